@@ -1,0 +1,1 @@
+"""Finite Markov chains, reward processes and MDPs in exact fractions and symbols."""

@@ -1,0 +1,1 @@
+"""Exact scalars, labelled matrices, linear solves and signs. The only user of FLINT."""

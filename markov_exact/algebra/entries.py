@@ -1,0 +1,68 @@
+"""What an answer may hold in one place: a scalar, an infinity, or a closed form."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from math import inf
+from typing import TYPE_CHECKING, TypeAlias
+
+from markov_exact.algebra.functions import approximate
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbols_of
+
+if TYPE_CHECKING:
+    import sympy
+
+
+@dataclass(frozen=True)
+class Infinity:
+    """∞ or -∞. It has no arithmetic: theory finds infinities from the graph, before any algebra."""
+
+    sign: int
+
+    def __neg__(self) -> Infinity:
+        return Infinity(-self.sign)
+
+    def __repr__(self) -> str:
+        return "oo" if self.sign > 0 else "-oo"
+
+
+INFINITY = Infinity(1)
+
+
+class ClosedForm(ABC):
+    """An exact value that is no scalar: a function of n or t, a root of a cubic, a case split."""
+
+    @abstractmethod
+    def to_sympy(self) -> sympy.Expr:
+        """The value, in plain Symbols without assumptions."""
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(s.name for s in self.to_sympy().free_symbols)
+
+    def __float__(self) -> float:
+        return float(self.to_sympy().evalf(30))
+
+
+Entry: TypeAlias = Scalar | Infinity | ClosedForm
+ENTRY_TYPES = (Rational, Formula, Infinity, ClosedForm)
+
+
+def symbols_in(x: Entry) -> frozenset[str]:
+    if isinstance(x, Infinity):
+        return frozenset()
+    return x.symbols if isinstance(x, ClosedForm) else symbols_of(x)
+
+
+def to_float(x: Entry) -> float:
+    """The nearest float to an entry without symbols."""
+    if isinstance(x, Infinity):
+        return x.sign * inf
+    if isinstance(x, ClosedForm):
+        return float(x)
+    near = approximate(x)
+    try:
+        return float(near)
+    except OverflowError:
+        return inf if near > 0 else -inf

@@ -1,0 +1,208 @@
+"""Roots, exponentials and logarithms of scalars; substitution; derivatives; decimal values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import prod
+
+from flint import arb, ctx, fmpq_mpoly, fmpz
+
+from markov_exact.algebra.rings import Generator, Monomial
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    generated_by,
+    quotient,
+    symbol,
+    terms,
+    total,
+)
+from markov_exact.errors import LimitError, NotationError
+
+PI = generated_by(Generator("pi"))
+MOST_BITS_TO_FACTOR = 160
+HIGHEST_ROOT = 100
+HIGHEST_EXP_POWER = 10**6
+_OWN_SYMBOL = "give the whole term a symbol of its own."
+
+
+def power(base: Scalar, exponent: Scalar) -> Scalar:
+    """base^exponent, for a whole exponent, a root of a number, or a power of e.
+
+    >>> power(Rational(8), Rational(1, 2)) * power(Rational(2), Rational(1, 2))
+    4
+    """
+    if isinstance(exponent, Rational) and exponent.q == 1:
+        return base ** int(exponent.p)
+    if isinstance(base, Formula):
+        return exp(log(base) * exponent)
+    if isinstance(exponent, Formula):
+        raise NotationError(f"An exponent must be a number here; {_OWN_SYMBOL}")
+    if base < 0:
+        raise NotationError(f"A root of {base} is not a real number.", found=base)
+    if not base:
+        return ZERO ** int(exponent.p)
+    result: Scalar = ONE
+    for prime, count in _prime_powers(base):
+        whole = (count * exponent).floor()
+        part = count * exponent - whole
+        result *= Rational(prime) ** int(whole)
+        if part.q > HIGHEST_ROOT:
+            raise LimitError(f"Roots go up to the {HIGHEST_ROOT}th; round the exponent {exponent}.")
+        if part:
+            root = generated_by(Generator("root", prime=prime, order=int(part.q)))
+            result *= root ** int(part.p)
+    return result
+
+
+def sqrt(x: Scalar) -> Scalar:
+    return power(x, Rational(1, 2))
+
+
+def exp(x: Scalar) -> Scalar:
+    """e^x, where x is a sum of terms such as 2, -λt, 1/T or log(3).
+
+    >>> exp(Rational(1, 2)) ** 4 * exp(Rational(-2))
+    1
+    """
+    below = list(terms(denominator(x)))
+    result: Scalar = ONE
+    for coefficient, above in terms(x):
+        powers = {g: above.get(g, 0) - below[0][1].get(g, 0) for g in above | below[0][1]}
+        if len(below) == 1 and [(g.kind, k) for g, k in powers.items()] == [("log", 1)]:
+            result *= power(Rational(next(iter(powers)).prime), coefficient)
+            continue
+        if len(below) > 1 or any(g.kind != "symbol" for g in powers):
+            raise NotationError(f"This exponent is too involved to keep exact; {_OWN_SYMBOL}")
+        if abs(coefficient.p) > HIGHEST_EXP_POWER:
+            raise LimitError(f"The exponent {coefficient} has too many digits; round it.")
+        monomial = tuple(sorted((g.name, k) for g, k in powers.items() if k))
+        generator = Generator("exp", exponent=monomial, order=int(coefficient.q))
+        result *= generated_by(generator) ** int(coefficient.p)
+    return result
+
+
+def log(x: Scalar) -> Scalar:
+    """The natural logarithm of a positive product of numbers, roots and exponentials.
+
+    >>> log(Rational(12)) - 2 * log(Rational(2)) == log(Rational(3))
+    True
+    """
+    above, below = list(terms(x)), list(terms(denominator(x)))
+    if isinstance(x, Rational):
+        if x <= 0:
+            raise NotationError(f"The logarithm of {x} is not a real number.", found=x)
+        return total(k * generated_by(Generator("log", prime=p)) for p, k in _prime_powers(x))
+    if len(above) > 1 or len(below) > 1 or any(g.kind not in ("root", "exp") for g in x.generators):
+        raise NotationError(f"Roots and logarithms are exact for plain numbers only; {_OWN_SYMBOL}")
+    logs = {
+        g: (exponent_of(g) if g.kind == "exp" else log(Rational(g.prime)) / g.order)
+        for g in x.generators
+    }
+    return log(above[0][0]) + total(
+        (above[0][1].get(g, 0) - below[0][1].get(g, 0)) * logs[g] for g in logs
+    )
+
+
+def exponent_of(generator: Generator) -> Scalar:
+    """The x of a generator exp(x)."""
+    return _monomial(generator.exponent) / generator.order
+
+
+def _monomial(powers: Monomial) -> Scalar:
+    result: Scalar = ONE
+    for name, k in powers:
+        result *= symbol(name) ** k
+    return result
+
+
+def _prime_powers(x: Rational) -> list[tuple[int, int]]:
+    if x.height_bits() > MOST_BITS_TO_FACTOR:
+        raise LimitError("A number under a root or a logarithm may have at most 48 digits.")
+    return [(int(p), s * int(k)) for part, s in ((x.p, 1), (x.q, -1)) for p, k in part.factor()]
+
+
+def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:
+    """Put values in for symbols, all at once. Raises ZeroDivisionError at a pole.
+
+    >>> substitute(1 / (1 - symbol("p")), {"p": Rational(1, 3)})
+    3/2
+    """
+    if not isinstance(x, Formula):
+        return x
+    images = {
+        i: values[g.name] if g.kind == "symbol" else exp(substitute(exponent_of(g), values))
+        for i, g in enumerate(x.ring.generators)
+        if any(name in values for name in g.symbols)
+    }
+    if not images:
+        return x
+    numbers: dict[int | str, Rational] = {
+        i: image for i, image in images.items() if isinstance(image, Rational)
+    }
+    if len(numbers) == len(images):
+        return quotient(x.ring, x.num.subs(numbers), x.den.subs(numbers))
+    point = [images.get(i, generated_by(g)) for i, g in enumerate(x.ring.generators)]
+    return _evaluated(x.num, point) / _evaluated(x.den, point)
+
+
+def _evaluated(polynomial: fmpq_mpoly, point: list[Scalar]) -> Scalar:
+    def term(value: Scalar, powers: tuple[int, ...]) -> Scalar:
+        for base, k in zip(point, powers, strict=True):
+            if k:
+                value *= base ** int(k)
+        return value
+
+    return total(term(coefficient, powers) for powers, coefficient in polynomial.terms())
+
+
+def derivative(x: Scalar, name: str) -> Scalar:
+    """The derivative in one symbol.
+
+    >>> p = symbol("p")
+    >>> derivative(1 / (1 - p), "p") == 1 / (1 - p) ** 2
+    True
+    """
+    if not isinstance(x, Formula):
+        return ZERO
+    return total(
+        quotient(x.ring, x.num.derivative(i) * x.den - x.num * x.den.derivative(i), x.den**2)
+        * (ONE if g.kind == "symbol" else generated_by(g) * derivative(exponent_of(g), name))
+        for i, g in enumerate(x.ring.generators)
+        if name in g.symbols
+    )
+
+
+def approximate(x: Scalar, bits: int = 64) -> Rational:
+    """A fraction with the sign of x and a relative error below 2^-bits. x holds no symbol."""
+    if not isinstance(x, Formula):
+        return x
+    if any(g.symbols for g in x.generators):
+        raise ValueError("a formula with symbols has no numerical value")
+    precision = bits + 32
+    while True:  # ends, because a Formula is never 0
+        with ctx.workprec(precision):
+            point = [_enclosure(g) for g in x.ring.generators]
+            above, below = (
+                sum(arb(c) * prod(map(pow, point, map(int, ks))) for ks, c in part.terms())
+                for part in (x.num, x.den)
+            )
+            ball = arb(above) / below
+            if ball.is_finite() and ball.rel_accuracy_bits() > bits:
+                mantissa, exponent = ball.mid().man_exp()
+                return mantissa * Rational(2) ** int(exponent)
+        precision *= 2
+
+
+def _enclosure(g: Generator) -> arb:
+    if g.symbols:  # in the ring, but not in the formula
+        return arb(1)
+    if g.kind == "root":
+        return arb(fmpz(g.prime)).root(g.order)
+    if g.kind == "exp":
+        return (arb(1) / g.order).exp()
+    return arb(fmpz(g.prime)).log() if g.kind == "log" else arb.pi()

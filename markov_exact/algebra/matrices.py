@@ -1,0 +1,208 @@
+"""Immutable vectors and sparse matrices, indexed by labels in the order given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeAlias, cast, overload
+
+from typing_extensions import TypeVar
+
+from markov_exact.algebra.entries import Entry
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
+
+Label: TypeAlias = Hashable
+T = TypeVar("T", bound=Entry, default=Scalar, covariant=True)
+U = TypeVar("U", bound=Entry)
+
+
+class Vector(Mapping[Label, T]):
+    """An entry for every label, zeros included. `v @ M` treats it as a row, `M @ v` as a column."""
+
+    def __init__(self, entries: Mapping[Label, T] | Iterable[tuple[Label, T]]) -> None:
+        self._entries = dict(entries)
+
+    @staticmethod
+    def constant(labels: Iterable[Label], value: Scalar) -> Vector:
+        return Vector(dict.fromkeys(labels, value))
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return tuple(self._entries)
+
+    def __getitem__(self, label: Label) -> T:
+        return self._entries[label]
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def items(self) -> ItemsView[Label, T]:
+        return self._entries.items()
+
+    def values(self) -> ValuesView[T]:
+        return self._entries.values()
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._entries))
+
+    def __repr__(self) -> str:
+        return repr(self._entries)
+
+    def on(self, labels: Iterable[Label]) -> Vector[T]:
+        """The entries at these labels, in this order; 0 for a label that is new."""
+        zero = cast(T, ZERO)
+        return Vector({label: self._entries.get(label, zero) for label in labels})
+
+    def map(self, function: Callable[[T], U]) -> Vector[U]:
+        return Vector({label: function(x) for label, x in self.items()})
+
+    def total(self: Vector) -> Scalar:
+        return total(self.values())
+
+    def __add__(self: Vector, other: Vector) -> Vector:
+        return Vector({label: x + other[label] for label, x in self.items()})
+
+    def __sub__(self: Vector, other: Vector) -> Vector:
+        return Vector({label: x - other[label] for label, x in self.items()})
+
+    def __neg__(self: Vector) -> Vector:
+        return self.map(lambda x: -x)
+
+    def __mul__(self: Vector, factor: Scalar | int) -> Vector:
+        return self.map(lambda x: x * factor)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self: Vector, divisor: Scalar | int) -> Vector:
+        return self * (ONE / divisor)
+
+    def dot(self: Vector, weights: Mapping[Label, Scalar]) -> Scalar:
+        """The sum of weight times entry; `weights` may leave labels out."""
+        entries = self._entries
+        return total(weight * entries[label] for label, weight in weights.items())
+
+    def __matmul__(self: Vector, matrix: Matrix) -> Vector:
+        return matrix.transposed @ self
+
+
+class Matrix(Generic[T]):
+    """`M[s, t]` is an entry, and `M.row(s)` the entries of a row that are not 0."""
+
+    def __init__(
+        self, rows: Mapping[Label, Mapping[Label, T]], columns: Iterable[Label] | None = None
+    ) -> None:
+        """Without `columns` the matrix is square. Zeros may be left out of a row."""
+        self._rows = {s: {t: x for t, x in row.items() if x} for s, row in rows.items()}
+        self.labels = tuple(rows)
+        self.columns = self.labels if columns is None else tuple(columns)
+
+    @staticmethod
+    def identity(labels: Iterable[Label]) -> Matrix:
+        return Matrix({label: {label: ONE} for label in labels})
+
+    def __getitem__(self, place: tuple[Label, Label]) -> T:
+        return self._rows[place[0]].get(place[1], cast(T, ZERO))
+
+    def row(self, label: Label) -> Mapping[Label, T]:
+        return self._rows[label]
+
+    def rows(self) -> ItemsView[Label, Mapping[Label, T]]:
+        """Each label with its sparse row."""
+        return self._rows.items()
+
+    def full_row(self, label: Label) -> Vector[T]:
+        return Vector(self._rows[label]).on(self.columns)
+
+    def column(self, label: Label) -> Vector[T]:
+        return Vector({s: self[s, label] for s in self.labels})
+
+    def nonzero(self) -> Iterator[T]:
+        return (x for row in self._rows.values() for x in row.values())
+
+    def block(self, labels: Iterable[Label], columns: Iterable[Label] | None = None) -> Matrix[T]:
+        """The submatrix on these rows and columns, in this order; square without `columns`."""
+        labels = tuple(labels)
+        kept = dict.fromkeys(labels if columns is None else columns)
+        return Matrix(
+            {s: {t: x for t, x in self._rows[s].items() if t in kept} for s in labels}, kept
+        )
+
+    @cached_property
+    def transposed(self) -> Matrix[T]:
+        columns: dict[Label, dict[Label, T]] = {t: {} for t in self.columns}
+        for s, row in self._rows.items():
+            for t, x in row.items():
+                columns[t][s] = x
+        return Matrix(columns, self.labels)
+
+    def map(self, function: Callable[[T], U]) -> Matrix[U]:
+        """Apply a function to the entries that are not 0."""
+        rows = {s: {t: function(x) for t, x in row.items()} for s, row in self.rows()}
+        return Matrix(rows, self.columns)
+
+    def row_sums(self: Matrix) -> Vector:
+        return Vector({s: total(row.values()) for s, row in self.rows()})
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Matrix):
+            return NotImplemented
+        return self._rows == other._rows and set(self.columns) == set(other.columns)
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self.labels), frozenset(self.columns)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Matrix, (self._rows, self.columns)  # without what is cached
+
+    def __repr__(self) -> str:
+        return repr({s: self.full_row(s) for s in self.labels})
+
+    def __add__(self: Matrix, other: Matrix) -> Matrix:
+        rows = {s: dict(row) for s, row in self.rows()}
+        for s, row in other.rows():
+            for t, x in row.items():
+                rows[s][t] = rows[s].get(t, ZERO) + x
+        return Matrix(rows, self.columns)
+
+    def __neg__(self: Matrix) -> Matrix:
+        return self.map(lambda x: -x)
+
+    def __sub__(self: Matrix, other: Matrix) -> Matrix:
+        return self + -other
+
+    def __mul__(self: Matrix, factor: Scalar | int) -> Matrix:
+        return self.map(lambda x: x * factor)
+
+    __rmul__ = __mul__
+
+    @overload
+    def __matmul__(self: Matrix, other: Vector) -> Vector: ...
+    @overload
+    def __matmul__(self: Matrix, other: Matrix) -> Matrix: ...
+    def __matmul__(self: Matrix, other: Vector | Matrix) -> Vector | Matrix:
+        if isinstance(other, Vector):
+            return Vector({s: other.dot(row) for s, row in self.rows()})
+        rows = {}
+        for s, row in self.rows():
+            parts: dict[Label, list[Scalar]] = {}
+            for middle, x in row.items():
+                for t, y in other.row(middle).items():
+                    parts.setdefault(t, []).append(x * y)
+            rows[s] = {t: total(products) for t, products in parts.items()}
+        return Matrix(rows, other.columns)
+
+
+@dataclass(frozen=True)
+class IdentityMinus:
+    """I - γP, kept in parts because `solve` has faster methods for this shape."""
+
+    P: Matrix
+    gamma: Scalar = ONE
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        return Matrix.identity(self.P.labels) - self.P * self.gamma

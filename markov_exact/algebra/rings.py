@@ -1,0 +1,94 @@
+"""Polynomial rings whose generators are symbols or irrational constants.
+
+The constants are chosen so that the only relations among them are (p^(1/k))^k = p for primes p.
+A polynomial reduced by those is zero exactly when all its coefficients are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from math import lcm
+from typing import Literal, NamedTuple
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+Monomial = tuple[tuple[str, int], ...]
+
+
+class Generator(NamedTuple):
+    """A symbol `name`, or `prime`^(1/order), exp(`exponent`/order), log(`prime`) or π."""
+
+    kind: Literal["symbol", "root", "exp", "log", "pi"]
+    name: str = ""
+    prime: int = 0
+    exponent: Monomial = ()  # symbols with their powers; empty for e itself
+    order: int = 1
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return (self.name,) if self.kind == "symbol" else tuple(name for name, _ in self.exponent)
+
+    @property
+    def family(self) -> Generator:
+        """The same for exp(1/2) and exp(1/3), which are both powers of exp(1/6)."""
+        return self._replace(order=1)
+
+
+class Ring:
+    """Polynomials over the rationals in some generators. `ring_of` makes each ring once."""
+
+    def __init__(self, generators: tuple[Generator, ...]) -> None:
+        self.generators = generators
+        # FLINT wants ASCII names, so variables go by position.
+        self.context = fmpq_mpoly_ctx.get(("x", len(generators)), "lex")
+        self.one = self.context.constant(1)
+        self.has_constants = any(g.kind != "symbol" for g in generators)
+        self.relations = {
+            i: self.context.gen(i) ** g.order - g.prime
+            for i, g in enumerate(generators)
+            if g.kind == "root"
+        }
+
+    def reduce(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        """Replace sqrt(2)^2 by 2, and so on."""
+        for relation in self.relations.values():
+            polynomial %= relation
+        return polynomial
+
+    def lift(self, polynomial: fmpq_mpoly, source: Ring) -> fmpq_mpoly:
+        """The same polynomial, moved here from a smaller ring."""
+        if source is self:
+            return polynomial
+        return polynomial.compose(*_images(source, self), ctx=self.context)
+
+
+@cache
+def ring_of(generators: tuple[Generator, ...]) -> Ring:
+    """The ring on these generators, which must be sorted and of different families."""
+    return Ring(generators)
+
+
+@cache
+def joined(first: Ring, second: Ring) -> Ring:
+    """The smallest ring that holds both."""
+    orders: dict[Generator, int] = {}
+    for generator in first.generators + second.generators:
+        orders[generator.family] = lcm(orders.get(generator.family, 1), generator.order)
+    return ring_of(tuple(family._replace(order=orders[family]) for family in sorted(orders)))
+
+
+def join_all(rings: Iterable[Ring]) -> Ring:
+    whole = ring_of(())
+    for ring in set(rings):
+        whole = joined(whole, ring)
+    return whole
+
+
+@cache
+def _images(source: Ring, target: Ring) -> tuple[fmpq_mpoly, ...]:
+    place = {g.family: (i, g.order) for i, g in enumerate(target.generators)}
+    return tuple(
+        target.context.gen(place[g.family][0]) ** (place[g.family][1] // g.order)
+        for g in source.generators
+    )

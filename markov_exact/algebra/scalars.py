@@ -1,0 +1,259 @@
+"""Exact scalars: a `Rational`, or a `Formula` in symbols and irrational constants.
+
+Arithmetic mixes the two freely, and a result that is a plain fraction is always a `Rational`.
+So a `Formula` is never zero, and `bool(x)` says whether x differs from 0 identically.
+
+>>> p = symbol("p")
+>>> (1 - p**2) / (1 - p) - p
+1
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+from zlib import crc32
+
+from flint import fmpq, fmpq_mpoly
+
+from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
+
+Rational: TypeAlias = fmpq
+ZERO = Rational(0)
+ONE = Rational(1)
+_PLAIN = (fmpq, int)
+
+
+class Formula:
+    """A quotient of polynomials in lowest terms, whose denominator has leading coefficient 1.
+
+    Make one with `symbol`, arithmetic or `quotient`; the constructor trusts its arguments.
+    """
+
+    __slots__ = ("den", "num", "ring")
+
+    def __init__(self, ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> None:
+        self.ring, self.num, self.den = ring, num, den
+
+    @property
+    def generators(self) -> tuple[Generator, ...]:
+        """The generators that really occur."""
+        degrees = zip(self.ring.generators, self.num.degrees(), self.den.degrees(), strict=True)
+        return tuple(g for g, above, below in degrees if above > 0 or below > 0)
+
+    def within(self, ring: Ring) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+        """Numerator and denominator as members of a ring that holds this one."""
+        return ring.lift(self.num, self.ring), ring.lift(self.den, self.ring)
+
+    def __add__(self, other: Scalar | int) -> Scalar:
+        if isinstance(other, _PLAIN):
+            return Formula(self.ring, self.num + self.den * other, self.den) if other else self
+        if not isinstance(other, Formula):
+            return NotImplemented
+        ring = joined(self.ring, other.ring)
+        (a, b), (c, d) = self.within(ring), other.within(ring)
+        if b == d:
+            return quotient(ring, a + c, b)
+        shared = b.gcd(d)
+        if shared.is_one() and not ring.relations:
+            return in_lowest_terms(ring, a * d + c * b, b * d)
+        d /= shared
+        return quotient(ring, a * d + c * (b / shared), b * d)
+
+    def __mul__(self, other: Scalar | int) -> Scalar:
+        if isinstance(other, _PLAIN):
+            return Formula(self.ring, self.num * other, self.den) if other else ZERO
+        if not isinstance(other, Formula):
+            return NotImplemented
+        ring = joined(self.ring, other.ring)
+        (a, b), (c, d) = self.within(ring), other.within(ring)
+        if ring.relations:
+            return quotient(ring, a * c, b * d)
+        (a, d), (c, b) = _cancelled(a, d), _cancelled(c, b)
+        return in_lowest_terms(ring, a * c, b * d)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> Formula:
+        return Formula(self.ring, -self.num, self.den)
+
+    def __sub__(self, other: Scalar | int) -> Scalar:
+        return self + -other
+
+    def __rsub__(self, other: Scalar | int) -> Scalar:
+        return -self + other
+
+    def __truediv__(self, other: Scalar | int) -> Scalar:
+        return self * (ONE / other)
+
+    def __rtruediv__(self, other: Scalar | int) -> Scalar:
+        build = quotient if self.ring.relations else in_lowest_terms
+        return build(self.ring, self.den, self.num) * other
+
+    def __pow__(self, exponent: int) -> Scalar:
+        if exponent < 0:
+            return ONE / self**-exponent
+        build = quotient if self.ring.relations else in_lowest_terms
+        return build(self.ring, self.num**exponent, self.den**exponent)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Formula):
+            return False if isinstance(other, _PLAIN) else NotImplemented
+        ring = joined(self.ring, other.ring)
+        (a, b), (c, d) = self.within(ring), other.within(ring)
+        return ring.reduce(a * d - c * b).is_zero() if ring.relations else a == c and b == d
+
+    def __hash__(self) -> int:
+        # Equal formulas may live in different rings, so hash a value and not the terms.
+        if self.ring.has_constants and any(g.kind != "symbol" for g in self.generators):
+            return hash(symbols_of(self))
+        point = [Rational(crc32(g.name.encode()) + 2**32) for g in self.ring.generators]
+        below = self.den(*point)
+        return hash((self.num(*point) / below).p) if below else 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.ring.generators, _plain_terms(self.num), _plain_terms(self.den))
+
+    def __repr__(self) -> str:
+        """For debugging; `notation` writes formulas for people."""
+        above, below = (
+            " + ".join(
+                "*".join([str(c), *(f"{g.name or g}^{k}" for g, k in powers.items())])
+                for c, powers in terms(part)
+            )
+            for part in (numerator(self), denominator(self))
+        )
+        return f"Formula({above})" if self.den.is_one() else f"Formula(({above}) / ({below}))"
+
+
+Scalar: TypeAlias = Rational | Formula
+
+
+def generated_by(generator: Generator) -> Formula:
+    ring = ring_of((generator,))
+    return Formula(ring, ring.context.gen(0), ring.one)
+
+
+def symbol(name: str) -> Formula:
+    """The symbol with this name. Symbols are known by name alone."""
+    return generated_by(Generator("symbol", name))
+
+
+def quotient(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
+    """The scalar num/den, for any two polynomials of the ring."""
+    if ring.relations:
+        num, den = _rationalised(ring, ring.reduce(num), ring.reduce(den))
+    if den.is_zero():
+        raise ZeroDivisionError("division by zero")
+    return in_lowest_terms(ring, *_cancelled(num, den))
+
+
+def in_lowest_terms(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
+    """The scalar num/den, for polynomials that are known to share no factor."""
+    if num.is_zero():
+        return ZERO
+    if not den.is_one():
+        lead = den.leading_coefficient()
+        if lead != 1:
+            num, den = num / lead, den / lead
+    if num.is_constant() and den.is_one():
+        return num.leading_coefficient()
+    return Formula(ring, num, den)
+
+
+def _cancelled(num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+    if den.is_one():
+        return num, den
+    shared = num.gcd(den)
+    return (num, den) if shared.is_one() else (num / shared, den / shared)
+
+
+def _rationalised(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+    """Clear the denominator of roots, by multiplying with its conjugates.
+
+    Then a formula that equals a fraction is recognised as one, and equal formulas look alike.
+    """
+    for i, relation in ring.relations.items():
+        if den.degrees()[i] <= 0:
+            continue
+        # The extended Euclidean algorithm in the root, without fractions: factor * den = rest.
+        root = ring.context.gen(i)
+        previous, rest = (relation, ring.context.constant(0)), (den, ring.one)
+        while rest[0].degrees()[i] > 0:
+            while (gap := previous[0].degrees()[i] - rest[0].degrees()[i]) >= 0:
+                a, b = _leading(rest[0], i), _leading(previous[0], i) * root**gap
+                previous = (
+                    _reduced_but(ring, i, a * previous[0] - b * rest[0]),
+                    ring.reduce(a * previous[1] - b * rest[1]),
+                )
+            previous, rest = rest, previous
+        num, den = _cancelled(ring.reduce(num * rest[1]), rest[0])
+    return num, den
+
+
+def _leading(polynomial: fmpq_mpoly, variable: int) -> fmpq_mpoly:
+    return polynomial // polynomial.context().gen(variable) ** polynomial.degrees()[variable]
+
+
+def _reduced_but(ring: Ring, kept: int, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+    for i, relation in ring.relations.items():
+        if i != kept:
+            polynomial %= relation
+    return polynomial
+
+
+def _plain_terms(polynomial: fmpq_mpoly) -> dict[tuple[int, ...], Rational]:
+    return {tuple(map(int, powers)): c for powers, c in polynomial.terms()}
+
+
+def _restored(generators: tuple[Generator, ...], num: Any, den: Any) -> Formula:
+    ring = ring_of(generators)
+    return Formula(ring, ring.context.from_dict(num), ring.context.from_dict(den))
+
+
+def symbols_of(x: Scalar) -> frozenset[str]:
+    """The names of the symbols that x depends on."""
+    if isinstance(x, Formula):
+        return frozenset(name for g in x.generators for name in g.symbols)
+    return frozenset()
+
+
+def numerator(x: Scalar) -> Scalar:
+    """The polynomial x * denominator(x). Its coefficients may be fractions."""
+    return in_lowest_terms(x.ring, x.num, x.ring.one) if isinstance(x, Formula) else x
+
+
+def denominator(x: Scalar) -> Scalar:
+    """The polynomial denominator, with leading coefficient 1; it is 1 for a plain fraction."""
+    return in_lowest_terms(x.ring, x.den, x.ring.one) if isinstance(x, Formula) else ONE
+
+
+def terms(x: Scalar) -> Iterator[tuple[Rational, dict[Generator, int]]]:
+    """The coefficient and the powers of each term of the numerator of x."""
+    if isinstance(x, Formula):
+        generators = x.ring.generators
+        for powers, coefficient in x.num.terms():
+            yield coefficient, {g: int(k) for g, k in zip(generators, powers, strict=True) if k}
+    elif x:
+        yield x, {}
+
+
+def total(values: Iterable[Scalar]) -> Scalar:
+    """The sum. Formulas over one denominator are added first, to spend one gcd on them all."""
+    plain = ZERO
+    groups: list[Formula] = []
+    for x in values:
+        if not isinstance(x, Formula):
+            plain += x
+            continue
+        for i, group in enumerate(groups):
+            if group.ring is x.ring and group.den == x.den:
+                groups[i] = Formula(x.ring, group.num + x.num, x.den)
+                break
+        else:
+            groups.append(x)
+    result: Scalar = plain
+    for group in groups:
+        result += quotient(group.ring, group.num, group.den)
+    return result

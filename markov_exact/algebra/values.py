@@ -1,0 +1,38 @@
+"""The shapes that the value of an answer may take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from markov_exact.algebra.entries import Entry
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+
+# Numbers are always entries, never Python ints, and labels are hashable, so never lists or dicts.
+# Hence whatever is none of the other kinds is the name of a state or an action.
+Value: TypeAlias = (
+    "Entry | bool | Vector[Entry] | Matrix[Entry] | list[Value] | dict[Label, Value] | Label"
+)
+Place: TypeAlias = tuple[Label, ...]
+
+
+class Group(tuple[Label, ...]):
+    """Several states as one label, such as a closed class that heads a column."""
+
+    def __str__(self) -> str:
+        return "{" + ", ".join(map(str, self)) + "}"
+
+
+def leaves(value: Value, place: Place = ()) -> Iterator[tuple[Place, Value]]:
+    """Each entry, truth value or name in reading order, with the keys that lead to it.
+
+    >>> list(leaves({"a": ["x", "y"], "b": True}))
+    [(('a', 0), 'x'), (('a', 1), 'y'), (('b',), True)]
+    """
+    if isinstance(value, Matrix):
+        yield from (((*place, s, t), value[s, t]) for s in value.labels for t in value.columns)
+    elif isinstance(value, Mapping | list):
+        for key, part in enumerate(value) if isinstance(value, list) else value.items():
+            yield from leaves(part, (*place, key))
+    else:
+        yield place, value
