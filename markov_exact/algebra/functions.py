@@ -198,6 +198,12 @@ def approximate(x: Scalar, bits: int = 64) -> Rational:
         precision *= 2
 
 
+def constant_sign(x: Scalar) -> int:
+    """-1, 0 or 1, for a scalar without symbols."""
+    near = approximate(x, 1)
+    return (near > 0) - (near < 0)
+
+
 def _enclosure(g: Generator) -> arb:
     if g.symbols:  # in the ring, but not in the formula
         return arb(1)

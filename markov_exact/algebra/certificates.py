@@ -1,0 +1,135 @@
+"""Proofs of the sign of a polynomial on a product of polyhedra.
+
+Write the point as a sum of corners and directions with weights of at least 0. If the polynomial
+in the weights has coefficients of one sign, that is its sign (on a box these are its Bernstein
+coefficients). Otherwise split the set in two and try each half, until the budget is spent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from math import comb, prod
+from typing import NamedTuple
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+from markov_exact.algebra.conditions import ANY_SIGN, Signs
+from markov_exact.algebra.functions import constant_sign
+from markov_exact.algebra.polyhedra import Ray
+
+MOST_TERMS = 20_000
+MOST_SPLITS = 60
+MOST_STEPS_TO_EXCLUDE_ZERO = 500
+HIGHEST_DEGREE = 400
+
+
+class Block(NamedTuple):
+    """Some variables, by position, that range over a polyhedron whatever the others do."""
+
+    places: Sequence[int]
+    rays: Sequence[Ray]
+    needed: Collection[int]
+
+
+def certified_signs(polynomial: fmpq_mpoly, blocks: list[Block]) -> Signs:
+    """A superset of the signs. Each variable that occurs must be in one of the blocks."""
+    blocks = _cones_merged(blocks)
+    monomials = polynomial.monoms()
+    degrees = [[int(sum(m[i] for i in block.places)) for m in monomials] for block in blocks]
+    highest = [max(each) for each in degrees]
+    size = prod(comb(d + len(b.rays) - 1, d) for d, b in zip(highest, blocks, strict=True))
+    if size > MOST_TERMS or max(highest) > HIGHEST_DEGREE:
+        return ANY_SIGN
+
+    # Make it homogeneous in each block, with one more variable t for each.
+    count = polynomial.context().nvars()
+    homogeneous = fmpq_mpoly_ctx.get(("x", count + len(blocks)), "lex").from_dict(
+        {
+            (*m, *(d - each[k] for d, each in zip(highest, degrees, strict=True))): c
+            for k, (m, c) in enumerate(zip(monomials, polynomial.coeffs(), strict=True))
+        }
+    )
+    context = fmpq_mpoly_ctx.get(("w", sum(len(block.rays) for block in blocks)), "lex")
+    zero, weights = context.constant(0), context.gens()
+    images = [zero] * (count + len(blocks))
+    needed: list[int] = []
+    pairs: list[tuple[int, int]] = []
+    first = 0
+    for b, block in enumerate(blocks):
+        for k, place in enumerate((count + b, *block.places)):
+            parts = (weights[first + i] * ray[k] for i, ray in enumerate(block.rays) if ray[k])
+            images[place] = sum(parts, zero)
+        needed += [rays << first for rays in block.needed]
+        pairs += combinations(range(first, first + len(block.rays)), 2)
+        first += len(block.rays)
+    return _signs_in_weights(homogeneous.compose(*images, ctx=context), needed, pairs)
+
+
+def _cones_merged(blocks: list[Block]) -> list[Block]:
+    """Join the blocks that have one corner, so that a split can compare two unbounded symbols."""
+    cones = [b for b in blocks if b.rays[0][0] and not any(ray[0] for ray in b.rays[1:])]
+    if len(cones) < 2:
+        return blocks
+    places = [place for cone in cones for place in cone.places]
+    scale = prod(cone.rays[0][0] for cone in cones)
+    rays = [(scale, *(x * scale // cone.rays[0][0] for cone in cones for x in cone.rays[0][1:]))]
+    needed = {1}
+    for cone in cones:
+        needed |= {s >> 1 << len(rays) for s in cone.needed if not s & 1}
+        for ray in cone.rays[1:]:
+            own = dict(zip(cone.places, ray[1:], strict=True))
+            rays.append((0, *(own.get(place, 0) for place in places)))
+    return [Block(places, rays, needed), *(block for block in blocks if block not in cones)]
+
+
+def _signs_in_weights(whole: fmpq_mpoly, needed: list[int], pairs: list[tuple[int, int]]) -> Signs:
+    weights = whole.context().gens()
+    signs: set[int] = set()
+    pending = [(whole, needed)]
+    spent = 0
+    for splits, (polynomial, needed) in enumerate(pending):
+        coefficients = polynomial.coeffs()
+        if not coefficients:
+            signs.add(0)
+            continue
+        centre = constant_sign(sum(coefficients))
+        signs.add(centre)
+        spent += len(coefficients)
+        if {-1, 1} <= signs:
+            return ANY_SIGN
+        worst = min(coefficients) if centre > 0 or 1 in signs else max(coefficients)
+        if centre and constant_sign(worst) == centre:
+            if 0 not in signs and _may_vanish(polynomial, needed):
+                signs.add(0)
+            continue
+        powers = polynomial.monomial(coefficients.index(worst))
+        mixed = [(i, j) for i, j in pairs if powers[i] and powers[j]]
+        if not mixed or len(pending) > 2 * MOST_SPLITS or spent > MOST_TERMS // 4:
+            return ANY_SIGN
+        pair = mixed[splits % len(mixed)]
+        for i, j in (pair, pair[::-1]):  # the half where weight i is the greater
+            images = [w + weights[j] if k == i else w for k, w in enumerate(weights)]
+            widened = [rays | 1 << j if rays >> i & 1 else rays for rays in needed]
+            pending.append((polynomial.compose(*images), widened))
+    return frozenset(signs)
+
+
+def _may_vanish(polynomial: fmpq_mpoly, needed: list[int]) -> bool:
+    """Whether weight can go to a ray of each needed set while every term stays 0."""
+    chosen = sum({rays for rays in needed if rays.bit_count() == 1})
+    if chosen.bit_count() == polynomial.context().nvars():
+        return False
+    supports = {sum(1 << i for i, k in enumerate(m) if k) for m in polynomial.monoms()}
+    pending = [chosen]
+    for _ in range(MOST_STEPS_TO_EXCLUDE_ZERO):
+        if not pending:
+            return False
+        chosen = pending.pop()
+        if any(support & chosen == support for support in supports):
+            continue
+        missed = min((rays for rays in needed if not rays & chosen), key=int.bit_count, default=0)
+        if not missed:
+            return True
+        pending += [chosen | 1 << i for i in range(missed.bit_length()) if missed >> i & 1]
+    return True

@@ -1,0 +1,114 @@
+"""One assumption about the symbols, such as 1 - p > 0."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from markov_exact.algebra.functions import constant_sign, derivative, substitute
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Scalar,
+    denominator,
+    in_lowest_terms,
+    symbol,
+    symbols_of,
+)
+
+Relation: TypeAlias = Literal[">", ">=", "==", "!="]
+Signs: TypeAlias = frozenset[int]
+
+ANY_SIGN: Signs = frozenset({-1, 0, 1})
+_ALLOWED: dict[Relation, Signs] = {
+    ">": frozenset({1}),
+    ">=": frozenset({0, 1}),
+    "==": frozenset({0}),
+    "!=": frozenset({-1, 1}),
+}
+_MIRRORED = {">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`expression relation 0`. It fails where the expression has no value."""
+
+    expression: Scalar
+    relation: Relation
+
+    @staticmethod
+    def with_signs(x: Scalar, signs: Signs) -> Condition:
+        """The condition that x has one of these signs."""
+        for relation, allowed in _ALLOWED.items():
+            if signs == allowed:
+                return Condition(x, relation)
+        if len(signs) in (0, 3):
+            return ALWAYS if signs else NEVER
+        return Condition(-x, ">=" if 0 in signs else ">")
+
+    @property
+    def allowed(self) -> Signs:
+        """The signs that the expression may have."""
+        return _ALLOWED[self.relation]
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return symbols_of(self.expression)
+
+    def at(self, values: Mapping[str, Scalar]) -> Condition:
+        try:
+            return Condition(substitute(self.expression, values), self.relation)
+        except ZeroDivisionError:
+            return NEVER
+
+    def closure(self) -> Condition:
+        """The condition with its edge included."""
+        if self.relation == "!=":
+            return ALWAYS
+        return Condition(self.expression, ">=") if self.relation == ">" else self
+
+    def holds(self) -> bool:
+        """Whether a condition without symbols is true."""
+        return constant_sign(self.expression) in self.allowed
+
+    def sides(self) -> tuple[Scalar, str, Scalar]:
+        """The two sides as a person writes them, and one of < <= > >= == != between them.
+
+        >>> Condition(1 - 2 * symbol("p"), ">").sides()
+        (Formula(1*p^1), '<', 1/2)
+        """
+        x, relation, mirrored = self.expression, self.relation, _MIRRORED[self.relation]
+        if not isinstance(x, Formula) or not self.symbols or symbols_of(denominator(x)):
+            return x, relation, ZERO
+        name = min(self.symbols)
+        if len(self.symbols) == 1 and not symbols_of(slope := derivative(x, name)):
+            bound = symbol(name) - x / slope
+            return symbol(name), relation if constant_sign(slope) > 0 else mirrored, bound
+        if not x.den.is_one():
+            return x, relation, ZERO
+        fixed = {i for i, g in enumerate(x.ring.generators) if not g.symbols}
+        gained, lost = (
+            in_lowest_terms(x.ring, x.ring.context.from_dict(part), x.ring.one)
+            for part in (
+                {
+                    powers: sign * c
+                    for powers, c in x.num.terms()
+                    if sign * c > 0 and any(k and i not in fixed for i, k in enumerate(powers))
+                }
+                for sign in (1, -1)
+            )
+        )
+        constant = x - gained + lost
+        if not lost:
+            return gained, relation, -constant
+        if not constant and relation == mirrored:
+            return gained, relation, lost
+        if gained and constant_sign(constant) < 0:
+            return lost - constant, mirrored, gained
+        return lost, mirrored, gained + constant
+
+
+ALWAYS = Condition(ONE, ">")
+NEVER = Condition(-ONE, ">")

@@ -1,0 +1,92 @@
+"""Sets of values of one symbol, as lists of disjoint intervals in ascending order."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from markov_exact.algebra.conditions import Condition, Signs
+from markov_exact.algebra.entries import INFINITY, Infinity
+from markov_exact.algebra.real_roots import (
+    Point,
+    Real,
+    ascending,
+    compare,
+    rational_between,
+    real_roots,
+    sign_at,
+)
+from markov_exact.algebra.scalars import Scalar, denominator
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The numbers from `low` to `high`. The default is the whole line."""
+
+    low: Point = -INFINITY
+    high: Point = INFINITY
+    low_closed: bool = False
+    high_closed: bool = False
+
+    def __contains__(self, x: Real) -> bool:
+        above, below = compare(x, self.low), compare(self.high, x)
+        return above + self.low_closed > 0 and below + self.high_closed > 0
+
+    @property
+    def is_point(self) -> bool:
+        return not compare(self.low, self.high)
+
+
+def intersection(first: list[Interval], second: list[Interval]) -> list[Interval]:
+    result = []
+    for a in first:
+        for b in second:
+            starts = compare(a.low, b.low) or (1 if b.low_closed else -1)
+            ends = compare(a.high, b.high) or (-1 if b.high_closed else 1)
+            later, earlier = a if starts > 0 else b, a if ends < 0 else b
+            if compare(earlier.high, later.low) + (later.low_closed and earlier.high_closed) > 0:
+                result.append(
+                    Interval(later.low, earlier.high, later.low_closed, earlier.high_closed)
+                )
+    return result
+
+
+def solutions(condition: Condition, name: str, within: list[Interval]) -> list[Interval]:
+    """Where a condition on one symbol holds. Raises UndecidedError if it has no exact roots."""
+    result: list[Interval] = []
+    for piece, sign in _pieces(condition.expression, name, within):
+        if sign not in condition.allowed:
+            continue
+        last = result[-1] if result else None
+        if last and (last.high_closed or piece.low_closed) and not compare(last.high, piece.low):
+            result[-1] = Interval(last.low, piece.high, last.low_closed, piece.high_closed)
+        else:
+            result.append(piece)
+    return result
+
+
+def signs_within(x: Scalar, name: str, within: list[Interval]) -> Signs:
+    """Exactly the signs that a function of one symbol takes."""
+    return frozenset(sign for _, sign in _pieces(x, name, within))
+
+
+def _pieces(x: Scalar, name: str, within: list[Interval]) -> list[tuple[Interval, int]]:
+    """Points and open intervals on which x has one sign, with that sign. Poles are left out."""
+    turns = real_roots(x, name) + real_roots(denominator(x), name)
+    result = []
+    for interval in within:
+        ends = [end for end in (interval.low, interval.high) if not isinstance(end, Infinity)]
+        points = ascending([point for point in ends + turns if point in interval])
+        cuts: list[Point] = [*points]
+        if not interval.low_closed:
+            cuts.insert(0, interval.low)
+        if not interval.high_closed:
+            cuts.append(interval.high)
+        for low, high in zip_longest(cuts, cuts[1:]):
+            if not isinstance(low, Infinity) and any(low is point for point in points):
+                with suppress(ZeroDivisionError):
+                    result.append((Interval(low, low, True, True), sign_at(x, name, low)))
+            if high is not None:
+                result.append((Interval(low, high), sign_at(x, name, rational_between(low, high))))
+    return result

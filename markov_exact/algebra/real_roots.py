@@ -1,0 +1,419 @@
+"""Exact real roots in one symbol, and signs at and beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, cmp_to_key, lru_cache
+from itertools import count, pairwise
+from math import isqrt
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from flint import fmpq_mpoly, fmpq_poly, fmpz_poly
+
+from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
+from markov_exact.algebra.factors import factor
+from markov_exact.algebra.functions import approximate, constant_sign, derivative, sqrt, substitute
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    numerator,
+    symbol,
+    symbols_of,
+)
+from markov_exact.errors import UndecidedError
+
+if TYPE_CHECKING:
+    import sympy
+
+MOST_BITS_UNDER_A_ROOT = 80
+
+
+@dataclass(frozen=True)
+class AlgebraicNumber(ClosedForm):
+    """The real root number `index`, from 0 upwards, of an irreducible polynomial.
+
+    `coefficients` are whole, with the constant first and the last one positive. No other root
+    lies in `interval`.
+    """
+
+    coefficients: tuple[int, ...]
+    index: int
+    interval: tuple[Rational, Rational] = field(compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AlgebraicNumber, (self.coefficients, self.index, self.interval)
+
+    @cached_property
+    def _polynomial(self) -> fmpq_poly:
+        return fmpq_poly(list(self.coefficients))
+
+    @cached_property
+    def _narrowest(self) -> list[tuple[Rational, Rational]]:
+        return [self.interval]
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset()
+
+    def minimal_polynomial(self, name: str) -> Scalar:
+        result: Scalar = ZERO
+        for c in reversed(self.coefficients):
+            result = result * symbol(name) + c
+        return result
+
+    def enclosure(self, bits: int) -> tuple[Rational, Rational]:
+        """Fractions on either side, with a relative gap below 2^-bits."""
+        f, (low, high) = self._polynomial, self._narrowest[0]
+        pieces = 4
+        while (high - low) * 2**bits >= min(abs(low), abs(high)):
+            # Abbott's refinement: try the piece that the secant points to, with ever more pieces.
+            at_low, step = f(low), (high - low) / pieces
+            left = low + step * (pieces * at_low / (at_low - f(high))).floor()
+            if (f(left) > 0) != (f(left + step) > 0):
+                low, high, pieces = left, left + step, pieces**2
+            else:
+                middle, pieces = (low + high) / 2, max(4, isqrt(pieces))
+                low, high = (middle, high) if (f(middle) > 0) == (at_low > 0) else (low, middle)
+        self._narrowest[0] = low, high
+        return low, high
+
+    def approximate(self, bits: int = 64) -> Rational:
+        """A fraction with a relative error below 2^-bits."""
+        return self.enclosure(bits)[0]
+
+    def __float__(self) -> float:
+        return to_float(self.approximate())
+
+    def to_sympy(self) -> sympy.Expr:
+        import sympy
+
+        return sympy.CRootOf(sympy.Poly(self.coefficients[::-1], sympy.Symbol("x")), self.index)
+
+
+Real: TypeAlias = Scalar | AlgebraicNumber
+Point: TypeAlias = Real | Infinity
+
+
+def real_roots(x: Scalar, name: str) -> list[Real]:
+    """The distinct real zeros of x, a function of one symbol, in ascending order.
+
+    Its coefficients may hold roots such as sqrt(2); other constants only in factors of degree 1.
+    A constant, even 0, has no roots to list.
+
+    >>> p = symbol("p")
+    >>> [round(to_float(root), 4) for root in real_roots((2 * p - 1) * (p**3 - 2), "p")]
+    [0.5, 1.2599]
+    """
+    if not isinstance(x, Formula):
+        return []
+    _require_one_symbol(x, name)
+    if all(g.kind == "symbol" for g in x.generators):
+        return ascending(_roots_of(_univariate(x.num, x, name).numer()))
+    roots: list[Real] = []
+    for part, _ in factor(numerator(x))[1]:
+        if not symbols_of(part):
+            continue
+        if not symbols_of(slope := derivative(part, name)):
+            roots.append(symbol(name) - part / slope)
+        else:
+            candidates = _roots_of(_norm(part, name).numer())
+            roots += [root for root in candidates if _vanishes(part, name, root)]
+    # Clearing a denominator of roots can leave a factor both above and below.
+    return [r for r in ascending(roots) if _order(x, name, r) > 0]
+
+
+def ascending(numbers: list[Real]) -> list[Real]:
+    """The distinct numbers in order."""
+    ordered = sorted(numbers, key=cmp_to_key(compare))
+    return ordered[:1] + [b for a, b in pairwise(ordered) if compare(a, b)]
+
+
+def _require_one_symbol(x: Formula, name: str) -> None:
+    if others := sorted(symbols_of(x) - {name}):
+        raise UndecidedError(
+            f"Exact roots in {name} need a value for {', '.join(others)}.", found=x
+        )
+    if any(g.kind == "exp" and g.symbols for g in x.generators):
+        raise UndecidedError(
+            f"There are no exact roots in {name} where it stands in an exponent; "
+            "give the whole exponential a symbol of its own.",
+            found=x,
+        )
+
+
+def _univariate(polynomial: fmpq_mpoly, x: Formula, name: str) -> fmpq_poly:
+    """A polynomial of x's ring, in which nothing but the symbol occurs."""
+    place = [g.name for g in x.ring.generators].index(name)
+    coefficients = [ZERO] * (int(polynomial.degrees()[place]) + 1)
+    for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
+        coefficients[powers[place]] = c
+    return fmpq_poly(coefficients)
+
+
+def _norm(x: Formula, name: str) -> fmpq_poly:
+    """The product of the conjugates of a polynomial: it has rational coefficients."""
+    if any(g.kind not in ("symbol", "root") for g in x.generators):
+        raise UndecidedError(
+            f"There are no exact roots in {name} of a polynomial with exp, log or pi in its "
+            "coefficients; write those as decimals.",
+            found=x,
+        )
+    norm = x.num
+    for i, relation in x.ring.relations.items():
+        if norm.degrees()[i] > 0:
+            norm = norm.resultant(relation, i)
+    return _univariate(norm, x, name)
+
+
+def _roots_of(polynomial: fmpz_poly) -> list[Real]:
+    return [
+        root
+        for part, _ in polynomial.factor()[1]
+        for root in _irreducible_roots(tuple(map(int, part.coeffs())))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _irreducible_roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
+    if len(coefficients) == 2:
+        return (Rational(-coefficients[0], coefficients[1]),)
+    if len(coefficients) == 3:
+        c, b, a = coefficients
+        if (discriminant := b * b - 4 * a * c) < 0:
+            return ()
+        if discriminant.bit_length() <= MOST_BITS_UNDER_A_ROOT:
+            root = sqrt(Rational(discriminant))
+            return (-b - root) / (2 * a), (-b + root) / (2 * a)
+    mirrored = [-c if k % 2 else c for k, c in enumerate(coefficients)]
+    intervals = [(-high, -low) for low, high in _positive_roots(mirrored)]
+    intervals += _positive_roots(list(coefficients))
+    return tuple(AlgebraicNumber(coefficients, *pair) for pair in enumerate(sorted(intervals)))
+
+
+def _positive_roots(coefficients: list[int]) -> Iterator[tuple[Rational, Rational]]:
+    """An interval around each positive root of a polynomial without rational or repeated roots.
+
+    Descartes' rule of signs, on the polynomial in y where x = (a y + b) / (c y + d) and y > 0.
+    """
+    beyond = Rational(2) ** _bound_in_bits(coefficients)
+    shift = fmpz_poly([1, 1])
+    pending = [(fmpz_poly(coefficients), 1, 0, 0, 1)]
+    while pending:
+        f, a, b, c, d = pending.pop()
+        terms = f.coeffs()
+        changes = sum(s != t for s, t in pairwise([k > 0 for k in terms if k]))
+        if changes == 1:
+            ends = Rational(a, c) if c else beyond, Rational(b, d)
+            yield min(ends), max(ends)
+        elif changes:
+            backwards = terms[::-1]
+            if (bits := -_bound_in_bits(backwards)) >= 0:  # no root is below 2^bits, so skip there
+                k = 2**bits
+                pending.append((f(fmpz_poly([k, k])), a * k, a * k + b, c * k, c * k + d))
+            else:
+                pending.append((f(shift), a, a + b, c, c + d))
+                pending.append((fmpz_poly(backwards)(shift), b, a + b, d, c + d))
+
+
+def _bound_in_bits(coefficients: list[Any]) -> int:
+    """A k such that every positive root is below 2^k (Kioustelidis' bound)."""
+    lead, degree = coefficients[-1], len(coefficients) - 1
+    size, positive = lead.bit_length(), lead > 0
+    opposed = (
+        -((size - 1 - c.bit_length()) // (degree - k))
+        for k, c in enumerate(coefficients)
+        if c and (c > 0) != positive
+    )
+    return int(1 + max(opposed, default=0))
+
+
+def enclosure(x: Real, bits: int) -> tuple[Rational, Rational]:
+    """Fractions below and above x, with a relative gap of about 2^-bits; x itself if it is one."""
+    if isinstance(x, Formula):
+        return _constant_enclosure(x, bits)
+    return x.enclosure(bits) if isinstance(x, AlgebraicNumber) else (x, x)
+
+
+def _constant_enclosure(x: Formula, bits: int) -> tuple[Rational, Rational]:
+    near = approximate(x, bits + 1)
+    error = abs(near) / 2**bits
+    return near - error, near + error
+
+
+def _precisions() -> Iterator[int]:
+    return (4 * 4**k for k in count())
+
+
+def compare(a: Point, b: Point) -> int:
+    """The sign of a - b."""
+    if isinstance(a, Rational) and isinstance(b, Rational):
+        return (a > b) - (a < b)
+    if isinstance(a, Infinity) or isinstance(b, Infinity):
+        gap = (a.sign if isinstance(a, Infinity) else 0) - (
+            b.sign if isinstance(b, Infinity) else 0
+        )
+        return (gap > 0) - (gap < 0)
+    if not isinstance(a, AlgebraicNumber):
+        return -compare(b, a) if isinstance(b, AlgebraicNumber) else constant_sign(a - b)
+    if a == b:
+        return 0
+    if isinstance(b, Rational) and not a.interval[0] < b < a.interval[1]:
+        return 1 if b <= a.interval[0] else -1
+    for bits in _precisions():
+        (a_low, a_high), (b_low, b_high) = a.enclosure(bits), enclosure(b, bits)
+        if a_high <= b_low or b_high <= a_low:
+            return -1 if a_high <= b_low else 1
+        may_be_equal = bits >= 64 and isinstance(b, Formula)
+        if may_be_equal and _is_written_as(a, b):
+            return 0
+    raise AssertionError("unreachable")
+
+
+def _is_written_as(a: AlgebraicNumber, b: Real) -> bool:
+    return (
+        isinstance(b, Formula)
+        and not substitute(a.minimal_polynomial("x"), {"x": b})
+        and compare(a.interval[0], b) < 0 < compare(a.interval[1], b)
+    )
+
+
+def sign_at(x: Scalar, name: str, point: Real) -> int:
+    """The sign of x where the symbol is `point`. Raises ZeroDivisionError at a pole."""
+    if not isinstance(x, Formula) or not symbols_of(x):
+        return constant_sign(x)
+    _require_one_symbol(x, name)
+    if below := _polynomial_sign(denominator(x), name, point):
+        return _polynomial_sign(numerator(x), name, point) * below
+    if (order := _order(x, name, point)) < 0:
+        raise ZeroDivisionError("division by zero")
+    return 0 if order else sign_beside(x, name, point, 1)
+
+
+def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
+    """The sign of x just right (side 1) or left (side -1) of a point, or towards an infinity.
+
+    >>> sign_beside(1 / (1 - symbol("p")), "p", Rational(1), -1)
+    1
+    """
+    if not isinstance(x, Formula) or not symbols_of(x):
+        return constant_sign(x)
+    _require_one_symbol(x, name)
+    if isinstance(point, Infinity):
+        return sign_beside(substitute(x, {name: 1 / symbol(name)}), name, ZERO, point.sign)
+    (i, above), (j, below) = (_first_term(f(x), name, point) for f in (numerator, denominator))
+    return above * below * (side if (i + j) % 2 else 1)
+
+
+def _order(x: Scalar, name: str, point: Real) -> int:
+    """The multiplicity of a zero; negative at a pole."""
+    return _first_term(numerator(x), name, point)[0] - _first_term(denominator(x), name, point)[0]
+
+
+def _first_term(polynomial: Scalar, name: str, point: Real) -> tuple[int, int]:
+    """The degree and sign of the first term in the Taylor series at a point."""
+    degree = 0
+    while not (sign := _polynomial_sign(polynomial, name, point)):
+        polynomial, degree = derivative(polynomial, name), degree + 1
+    return degree, sign
+
+
+def _vanishes(polynomial: Scalar, name: str, point: Real) -> bool:
+    return not _polynomial_sign(polynomial, name, point)
+
+
+def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
+    if not isinstance(x, Formula) or not symbols_of(x):
+        return constant_sign(x)
+    if x.ring.has_constants and any(g.kind != "symbol" for g in x.generators):
+        return _sign_with_constants(x, name, point)
+    f = _univariate(x.num, x, name)
+    if isinstance(point, Rational):
+        return constant_sign(f(point))
+    if isinstance(point, Formula):
+        return constant_sign(substitute(x, {name: point}))
+    if (f % point._polynomial).is_zero():
+        return 0
+    steepest = fmpq_poly([abs(c) for c in f.derivative().coeffs()])
+    for bits in _precisions():
+        low, high = point.enclosure(bits)
+        if abs(value := f(low)) > (high - low) * steepest(max(-low, high)):
+            return constant_sign(value)
+    raise AssertionError("unreachable")
+
+
+def _sign_with_constants(x: Formula, name: str, point: Real) -> int:
+    if not isinstance(point, AlgebraicNumber):
+        return constant_sign(substitute(x, {name: point}))
+    # Narrow in until x has no root but the point itself. There it vanishes only if its
+    # common divisor with the minimal polynomial does, which then changes sign.
+    shared = _common_divisor(point.minimal_polynomial(name), x, name)
+    if len({_polynomial_sign(shared, name, end) for end in point.interval}) == 2:
+        return 0
+    slopes = [abs(approximate(c)) * 2 * k for k, c in enumerate(_coefficients(x, name))]
+    steepest = fmpq_poly(slopes[1:])
+    for bits in _precisions():
+        low, high = point.enclosure(bits)
+        value = approximate(substitute(x, {name: low}))
+        if abs(value) > (high - low) * steepest(max(-low, high)):
+            return constant_sign(value)
+    raise AssertionError("unreachable")
+
+
+def _coefficients(polynomial: Scalar, name: str) -> list[Scalar]:
+    """The coefficients of the powers of the symbol, the constant first."""
+    result = []
+    while polynomial:
+        result.append(substitute(polynomial, {name: ZERO}))
+        polynomial = (polynomial - result[-1]) / symbol(name)
+    return result
+
+
+def _common_divisor(a: Scalar, b: Scalar, name: str) -> Scalar:
+    """Euclid's algorithm, which unlike FLINT's knows that sqrt(2)² is 2."""
+    while b:
+        divisor = _coefficients(b, name)
+        b /= divisor[-1]
+        while len(rest := _coefficients(a, name)) >= len(divisor):
+            a -= rest[-1] * symbol(name) ** (len(rest) - len(divisor)) * b
+        a, b = b, a
+    return a
+
+
+def rational_between(a: Point, b: Point) -> Rational:
+    """The simplest fraction strictly between a and a greater b.
+
+    >>> rational_between(Rational(3, 5), sqrt(Rational(1, 2)))
+    2/3
+    """
+    if compare(a, b) >= 0:
+        raise ValueError("the first end must be below the second")
+    if compare(a, ZERO) < 0 < compare(b, ZERO):
+        return ZERO
+    for bits in _precisions():
+        # The simplest in a wider interval is the answer, as soon as it lies in the true one.
+        low = None if isinstance(a, Infinity) else enclosure(a, bits)[0]
+        high = None if isinstance(b, Infinity) else enclosure(b, bits)[1]
+        if low is not None and low >= 0:
+            simplest = _simplest(low, high)
+        else:
+            simplest = -_simplest(-(high or ZERO), None if low is None else -low)
+        if compare(a, simplest) < 0 < compare(b, simplest):
+            return simplest
+    raise AssertionError("unreachable")
+
+
+def _simplest(low: Rational, high: Rational | None) -> Rational:
+    """By the continued fraction that low ≥ 0 and high (None for ∞) have in common."""
+    wholes = []
+    while high is not None and (whole := low.floor()) + 1 >= high:
+        wholes.append(whole)
+        low, high = ONE / (high - whole), None if low == whole else ONE / (low - whole)
+    result = Rational(low.floor() + 1)
+    for whole in reversed(wholes):
+        result = whole + 1 / result
+    return result

@@ -1,0 +1,283 @@
+"""Conditions sorted by kind, and the signs that follow from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from math import factorial, lcm
+
+from flint import fmpq_mpoly
+
+from markov_exact.algebra.certificates import Block, certified_signs
+from markov_exact.algebra.conditions import ANY_SIGN, Condition, Signs
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.factors import MOST_TERMS_TO_FACTOR, modest_factors
+from markov_exact.algebra.functions import constant_sign, exponent_of
+from markov_exact.algebra.graphs import components
+from markov_exact.algebra.intervals import Interval, intersection, signs_within, solutions
+from markov_exact.algebra.polyhedra import Polyhedron, is_linear
+from markov_exact.algebra.real_roots import enclosure
+from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.scalars import (
+    Formula,
+    Rational,
+    Scalar,
+    generated_by,
+    symbol,
+    symbols_of,
+    terms,
+)
+from markov_exact.errors import UndecidedError
+
+MOST_TERMS_TO_TRY = 2000
+HIGHEST_DEGREE_FOR_ROOTS = 1000
+MOST_CONDITIONS_TO_MATCH = 12
+BOUND_BITS = 48
+_POSITIVE, _ZERO = frozenset({1}), frozenset({0})
+
+
+class Region:
+    """The points where some conditions hold.
+
+    Conditions on one symbol are solved, into `ranges`. Linear ones on several symbols tie those
+    into a polyhedron, and the `others` are only matched against what is asked.
+    """
+
+    def __init__(self, conditions: Iterable[Condition]) -> None:
+        self.ranges: dict[str, list[Interval]] = {}
+        self.narrowing: dict[str, list[Condition]] = {}  # the conditions that shaped each range
+        self.linear: list[Condition] = []
+        self.others: list[Condition] = []
+        self._contradicted = False
+        self._polyhedra: dict[str, Polyhedron] = {}
+        self._intervals: dict[str, list[Interval]] = {}
+        self._own_signs: dict[str, Signs] = {}
+        self._known: dict[Scalar, Signs] = {}
+        for condition in conditions:
+            self._add(condition)
+
+    def _add(self, condition: Condition) -> None:
+        x, names = condition.expression, condition.symbols
+        if not isinstance(x, Formula) or not names:
+            self._contradicted |= not condition.holds()
+            return
+        if len(names) == 1 and _has_modest_degree(x):
+            (name,) = names
+            with suppress(UndecidedError):
+                before = self.ranges.get(name, [Interval()])
+                self.ranges[name] = solutions(condition, name, before)
+                if self.ranges[name] != before:
+                    self.narrowing.setdefault(name, []).append(condition)
+                self._contradicted |= not self.ranges[name]
+                return
+        is_plane = is_linear(x) and condition.relation != "!="
+        (self.linear if is_plane else self.others).append(condition)
+
+    @cached_property
+    def is_empty(self) -> bool:
+        """True if the ranges and the linear conditions leave no point."""
+        return self._contradicted or any(not self.intervals(name) for name in self._tied)
+
+    @cached_property
+    def _tied(self) -> dict[str, list[str]]:
+        """For each symbol in a linear condition on several, all the symbols tied to it."""
+        neighbours: dict[str, set[str]] = {}
+        for names in {condition.symbols for condition in self.linear}:
+            for name in names:
+                neighbours.setdefault(name, set()).update(names)
+        groups = map(sorted, components(neighbours, neighbours.__getitem__))
+        return {name: group for group in groups for name in group}
+
+    def bounds(self, name: str) -> list[Condition]:
+        """Linear conditions with rational coefficients that enclose the range of a symbol."""
+        first, last = (self.ranges.get(name, [Interval()])[i] for i in (0, -1))
+        result = []
+        for end, closed, side in (
+            (first.low, first.low_closed, 0),
+            (last.high, last.high_closed, 1),
+        ):
+            if not isinstance(end, Infinity):
+                gap = symbol(name) - enclosure(end, BOUND_BITS)[side]
+                result.append(Condition(-gap if side else gap, ">=" if closed else ">"))
+        return result
+
+    def polyhedron(self, name: str) -> Polyhedron:
+        """The polyhedron that encloses a symbol and those tied to it."""
+        if name not in self._polyhedra:
+            names = self._tied.get(name, [name])
+            conditions = [bound for other in names for bound in self.bounds(other)]
+            conditions += [c for c in self.linear if min(c.symbols) in names]
+            self._polyhedra.update(dict.fromkeys(names, Polyhedron(names, conditions)))
+        return self._polyhedra[name]
+
+    def intervals(self, name: str) -> list[Interval]:
+        """The values of one symbol, as far as its range and the linear conditions tell."""
+        if name not in self._intervals:
+            result = [] if self._contradicted else self.ranges.get(name, [Interval()])
+            if result and name in self._tied:
+                around = self.polyhedron(name)
+                result = [] if around.is_empty else intersection(result, [around.interval(name)])
+            self._intervals[name] = result
+        return self._intervals[name]
+
+    def signs(self, x: Scalar) -> Signs:
+        """A superset of the signs of x, at the points where it has a value."""
+        if not isinstance(x, Formula) or not symbols_of(x):
+            return frozenset({constant_sign(x)})
+        if self.is_empty:
+            return frozenset()
+        if x not in self._known:
+            self._known[x] = self._signs(x)
+        return self._known[x]
+
+    def _signs(self, x: Formula) -> Signs:
+        coefficient, factors = modest_factors(x)
+        signs = frozenset({constant_sign(coefficient)})
+        for part, count in factors:
+            signs = product_signs(signs, power_signs(self._factor_signs(part), count))
+        if len(signs) > 1 and (len(factors) > 1 or abs(factors[0][1]) > 1):
+            # A product may have a sign that its factors lack.
+            if len(symbols_of(x)) > 1 and x.den.is_one():
+                signs &= self._proved_signs(x)
+            signs &= self._exact_signs(x) & self._matched_signs(x)
+        return signs
+
+    def _factor_signs(self, x: Formula) -> Signs:
+        if not symbols_of(x):
+            return frozenset({constant_sign(x)})
+        if x not in self._known:
+            signs = self._proved_signs(x)
+            if len(signs) > 1:
+                signs &= self._exact_signs(x)
+            if len(signs) > 1:
+                signs &= self._matched_signs(x)
+            self._known[x] = signs
+        return self._known[x]
+
+    def _exact_signs(self, x: Formula) -> Signs:
+        name, *more = symbols_of(x)
+        if not more and _has_modest_degree(x):
+            with suppress(UndecidedError):
+                return signs_within(x, name, self.intervals(name))
+        return ANY_SIGN
+
+    def _proved_signs(self, x: Formula) -> Signs:
+        """The signs of a polynomial on the polyhedra."""
+        if len(x.num) > MOST_TERMS_TO_TRY:
+            return ANY_SIGN
+        signs = self._termwise_signs(x)
+        if len(signs) > 1 and len(x.num) > 1:
+            signs &= certified_signs(*self._on_blocks(x))
+        return signs
+
+    def _termwise_signs(self, x: Formula) -> Signs:
+        own = {g: self._symbol_signs(g.name) if g.name else _POSITIVE for g in x.generators}
+        result = _ZERO
+        for coefficient, powers in terms(x):
+            signs = frozenset({constant_sign(coefficient)})
+            for g, k in powers.items():
+                signs = product_signs(signs, power_signs(own[g], k))
+            if (result := sum_signs(result, signs)) == ANY_SIGN:
+                break
+        return result
+
+    def _symbol_signs(self, name: str) -> Signs:
+        if name not in self._own_signs:
+            self._own_signs[name] = self._exact_signs(symbol(name))
+        return self._own_signs[name]
+
+    def _on_blocks(self, x: Formula) -> tuple[fmpq_mpoly, list[Block]]:
+        """The polynomial, and where its variables range. Each constant gets a narrow interval."""
+        polynomial = x.num
+        place = {g.name or g: i for i, g in enumerate(x.ring.generators)}
+        blocks = []
+        for g in x.generators:
+            if not g.symbols:
+                ends = enclosure(generated_by(g), BOUND_BITS)
+                scale = lcm(*(int(end.q) for end in ends))
+                blocks.append(Block([place[g]], [(scale, int(e * scale)) for e in ends], [1, 2]))
+            elif g.kind == "exp":
+                polynomial, block = self._exponential(x, polynomial, g)
+                blocks.append(block)
+        names = sorted(g.name for g in x.generators if g.name)
+        for around in dict.fromkeys(map(self.polyhedron, names)):
+            kept = [i for i, name in enumerate(around.names) if name in names]
+            rays = [(ray[0], *(ray[i + 1] for i in kept)) for ray in around.rays]
+            blocks.append(_distinct([place[around.names[i]] for i in kept], rays, around.needed))
+        return polynomial, blocks
+
+    def _exponential(
+        self, x: Formula, polynomial: fmpq_mpoly, g: Generator
+    ) -> tuple[fmpq_mpoly, Block]:
+        """Treat e^u as a variable of its own: for u ≥ 0, its excess over a Taylor polynomial."""
+        i, u = x.ring.generators.index(g), exponent_of(g)
+        signs = self.signs(u)
+        if 1 not in signs:
+            return polynomial, Block([i], [(1, 0), (1, 1)], [2] if 0 in signs else [1, 2])
+        if -1 in signs:
+            return polynomial, Block([i], [(1, 0), (0, 1)], [1, 2])
+        images = list(x.ring.context.gens())
+        images[i] += 1
+        degree = {h.name: d for h, d in zip(x.ring.generators, x.num.degrees(), strict=True)}
+        if isinstance(u, Formula) and all(k > 0 and degree.get(name) for name, k in g.exponent):
+            most = min(int(degree[name]) // k for name, k in g.exponent)
+            if most * x.num.degrees()[i] <= MOST_TERMS_TO_FACTOR:
+                base = u.within(x.ring)[0]
+                images[i] += sum(base**k / factorial(k) for k in range(1, most + 1))
+        if x.num.degrees()[i] > MOST_TERMS_TO_FACTOR:
+            return polynomial, Block([i], [(1, 1), (0, 1)], [1] if 0 in signs else [1, 2])
+        return polynomial.compose(*images), Block(
+            [i], [(1, 0), (0, 1)], [1] if 0 in signs else [1, 2]
+        )
+
+    def _matched_signs(self, x: Formula) -> Signs:
+        """Signs from writing x as a multiple of one of the other conditions, plus a rest."""
+        signs, names = ANY_SIGN, symbols_of(x)
+        related = [c for c in self.others if c.symbols & names]
+        for position, condition in enumerate(related):
+            if isinstance(ratio := x / condition.expression, Rational):
+                signs &= product_signs(frozenset({constant_sign(ratio)}), condition.allowed)
+            elif position < MOST_CONDITIONS_TO_MATCH and condition.relation != "!=":
+                for multiple in _cancelling_multiples(x, condition.expression):
+                    rest = x - multiple * condition.expression
+                    assumed = product_signs(frozenset({constant_sign(multiple)}), condition.allowed)
+                    if isinstance(rest, Formula):
+                        signs &= sum_signs(assumed, self._proved_signs(rest))
+                    else:
+                        signs &= sum_signs(assumed, frozenset({constant_sign(rest)}))
+        return signs
+
+
+def _has_modest_degree(x: Formula) -> bool:
+    return max(x.num.total_degree(), x.den.total_degree()) <= HIGHEST_DEGREE_FOR_ROOTS
+
+
+def _distinct(places: list[int], rays: list[tuple[int, ...]], needed: Iterable[int]) -> Block:
+    """The block without the repeated and empty rays that a projection leaves."""
+    position = {ray: i for i, ray in enumerate(dict.fromkeys(filter(any, rays)))}
+    sets = [[ray for i, ray in enumerate(rays) if mask >> i & 1] for mask in needed]
+    masks = {sum({1 << position[ray] for ray in s}) for s in sets if all(map(any, s))}
+    return Block(places, list(position), sorted(masks))
+
+
+def _cancelling_multiples(x: Formula, y: Scalar) -> Iterator[Rational]:
+    """A few numbers c such that x - c y loses a term, for small polynomials."""
+    if isinstance(y, Formula) and x.den.is_one() and y.den.is_one() and len(x.num) <= 30:
+        own = {frozenset(powers.items()): c for c, powers in terms(x)}
+        ratios = (own.get(frozenset(powers.items()), 0) / c for c, powers in terms(y) if powers)
+        yield from list(dict.fromkeys(filter(None, ratios)))[:3]
+
+
+def product_signs(first: Signs, second: Signs) -> Signs:
+    return frozenset(a * b for a in first for b in second)
+
+
+def power_signs(signs: Signs, exponent: int) -> Signs:
+    return frozenset(s if exponent % 2 else s * s for s in signs if s or exponent > 0)
+
+
+def sum_signs(first: Signs, second: Signs) -> Signs:
+    if any(a * b < 0 for a in first for b in second):
+        return ANY_SIGN
+    return frozenset(a or b for a in first for b in second)

@@ -1,0 +1,190 @@
+"""To and from SymPy, never by way of text. Import this module late: SymPy is slow to load."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache, cmp_to_key
+from math import prod
+from types import MappingProxyType
+
+import sympy
+
+from markov_exact.algebra.conditions import NEVER, Condition, Relation
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
+from markov_exact.algebra.factors import oriented_factors
+from markov_exact.algebra.functions import PI, exp, exponent_of, log, power
+from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, total
+from markov_exact.errors import LimitError, NotationError
+
+Symbols = Mapping[str, sympy.Symbol]
+HIGHEST_POWER_OF_A_SUM = 1000
+_PLAIN_SYMBOLS: Symbols = MappingProxyType({})
+_FLOAT_BITS = 53
+_SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
+_RELATIONS: dict[str, tuple[int, Relation]] = {
+    ">": (1, ">"),
+    ">=": (1, ">="),
+    "<": (-1, ">"),
+    "<=": (-1, ">="),
+    "==": (1, "=="),
+    "!=": (1, "!="),
+}
+_ASSUMPTIONS = {
+    "zero": "==",
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
+
+
+def to_sympy(
+    x: Entry, symbols: Symbols = _PLAIN_SYMBOLS, domain: Domain | None = None
+) -> sympy.Expr:
+    """The entry, factored as a person would write it, in the given Symbols or else plain ones.
+
+    >>> to_sympy(1 / (1 - symbol("gamma")))
+    1/(1 - gamma)
+    """
+    if isinstance(x, Rational):
+        return sympy.Rational(int(x.p), int(x.q))
+    if isinstance(x, Infinity):
+        return x.sign * sympy.oo
+    if isinstance(x, ClosedForm):
+        own = {sympy.Symbol(name): symbols[name] for name in x.symbols if name in symbols}
+        return x.to_sympy().xreplace(own)
+    coefficient, factors = oriented_factors(x, domain)
+    parts = [_expanded(part, symbols) ** count for part, count in factors]
+    sums = [part for part in parts if part.is_Add]
+    decay = sympy.Mul(
+        *(
+            part
+            for part, (base, count) in zip(parts, factors, strict=True)
+            if count < 0 and len(base.num) == 1 and base.generators[0].kind == "exp"
+        )
+    )
+    if len(sums) == 1 and decay != 1:  # 1 - exp(-t), not (exp(t) - 1)*exp(-t)
+        parts[parts.index(sums[0])] = sympy.Add(*(term * decay for term in sums[0].args))
+        parts.append(1 / decay)
+    return sympy.Mul(to_sympy(coefficient), *parts)
+
+
+def _expanded(polynomial: Formula, symbols: Symbols) -> sympy.Expr:
+    generators = polynomial.ring.generators
+
+    @cache
+    def raised(i: int, k: int) -> sympy.Expr:
+        return _generator(generators[i], symbols) ** k
+
+    rows = [
+        (to_sympy(c), [raised(i, int(k)) for i, k in enumerate(powers) if k])
+        for powers, c in polynomial.num.terms()
+    ]
+    if polynomial.ring.has_constants:
+        return sympy.Add(*(sympy.Mul(c, *powers) for c, powers in rows))
+    # Powers of different symbols never combine, so evaluating a product only sorts it, and SymPy
+    # compares slowly. Rank each piece once, and hand over products that are already in order.
+    pieces = {piece for c, powers in rows for piece in (c, *powers)}
+    rank = {piece: i for i, piece in enumerate(sorted(pieces, key=_SYMPY_ORDER))}
+    products = [[c] * (c != 1) + sorted(powers, key=rank.__getitem__) for c, powers in rows]
+    products.sort(key=lambda product: (len(product), [rank[piece] for piece in product]))
+    return sympy.Add(*(sympy.Mul(*product, evaluate=False) for product in products))
+
+
+def _generator(g: Generator, symbols: Symbols) -> sympy.Expr:
+    if g.kind == "symbol":
+        return symbols[g.name] if g.name in symbols else sympy.Symbol(g.name)
+    if g.kind == "root":
+        return sympy.root(g.prime, g.order)
+    if g.kind == "exp":
+        return sympy.exp(to_sympy(exponent_of(g), symbols))
+    return sympy.log(g.prime) if g.kind == "log" else sympy.pi
+
+
+def from_sympy(
+    expr: sympy.Basic, name_of: Callable[[str], str], read_float: Callable[[float], Rational]
+) -> Scalar:
+    """The scalar for a SymPy expression; `name_of` gives the one name of each Symbol's name."""
+
+    @cache
+    def read(e: sympy.Basic) -> Scalar:
+        if isinstance(e, sympy.Rational):
+            return Rational(e.p, e.q)
+        if isinstance(e, sympy.Float):
+            fits = e._prec <= _FLOAT_BITS and sympy.Float(float(e)) == sympy.Float(e, 15)
+            return read_float(float(e)) if fits else read(sympy.Rational(str(e)))
+        if isinstance(e, sympy.Symbol):
+            return symbol(name_of(e.name))
+        if isinstance(e, sympy.Add):
+            return total(map(read, e.args))
+        if isinstance(e, sympy.Mul):
+            return prod(map(read, e.args), start=ONE)
+        if isinstance(e, sympy.Pow):
+            return _limited_power(read(e.base), read(e.exp))
+        if isinstance(e, sympy.exp | sympy.log) and len(e.args) == 1:
+            return (exp if isinstance(e, sympy.exp) else log)(read(e.args[0]))
+        if e is sympy.E or e is sympy.pi:
+            return exp(ONE) if e is sympy.E else PI
+        what = type(e).__name__ if e.args else str(e)
+        raise NotationError(
+            f"SymPy's {what} cannot be used here; build the entry from real numbers and symbols "
+            "with + - * / **, sqrt, exp and log.",
+            found=e,
+        )
+
+    try:
+        return read(expr)
+    except ZeroDivisionError:
+        raise NotationError("This SymPy expression divides by 0.", found=expr) from None
+    except RecursionError:
+        raise LimitError("This SymPy expression is nested too deeply; expand it first.") from None
+
+
+def _limited_power(base: Scalar, exponent: Scalar) -> Scalar:
+    is_sum = isinstance(base, Formula) and len(base.num) + len(base.den) > 2
+    if is_sum and isinstance(exponent, Rational) and abs(exponent) > HIGHEST_POWER_OF_A_SUM:
+        raise LimitError(f"Powers of a sum go up to {HIGHEST_POWER_OF_A_SUM}, not {exponent}.")
+    return power(base, exponent)
+
+
+def condition_to_sympy(condition: Condition, symbols: Symbols = _PLAIN_SYMBOLS) -> sympy.Rel:
+    """The relation as a person writes it. It is unevaluated, so it never turns into True.
+
+    >>> condition_to_sympy(Condition(1 - symbol("p") - symbol("q"), ">"))
+    p + q < 1
+    """
+    left, relation, right = condition.sides()
+    return sympy.Rel(to_sympy(left, symbols), to_sympy(right, symbols), relation, evaluate=False)
+
+
+def conditions_from_sympy(
+    relation: sympy.Basic, name_of: Callable[[str], str], read_float: Callable[[float], Rational]
+) -> list[Condition]:
+    """The conditions in a relation, or in several that are joined by And."""
+    if relation in (sympy.true, sympy.false):  # as SymPy makes of p > 0 for a positive Symbol
+        return [] if relation else [NEVER]
+    if isinstance(relation, sympy.And):
+        parts = sympy.ordered(relation.args)
+        return [c for part in parts for c in conditions_from_sympy(part, name_of, read_float)]
+    if not isinstance(relation, sympy.Rel):
+        raise NotationError(
+            f"An assumption is a relation such as p < 1, or several joined by And, not {relation}.",
+            found=relation,
+        )
+    sign, kind = _RELATIONS[relation.rel_op]
+    if kind in (">", ">=") and (relation.gts is sympy.oo or relation.lts is -sympy.oo):
+        return []
+    left, right = (from_sympy(side, name_of, read_float) for side in relation.args)
+    return [Condition(sign * (left - right), kind)]
+
+
+def conditions_of_symbol(own: sympy.Symbol, name: str) -> list[Condition]:
+    """What a user's Symbol says of its sign, as in `Symbol("p", positive=True)`."""
+    for assumption, operator in _ASSUMPTIONS.items():
+        if own.assumptions0.get(assumption):
+            sign, relation = _RELATIONS[operator]
+            return [Condition(sign * symbol(name), relation)]
+    return []
