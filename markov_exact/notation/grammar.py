@@ -1,0 +1,269 @@
+"""The one grammar of formulas, and the rules for factors that stand side by side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+
+from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import NotationError
+from markov_exact.notation.complaints import (
+    EULER,
+    FRACTION,
+    ROOT,
+    TIMES,
+    ambiguous,
+    quoted,
+    unreadable,
+)
+from markov_exact.notation.names import GREEK
+from markov_exact.notation.normalizing import ARITY
+from markov_exact.notation.numerals import NUMERAL, numeral
+from markov_exact.notation.tree import (
+    Call,
+    Name,
+    Negative,
+    Node,
+    Number,
+    Power,
+    Product,
+    Sum,
+    nodes,
+)
+
+GRAMMAR = rf"""
+?sum: term | term (SIGN term)+
+?term: product | SIGN term                  -> signed
+?product: factor | factor (factor | OPERATOR operand)+
+?operand: factor | SIGN operand             -> signed
+?factor: atom | atom _POWER operand         -> power
+?atom: NUMBER                               -> number
+     | NAME                                 -> name
+     | CONSTANT                             -> constant
+     | OPEN sum CLOSE                       -> bracket
+     | FUNCTION atom                        -> call
+     | FUNCTION OPEN sum ("," sum)+ CLOSE   -> call
+     | FRACTION atom atom                   -> fraction
+     | ROOT atom atom                       -> root
+
+SIGN: /[-+]/
+OPERATOR: /\*(?!\*)|\//
+_POWER: /\^|\*\*/
+OPEN: /[(\[{{]/
+CLOSE: /[)\]}}]/
+FRACTION: "{FRACTION}"
+ROOT: "{ROOT}"
+NUMBER: /{NUMERAL}/
+CONSTANT.2: /{TIMES}?[π∞{EULER}]/
+FUNCTION.2: /√|{TIMES}({"|".join(ARITY)})\b/
+NAME: /{TIMES}\w+/
+%ignore /\s+/
+"""
+Form = Literal["", "number", "name", "bracket", "fraction", "signed"]
+_CONSTANTS = {"π": Call("pi"), "∞": Call("oo"), EULER: Call("E")}
+_ONE, _HALF = Number(Rational(1)), Number(Rational(1, 2))
+
+
+class GrammarError(NotationError):
+    """Text that the grammar does not derive."""
+
+
+def parse_words(text: str, typed: str) -> Node:
+    """The tree of `text`, which is `typed` with canonical words."""
+    try:
+        piece: Piece = _parser().parse(text)  # type: ignore[assignment]
+    except _Unclear as unclear:
+        raise unclear.error(text) from None
+    except (UnexpectedToken, UnexpectedCharacters) as error:
+        found = error.char if isinstance(error, UnexpectedCharacters) else str(error.token)
+        reason = f"{quoted(found)} is out of place" if found else "it stops too soon"
+        if sum(map(text.count, "([{")) != sum(map(text.count, ")]}")):
+            reason = "its brackets do not pair up"
+        message = f"Cannot read {quoted(typed)}: {reason}; write a formula such as 1/3 or 1 - p."
+        raise GrammarError(message, found=typed) from None
+    return piece.node
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, start="sum", parser="lalr", lexer="basic", transformer=_Builder())
+
+
+class Piece(NamedTuple):
+    """A tree, its place in the text and the form in which it was typed."""
+
+    node: Node
+    start: int
+    end: int
+    form: Form = ""
+    tail: Piece | None = None  # an exponent or argument that no bracket closes
+
+
+@dataclass
+class _Unclear(Exception):
+    """The text from `start` to `end` is refused: for a `reason`, or as `tail` may run on."""
+
+    start: int
+    end: int
+    reason: str = ""
+    tail: Piece | None = None
+
+    def error(self, text: str) -> NotationError:
+        whole = text[self.start : self.end]
+        if self.tail is None:
+            return unreadable(whole, self.reason)
+        head, rest = text[self.start : self.tail.end], text[self.tail.end : self.end]
+        rest = rest.strip(" " + TIMES)
+        stopping = f"({head}){'' if rest[0] in '^*' else '*'}{rest}"
+        running = (
+            f"{text[self.start : self.tail.start].rstrip()}({text[self.tail.start : self.end]})"
+        )
+        return ambiguous(whole, stopping, running)
+
+
+def _leaf(node: Node, token: Token, form: Form) -> Piece:
+    return Piece(node, _start(token), _start(token) + len(token), form)
+
+
+def _start(token: Token) -> int:
+    return token.start_pos or 0
+
+
+class _Builder(Transformer[Token, Piece]):
+    """One method for each rule. Lark calls them as it parses, so nothing recurses."""
+
+    def number(self, parts: tuple[Token]) -> Piece:
+        return _leaf(numeral(str(parts[0])), parts[0], "number")
+
+    def name(self, parts: tuple[Token]) -> Piece:
+        return _leaf(Name(parts[0][1:]), parts[0], "name")
+
+    def constant(self, parts: tuple[Token]) -> Piece:
+        return _leaf(_CONSTANTS[parts[0][-1]], parts[0], "name")
+
+    def bracket(self, parts: tuple[Token, Piece, Token]) -> Piece:
+        opening, inside, closing = parts
+        start, end = _start(opening), _start(closing) + 1
+        if opening + closing not in ("()", "[]", "{}"):
+            raise _Unclear(start, end, "its brackets do not pair up")
+        return Piece(inside.node, start, end, "bracket")
+
+    def signed(self, parts: tuple[Token, Piece]) -> Piece:
+        sign, piece = parts
+        node = Negative(piece.node) if sign == "-" else piece.node
+        return Piece(node, _start(sign), piece.end, "signed", piece.tail)
+
+    def sum(self, parts: list[Piece]) -> Piece:
+        signs = ["+", *map(str, parts[1::2])]
+        terms = zip(signs, parts[::2], strict=True)
+        node = Sum(tuple(Negative(t.node) if sign == "-" else t.node for sign, t in terms))
+        return Piece(node, parts[0].start, parts[-1].end)
+
+    def fraction(self, parts: tuple[Token, Piece, Piece]) -> Piece:
+        token, above, below = parts
+        return Piece(Product((above.node,), (below.node,)), _start(token), below.end, "fraction")
+
+    def root(self, parts: tuple[Token, Piece, Piece]) -> Piece:
+        token, order, under = parts
+        return Piece(Power(under.node, Product((_ONE,), (order.node,))), _start(token), under.end)
+
+    def power(self, parts: tuple[Piece, Piece]) -> Piece:
+        base, exponent = parts
+        if base.tail and isinstance(base.node, Call):  # ln 2^n
+            raise _Unclear(base.start, exponent.end, tail=base.tail)
+        tail = None if exponent.form == "bracket" else exponent
+        form: Form = "name" if base.form == "name" else ""
+        return Piece(Power(base.node, exponent.node), base.start, exponent.end, form, tail)
+
+    def call(self, parts: list[Token | Piece]) -> Piece:
+        token, last = parts[0], parts[-1]
+        assert isinstance(token, Token)
+        function = "sqrt" if token == "√" else token[1:]
+        arguments = tuple(part.node for part in parts if isinstance(part, Piece))
+        start, end = _start(token), last.end if isinstance(last, Piece) else _start(last) + 1
+        if (due := ARITY[function]) not in (None, len(arguments)):
+            raise _Unclear(start, end, f"{function} takes {due} argument{'s' * (due != 1)}")
+        node = Power(arguments[0], _HALF) if function == "sqrt" else Call(function, arguments)
+        bare = isinstance(last, Piece) and last.form != "bracket"
+        return Piece(node, start, end, tail=last if isinstance(last, Piece) and bare else None)
+
+    def product(self, parts: list[Token | Piece]) -> Piece:
+        factors: list[tuple[str, Piece]] = []  # each with the operator before it, if any
+        operator = "*"
+        for part in parts:
+            if isinstance(part, Piece):
+                factors.append((operator, part))
+            operator = "" if isinstance(part, Piece) else str(part)
+        start, end = factors[0][1].start, factors[-1][1].end
+        factors = _with_mixed_number(factors)
+        for i, (operator, right) in enumerate(factors):
+            if not operator:
+                before, left = factors[i - 1]
+                if before == "/" and right.form != "number":
+                    last = next((j for j in range(i, len(factors)) if factors[j][0]), 0) - 1
+                    raise _Unclear(start, factors[last][1].end, tail=left)
+                _require_one_reading(left, right)
+        above = tuple(piece.node for operator, piece in factors if operator != "/")
+        below = tuple(piece.node for operator, piece in factors if operator == "/")
+        return Piece(Product(above, below) if len(factors) > 1 else above[0], start, end)
+
+
+def _with_mixed_number(factors: list[tuple[str, Piece]]) -> list[tuple[str, Piece]]:
+    """Join a whole number and a proper fraction at the front: 1 1/2 and 1½ are 3/2."""
+    match factors:
+        case [(_, whole), ("", Piece(fraction, form="fraction") as last), *rest]:
+            tail = None
+        case [
+            (_, whole),
+            ("", Piece(top, form="number")),
+            ("/", Piece(form="number") as last),
+            *rest,
+        ]:
+            fraction, tail = Product((top,), (last.node,)), last
+        case _:
+            return factors
+    match whole, fraction:
+        case Piece(Number(n, None), form="number"), Product((Number(a, None),), (Number(b, None),)):
+            if n and 0 < a < b:
+                mixed = Piece(Sum((whole.node, fraction)), whole.start, last.end, tail=tail)
+                return [("*", mixed), *rest]
+    return factors
+
+
+def _require_one_reading(left: Piece, right: Piece) -> None:
+    """Refuse two factors side by side, unless they can only be a product."""
+    if right.form == "number" or (
+        left.form == "number"
+        and isinstance(right.node, Power)
+        and right.tail
+        and _is_number_power(right.node)
+    ):
+        raise _Unclear(left.start, right.end, "an operator such as * is missing before a number")
+    match left, right:
+        case Piece(Name(name), form="name"), Piece(Number() | Negative(Number()), form="bracket"):
+            if len(name.rstrip("0123456789")) > 1 and name not in GREEK and left.end == right.start:
+                raise _Unclear(left.start, right.end, f"there is no function '{name}'")
+    if left.tail is None or (isinstance(right.node, Call) and right.node.arguments):
+        return
+    touching = right.start == left.end and right.form == "name"
+    if isinstance(left.node, Call | Sum) or (touching and _may_run_on(left)):
+        raise _Unclear(left.start, right.end, tail=left.tail)
+
+
+def _is_number_power(power: Power) -> bool:
+    return isinstance(power.base, Number) and power.exponent is not _HALF
+
+
+def _may_run_on(piece: Piece) -> bool:
+    """Everyone reads p^2q as p²q, but e^2t, 2^2n, p^-1q and √2p have two readings."""
+    if not isinstance(piece.node, Power) or (piece.tail and piece.tail.form == "signed"):
+        return True
+    base = piece.node.base
+    return (
+        piece.node.exponent is _HALF
+        or base == Name("e")
+        or not any(isinstance(node, Name) for node in nodes(base))
+    )

@@ -1,0 +1,25 @@
+"""The limits on what may be typed. docs/notation.md lists them for users."""
+
+from __future__ import annotations
+
+from markov_exact.errors import LimitError
+
+MOST_CHARACTERS = 500_000
+MOST_TOKENS = 60_000
+DEEPEST_NESTING = 40
+MOST_DIGITS = 100_000
+MOST_SYMBOLS = 100
+HIGHEST_EXPONENT = 10**6
+HIGHEST_DEGREE = 10_000
+HIGHEST_DEGREE_IN_QUOTIENT = 1_000  # in several symbols, where cancelling is slow
+MOST_TERMS = 20_000
+MOST_FUNCTIONS = 50
+
+
+def require_at_most(found: int, limit: int, what: str) -> None:
+    if found > limit:
+        raise too_large(f"the limit is {limit:,} {what}")
+
+
+def too_large(reason: str) -> LimitError:
+    return LimitError(f"This is too large to read exactly: {reason}.")

@@ -1,0 +1,192 @@
+"""From Unicode and LaTeX to the one spelling that the grammar knows."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from markov_exact.notation.complaints import EULER, FRACTION, ROOT, TIMES, ambiguous, unreadable
+from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
+from markov_exact.notation.names import (
+    FONTS,
+    GREEK,
+    GREEK_LETTERS,
+    plain_letters,
+    split_name,
+    symbol_name,
+)
+from markov_exact.notation.numerals import NUMERAL
+
+_ONE_ARGUMENT = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh Abs floor ceiling"
+# Each function by its name in SymPy, with the number of its arguments (None for any).
+ARITY: dict[str, int | None] = {
+    **dict.fromkeys(_ONE_ARGUMENT.split(), 1),
+    "atan2": 2,
+    "KroneckerDelta": 2,
+    "binomial": 2,
+    "Max": None,
+    "Min": None,
+}
+_FUNCTIONS = {name.lower(): name for name in ARITY} | {
+    "ln": "log",
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "ceil": "ceiling",
+}
+_INFINITIES = ("oo", "inf", "infty", "infinity")
+
+_CHARACTERS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒", "-"),
+        **dict.fromkeys("×·⋅∙∗•", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("⎡⎢⎣⎛⎜⎝", "["),
+        **dict.fromkeys("⎤⎥⎦⎞⎟⎠", "]"),
+        **dict.fromkeys("$`\u200b\ufeff" + TIMES, ""),
+        "≤": "<=",
+        "⩽": "<=",
+        "≥": ">=",
+        "⩾": ">=",
+        "≠": "!=",
+        "∈": " in ",
+        "∧": " and ",
+        "∛": ROOT + "{3}",
+        "∜": ROOT + "{4}",
+        "′": "'",
+        "⊤": "T",
+        "\r": "\n",
+        "\t": " ",
+    }
+)
+_COMMANDS = {
+    **dict.fromkeys(["left", "right", "displaystyle", "textstyle", "hline", *"()[]!"], ""),
+    **{size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
+    **dict.fromkeys(["quad", "qquad", "allowbreak", *",;: "], " "),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"], FRACTION),
+    **dict.fromkeys(["le", "leq", "leqslant"], "<="),
+    **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
+    **dict.fromkeys(["vert", "lvert", "rvert"], "|"),
+    **dict.fromkeys(["top", "intercal"], "T"),
+    "cdot": "*",
+    "times": "*",
+    "ast": "*",
+    "div": "/",
+    "infty": "∞",
+    "approx": "≈",
+    "lt": "<",
+    "gt": ">",
+    "ne": "!=",
+    "neq": "!=",
+    "in": " in ",
+    "land": " and ",
+    "wedge": " and ",
+    "%": "%",
+    "{": "{",
+    "}": "}",
+    "_": "_",
+    "\\": ";",
+    "prime": "'",
+}
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᴺ]+")
+_VULGAR = re.compile("[¼-¾⅐-⅞]|(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
+_ENVIRONMENT = re.compile(
+    r"\\begin\{(?:(?:[pbB]|small)?matrix\}|array\}\s*\{[^{}]*\})(.*?)"
+    r"(?:\\end\{(?:\w*matrix|array)\}|(\Z))",
+    re.DOTALL,
+)
+_LETTER = rf"[^\W\d_{GREEK_LETTERS}]"
+_GREEK_COMMAND = rf"\\(?:var)?(?:{'|'.join(GREEK)})"
+_SUBSCRIPTS = rf"(?:_(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|[0-9]+|{_GREEK_COMMAND}|[^\W_]+))*"
+_WORD = re.compile(
+    rf"({NUMERAL})|(?:\\[A-Za-z]+|[{GREEK_LETTERS}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*)"
+    + _SUBSCRIPTS
+)
+_NORMAL = re.compile(r"[-+*/^().,;\[\] 0-9A-Za-z_]*")
+
+
+def normalized(text: str) -> str:
+    r"""The same text with ASCII operators, no layout commands, and a matrix as [a & b; c & d].
+
+    >>> normalized(r"$2 \cdot \left(1 − p²\right)$")
+    '2 * (1 - p^{2})'
+    """
+    require_at_most(len(text), MOST_CHARACTERS, "characters")
+    if _NORMAL.fullmatch(text):
+        return text.strip()
+    text = _SUPERSCRIPT.sub(r"^{\g<0>}", _VULGAR.sub(_stacked, text))
+    text = plain_letters(text).translate(_CHARACTERS)
+    if "\\" in text:
+        text = _without_latex(text)
+    return text.replace("{,}", ",").replace("~", " ").strip()
+
+
+def _stacked(match: re.Match[str]) -> str:
+    above, below = re.split("[⁄/]", unicodedata.normalize("NFKC", match[0]))
+    return rf"\frac{{{above}}}{{{below}}}"
+
+
+def _without_latex(text: str) -> str:
+    text = _ENVIRONMENT.sub(lambda m: f"[{' '.join(m[1].split())}{']' * (m[2] is None)}", text)
+    text = re.sub(r"\\\\\[[-0-9.]+(?:pt|ex|em|mm)\]", ";", text)
+    text = re.sub(r"\\sqrt *\[([0-9]+)\]", ROOT + r"{\1}", text)
+    text = re.sub(r"\\mathrm *\{e\}(?!_)", EULER, text)
+    text = re.sub(rf"(?<!_){FONTS} *\{{(\w+)\}}(?=_)", r" \1", text)
+    text = re.sub(r"\\operatorname *\{(\w+)\}", r" \1", text)
+    text = re.sub(FONTS + " *", "", text)
+    text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text)
+    # Without braces, \frac takes single characters: \frac12 is a half.
+    return re.sub(rf"{FRACTION} *([0-9A-Za-z]) *([0-9A-Za-z])", FRACTION + r"{\1}{\2}", text)
+
+
+def with_canonical_words(text: str, known: Collection[str] | None) -> str:
+    """Normalized text with each word as a canonical name, a function or a constant, after TIMES.
+
+    A run of letters is one name, unless the `known` names spell it in one way.
+    """
+    words: dict[str, str] = {}
+
+    def word(match: re.Match[str]) -> str:
+        typed = match[0]
+        if match[1] is None:
+            if typed not in words:
+                words[typed] = TIMES + TIMES.join(_words(typed, known))
+            return words[typed]
+        if known and (parts := re.fullmatch(r"(.+)([eE])([-+].+)", typed)) and parts[2] in known:
+            digits, letter, rest = parts.groups()
+            raise ambiguous(typed, f"{digits}*10^({rest})", f"{digits}*{letter} {rest}")
+        return typed
+
+    if "|" in text:
+        text = re.sub(r"\|([^|]+)\|", r" Abs(\1)", text)
+    return _WORD.sub(word, text)
+
+
+def _words(typed: str, known: Collection[str] | None) -> tuple[str, ...]:
+    name = symbol_name(typed)
+    if known is not None and name in known:
+        return (name,)
+    if function := _FUNCTIONS.get(name.lower()):
+        return (function,)
+    if name.lower() in _INFINITIES:
+        return ("∞",)
+    if bare := re.fullmatch("(sqrt|ln)([0-9]+)", name):
+        return (f"{_FUNCTIONS[bare[1]]} {bare[2]}",)
+    if typed.startswith("\\") and not re.match(_GREEK_COMMAND, typed):
+        raise unreadable(typed, "this LaTeX command has no meaning in a formula")
+    if known is None:
+        return ("π",) if name == "pi" else (name,)
+    constants = {"pi": "π", "e": EULER, "E": EULER}
+    if name in constants:
+        return (constants[name],)
+    # The last letters may be a function or the base of a power, as in psqrt(2) and te^-t.
+    ways = split_name(name, known) or [
+        (*way, word)
+        for ending, word in (_FUNCTIONS | constants).items()
+        if name.endswith(ending) and (word != EULER or ending not in known)
+        for way in split_name(name.removesuffix(ending), known)
+    ]
+    if len(ways) > 1:
+        raise ambiguous(typed, *("*".join(way) for way in ways[:2]))
+    return ways[0] if ways else (name,)

@@ -1,0 +1,79 @@
+"""Numbers mean what was typed: numerals and Python floats as exact fractions."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from math import isfinite
+
+from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import NotationError
+from markov_exact.notation.complaints import ambiguous
+from markov_exact.notation.limits import MOST_DIGITS, require_at_most
+from markov_exact.notation.tree import Number
+
+NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: *%)?"
+# Not in 1/2,1/2 or 0.5,0.5 or 1,2,3, which are lists.
+_WITH_COMMA = re.compile(r"(?<![\w./^])(?<![0-9],)([0-9]+),([0-9]+)(?![0-9./]|,[0-9])")
+_GROUPED = re.compile(r"(?<![\w.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?![0-9,.])")
+_PLAIN = re.compile(r"(-?[0-9]{1,99})(?:/([1-9][0-9]{0,99})|\.([0-9]{1,99}))?")
+
+
+def plain_number(text: str) -> Rational | None:
+    """The value of text such as 3, -0.25 or 1/3, which needs no grammar."""
+    match = _PLAIN.fullmatch(text)
+    if match is None:
+        return None
+    whole, below, decimals = match.groups()
+    if decimals:
+        return Rational(int(whole + decimals), 10 ** len(decimals))
+    return Rational(int(whole), int(below)) if below else Rational(int(whole))
+
+
+def numeral(text: str) -> Number:
+    """The number that text matching NUMERAL stands for, with the decimal places typed."""
+    mantissa, _, exponent = text.rstrip(" %").lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    require_at_most(len(text), MOST_DIGITS, "digits in a number")
+    value = Rational(whole + decimals)  # Python's int() stops at 4,300 digits
+    if not (decimals or exponent or text.endswith("%")):
+        return Number(value)
+    places = len(decimals) + 2 * text.endswith("%") - int(Rational(exponent.lstrip("+") or "0"))
+    require_at_most(abs(places), MOST_DIGITS, "digits in a number")
+    return Number(value / Rational(10) ** places, places)
+
+
+def protect_decimal_commas(text: str, mark: str) -> str:
+    """Put `mark` for each comma that could be a decimal point."""
+    return _WITH_COMMA.sub(rf"\1{mark}\2", text)
+
+
+def without_commas(text: str) -> str:
+    """The text of one entry, with 0,5 as 0.5 and 1,000,000 as 1000000. 1,000 could be either."""
+
+    def ungrouped(match: re.Match[str]) -> str:
+        typed = match[0]
+        whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
+        if decimal.count(".") == 1:
+            raise ambiguous(typed, decimal, whole)
+        return whole
+
+    return protect_decimal_commas(_GROUPED.sub(ungrouped, text), ".")
+
+
+def read_float(x: float) -> Rational:
+    """The number that was meant: a short decimal as typed, or a simple fraction that x rounds.
+
+    >>> [read_float(x) for x in (0.1, 0.333, 1 / 3, 1 - 0.9, 1e-12)]
+    [1/10, 333/1000, 1/3, 1/10, 1/1000000000000]
+    """
+    if not isfinite(x):
+        raise NotationError(f"{x} is not a finite number.", found=x)
+    text = repr(float(x))
+    meant = Fraction(text)
+    if len(text.partition("e")[0].replace(".", "").strip("-0")) > 12:
+        exact = Fraction(x)
+        near = exact.limit_denominator(10**4)
+        if near not in (0, 1) and abs(near - exact) * 2**50 <= max(1, abs(exact)):
+            meant = near
+    return Rational(meant.numerator, meant.denominator)

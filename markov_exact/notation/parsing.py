@@ -1,0 +1,67 @@
+"""Text to the syntax tree of one number or formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from itertools import accumulate
+
+from markov_exact.errors import NotationError
+from markov_exact.notation.complaints import FRACTION, ambiguous
+from markov_exact.notation.limits import DEEPEST_NESTING, MOST_TOKENS, require_at_most
+from markov_exact.notation.normalizing import normalized, with_canonical_words
+from markov_exact.notation.numerals import NUMERAL, numeral, without_commas
+from markov_exact.notation.tree import Negative, Node, Product, levels
+
+_SIMPLE = re.compile(rf"(-?)({NUMERAL})(?:/([0-9]+))?")
+_MIXED_PERCENTAGE = re.compile(rf"(-?[0-9]+(?: +[0-9]+/[0-9]+| *{FRACTION}[{{}}0-9]+)) *%")
+_FRACTION_PERCENTAGE = re.compile(r"(-?[0-9]+)/([0-9]+) *%")
+_NESTING = "levels of nesting"
+
+
+def parse(text: str, known: Collection[str] | None = None) -> Node:
+    """The tree of one entry. A run of letters is one name, unless the `known` names spell it.
+
+    >>> parse("pq"), parse("pq", known={"p", "q"})
+    (Name(name='pq'), Product(above=(Name(name='p'), Name(name='q')), below=()))
+    """
+    return parse_normalized(normalized(text), known)
+
+
+def parse_normalized(text: str, known: Collection[str] | None) -> Node:
+    """`parse`, for text that is normalized already."""
+    if not text:
+        raise NotationError("Nothing is written here; write a number or a formula.", found=text)
+    if (simple := _SIMPLE.fullmatch(text)) and not (known and "e" in text.lower()):
+        sign, above, below = simple.groups()
+        number = Product((numeral(above),), (numeral(below),)) if below else numeral(above)
+        return Negative(number) if sign else number
+
+    if percent := _MIXED_PERCENTAGE.fullmatch(text):
+        text = f"({percent[1]})/100"
+    elif percent := _FRACTION_PERCENTAGE.fullmatch(text):
+        raise ambiguous(text, f"({percent[1]}/{percent[2]})/100", f"{percent[1]}/({percent[2]}%)")
+
+    from markov_exact.notation.grammar import GrammarError, parse_words
+
+    if len(text) > DEEPEST_NESTING:
+        require_readable_size(text)
+    words = with_canonical_words(text, known)
+    try:
+        tree = parse_words(words, text)
+    except GrammarError:
+        if "," not in text or (pointed := without_commas(words)) == words:
+            raise
+        tree = parse_words(pointed, text)
+    if len(text) > DEEPEST_NESTING:
+        # A bracket holds up to four levels: a sum, a sign, a product and a power.
+        require_at_most(sum(1 for _ in levels(tree)) // 4, DEEPEST_NESTING, _NESTING)
+    return tree
+
+
+def require_readable_size(text: str) -> None:
+    """Refuse text that has too many parts, or brackets too deep, before any work is spent on it."""
+    tokens = re.findall(r"[0-9.]+|\S", text)
+    require_at_most(len(tokens), MOST_TOKENS, "numbers, letters and signs")
+    depths = accumulate((token in "([{") - (token in ")]}") for token in tokens)
+    require_at_most(max(depths, default=0), DEEPEST_NESTING, _NESTING)

@@ -1,0 +1,103 @@
+"""Text such as 0 < p < 1 to conditions."""
+
+from __future__ import annotations
+
+import re
+
+from markov_exact.algebra.conditions import Condition
+from markov_exact.notation.complaints import unreadable
+from markov_exact.notation.evaluation import infinity, scalar
+from markov_exact.notation.normalizing import normalized
+from markov_exact.notation.parsing import parse_normalized, require_readable_size
+from markov_exact.notation.splitting import split_outside
+from markov_exact.notation.tree import Name, Negative, Node, Sum, nodes
+
+_RELATION = r"(<=|>=|!=|==|<|>|=)"
+_INTERVAL = re.compile(r"(.*\S)\s+in\s*([(\[])(.*)([)\]])", re.DOTALL)
+_EXAMPLES = "write a condition such as 0 < p < 1, p + q <= 1 or p in (0, 1)"
+
+
+def conditions_in(text: str) -> list[Condition]:
+    """The conditions that the text states; `and`, a comma or a semicolon may part them."""
+    text = normalized(text)
+    require_readable_size(text)
+    found = [
+        _condition(left, relation, right, text)
+        for clause in split_outside(text, r"\band\b|[;&\n]+")
+        for chain in _chains(clause)
+        for lefts, relation, rights in zip(chain[::2], chain[1::2], chain[2::2], strict=False)
+        for left in _listed(lefts)
+        for right in _listed(rights)
+    ]
+    return [condition for condition in found if condition is not None]
+
+
+def _chains(clause: str) -> list[list[str]]:
+    """Each chain of the clause as [side, relation, side, ...], where a side may be a list."""
+    chains: list[list[str]] = []
+    waiting: list[str] = []  # the p of "p, q > 0"
+    for piece in split_outside(clause, ","):
+        chain = split_outside(_without_interval(piece, waiting), _RELATION)
+        if len(chain) == 1:
+            if not _is_name(piece):
+                raise unreadable(clause, _EXAMPLES)
+            waiting.append(piece)
+        elif chains and _shares_bounds(chains[-1], chain):
+            chains[-1][2:] = [",".join([chains[-1][2], *waiting, chain[0]]), *chain[1:]]
+            waiting.clear()
+        elif waiting and not _is_name(chain[0]):
+            raise unreadable(clause, _EXAMPLES)
+        else:
+            chains.append([",".join([*waiting, chain[0]]), *chain[1:]])
+            waiting.clear()
+    if waiting:  # 0 < p, q
+        if not (chains and _is_name(chains[-1][-1])):
+            raise unreadable(clause, _EXAMPLES)
+        chains[-1][-1] = ",".join([chains[-1][-1], *waiting])
+    return chains
+
+
+def _without_interval(piece: str, waiting: list[str]) -> str:
+    """Write "q in (0, 1]" as a chain, which takes up the names that wait before it."""
+    match = _INTERVAL.fullmatch(piece)
+    if match is None:
+        return piece
+    ends = split_outside(match[3], "[,;]")
+    if len(ends) != 2:
+        raise unreadable(piece, "an interval has two ends, as in (0, 1)")
+    members = ",".join([*waiting, match[1]])
+    waiting.clear()
+    return f"{ends[0]} <{'=' * (match[2] == '[')} {members} <{'=' * (match[4] == ']')} {ends[1]}"
+
+
+def _shares_bounds(first: list[str], second: list[str]) -> bool:
+    """Whether these are the halves of "0 < p, q < 1", which bounds both p and q on both sides."""
+    return (
+        len(first) == len(second) == 3
+        and first[1][0] == second[1][0] in "<>"
+        and _is_name(first[2])
+        and _is_name(second[0])
+        and first[2] != second[0]
+        and not any(isinstance(n, Name) for side in _listed(first[0]) for n in nodes(side))
+    )
+
+
+def _is_name(text: str) -> bool:
+    return "," not in text and isinstance(parse_normalized(text, None), Name)
+
+
+def _listed(side: str) -> list[Node]:
+    return [parse_normalized(part, None) for part in split_outside(side, ",")]
+
+
+def _condition(left: Node, relation: str, right: Node, text: str) -> Condition | None:
+    """`left relation right`, or None for a bound at infinity, which says nothing."""
+    if relation[0] == "<":
+        left, relation, right = right, relation.replace("<", ">"), left
+    above, below = infinity(left), infinity(right)
+    if above or below:
+        if relation[0] != ">" or (above and above.sign < 0) or (below and below.sign > 0):
+            raise unreadable(text, "symbols stand for finite numbers")
+        return None
+    difference = scalar(Sum((left, Negative(right))))
+    return Condition(difference, "==" if relation == "=" else relation)  # type: ignore[arg-type]
