@@ -1,0 +1,34 @@
+"""Decimals, correctly rounded from exact values."""
+
+from __future__ import annotations
+
+from markov_exact.algebra.functions import approximate
+from markov_exact.algebra.scalars import Rational, Scalar
+
+TEN = Rational(10)
+MOST_WHOLE_DIGITS = 15
+
+
+def rounded(x: Scalar, places: int) -> tuple[str, int, bool]:
+    """The digits, a power of ten to multiply them by, and whether that is x exactly.
+
+    Halves round away from 0. The power is 0 unless x is huge, or would show fewer than two digits.
+
+    >>> rounded(Rational(1, 8), 2), rounded(Rational(1, 3 * 10**9), 4)
+    (('0.13', 0, False), ('3.333', -10, False))
+    """
+    near = approximate(x, 256 + 4 * places)
+    size, exponent = abs(near), 0
+    smallest = TEN**-places * (10 if places >= 3 else Rational(1, 2))
+    if size and not smallest <= size < TEN**MOST_WHOLE_DIGITS:
+        exponent = len(str(size.p)) - len(str(size.q))
+        exponent -= size < TEN**exponent
+        places = max(places - 1, 1)
+    scaled = size * TEN ** (places - exponent)
+    units = (scaled + Rational(1, 2)).floor()
+    exact = isinstance(x, Rational) and scaled == units
+    if exponent and units == 10 ** (places + 1):
+        units, exponent = units // 10, exponent + 1
+    digits = str(units).rjust(places + 1, "0")
+    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return "-" * (near < 0) + text, exponent, exact

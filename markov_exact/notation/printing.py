@@ -1,0 +1,181 @@
+"""Entries and conditions as a teacher would write them, in Unicode text or LaTeX.
+
+>>> from markov_exact.algebra.scalars import symbol
+>>> gamma = symbol("gamma")
+>>> show(-1 / (gamma - 1)), plain(-1 / (gamma - 1))
+('1/(1 - γ)', '1/(1 - gamma)')
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, singledispatch
+from typing import Literal
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
+from markov_exact.algebra.factors import content
+from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.notation.decimals import rounded
+from markov_exact.notation.labels import name_latex, name_text
+from markov_exact.notation.shapes import is_small, shape_of
+from markov_exact.notation.spelling import LatexSpelling, Shape, Spelling, TextSpelling
+
+Form = Literal["text", "latex", "plain"]
+_RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"), "==": ("=", "=")}
+_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+@dataclass(frozen=True)
+class Printer:
+    """Factors are positive on `domain`; `let` holds abbreviations, such as q for 1 - p.
+
+    `digits` asks for decimals with so many places beside the fractions in a whole answer.
+    """
+
+    domain: Domain = field(default_factory=Domain)
+    let: Mapping[str, Scalar] = field(default_factory=dict)
+    digits: int | None = None
+
+    def text(self, x: Entry) -> str:
+        return self.write(x, "text")
+
+    def latex(self, x: Entry) -> str:
+        return self.write(x, "latex")
+
+    def write(self, x: Entry, form: Form) -> str:
+        if isinstance(x, ClosedForm):
+            return write_closed_form(x, self, form)
+        spelling = self.spelling(form, x)
+        if isinstance(x, Infinity):
+            return "-" * (x.sign < 0) + spelling.infinity
+        if isinstance(x, Rational) and (form != "latex" or x.q == 1):
+            return str(x)
+        return spelling.shape(self.shape(x))
+
+    def spelling(self, form: Form, x: Entry) -> Spelling:
+        if form == "text" and isinstance(x, Formula):
+            return TextSpelling(frozenset(n for n in symbols_in(x) if len(name_text(n)) > 1))
+        return _SPELLINGS[form]
+
+    def shape(self, x: Scalar) -> Shape:
+        """The arrangement of x, which is the same in every form."""
+        if not isinstance(x, Formula) or not is_small(x):
+            return shape_of(x, self.domain, self.let)
+        if x not in self._shapes:
+            self._shapes[x] = shape_of(x, self.domain, self.let)
+        return self._shapes[x]
+
+    @cached_property
+    def _shapes(self) -> dict[Formula, Shape]:
+        return {}
+
+    def decimal(self, x: Entry, places: int, form: Form = "text") -> str:
+        """An entry without symbols, rounded; with a power of ten where it is tiny or huge.
+
+        >>> Printer().decimal(Rational(2, 3), 4), Printer().decimal(Rational(1, 10**7), 4)
+        ('0.6667', '1.000e-7')
+        """
+        if isinstance(x, Infinity):
+            return self.write(x, form)
+        digits, exponent, _ = rounded(_number(x, places), places)
+        if not exponent:
+            return digits
+        return rf"{digits} \times 10^{{{exponent}}}" if form == "latex" else f"{digits}e{exponent}"
+
+    def beside(self, x: Entry, form: Form = "text") -> str:
+        """What follows x to give its decimal, such as `≈ 0.3333`; empty where that says nothing."""
+        whole = isinstance(x, Rational) and x.q == 1
+        if self.digits is None or whole or isinstance(x, Infinity) or symbols_in(x):
+            return ""
+        digits = self.decimal(x, self.digits, form)
+        if isinstance(x, Rational) and rounded(x, self.digits)[2]:
+            return "= " + re.sub(r"\.?0+(?=$|e| )", "", digits, count=1)
+        return (r"\approx " if form == "latex" else "≈ ") + digits
+
+    def conditions_text(self, conditions: Iterable[Condition]) -> str:
+        """Bounds on one expression are merged: `0 < p < 1, 0 ≤ γ < 1`."""
+        return ", ".join(self.condition_chains(conditions, "text"))
+
+    def conditions_latex(self, conditions: Iterable[Condition]) -> str:
+        return r",\quad ".join(self.condition_chains(conditions, "latex"))
+
+    def condition_chains(self, conditions: Iterable[Condition], form: Form) -> list[str]:
+        """Each merged condition on its own, for a caller that breaks lines between them."""
+        unabbreviated = Printer(self.domain)
+        bounds: dict[Scalar, list[tuple[str, Scalar]]] = {}
+        for condition in conditions:
+            left, relation, right = condition.sides()
+            if isinstance(left, Rational):
+                left, relation, right = right, _REVERSED.get(relation, relation), left
+            bounds.setdefault(left, []).append((relation, right))
+        chains: list[list[Scalar | str]] = []
+        for middle, found in bounds.items():
+            lower = [pair for pair in found if pair[0] in (">", ">=")]
+            upper = [pair for pair in found if pair[0] in ("<", "<=")]
+            if lower and upper:
+                chains.append([lower[0][1], _REVERSED[lower[0][0]], middle, *upper[0]])
+                found = [pair for pair in found if pair not in (lower[0], upper[0])]
+            chains += [[middle, *pair] for pair in found]
+        return [
+            " ".join(
+                _RELATIONS.get(part, (part, part))[form == "latex"]
+                if isinstance(part, str)
+                else unabbreviated.write(part, form)
+                for part in chain
+            )
+            for chain in chains
+        ]
+
+
+_SPELLINGS = {"text": TextSpelling(), "latex": LatexSpelling(), "plain": Spelling()}
+
+
+def _number(x: Scalar | ClosedForm, places: int) -> Scalar:
+    if not isinstance(x, ClosedForm):
+        return x
+    from sympy import Rational as Exact
+
+    near = Exact(x.to_sympy().evalf(places + 40, chop=False).as_real_imag()[0])
+    return Rational(near.p, near.q)
+
+
+@singledispatch
+def write_closed_form(x: ClosedForm, printer: Printer, form: Form) -> str:
+    """SymPy's way of writing x. A kind of closed form may register a better one."""
+    import sympy
+
+    expression = x.to_sympy()
+    if form == "plain":
+        return str(expression)
+    if form == "latex":
+        names = {s: name_latex(s.name) for s in expression.free_symbols}
+        return str(sympy.latex(expression, symbol_names=names, ln_notation=True))
+    renamed = {s: sympy.Symbol(name_text(s.name)) for s in expression.free_symbols}
+    return str(expression.xreplace(renamed)).replace("**", "^").replace("*", "·")
+
+
+def show(x: Entry) -> str:
+    """x as text, for a message."""
+    return Printer().text(x)
+
+
+def plain(x: Entry, domain: Domain | None = None) -> str:
+    """x in SymPy's syntax. A large formula is not factored, and keeps FLINT's order of terms."""
+    if isinstance(x, Rational):
+        return str(x)
+    if isinstance(x, Formula) and not is_small(x) and not x.ring.has_constants:
+        return _large_plain(x)
+    return Printer(domain or Domain()).write(x, "plain")
+
+
+def _large_plain(x: Formula) -> str:
+    scale = content(x.den)
+    scale /= (content(x.num) / scale).q  # whole coefficients above the line too
+    text = f"({x.num / scale})/({x.den / scale})" if x.den != scale else str(x.num / scale)
+    text = text.replace("x", "\0").replace("^", "**")  # FLINT writes x0^2*x1
+    for i, generator in reversed(list(enumerate(x.ring.generators))):
+        text = text.replace(f"\0{i}", generator.name)
+    return text

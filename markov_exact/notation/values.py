@@ -1,0 +1,203 @@
+"""Whole answers as aligned text, as LaTeX for math mode, and as data ready for JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.entries import ENTRY_TYPES, Entry
+from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator, numerator
+from markov_exact.algebra.values import Value
+from markov_exact.notation.labels import label_latex, label_text, text_width
+from markov_exact.notation.printing import Form, Printer, plain
+
+
+class Grid(NamedTuple):
+    """A value laid out in labelled rows. A missing cell is None; one column needs no label."""
+
+    labels: Sequence[Label]
+    columns: Sequence[Label] | None
+    cells: list[list[Value]]
+
+
+def grid_of(value: Matrix[Entry] | Mapping[Label, Value] | list[Value]) -> Grid:
+    """Rows by key, with columns where each row maps names to entries. Lists count from 1."""
+    if isinstance(value, Matrix):
+        cells: list[list[Value]] = [[value[s, t] for t in value.columns] for s in value.labels]
+        return Grid(value.labels, value.columns, cells)
+    rows = dict(enumerate(value, 1)) if isinstance(value, list) else value
+    inner = [row for row in rows.values() if isinstance(row, Mapping)]
+    if inner and len(inner) == len(rows) and all(map(is_flat, _all_values(inner))):
+        columns = _merged_order(inner)
+        return Grid(list(rows), columns, [[row.get(t) for t in columns] for row in inner])
+    return Grid(list(rows), None, [[part] for part in rows.values()])
+
+
+def _all_values(rows: list[Mapping[Label, Value]]) -> Iterable[Value]:
+    return (part for row in rows for part in row.values())
+
+
+def _merged_order(rows: list[Mapping[Label, Value]]) -> list[Label]:
+    """All keys; the fullest row knows the user's order best."""
+    return list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
+
+
+def is_flat(value: Value) -> bool:
+    """Whether the value is written on one line: an entry, a name, or lists of those."""
+    if isinstance(value, list):
+        return all(map(is_flat, value))
+    return not isinstance(value, Mapping | Matrix)
+
+
+def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
+    """The symbolic denominator to write once in front of these entries; 1 if that is no shorter."""
+    present = [x for x in entries if x]
+    if not all(isinstance(x, Rational | Formula) for x in present):
+        return ONE
+    scalars = cast(list[Scalar], present)
+    below = [d for x in scalars if isinstance(d := denominator(x), Formula)]
+    if len(below) < 2:
+        return ONE
+    shared: Scalar = ONE
+    for d in below:
+        shared *= denominator(shared / d)
+    lead = printer.shape(shared).lead.coefficient
+    shared /= lead
+    for x in scalars:  # take in the whole-number denominators too
+        shared *= Rational(printer.shape(numerator(x * shared)).lead.coefficient.q)
+    once = len(printer.text(shared)) + sum(len(printer.text(x * shared)) for x in scalars)
+    return shared if once < sum(len(printer.text(x)) for x in scalars) else ONE
+
+
+def _factored_out(grid: Grid, printer: Printer) -> tuple[Scalar, Grid]:
+    shared = shared_denominator((x for row in grid.cells for x in row), printer)
+    if shared == 1:
+        return ONE, grid
+    cells = [[cast(Scalar, x) * shared if x else x for x in row] for row in grid.cells]
+    return 1 / shared, grid._replace(cells=cells)
+
+
+def flat_value(value: Value, printer: Printer, form: Form) -> str:
+    """An entry, a truth value, a name, or lists of those, which are written as sets."""
+    label = label_latex if form == "latex" else label_text
+    if isinstance(value, bool):
+        return label("yes" if value else "no")
+    if isinstance(value, ENTRY_TYPES):
+        return f"{printer.write(value, form)} {printer.beside(value, form)}".rstrip()
+    if not isinstance(value, list):
+        return label("–" if value is None else cast(Label, value))
+    if not value:
+        return label("none")
+    parts = (flat_value(part, printer, form) for part in value)
+    left, right = (r"\{", r"\}") if form == "latex" else "{}"
+    wrapped = (
+        f"{left}{text}{right}" if isinstance(part, list) and part else text
+        for part, text in zip(value, parts, strict=True)
+    )
+    return (r",\ " if form == "latex" else ", ").join(wrapped)
+
+
+def value_text(value: Value, printer: Printer) -> str:
+    """An aligned table with labels.
+
+    >>> print(value_text({"sun": Rational(2, 3), "rain": Rational(1, 3)}, Printer(digits=2)))
+    sun   2/3 ≈ 0.67
+    rain  1/3 ≈ 0.33
+    """
+    if is_flat(value):
+        return flat_value(value, printer, "text")
+    factor, grid = _factored_out(grid_of(cast(Any, value)), printer)
+    if not grid.labels or (grid.columns is not None and not grid.columns):
+        return "none"
+    if not all(is_flat(x) for row in grid.cells for x in row):
+        return "\n".join(
+            f"{label_text(key)}:\n{_indented(value_text(part, printer))}"
+            for key, (part,) in zip(grid.labels, grid.cells, strict=True)
+        )
+    rows = [
+        [label_text(key), *cells]
+        for key, cells in zip(grid.labels, _text_cells(grid, printer), strict=True)
+    ]
+    table = aligned([["", *map(label_text, grid.columns)], *rows] if grid.columns else rows)
+    return table if factor == 1 else f"{printer.text(factor)} ×\n{_indented(table)}"
+
+
+def _text_cells(grid: Grid, printer: Printer) -> list[list[str]]:
+    """The cells, with the decimals of a column under one another."""
+    columns = []
+    for column in zip(*grid.cells, strict=True):
+        pairs = [
+            (printer.text(x), printer.beside(x))
+            if isinstance(x, ENTRY_TYPES)
+            else (flat_value(x, printer, "text"), "")
+            for x in column
+        ]
+        width = max((len(exact) for exact, decimal in pairs if decimal), default=0)
+        columns.append([f"{a.ljust(width)} {b}" if b else a for a, b in pairs])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Columns of text, flush left and two spaces apart."""
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def _indented(text: str) -> str:
+    return "  " + text.replace("\n", "\n  ")
+
+
+def value_latex(value: Value, printer: Printer) -> str:
+    """Math-mode LaTeX. Tables are arrays, which unlike amsmath's matrices take any width."""
+    if is_flat(value):
+        return flat_value(value, printer, "latex")
+    factor, grid = _factored_out(grid_of(cast(Any, value)), printer)
+    if not grid.labels or (grid.columns is not None and not grid.columns):
+        return label_latex("none")
+    rows = [
+        [label_latex(key), *(value_latex(x, printer) for x in cells)]
+        for key, cells in zip(grid.labels, grid.cells, strict=True)
+    ]
+    if grid.columns is None:
+        table = latex_array("l|l", rows)
+    else:
+        header = ["", *map(label_latex, grid.columns)]
+        table = latex_array("l|" + "c" * len(grid.columns), rows, header)
+    return table if factor == 1 else rf"{printer.latex(factor)} \times {table}"
+
+
+def latex_array(
+    columns: str, rows: Sequence[Sequence[str]], header: Sequence[str] | None = None
+) -> str:
+    """An array with one row to a line of source, and room for fractions where there are any."""
+    lines = [" & ".join(row) for row in rows]
+    gap = "[3pt]" if any(r"\frac" in line for line in lines) else ""
+    top = " & ".join(header) + " \\\\ \\hline\n  " if header else ""
+    if header and gap:
+        lines[0] = r"\rule{0pt}{2.6ex}" + lines[0]
+    body = f" \\\\{gap}\n  ".join(lines)
+    return f"\\begin{{array}}{{{columns}}}\n  {top}{body}\n\\end{{array}}"
+
+
+def value_data(value: Value, domain: Domain | None = None) -> Any:
+    """Objects keyed by name, lists, booleans, and numbers as strings in SymPy's syntax.
+
+    >>> value_data({0: {"stay": Rational(1, 2)}, 1: [["a", 2]]})
+    {'0': {'stay': '1/2'}, '1': [['a', '2']]}
+    """
+    if isinstance(value, ENTRY_TYPES):
+        return plain(value, domain)
+    if isinstance(value, Matrix):
+        return {str(s): value_data(value.full_row(s), domain) for s in value.labels}
+    if isinstance(value, Mapping):
+        return {str(key): value_data(part, domain) for key, part in value.items()}
+    if isinstance(value, list):
+        return [value_data(part, domain) for part in value]
+    return value if value is None or isinstance(value, bool) else str(value)
