@@ -14,14 +14,16 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from markov_exact.algebra.conditions import ANY_SIGN, Signs
 from markov_exact.algebra.functions import constant_sign
 from markov_exact.algebra.polyhedra import Ray
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.algebra.signs import ANY_SIGN, Signs
 
 MOST_TERMS = 20_000
 MOST_SPLITS = 60
 MOST_STEPS_TO_EXCLUDE_ZERO = 500
 HIGHEST_DEGREE = 400
+HALF_LINE = ((1, 0), (0, 1))  # the corner 0, and the way up
 
 
 class Block(NamedTuple):
@@ -93,7 +95,7 @@ def _signs_in_weights(whole: fmpq_mpoly, needed: list[int], pairs: list[tuple[in
         if not coefficients:
             signs.add(0)
             continue
-        centre = constant_sign(sum(coefficients))
+        centre = constant_sign(sum(coefficients, ZERO))
         signs.add(centre)
         spent += len(coefficients)
         if {-1, 1} <= signs:

@@ -17,11 +17,10 @@ from markov_exact.algebra.scalars import (
     symbol,
     symbols_of,
 )
+from markov_exact.algebra.signs import Signs
 
 Relation: TypeAlias = Literal[">", ">=", "==", "!="]
-Signs: TypeAlias = frozenset[int]
 
-ANY_SIGN: Signs = frozenset({-1, 0, 1})
 _ALLOWED: dict[Relation, Signs] = {
     ">": frozenset({1}),
     ">=": frozenset({0, 1}),

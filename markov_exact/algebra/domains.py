@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from markov_exact.algebra.conditions import NEVER, Condition, Signs
+from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.intervals import Interval
 from markov_exact.algebra.regions import Region
 from markov_exact.algebra.restating import analysed, restated
 from markov_exact.algebra.sampling import sample_points
 from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.algebra.signs import Signs
 
 __all__ = ["Condition", "Domain", "Interval"]
 
@@ -70,7 +71,10 @@ class Domain:
         return self._region.is_empty
 
     def intervals(self, name: str) -> list[Interval]:
-        """The range of one symbol; too wide only if a non-linear condition has no exact roots."""
+        """The range of one symbol.
+
+        It may be too wide if a condition is neither linear nor a rational function of one symbol.
+        """
         return [] if self.is_empty() else list(self._region.intervals(name))
 
     def samples(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq_mpoly
 
-from markov_exact.algebra.functions import constant_sign
+from markov_exact.algebra.functions import constant_sign, substitute
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_TERMS_TO_FACTOR = 400
 HIGHEST_DEGREE_TO_FACTOR = 120
+MOST_TERMS_TO_PROVE_AT_ONCE = 30
 
 
 def factor(x: Scalar) -> tuple[Rational, list[tuple[Formula, int]]]:
@@ -70,9 +71,16 @@ def simplicity(x: Formula) -> tuple[object, ...]:
 def _reads_better_negated(part: Formula, domain: Domain | None) -> bool:
     if not symbols_of(part):
         return constant_sign(part) < 0
-    if domain is not None and len(signs := domain.signs(part) - {0}) == 1:
-        return -1 in signs
-    return part.num[(0,) * len(part.ring.generators)] < 0
+    negated = part.num[(0,) * len(part.ring.generators)] < 0
+    if domain is None:
+        return negated
+    if len(part.num) > MOST_TERMS_TO_PROVE_AT_ONCE and not part.ring.has_constants:
+        # If one point bears out the constant term, no proof could overrule it.
+        for point in domain.samples(1, symbols_of(part)):
+            if constant_sign(substitute(part, point)) == (-1 if negated else 1):
+                return negated
+    signs = domain.signs(part) - {0}
+    return -1 in signs if len(signs) == 1 else negated
 
 
 def _factors(x: Scalar, keep_powers: bool) -> tuple[Rational, list[tuple[Formula, int]]]:

@@ -7,7 +7,7 @@ from math import prod
 
 from flint import arb, ctx, fmpq_mpoly, fmpz
 
-from markov_exact.algebra.rings import Generator, Monomial
+from markov_exact.algebra.rings import Generator, Monomial, join_all
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -134,10 +134,11 @@ def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:
     """
     if not isinstance(x, Formula):
         return x
+    used = x.generators
     images = {
         i: values[g.name] if g.kind == "symbol" else exp(substitute(exponent_of(g), values))
         for i, g in enumerate(x.ring.generators)
-        if any(name in values for name in g.symbols)
+        if g in used and any(name in values for name in g.symbols)
     }
     if not images:
         return x
@@ -147,7 +148,12 @@ def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:
     if len(numbers) == len(images):
         return quotient(x.ring, x.num.subs(numbers), x.den.subs(numbers))
     point = [images.get(i, generated_by(g)) for i, g in enumerate(x.ring.generators)]
-    return _evaluated(x.num, point) / _evaluated(x.den, point)
+    formulas = [image for image in point if isinstance(image, Formula)]
+    if not all(image.den.is_one() for image in formulas):
+        return _evaluated(x.num, point) / _evaluated(x.den, point)
+    ring = join_all(image.ring for image in formulas)
+    lifted = [y.within(ring)[0] if isinstance(y, Formula) else ring.one * y for y in point]
+    return quotient(ring, *(part.compose(*lifted, ctx=ring.context) for part in (x.num, x.den)))
 
 
 def _evaluated(polynomial: fmpq_mpoly, point: list[Scalar]) -> Scalar:

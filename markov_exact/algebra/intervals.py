@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from markov_exact.algebra.conditions import Condition, Signs
+from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.real_roots import (
     Point,
@@ -18,6 +18,7 @@ from markov_exact.algebra.real_roots import (
     sign_at,
 )
 from markov_exact.algebra.scalars import Scalar, denominator
+from markov_exact.algebra.signs import Signs
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,9 @@ def _on_plane(form: Ray, above: Ray, other: Ray) -> Ray:
     if not (b := _dot(form, other)):
         return other
     a = _dot(form, above)
-    moved = [a * y - b * x for x, y in zip(above, other, strict=True)]
-    divisor = gcd(*moved)
-    return tuple(x // divisor for x in moved)
+    return primitive([a * y - b * x for x, y in zip(above, other, strict=True)])
+
+
+def primitive(ray: list[int]) -> Ray:
+    divisor = gcd(*ray) or 1
+    return tuple(x // divisor for x in ray)

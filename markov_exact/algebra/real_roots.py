@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, cmp_to_key, lru_cache
-from itertools import count, pairwise
+from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,6 +14,7 @@ from flint import fmpq_mpoly, fmpq_poly, fmpz_poly
 from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import approximate, constant_sign, derivative, sqrt, substitute
+from markov_exact.algebra.isolation import isolated
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -21,6 +22,7 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     denominator,
+    in_lowest_terms,
     numerator,
     symbol,
     symbols_of,
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     import sympy
 
 MOST_BITS_UNDER_A_ROOT = 80
+FIRST_BITS = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class AlgebraicNumber(ClosedForm):
         return AlgebraicNumber, (self.coefficients, self.index, self.interval)
 
     @cached_property
-    def _polynomial(self) -> fmpq_poly:
+    def polynomial(self) -> fmpq_poly:
         return fmpq_poly(list(self.coefficients))
 
     @cached_property
@@ -68,7 +71,7 @@ class AlgebraicNumber(ClosedForm):
 
     def enclosure(self, bits: int) -> tuple[Rational, Rational]:
         """Fractions on either side, with a relative gap below 2^-bits."""
-        f, (low, high) = self._polynomial, self._narrowest[0]
+        f, (low, high) = self.polynomial, self._narrowest[0]
         pieces = 4
         while (high - low) * 2**bits >= min(abs(low), abs(high)):
             # Abbott's refinement: try the piece that the secant points to, with ever more pieces.
@@ -122,7 +125,7 @@ def real_roots(x: Scalar, name: str) -> list[Real]:
             roots.append(symbol(name) - part / slope)
         else:
             candidates = _roots_of(_norm(part, name).numer())
-            roots += [root for root in candidates if _vanishes(part, name, root)]
+            roots += [root for root in candidates if not _polynomial_sign(part, name, root)]
     # Clearing a denominator of roots can leave a factor both above and below.
     return [r for r in ascending(roots) if _order(x, name, r) > 0]
 
@@ -189,64 +192,16 @@ def _irreducible_roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
         if discriminant.bit_length() <= MOST_BITS_UNDER_A_ROOT:
             root = sqrt(Rational(discriminant))
             return (-b - root) / (2 * a), (-b + root) / (2 * a)
-    mirrored = [-c if k % 2 else c for k, c in enumerate(coefficients)]
-    intervals = [(-high, -low) for low, high in _positive_roots(mirrored)]
-    intervals += _positive_roots(list(coefficients))
-    return tuple(AlgebraicNumber(coefficients, *pair) for pair in enumerate(sorted(intervals)))
-
-
-def _positive_roots(coefficients: list[int]) -> Iterator[tuple[Rational, Rational]]:
-    """An interval around each positive root of a polynomial without rational or repeated roots.
-
-    Descartes' rule of signs, on the polynomial in y where x = (a y + b) / (c y + d) and y > 0.
-    """
-    beyond = Rational(2) ** _bound_in_bits(coefficients)
-    shift = fmpz_poly([1, 1])
-    pending = [(fmpz_poly(coefficients), 1, 0, 0, 1)]
-    while pending:
-        f, a, b, c, d = pending.pop()
-        terms = f.coeffs()
-        changes = sum(s != t for s, t in pairwise([k > 0 for k in terms if k]))
-        if changes == 1:
-            ends = Rational(a, c) if c else beyond, Rational(b, d)
-            yield min(ends), max(ends)
-        elif changes:
-            backwards = terms[::-1]
-            if (bits := -_bound_in_bits(backwards)) >= 0:  # no root is below 2^bits, so skip there
-                k = 2**bits
-                pending.append((f(fmpz_poly([k, k])), a * k, a * k + b, c * k, c * k + d))
-            else:
-                pending.append((f(shift), a, a + b, c, c + d))
-                pending.append((fmpz_poly(backwards)(shift), b, a + b, d, c + d))
-
-
-def _bound_in_bits(coefficients: list[Any]) -> int:
-    """A k such that every positive root is below 2^k (Kioustelidis' bound)."""
-    lead, degree = coefficients[-1], len(coefficients) - 1
-    size, positive = lead.bit_length(), lead > 0
-    opposed = (
-        -((size - 1 - c.bit_length()) // (degree - k))
-        for k, c in enumerate(coefficients)
-        if c and (c > 0) != positive
-    )
-    return int(1 + max(opposed, default=0))
+    return tuple(AlgebraicNumber(coefficients, *pair) for pair in enumerate(isolated(coefficients)))
 
 
 def enclosure(x: Real, bits: int) -> tuple[Rational, Rational]:
     """Fractions below and above x, with a relative gap of about 2^-bits; x itself if it is one."""
-    if isinstance(x, Formula):
-        return _constant_enclosure(x, bits)
-    return x.enclosure(bits) if isinstance(x, AlgebraicNumber) else (x, x)
-
-
-def _constant_enclosure(x: Formula, bits: int) -> tuple[Rational, Rational]:
+    if not isinstance(x, Formula):
+        return x.enclosure(bits) if isinstance(x, AlgebraicNumber) else (x, x)
     near = approximate(x, bits + 1)
     error = abs(near) / 2**bits
     return near - error, near + error
-
-
-def _precisions() -> Iterator[int]:
-    return (4 * 4**k for k in count())
 
 
 def compare(a: Point, b: Point) -> int:
@@ -264,14 +219,14 @@ def compare(a: Point, b: Point) -> int:
         return 0
     if isinstance(b, Rational) and not a.interval[0] < b < a.interval[1]:
         return 1 if b <= a.interval[0] else -1
-    for bits in _precisions():
+    bits = FIRST_BITS
+    while True:
         (a_low, a_high), (b_low, b_high) = a.enclosure(bits), enclosure(b, bits)
         if a_high <= b_low or b_high <= a_low:
             return -1 if a_high <= b_low else 1
-        may_be_equal = bits >= 64 and isinstance(b, Formula)
-        if may_be_equal and _is_written_as(a, b):
+        if bits >= 64 and _is_written_as(a, b):
             return 0
-    raise AssertionError("unreachable")
+        bits *= 4
 
 
 def _is_written_as(a: AlgebraicNumber, b: Real) -> bool:
@@ -304,7 +259,9 @@ def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
         return constant_sign(x)
     _require_one_symbol(x, name)
     if isinstance(point, Infinity):
-        return sign_beside(substitute(x, {name: 1 / symbol(name)}), name, ZERO, point.sign)
+        top, bottom = (_coefficients(f(x), name) for f in (numerator, denominator))
+        is_odd = (len(top) + len(bottom)) % 2
+        return constant_sign(top[-1]) * constant_sign(bottom[-1]) * (point.sign if is_odd else 1)
     (i, above), (j, below) = (_first_term(f(x), name, point) for f in (numerator, denominator))
     return above * below * (side if (i + j) % 2 else 1)
 
@@ -322,10 +279,6 @@ def _first_term(polynomial: Scalar, name: str, point: Real) -> tuple[int, int]:
     return degree, sign
 
 
-def _vanishes(polynomial: Scalar, name: str, point: Real) -> bool:
-    return not _polynomial_sign(polynomial, name, point)
-
-
 def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
     if not isinstance(x, Formula) or not symbols_of(x):
         return constant_sign(x)
@@ -336,40 +289,45 @@ def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
         return constant_sign(f(point))
     if isinstance(point, Formula):
         return constant_sign(substitute(x, {name: point}))
-    if (f % point._polynomial).is_zero():
+    if (f % point.polynomial).is_zero():
         return 0
-    steepest = fmpq_poly([abs(c) for c in f.derivative().coeffs()])
-    for bits in _precisions():
-        low, high = point.enclosure(bits)
-        if abs(value := f(low)) > (high - low) * steepest(max(-low, high)):
-            return constant_sign(value)
-    raise AssertionError("unreachable")
+    return _nonzero_sign(f, f.coeffs(), point)
 
 
 def _sign_with_constants(x: Formula, name: str, point: Real) -> int:
     if not isinstance(point, AlgebraicNumber):
         return constant_sign(substitute(x, {name: point}))
-    # Narrow in until x has no root but the point itself. There it vanishes only if its
-    # common divisor with the minimal polynomial does, which then changes sign.
+    # x vanishes only if its common divisor with the minimal polynomial does, and so changes sign.
     shared = _common_divisor(point.minimal_polynomial(name), x, name)
     if len({_polynomial_sign(shared, name, end) for end in point.interval}) == 2:
         return 0
-    slopes = [abs(approximate(c)) * 2 * k for k, c in enumerate(_coefficients(x, name))]
-    steepest = fmpq_poly(slopes[1:])
-    for bits in _precisions():
+    sizes = [2 * approximate(c) for c in _coefficients(x, name)]
+    return _nonzero_sign(lambda y: approximate(substitute(x, {name: y})), sizes, point)
+
+
+def _nonzero_sign(
+    f: Callable[[Rational], Rational], sizes: list[Rational], point: AlgebraicNumber
+) -> int:
+    """Narrow in until f, with coefficients of at most these sizes, has no room to reach 0."""
+    steepest = fmpq_poly([abs(c) for c in sizes]).derivative()
+    bits = FIRST_BITS
+    while True:
         low, high = point.enclosure(bits)
-        value = approximate(substitute(x, {name: low}))
-        if abs(value) > (high - low) * steepest(max(-low, high)):
+        if abs(value := f(low)) > (high - low) * steepest(max(-low, high)):
             return constant_sign(value)
-    raise AssertionError("unreachable")
+        bits *= 4
 
 
 def _coefficients(polynomial: Scalar, name: str) -> list[Scalar]:
     """The coefficients of the powers of the symbol, the constant first."""
+    if not isinstance(polynomial, Formula) or not symbols_of(polynomial):
+        return [polynomial] if polynomial else []
+    ring, rest = polynomial.ring, polynomial.num
+    variable = ring.context.gen([g.name for g in ring.generators].index(name))
     result = []
-    while polynomial:
-        result.append(substitute(polynomial, {name: ZERO}))
-        polynomial = (polynomial - result[-1]) / symbol(name)
+    while not rest.is_zero():
+        rest, lowest = divmod(rest, variable)
+        result.append(in_lowest_terms(ring, lowest, ring.one))
     return result
 
 
@@ -394,7 +352,8 @@ def rational_between(a: Point, b: Point) -> Rational:
         raise ValueError("the first end must be below the second")
     if compare(a, ZERO) < 0 < compare(b, ZERO):
         return ZERO
-    for bits in _precisions():
+    bits = FIRST_BITS
+    while True:
         # The simplest in a wider interval is the answer, as soon as it lies in the true one.
         low = None if isinstance(a, Infinity) else enclosure(a, bits)[0]
         high = None if isinstance(b, Infinity) else enclosure(b, bits)[1]
@@ -404,7 +363,7 @@ def rational_between(a: Point, b: Point) -> Rational:
             simplest = -_simplest(-(high or ZERO), None if low is None else -low)
         if compare(a, simplest) < 0 < compare(b, simplest):
             return simplest
-    raise AssertionError("unreachable")
+        bits *= 4
 
 
 def _simplest(low: Rational, high: Rational | None) -> Rational:

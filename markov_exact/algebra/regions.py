@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
 from math import factorial, lcm
 
 from flint import fmpq_mpoly
 
-from markov_exact.algebra.certificates import Block, certified_signs
-from markov_exact.algebra.conditions import ANY_SIGN, Condition, Signs
+from markov_exact.algebra.certificates import HALF_LINE, Block, certified_signs
+from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.factors import MOST_TERMS_TO_FACTOR, modest_factors
+from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.functions import constant_sign, exponent_of
 from markov_exact.algebra.graphs import components
 from markov_exact.algebra.intervals import Interval, intersection, signs_within, solutions
-from markov_exact.algebra.polyhedra import Polyhedron, is_linear
+from markov_exact.algebra.polyhedra import Polyhedron, Ray, is_linear, primitive
 from markov_exact.algebra.real_roots import enclosure
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
@@ -28,11 +28,20 @@ from markov_exact.algebra.scalars import (
     symbols_of,
     terms,
 )
+from markov_exact.algebra.signs import (
+    ANY_SIGN,
+    Signs,
+    power_signs,
+    product_signs,
+    scaled_signs,
+    sum_signs,
+)
 from markov_exact.errors import UndecidedError
 
 MOST_TERMS_TO_TRY = 2000
 HIGHEST_DEGREE_FOR_ROOTS = 1000
 MOST_CONDITIONS_TO_MATCH = 12
+HIGHEST_TAYLOR_DEGREE = 40
 BOUND_BITS = 48
 _POSITIVE, _ZERO = frozenset({1}), frozenset({0})
 
@@ -77,10 +86,10 @@ class Region:
     @cached_property
     def is_empty(self) -> bool:
         """True if the ranges and the linear conditions leave no point."""
-        return self._contradicted or any(not self.intervals(name) for name in self._tied)
+        return self._contradicted or any(not self.intervals(name) for name in self.tied)
 
     @cached_property
-    def _tied(self) -> dict[str, list[str]]:
+    def tied(self) -> dict[str, list[str]]:
         """For each symbol in a linear condition on several, all the symbols tied to it."""
         neighbours: dict[str, set[str]] = {}
         for names in {condition.symbols for condition in self.linear}:
@@ -105,7 +114,7 @@ class Region:
     def polyhedron(self, name: str) -> Polyhedron:
         """The polyhedron that encloses a symbol and those tied to it."""
         if name not in self._polyhedra:
-            names = self._tied.get(name, [name])
+            names = self.tied.get(name, [name])
             conditions = [bound for other in names for bound in self.bounds(other)]
             conditions += [c for c in self.linear if min(c.symbols) in names]
             self._polyhedra.update(dict.fromkeys(names, Polyhedron(names, conditions)))
@@ -115,7 +124,7 @@ class Region:
         """The values of one symbol, as far as its range and the linear conditions tell."""
         if name not in self._intervals:
             result = [] if self._contradicted else self.ranges.get(name, [Interval()])
-            if result and name in self._tied:
+            if result and name in self.tied:
                 around = self.polyhedron(name)
                 result = [] if around.is_empty else intersection(result, [around.interval(name)])
             self._intervals[name] = result
@@ -144,8 +153,6 @@ class Region:
         return signs
 
     def _factor_signs(self, x: Formula) -> Signs:
-        if not symbols_of(x):
-            return frozenset({constant_sign(x)})
         if x not in self._known:
             signs = self._proved_signs(x)
             if len(signs) > 1:
@@ -162,25 +169,40 @@ class Region:
                 return signs_within(x, name, self.intervals(name))
         return ANY_SIGN
 
-    def _proved_signs(self, x: Formula) -> Signs:
+    def _proved_signs(self, x: Scalar) -> Signs:
         """The signs of a polynomial on the polyhedra."""
+        if not isinstance(x, Formula) or not symbols_of(x):
+            return frozenset({constant_sign(x)})
         if len(x.num) > MOST_TERMS_TO_TRY:
             return ANY_SIGN
         signs = self._termwise_signs(x)
         if len(signs) > 1 and len(x.num) > 1:
             signs &= certified_signs(*self._on_blocks(x))
+        if signs == ANY_SIGN and (blocks := self._orthant(x)):
+            signs = certified_signs(x.num, blocks)
         return signs
 
+    def _orthant(self, x: Formula) -> list[Block]:
+        """Half-lines for the symbols of a form such as p² - pq + q², where only ratios matter."""
+        if not all(g.name for g in x.generators) or len(set(map(sum, x.num.monoms()))) > 1:
+            return []
+        used = {x.ring.generators.index(g): self._symbol_signs(g.name) for g in x.generators}
+        if any(-1 in signs for signs in used.values()):
+            return []
+        return [Block([i], HALF_LINE, [1] if 0 in s else [1, 2]) for i, s in used.items()]
+
     def _termwise_signs(self, x: Formula) -> Signs:
-        own = {g: self._symbol_signs(g.name) if g.name else _POSITIVE for g in x.generators}
         result = _ZERO
         for coefficient, powers in terms(x):
-            signs = frozenset({constant_sign(coefficient)})
-            for g, k in powers.items():
-                signs = product_signs(signs, power_signs(own[g], k))
-            if (result := sum_signs(result, signs)) == ANY_SIGN:
+            monomial = ((g.name, k) for g, k in powers.items() if g.name)  # the rest is positive
+            result = sum_signs(result, scaled_signs(coefficient, self._monomial_signs(monomial)))
+            if result == ANY_SIGN:
                 break
         return result
+
+    def _monomial_signs(self, powers: Iterable[tuple[str, int]]) -> Signs:
+        each = (power_signs(self._symbol_signs(name), k) for name, k in powers)
+        return reduce(product_signs, each, _POSITIVE)
 
     def _symbol_signs(self, name: str) -> Signs:
         if name not in self._own_signs:
@@ -203,7 +225,7 @@ class Region:
         names = sorted(g.name for g in x.generators if g.name)
         for around in dict.fromkeys(map(self.polyhedron, names)):
             kept = [i for i, name in enumerate(around.names) if name in names]
-            rays = [(ray[0], *(ray[i + 1] for i in kept)) for ray in around.rays]
+            rays = [primitive([ray[0], *(ray[i + 1] for i in kept)]) for ray in around.rays]
             blocks.append(_distinct([place[around.names[i]] for i in kept], rays, around.needed))
         return polynomial, blocks
 
@@ -211,41 +233,35 @@ class Region:
         self, x: Formula, polynomial: fmpq_mpoly, g: Generator
     ) -> tuple[fmpq_mpoly, Block]:
         """Treat e^u as a variable of its own: for u ≥ 0, its excess over a Taylor polynomial."""
-        i, u = x.ring.generators.index(g), exponent_of(g)
-        signs = self.signs(u)
+        i, signs = x.ring.generators.index(g), self._monomial_signs(g.exponent)
+        needed = [1] if 0 in signs else [1, 2]
         if 1 not in signs:
-            return polynomial, Block([i], [(1, 0), (1, 1)], [2] if 0 in signs else [1, 2])
+            return polynomial, Block([i], [(1, 1), (1, 0)], needed)
         if -1 in signs:
-            return polynomial, Block([i], [(1, 0), (0, 1)], [1, 2])
-        images = list(x.ring.context.gens())
-        images[i] += 1
-        degree = {h.name: d for h, d in zip(x.ring.generators, x.num.degrees(), strict=True)}
-        if isinstance(u, Formula) and all(k > 0 and degree.get(name) for name, k in g.exponent):
-            most = min(int(degree[name]) // k for name, k in g.exponent)
-            if most * x.num.degrees()[i] <= MOST_TERMS_TO_FACTOR:
-                base = u.within(x.ring)[0]
-                images[i] += sum(base**k / factorial(k) for k in range(1, most + 1))
-        if x.num.degrees()[i] > MOST_TERMS_TO_FACTOR:
-            return polynomial, Block([i], [(1, 1), (0, 1)], [1] if 0 in signs else [1, 2])
-        return polynomial.compose(*images), Block(
-            [i], [(1, 0), (0, 1)], [1] if 0 in signs else [1, 2]
-        )
+            return polynomial, Block([i], HALF_LINE, [1, 2])
+        degree = dict(zip((h.name for h in x.ring.generators), x.num.degrees(), strict=True))
+        most = int(min(degree.get(name, 0) // k if k > 0 else 0 for name, k in g.exponent))
+        u = exponent_of(g)
+        if not isinstance(u, Formula) or not 0 < most * x.num.degrees()[i] <= HIGHEST_TAYLOR_DEGREE:
+            return polynomial, Block([i], [(1, 1), (0, 1)], needed)
+        images, base = list(x.ring.context.gens()), u.within(x.ring)[0]
+        images[i] += sum(base**k / factorial(k) for k in range(most + 1))
+        return polynomial.compose(*images), Block([i], HALF_LINE, needed)
 
     def _matched_signs(self, x: Formula) -> Signs:
         """Signs from writing x as a multiple of one of the other conditions, plus a rest."""
         signs, names = ANY_SIGN, symbols_of(x)
         related = [c for c in self.others if c.symbols & names]
         for position, condition in enumerate(related):
-            if isinstance(ratio := x / condition.expression, Rational):
-                signs &= product_signs(frozenset({constant_sign(ratio)}), condition.allowed)
+            y = condition.expression
+            if isinstance(ratio := x / y, Rational):
+                signs &= scaled_signs(ratio, condition.allowed)
             elif position < MOST_CONDITIONS_TO_MATCH and condition.relation != "!=":
-                for multiple in _cancelling_multiples(x, condition.expression):
-                    rest = x - multiple * condition.expression
-                    assumed = product_signs(frozenset({constant_sign(multiple)}), condition.allowed)
-                    if isinstance(rest, Formula):
-                        signs &= sum_signs(assumed, self._proved_signs(rest))
-                    else:
-                        signs &= sum_signs(assumed, frozenset({constant_sign(rest)}))
+                for c in _cancelling_multiples(x, y):
+                    rest = self._proved_signs(x - c * y)
+                    signs &= sum_signs(scaled_signs(c, condition.allowed), rest)
+            if len(signs) < 2:
+                break
         return signs
 
 
@@ -253,7 +269,7 @@ def _has_modest_degree(x: Formula) -> bool:
     return max(x.num.total_degree(), x.den.total_degree()) <= HIGHEST_DEGREE_FOR_ROOTS
 
 
-def _distinct(places: list[int], rays: list[tuple[int, ...]], needed: Iterable[int]) -> Block:
+def _distinct(places: list[int], rays: list[Ray], needed: Iterable[int]) -> Block:
     """The block without the repeated and empty rays that a projection leaves."""
     position = {ray: i for i, ray in enumerate(dict.fromkeys(filter(any, rays)))}
     sets = [[ray for i, ray in enumerate(rays) if mask >> i & 1] for mask in needed]
@@ -267,17 +283,3 @@ def _cancelling_multiples(x: Formula, y: Scalar) -> Iterator[Rational]:
         own = {frozenset(powers.items()): c for c, powers in terms(x)}
         ratios = (own.get(frozenset(powers.items()), 0) / c for c, powers in terms(y) if powers)
         yield from list(dict.fromkeys(filter(None, ratios)))[:3]
-
-
-def product_signs(first: Signs, second: Signs) -> Signs:
-    return frozenset(a * b for a in first for b in second)
-
-
-def power_signs(signs: Signs, exponent: int) -> Signs:
-    return frozenset(s if exponent % 2 else s * s for s in signs if s or exponent > 0)
-
-
-def sum_signs(first: Signs, second: Signs) -> Signs:
-    if any(a * b < 0 for a in first for b in second):
-        return ANY_SIGN
-    return frozenset(a or b for a in first for b in second)

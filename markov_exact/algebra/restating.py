@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 from math import prod
 
-from markov_exact.algebra.conditions import ANY_SIGN, NEVER, Condition
+from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.factors import content, modest_factors, simplicity
-from markov_exact.algebra.functions import constant_sign
+from markov_exact.algebra.functions import MOST_BITS_TO_FACTOR, exponent_of, log
 from markov_exact.algebra.intervals import Interval
 from markov_exact.algebra.polyhedra import is_linear
 from markov_exact.algebra.real_roots import compare
-from markov_exact.algebra.regions import Region, product_signs
-from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol
+from markov_exact.algebra.regions import Region
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, terms
+from markov_exact.algebra.signs import ANY_SIGN, power_signs, product_signs, scaled_signs
 
 MOST_ROUNDS = 6
 MOST_CASES = 32
@@ -88,25 +89,23 @@ def _bounds(name: str, first: Interval, last: Interval) -> list[Condition]:
 def _reduced(condition: Condition, base: Region) -> list[Condition]:
     """The same within the base, in polynomials that have no factor of known sign."""
     coefficient, factors = modest_factors(condition.expression)
-    allowed = product_signs(condition.allowed, frozenset({constant_sign(coefficient)}))
+    allowed = scaled_signs(coefficient, condition.allowed)
+    only_zeros_matter = condition.relation in ("==", "!=")
     result = []
     rest: list[Scalar] = []
-    for part, count in factors:
+    for whole, count in factors:
+        part = _without_exp(whole)
         signs = base.signs(part)
-        if count % 2 == 0 or allowed in ({0}, {-1, 1}):
-            oriented = frozenset(s * s for s in signs)
-        else:
-            oriented = signs
+        effect = signs if count % 2 and not only_zeros_matter else power_signs(signs, 2)
         if count < 0 or 0 not in allowed:  # the factor may not be 0
-            oriented -= {0}
-            if 0 in signs and (len(oriented) < 2 or 0 in allowed):
-                result.append(
-                    Condition(part, "!=") if -1 in signs and 1 in signs else _nonzero(part, signs)
-                )
-        if len(oriented) == 1 and 0 not in oriented:
-            allowed = product_signs(allowed, oriented)
-        elif oriented:
-            rest.append(part if count % 2 or allowed == {0} else part**2)
+            effect -= {0}
+            implied_by_rest = len(effect) == 2 and 0 not in allowed
+            if 0 in signs and not implied_by_rest:
+                result.append(Condition.with_signs(part, signs - {0}))
+        if effect in ({1}, {-1}):
+            allowed = product_signs(allowed, effect)
+        elif effect:
+            rest.append(part if count % 2 or only_zeros_matter else part**2)
     product = prod(rest, start=ONE)
     possible = base.signs(product)
     if not possible <= allowed:
@@ -114,8 +113,15 @@ def _reduced(condition: Condition, base: Region) -> list[Condition]:
     return [_primitive(c) for c in result]
 
 
-def _nonzero(x: Formula, signs: frozenset[int]) -> Condition:
-    return Condition.with_signs(x, signs - {0})
+def _without_exp(x: Formula) -> Scalar:
+    """u - log(b/a), which has the same sign, for a e^u - b; anything else as it is."""
+    g, *more = x.generators
+    if more or g.kind != "exp" or len(x.num) != 2 or any(k < 0 for _, k in g.exponent):
+        return x
+    (a, powers), (b, rest) = terms(x)
+    if rest or not g.symbols or b > 0 or (b / a).height_bits() > MOST_BITS_TO_FACTOR:
+        return x
+    return powers[g] * exponent_of(g) - log(-b / a)
 
 
 def _forced_signs(plain: list[Condition], hard: list[Condition], base: Region) -> list[Condition]:
@@ -154,7 +160,6 @@ def restated(region: Region) -> tuple[Condition, ...]:
     base = Region(plain)
     needless: set[Condition] = set()
     for around in dict.fromkeys(base.polyhedron(min(c.symbols)) for c in base.linear):
-        # The polyhedron holds each bound with coefficient 1, where ours are whole numbers.
         own = [bound for name in around.names for bound in base.bounds(name)]
         needless.update(map(_primitive, around.redundant([*base.linear[::-1], *own])))
     kept = [c for c in plain if c not in needless] + hard

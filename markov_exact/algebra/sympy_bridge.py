@@ -157,7 +157,11 @@ def condition_to_sympy(condition: Condition, symbols: Symbols = _PLAIN_SYMBOLS) 
     p + q < 1
     """
     left, relation, right = condition.sides()
-    return sympy.Rel(to_sympy(left, symbols), to_sympy(right, symbols), relation, evaluate=False)
+    sides = (
+        _expanded(x, symbols) if isinstance(x, Formula) and x.den.is_one() else to_sympy(x, symbols)
+        for x in (left, right)
+    )
+    return sympy.Rel(*sides, relation, evaluate=False)
 
 
 def conditions_from_sympy(
