@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING, TypeAlias
 
-from markov_exact.algebra.functions import approximate
+from markov_exact.algebra.functions import approximate, substitute
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:
@@ -41,8 +42,17 @@ class ClosedForm(ABC):
     def symbols(self) -> frozenset[str]:
         return frozenset(s.name for s in self.to_sympy().free_symbols)
 
+    def float_at(self, values: Mapping[str, Rational]) -> float:
+        """The number that the form gives where its symbols have these values."""
+        import sympy
+
+        point = {
+            sympy.Symbol(name): sympy.Rational(int(x.p), int(x.q)) for name, x in values.items()
+        }
+        return float(self.to_sympy().xreplace(point).evalf(30, chop=True))
+
     def __float__(self) -> float:
-        return float(self.to_sympy().evalf(30))
+        return self.float_at({})
 
 
 Entry: TypeAlias = Scalar | Infinity | ClosedForm
@@ -55,13 +65,13 @@ def symbols_in(x: Entry) -> frozenset[str]:
     return x.symbols if isinstance(x, ClosedForm) else symbols_of(x)
 
 
-def to_float(x: Entry) -> float:
-    """The nearest float to an entry without symbols."""
+def to_float(x: Entry, values: Mapping[str, Rational] | None = None) -> float:
+    """The nearest float to an entry, given a value for each of its symbols."""
     if isinstance(x, Infinity):
         return x.sign * inf
     if isinstance(x, ClosedForm):
-        return float(x)
-    near = approximate(x)
+        return x.float_at(values) if values else float(x)
+    near = approximate(substitute(x, values) if values else x)
     try:
         return float(near)
     except OverflowError:

@@ -1,0 +1,171 @@
+"""What every quantity returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Value
+from markov_exact.api.conversions import equals, numpy_value, parts_of, require_numbers, sympy_value
+from markov_exact.errors import QuestionError
+from markov_exact.models.reader import Names
+from markov_exact.notation.values import value_data, value_latex, value_text
+from markov_exact.questions.question import Result
+
+if TYPE_CHECKING:
+    import sympy
+
+    from markov_exact.questions.cross_check import CrossCheck
+
+
+class Answer:
+    """An exact answer, with the question that it answers.
+
+    >>> import markov_exact as mx
+    >>> pi = mx.MarkovChain([["1 - p", "p"], ["q", "1 - q"]], ["sun", "rain"]).stationary()
+    >>> pi["sun"]
+    q/(p + q)
+    >>> pi.at(p="1/4", q=0.5)
+    sun   2/3
+    rain  1/3
+    """
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+    @cached_property
+    def value(self) -> Any:
+        """A SymPy expression or matrix (a vector is a column); else lists, dicts and booleans."""
+        return sympy_value(self.result.value, self.result.question)
+
+    @property
+    def conditions(self) -> list[sympy.Rel]:
+        """Where the answer holds, as SymPy relations."""
+        from markov_exact.algebra.sympy_bridge import condition_to_sympy
+
+        question = self.result.question
+        own = question.assumptions.sympy_symbols
+        return [condition_to_sympy(condition, own) for condition in question.conditions]
+
+    def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Answer:
+        """The answer with values put in for symbols: `.at(p="1/4")`, or `.at({"lambda": 2})`.
+
+        The question is solved again, so the answer is true on the edge of the conditions too.
+        """
+        question = self.result.question
+        return Answer(question.at(question.read_values({**(values or {}), **named})).solve())
+
+    def to_data(self) -> Any:
+        """JSON-ready data: objects keyed by name, and numbers as strings in SymPy's syntax."""
+        return value_data(self.result.value, self.result.question.domain)
+
+    def to_numpy(self) -> Any:
+        """An array of floats. Symbols need values first; an infeasible action is NaN."""
+        return numpy_value(self.result.value)
+
+    def text(self, digits: int | None = None) -> str:
+        """A labelled table, with decimals to `digits` places beside the exact numbers."""
+        return value_text(self.result.value, self.result.question.printer(digits))
+
+    def latex(self, digits: int | None = None) -> str:
+        """LaTeX for math mode."""
+        return value_latex(self.result.value, self.result.question.printer(digits))
+
+    def cross_check(self) -> CrossCheck:
+        """The same quantity from NumPy, beside this one; true if they agree."""
+        from markov_exact.questions.cross_check import cross_check
+
+        return cross_check(self.result)
+
+    def __getitem__(self, key: Any) -> Any:
+        """`[state]`, `[row, column]` or `[state, action]`; the items of a list by position."""
+        return sympy_value(_part(self.result.value, key), self.result.question)
+
+    def keys(self) -> list[Any]:
+        """The names of the entries or rows, so that `dict(answer)` works."""
+        return list(parts_of(self.result.value) or ())
+
+    def items(self) -> list[tuple[Any, Any]]:
+        return list(zip(self.keys(), self, strict=True))
+
+    def __iter__(self) -> Iterator[Any]:
+        """The entries of a vector, the rows of a table, or the items of a list."""
+        return (sympy_value(part, self.result.question) for part in self._parts())
+
+    def __len__(self) -> int:
+        return len(self._parts())
+
+    def _parts(self) -> list[Value]:
+        value = self.result.value
+        if (parts := parts_of(value)) is not None:
+            return list(parts.values())
+        if not isinstance(value, list):
+            raise TypeError("This answer is a single value; use `.value`.")
+        return value
+
+    def __eq__(self, other: object) -> bool:
+        other = other.result.value if isinstance(other, Answer) else other
+        return equals(self.result.value, other, self.result.question)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __bool__(self) -> bool:
+        value = self.result.value
+        if parts_of(value) is not None:
+            raise QuestionError("This answer has several entries, so it is neither true nor false.")
+        return bool(value)
+
+    def __float__(self) -> float:
+        value = self.result.value
+        if not isinstance(value, ENTRY_TYPES):
+            raise QuestionError(
+                "This answer is not one number; pick an entry, or use `.to_numpy()`."
+            )
+        require_numbers([value])
+        return to_float(value)
+
+    def __int__(self) -> int:
+        value = self.result.value
+        return int(value.p) if isinstance(value, Rational) and value.q == 1 else int(float(self))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return self.to_numpy().astype(dtype or float)
+
+    def _sympy_(self) -> Any:
+        import sympy
+
+        return (
+            sympy.S.true
+            if self.value is True
+            else sympy.S.false
+            if self.value is False
+            else self.value
+        )
+
+    def __repr__(self) -> str:
+        question = self.result.question
+        where = question.printer().conditions_text(question.conditions)
+        return f"{self.text()}\nfor {where}" if where else self.text()
+
+    def _repr_latex_(self) -> str:
+        question = self.result.question
+        where = question.printer().conditions_latex(question.conditions)
+        return rf"$\displaystyle {self.latex()}" + (rf"\qquad {where}$" if where else "$")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Answer, (self.result,)
+
+
+def _part(value: Value, key: Any) -> Value:
+    if isinstance(value, list):
+        part: Value = value[key]
+        return part
+    if (parts := parts_of(value)) is None:
+        raise QuestionError(f"There is no entry '{key}' in a single value.")
+    names = Names("entry", parts)
+    if key not in names and isinstance(key, tuple) and len(key) == 2:
+        return _part(_part(value, key[0]), key[1])
+    return parts[names[key]]

@@ -1,0 +1,84 @@
+"""What every public model can do, and the making of one from a file or from data."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar, Self
+
+from markov_exact.api.answer import Answer
+from markov_exact.errors import listed
+from markov_exact.formats.files import FileName, load_model, save_model
+from markov_exact.models import base
+from markov_exact.models.from_data import model_from_data
+from markov_exact.models.to_data import model_to_data
+from markov_exact.questions.question import ask, read_values
+
+_PUBLIC_CLASS: dict[type[base.Model], type[Model]] = {}
+
+
+class Model:
+    """An immutable, valid model. Keyword arguments are the keys of a model file."""
+
+    _kind: ClassVar[type[base.Model]]
+
+    def __init_subclass__(cls) -> None:
+        _PUBLIC_CLASS.setdefault(cls._kind, cls)
+
+    def __init__(self, **data: Any) -> None:
+        self._model: Any = model_from_data(data, self._kind)
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        """In the order of every answer."""
+        return tuple(self._model.states)
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """The names of the symbols in the model."""
+        return tuple(sorted(self._model.symbols))
+
+    def ask(self, quantity: str, /, **args: object) -> Answer:
+        """Any quantity by its name: `chain.ask("hitting-time", target="rain")`."""
+        return Answer(ask(self._model, quantity, args).solve())
+
+    def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
+        """A new model, with values put in for symbols: `.at(p="1/4")`, or `.at({"lambda": 2})`."""
+        point = read_values(self._model, {**(values or {}), **named})
+        changed: Self = public(self._model.at(point))
+        return changed
+
+    def to_data(self) -> dict[str, Any]:
+        """The data of a model file, which `from_data` reads back."""
+        return model_to_data(self._model)
+
+    def save(self, path: FileName) -> None:
+        """Write a YAML or JSON file that `load` reads back as an equal model."""
+        save_model(self._model, path)
+
+    def __eq__(self, other: object) -> bool:
+        """Names are compared as text, because a file keeps no more of them."""
+        return self.to_data() == other.to_data() if isinstance(other, Model) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(map(str, self.states)))
+
+    def __repr__(self) -> str:
+        symbols = f" in {listed(self.symbols)}" if self.symbols else ""
+        return f"<{type(self).__name__} on {listed(self.states)}{symbols}>"
+
+
+def public(model: base.Model) -> Any:
+    """The public object for a model that is already valid."""
+    wrapper = object.__new__(_PUBLIC_CLASS[type(model)])
+    wrapper._model = model
+    return wrapper
+
+
+def from_data(data: Mapping[str, Any]) -> Any:
+    """The model described by a mapping with the keys of a model file."""
+    return public(model_from_data(data))
+
+
+def load(path: FileName) -> Any:
+    """The model in a file: YAML, JSON, or a table that holds a transition matrix."""
+    return public(load_model(path))

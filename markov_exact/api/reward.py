@@ -1,0 +1,55 @@
+"""Reward processes. The examples use `weather`, which the class docstring defines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from markov_exact.api.answer import Answer
+from markov_exact.api.chain import MarkovChain
+from markov_exact.models import processes
+
+
+class MarkovRewardProcess(MarkovChain):
+    """A chain that pays a reward on leaving each state, or on each transition.
+
+    It answers every question about chains too. Further keywords are those of a model file, such
+    as `costs` in place of `rewards`, and `reward_on="entering"`.
+
+    >>> weather = MarkovRewardProcess(
+    ...     {"sun": {"sun": "3/4", "rain": "1/4"}, "rain": {"sun": 1}}, {"sun": 1}, discount="1/2"
+    ... )
+    >>> weather.stationary()["sun"]
+    4/5
+    """
+
+    _kind = processes.RewardProcess
+
+    def __init__(
+        self,
+        transitions: Any,
+        rewards: Any = None,
+        discount: Any = None,
+        states: Any = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(transitions, states, rewards=rewards, discount=discount, **options)
+
+    def values(self) -> Answer:
+        """V = r + γ P V, the expected sum of discounted rewards. The first is undiscounted.
+
+        At discount 1 it is the limit of the expected total of n steps, which may be ∞ or -∞.
+
+        >>> weather.values()
+        sun   16/9
+        rain  8/9
+        """
+        return self.ask("values")
+
+    def occupancy(self, start: Any, normalized: bool = True) -> Answer:
+        """Σₙ γⁿ P(Xₙ = s), from time 0. Normalised, it is multiplied by 1 - γ and adds up to 1.
+
+        >>> weather.occupancy("sun")
+        sun   8/9
+        rain  1/9
+        """
+        return self.ask("occupancy", start=start, normalized=normalized)

@@ -1,0 +1,72 @@
+"""YAML and JSON text to plain data in which every scalar is the text that was typed."""
+
+from __future__ import annotations
+
+import io
+import json
+from typing import Any
+
+from markov_exact.errors import FileError
+
+
+def parse_yaml(text: str) -> Any:
+    """The base loader keeps `no`, `1:2` and `0.10` as typed, and rejects a repeated key.
+
+    >>> parse_yaml("a: [no, 0.10]")
+    {'a': ['no', '0.10']}
+    """
+    from ruamel.yaml import YAML
+    from ruamel.yaml.constructor import DuplicateKeyError
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        return YAML(typ="base", pure=True).load(text)
+    except DuplicateKeyError as error:
+        key = str(error.problem).split('"')[1]
+        raise FileError(
+            f"{_line(error)}The key '{key}' is given twice; keep one.", found=key
+        ) from None
+    except YAMLError as error:
+        raise FileError(
+            f"{_line(error)}This is not valid YAML ({getattr(error, 'problem', error)}). Check the "
+            "indentation and brackets, and put quotes round names that hold , : # [ or {."
+        ) from None
+
+
+def _line(error: Exception) -> str:
+    mark = getattr(error, "problem_mark", None)
+    return f"line {mark.line + 1}: " if mark else ""
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise FileError(
+            f"line {error.lineno}: This is not valid JSON ({error.msg}, in column {error.colno}). "
+            'A fraction or a formula goes in quotes: "1/3".'
+        ) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise FileError(f"The key '{key}' is given twice; keep one.", found=key)
+        found[key] = value
+    return found
+
+
+def yaml_text(data: Any) -> str:
+    from ruamel.yaml import YAML
+
+    yaml, stream = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style = None
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.width = 100
+    yaml.dump(data, stream)
+    return stream.getvalue()
+
+
+def json_text(data: Any) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

@@ -1,0 +1,146 @@
+"""What all models share: symbols, what is assumed of them, and putting values in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar, cast
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import Formula, Scalar, symbols_of
+from markov_exact.errors import ModelError, located
+from markov_exact.notation.printing import Printer, show
+
+State: TypeAlias = Label
+Action: TypeAlias = Label
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """What the user said about the symbols."""
+
+    conditions: tuple[Condition, ...] = ()
+    let: Mapping[str, Scalar] = field(default_factory=dict)
+    sympy_symbols: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def including(self, conditions: Iterable[Condition]) -> Assumptions:
+        return replace(self, conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
+
+    def at(self, values: Mapping[str, Scalar]) -> Assumptions:
+        """What is left of them once values are put in. A value on their edge is allowed."""
+        left = []
+        for condition in self.conditions:
+            after = condition.at(values)
+            if symbols_of(after.expression):
+                left.append(after)
+            elif not after.closure().holds():
+                wanted = Printer().conditions_text([condition])
+                raise ModelError(
+                    f"This breaks the condition {wanted}; choose a value that meets it.",
+                    found=dict(values),
+                )
+        return Assumptions(tuple(left), substituted(self.let, values), self.sympy_symbols)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model is valid from birth: each kind checks itself in `__post_init__`."""
+
+    noun: ClassVar[str]
+    assumptions: Assumptions = field(default_factory=Assumptions, kw_only=True)
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        raise NotImplementedError
+
+    def implied_conditions(self) -> Iterator[Condition]:
+        """What the model needs of its symbols, such as that each probability is positive."""
+        raise NotImplementedError
+
+    @cached_property
+    def domain(self) -> Domain:
+        return Domain([*self.assumptions.conditions, *self.implied_conditions()])
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """The symbols that the entries hold, without those that are only assumed."""
+        return symbols_within([getattr(self, f.name) for f in fields(self)])
+
+    def at(self, values: Mapping[str, Scalar]) -> Self:
+        """The model with values put in for symbols, validated again."""
+        with putting_in(values):
+            model = substituted(self, values)
+            require_room(model.domain)
+        return model
+
+
+def require_room(domain: Domain) -> None:
+    """Refuse conditions that no values of the symbols meet."""
+    if not domain.is_empty():
+        return
+    clashing = list(dict.fromkeys(domain.given))
+    for condition in reversed(clashing[:50]):
+        others = [other for other in clashing if other != condition]
+        if Domain(others).is_empty():
+            clashing = others
+    raise ModelError(
+        f"No values of the symbols give {Printer().conditions_text(clashing)}. A probability that "
+        "is not written as 0 counts as positive: check the entries and `assume`."
+    )
+
+
+def putting_in(values: Mapping[str, Scalar]) -> AbstractContextManager[None]:
+    """A context in which errors say which values were being put in."""
+    return located("At " + ", ".join(f"{name} = {show(x)}" for name, x in values.items()))
+
+
+def substituted(part: Part, values: Mapping[str, Scalar]) -> Part:
+    """A copy of a model, or of any part or argument of one, with values put in."""
+
+    def inside(x: Any) -> Any:
+        if isinstance(x, Formula):
+            try:
+                return substitute(x, values)
+            except ZeroDivisionError:
+                raise ModelError(f"{show(x)} divides by 0; choose another value.") from None
+        if isinstance(x, Assumptions):
+            return x.at(values)
+        if isinstance(x, Vector | Matrix):
+            return x.map(inside)
+        if isinstance(x, dict):
+            return {key: inside(item) for key, item in x.items()}
+        if isinstance(x, list):
+            return [inside(item) for item in x]
+        if _is_part(x):
+            # Assumptions come first among the fields, and a broken one is the clearest message.
+            return replace(x, **{f.name: inside(getattr(x, f.name)) for f in fields(x)})
+        return x
+
+    return cast(Part, inside(part))
+
+
+def formulas_within(part: object) -> Iterator[Formula]:
+    """Every formula in a model, or in any part or argument of one."""
+    if isinstance(part, Formula):
+        yield part
+    elif isinstance(part, Matrix):
+        yield from (x for x in part.nonzero() if isinstance(x, Formula))
+    elif isinstance(part, Mapping | list):
+        for item in part.values() if isinstance(part, Mapping) else part:
+            yield from formulas_within(item)
+    elif _is_part(part) and not isinstance(part, Assumptions):
+        yield from formulas_within([getattr(part, f.name) for f in fields(cast(Any, part))])
+
+
+def symbols_within(part: object) -> frozenset[str]:
+    return frozenset(name for x in formulas_within(part) for name in symbols_of(x))
+
+
+def _is_part(x: object) -> bool:
+    """Our own dataclasses, as opposed to a user's that serves as the name of a state."""
+    return is_dataclass(x) and type(x).__module__.startswith("markov_exact.")

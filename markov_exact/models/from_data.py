@@ -1,0 +1,319 @@
+"""The data of a model file to a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Rational, Scalar, total
+from markov_exact.errors import ModelError, UnknownNameError, listed, located, unknown_name
+from markov_exact.models.base import Action, Model, require_room
+from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
+from markov_exact.models.policies import read_policy
+from markov_exact.models.processes import DecisionProcess, RewardProcess, feasible_actions
+from markov_exact.models.reader import (
+    Names,
+    Reader,
+    as_flat,
+    as_plain,
+    is_list,
+    is_nested,
+    is_nothing,
+    read_choice,
+    read_flag,
+)
+from markov_exact.models.rewards import by_action_first, read_action_rewards, read_rewards
+from markov_exact.models.validation import is_negative
+from markov_exact.notation.reading import read_matrix
+
+FORMAT_VERSION = 1
+DEFAULT_DAMPING = Rational(17, 20)
+_COMMON_KEYS = ("version", "states", "assume", "let", "orientation")
+_CHAIN_KEYS = ("transitions", "normalize")
+_REWARD_KEYS = (*_CHAIN_KEYS, "rewards", "costs", "reward_on", "discount")
+_KEYS: dict[type[Model], tuple[str, ...]] = {
+    Chain: _CHAIN_KEYS,
+    RewardProcess: _REWARD_KEYS,
+    DecisionProcess: (*_REWARD_KEYS, "actions", "policies"),
+    WebGraph: ("links", "damping"),
+    ContinuousChain: ("rates",),
+    HiddenChain: (*_CHAIN_KEYS, "emissions", "initial", "observations"),
+}
+_ALL_KEYS = tuple(dict.fromkeys(key for keys in (_COMMON_KEYS, *_KEYS.values()) for key in keys))
+
+
+def model_from_data(data: object, kind: type[Model] | None = None) -> Model:
+    """The model that the data describes. Its keys settle the kind, unless one is demanded."""
+    fields = read_fields(data, _ALL_KEYS)
+    require_known_version(fields, FORMAT_VERSION)
+    kind = kind or _kind_of(fields)
+    for key in fields:
+        if key not in _COMMON_KEYS + _KEYS[kind]:
+            raise ModelError(f"A {kind.noun} has no `{key}`; take it out.", found=key)
+    builder = _Builder(fields)
+    model = {
+        Chain: builder.chain,
+        RewardProcess: builder.reward_process,
+        DecisionProcess: builder.decision_process,
+        WebGraph: builder.web_graph,
+        ContinuousChain: builder.continuous_chain,
+        HiddenChain: builder.hidden_chain,
+    }[kind]()
+    require_room(model.domain)
+    return model
+
+
+def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:
+    """The fields that are not None. Letter case is free, but a misspelt key is an error."""
+    if not isinstance(data, Mapping):
+        raise ModelError(f"A mapping is due here, with keys such as {listed(keys, 8)}.")
+    fields = {}
+    for given, value in data.items():
+        key = str(given).strip().lower().replace("-", "_").replace(" ", "_")
+        if key not in keys:
+            raise unknown_name("key", given, keys)
+        if key in fields:
+            raise ModelError(f"The key '{key}' is given twice; keep one.", found=key)
+        if not (value is None or (isinstance(value, str) and not value)):
+            fields[key] = as_plain(value)
+    return fields
+
+
+def require_known_version(fields: Mapping[str, Any], latest: int) -> None:
+    if str(fields.get("version", 1)) not in map(str, range(1, latest + 1)):
+        raise ModelError(
+            f"The format version is {fields['version']}, and this release reads up to {latest}; "
+            "upgrade markov-exact."
+        )
+
+
+def _kind_of(fields: Mapping[str, Any]) -> type[Model]:
+    if "links" in fields:
+        return WebGraph
+    if "rates" in fields:
+        return ContinuousChain
+    if "emissions" in fields:
+        return HiddenChain
+    if "actions" in fields:
+        return DecisionProcess
+    if any(is_nested(x) for row in _parts(fields.get("transitions")) for x in _parts(row)[:1]):
+        raise ModelError(
+            "The transitions are nested one level deeper than a matrix. For a decision process, "
+            "list the `actions`; otherwise take out the extra level."
+        )
+    return RewardProcess if fields.keys() & {"rewards", "costs", "discount"} else Chain
+
+
+def _parts(data: object) -> list[Any]:
+    data = as_plain(data)
+    return list(data.values() if isinstance(data, Mapping) else data if is_list(data) else ())
+
+
+def _as_matrix(data: object) -> Any:
+    return read_matrix(data) if isinstance(data, str) else as_plain(data)
+
+
+class _Builder:
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.fields = fields
+        self.reader = Reader()
+        with self.field("let", {}) as let:
+            if not isinstance(let, Mapping):
+                raise ModelError("Write this as a mapping, such as {q: 1 - p}.")
+            for name, value in let.items():
+                self.reader.define(name, value)
+        with self.field("assume", []) as assumed:
+            for condition in assumed if is_list(assumed) else [assumed]:
+                self.reader.assume(condition)
+        with self.field("orientation", "rows") as orientation:
+            self.by_columns = read_choice(orientation, ("rows", "columns")) == "columns"
+        with self.field("normalize", False) as normalize:
+            self.normalize = read_flag(normalize)
+        with self.field("reward_on", "leaving") as moment:
+            self.entering = read_choice(moment, ("leaving", "entering")) == "entering"
+
+    @contextmanager
+    def field(self, key: str, default: object = None) -> Iterator[Any]:
+        """A field's value, in a context where errors name the key. No default: it is needed."""
+        if default is None and key not in self.fields:
+            hint = ": a number up to 1, or a symbol such as gamma" if key == "discount" else ""
+            raise ModelError(f"The model has no `{key}`; add that key{hint}.", found=key)
+        with located(key):
+            try:
+                yield self.fields.get(key, default)
+            except UnknownNameError as error:
+                if "states" not in self.fields and "no state" in error.args[0]:
+                    error.args = (f"{error.args[0]} If it is one, list all under `states`.",)
+                raise
+
+    def names(self, kind: str, *tables: object) -> Names:
+        """Those listed; else the keys of the tables; else 0, 1, 2, ..."""
+        with self.field(f"{kind}s", ()) as given:
+            if f"{kind}s" in self.fields:
+                if not isinstance(given, Iterable) or isinstance(given, str | set | frozenset):
+                    raise ModelError(f"Found '{given}'; write the {kind}s as a list: [a, b].")
+                labels = [x.item() if hasattr(x, "dtype") else x for x in as_flat(given)]
+            elif lists := [table for table in tables if not isinstance(table, Mapping)]:
+                labels = list(range(len(_parts(lists[0]))))
+                if len(lists) < len(tables):
+                    raise ModelError(f"List the {kind}s, so that rows and names can be matched.")
+            else:
+                keys = (key for table in tables for key in table)  # type: ignore[attr-defined]
+                labels = list({str(key): key for key in keys}.values())
+            if not labels:
+                raise ModelError(f"There are no {kind}s; a model needs at least one.")
+            return Names(kind, labels)
+
+    def table(self, key: str) -> tuple[Any, Names]:
+        with self.field(key) as data:
+            data = _as_matrix(data)
+        return data, self.names("state", data)
+
+    def matrix(self, data: object, states: Names, *, every_row: bool = True) -> Matrix:
+        rows = self.reader.rows(data, states, states)
+        if not (every_row or self.by_columns):
+            return Matrix(rows, states.labels)
+        matrix = Matrix({s: rows.get(s, {}) for s in states.labels})
+        if not self.by_columns:
+            return matrix
+        kept = [s for s, row in matrix.transposed.rows() if row or every_row]
+        return matrix.transposed.block(kept, states.labels)
+
+    def rescaled(self, matrix: Matrix) -> Matrix:
+        if not self.normalize:
+            return matrix
+        rows = {}
+        for label, row in matrix.rows():
+            weight = total(row.values())
+            # Validation names such a row, which dividing would hide.
+            faulty = not weight or any(map(is_negative, row.values()))
+            rows[label] = row if faulty else {t: x / weight for t, x in row.items()}
+        return Matrix(rows, matrix.columns)
+
+    def transitions(self) -> tuple[Matrix, Names]:
+        data, states = self.table("transitions")
+        with self.field("transitions"):
+            return self.rescaled(self.matrix(data, states)), states
+
+    def chain(self) -> Chain:
+        return Chain(self.transitions()[0], assumptions=self.reader.assumptions())
+
+    def payments(self) -> tuple[str, Scalar]:
+        """The key that holds the rewards or costs, and the discount."""
+        if "rewards" in self.fields and "costs" in self.fields:
+            raise ModelError("Give `rewards` or `costs`, not both; a cost is a negative reward.")
+        with self.field("discount") as discount:
+            return "costs" if "costs" in self.fields else "rewards", self.reader.scalar(discount)
+
+    def reward_process(self) -> RewardProcess:
+        P, states = self.transitions()
+        key, gamma = self.payments()
+        with self.field(key, {}) as data:
+            rewards = read_rewards(self.reader, data, states, self.entering, self.by_columns)
+        assumptions = self.reader.assumptions()
+        chain = Chain(P, assumptions=assumptions)
+        return RewardProcess(chain, rewards, gamma, key == "costs", assumptions=assumptions)
+
+    def kernels(self) -> tuple[dict[Action, Matrix], Names, Names]:
+        with self.field("transitions") as data:
+            if not is_nested(data):
+                raise ModelError("Give a matrix for each action: {action: matrix}.")
+        actions = self.names("action", data)
+        with located("transitions"):
+            tables = {}
+            for action, table in actions.keyed(by_action_first(data, actions), "matrices").items():
+                with located(f"action '{action}'"):
+                    tables[action] = _as_matrix(table)
+        states = self.names("state", *tables.values())
+        P = {}
+        for action in actions.labels:
+            with self.field("transitions"), located(f"action '{action}'"):
+                kernel = self.matrix(tables.get(action, {}), states, every_row=False)
+                if empty := [s for s, row in kernel.rows() if not row]:
+                    raise ModelError(
+                        f"The row of state '{empty[0]}' is all 0. If the action is not feasible "
+                        "there, leave the row out, or write null for it.",
+                        state=empty[0],
+                    )
+                P[action] = self.rescaled(kernel)
+        return P, states, actions
+
+    def decision_process(self) -> DecisionProcess:
+        P, states, actions = self.kernels()
+        key, gamma = self.payments()
+        with self.field(key, {}) as data:
+            rewards = read_action_rewards(
+                self.reader,
+                data,
+                states,
+                actions,
+                feasible_actions(P),
+                self.entering,
+                self.by_columns,
+            )
+        mdp = DecisionProcess(
+            P, rewards, gamma, key == "costs", assumptions=self.reader.assumptions()
+        )
+        with self.field("policies", {}) as named:
+            if not isinstance(named, Mapping):
+                raise ModelError("Name each policy, as in {careful: Consolidate}.")
+            policies = {}
+            for name, policy in named.items():
+                with located(f"'{name}'"):
+                    policies[str(name)] = read_policy(self.reader, mdp, policy)
+        return (
+            replace(mdp, policies=policies, assumptions=self.reader.assumptions()) if named else mdp
+        )
+
+    def web_graph(self) -> WebGraph:
+        data, pages = self.table("links")
+        with self.field("links"):
+            if isinstance(data, Mapping):
+                data = {page: _link_counts(out, pages) for page, out in data.items()}
+            elif any(len(_parts(row)) != len(pages) for row in _parts(data)):
+                raise ModelError(
+                    "A list of lists is an adjacency matrix, and this one is not square. "
+                    "To list each page's links, write a mapping: {a: [b, c], b: [a], c: []}."
+                )
+            links = self.matrix(data, pages)
+        with self.field("damping", DEFAULT_DAMPING) as given:
+            damping = self.reader.scalar(given)
+        return WebGraph(links, damping, assumptions=self.reader.assumptions())
+
+    def continuous_chain(self) -> ContinuousChain:
+        data, states = self.table("rates")
+        with self.field("rates"):
+            G = self.matrix(data, states)
+        if not any(G[s, s] for s in G.labels):  # the rates alone, with the diagonal left to us
+            G -= Matrix({s: {s: out} for s, out in G.row_sums().items()})
+        return ContinuousChain(G, assumptions=self.reader.assumptions())
+
+    def hidden_chain(self) -> HiddenChain:
+        P, states = self.transitions()
+        with self.field("emissions") as data:
+            data = _as_matrix(data)
+        seen = self.names("observation", *map(as_plain, _parts(data)))
+        with self.field("emissions"):
+            rows = self.reader.rows(data, states, seen)
+            emissions = self.rescaled(Matrix({s: rows.get(s, {}) for s in P.labels}, seen.labels))
+        with self.field("initial") as data:
+            initial: Vector = self.reader.distribution(data, states, "of the first state")
+        assumptions = self.reader.assumptions()
+        chain = Chain(P, assumptions=assumptions)
+        return HiddenChain(chain, emissions, initial, assumptions=assumptions)
+
+
+def _link_counts(links: object, pages: Names) -> object:
+    if isinstance(links := as_plain(links), Mapping) or (is_nothing(links) and links not in pages):
+        return links
+    many = isinstance(links, Iterable) and not isinstance(links, str) and links not in pages
+    targets: list[Label] = [pages[page] for page in (links if many else [links])]
+    if len(set(targets)) < len(targets):
+        twice = next(page for page in targets if targets.count(page) > 1)
+        raise ModelError(
+            f"A page links to '{twice}' twice. List it once, or give weights: {{{twice}: 2}}."
+        )
+    return dict.fromkeys(targets, ONE)

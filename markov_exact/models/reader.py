@@ -1,0 +1,242 @@
+"""Loose input to exact parts: names, numbers, vectors and matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Scalar,
+    denominator,
+    symbol,
+    symbols_of,
+)
+from markov_exact.errors import MarkovError, ModelError, located, unknown_name
+from markov_exact.models.base import Assumptions, substituted
+from markov_exact.models.validation import require_distribution
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.reading import read_conditions, read_matrix, read_scalar
+
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_NOTHING = ("", "~", "null", "none")
+
+
+class Names:
+    """The states or actions of a model. Each is found by itself or by its text: 1 is "1"."""
+
+    def __init__(self, kind: str, labels: Iterable[Label]) -> None:
+        self.kind, self.labels = kind, tuple(labels)
+        for label in self.labels:
+            if not isinstance(label, Hashable):
+                raise ModelError(f"{label} cannot name a {kind}; put it in quotes.", found=label)
+        self._by_text = {str(label): label for label in self.labels}
+        self._by_label = {label: label for label in self.labels}
+        if min(len(self._by_text), len(self._by_label)) < len(self.labels):
+            texts = [str(self._by_label[label]) for label in self.labels]
+            twice = next(text for i, text in enumerate(texts) if text in texts[:i])
+            raise ModelError(f"The {kind} '{twice}' is listed twice; rename one.", found=twice)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, Hashable) and (name in self._by_label or str(name) in self._by_text)
+
+    def __getitem__(self, name: object) -> Label:
+        try:
+            return self._by_label[name]
+        except (KeyError, TypeError):
+            if str(name) in self._by_text:
+                return self._by_text[str(name)]
+        raise unknown_name(self.kind, name, self.labels)
+
+    def keyed(self, data: object, what: str = "entries") -> dict[Label, Any]:
+        """A mapping by name, or a list with an item for each name, as a dict by label."""
+        data = as_plain(data)
+        if isinstance(data, Mapping):
+            found = {self[name]: item for name, item in data.items()}
+            if len(found) < len(data):
+                Names(self.kind, [self[name] for name in data])  # raises, naming the repeat
+            return found
+        if not is_list(data):
+            raise ModelError(
+                f"Found '{data}' where a list of {what}, or a mapping by {self.kind}, is due.",
+                found=data,
+            )
+        if len(data) != len(self):
+            raise ModelError(
+                f"The number of {what} is {len(data)}, not {len(self)}; "
+                f"give one for each {self.kind}.",
+                found=len(data),
+            )
+        return dict(zip(self.labels, data, strict=True))
+
+
+def is_list(data: object) -> bool:
+    return isinstance(data, Sequence) and not isinstance(data, str | bytes)
+
+
+def is_nested(data: object) -> bool:
+    return not isinstance(data, str) and (
+        isinstance(data := as_plain(data), Mapping) or is_list(data)
+    )
+
+
+def is_nothing(data: object) -> bool:
+    """YAML is read as text, so its null arrives as a word."""
+    return data is None or (isinstance(data, str) and data.strip().lower() in _NOTHING)
+
+
+def as_plain(data: Any) -> Any:
+    """Arrays, matrices and data frames as lists and mappings; anything else as it is."""
+    if isinstance(data, str | dict | list):
+        return data
+    if isinstance(data, Matrix):
+        return dict(data.rows())
+    if hasattr(data, "to_dict"):  # pandas
+        rows = data.iterrows() if hasattr(data, "iterrows") else data.items()
+        return dict(rows)
+    if hasattr(data, "toarray"):  # SciPy's sparse matrices
+        data = data.toarray()
+    if hasattr(data, "__array_interface__") and data.ndim:
+        # Not tolist(), which would turn a float32 0.1 into 0.10000000149.
+        return list(data.__array__())
+    return data.tolist() if getattr(data, "is_Matrix", False) else data
+
+
+def as_flat(data: Any) -> Any:
+    """Like `as_plain`, but a matrix with one row or one column is a list of its entries."""
+    shape = getattr(data, "shape", ())
+    if len(shape) == 2 and 1 in shape and is_list(rows := as_plain(data)):
+        return [x for row in rows for x in row]
+    return as_plain(data)
+
+
+def read_flag(value: object) -> bool:
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ModelError(f"Found '{value}' where true or false is due.", found=value)
+    return flag
+
+
+def read_choice(value: object, choices: Sequence[str], kind: str = "choice") -> str:
+    if (choice := str(value).strip().lower()) not in choices:
+        raise unknown_name(kind, value, choices)
+    return choice
+
+
+class Reader:
+    """Reads numbers and formulas under a model's `let`, and notes the symbols that it meets."""
+
+    def __init__(self, assumptions: Assumptions | None = None) -> None:
+        assumptions = assumptions or Assumptions()
+        self._conditions = list(assumptions.conditions)
+        self._let = dict(assumptions.let)
+        self._sympy_symbols = dict(assumptions.sympy_symbols)
+        self._typed: dict[str, Scalar] = {}
+
+    def assumptions(self, others: Iterable[str] = ()) -> Assumptions:
+        """All that was said of the symbols so far. `others` are symbols known from elsewhere."""
+        typed = {name for x in self._typed.values() for name in symbols_of(x)}
+        letters = {name for name in (*typed, *self._let, *others) if len(name) == 1}
+        for name in sorted(typed - self._sympy_symbols.keys() - set(others)):
+            if len(name) > 1 and set(name) <= letters:
+                raise ModelError(
+                    f"'{name}' would be a new symbol; write {'*'.join(name)} for the product, "
+                    "or choose another name.",
+                    found=name,
+                )
+        return Assumptions(tuple(dict.fromkeys(self._conditions)), self._let, self._sympy_symbols)
+
+    def define(self, name: object, value: object) -> None:
+        """Let `name` stand for `value` from here on."""
+        defined = symbol_name(name)
+        x = self.scalar(value)
+        if defined in symbols_of(x) or defined in self._let:
+            raise ModelError(
+                f"{defined} is defined twice, or by itself; define it once, by others."
+            )
+        self._let = substituted(self._let, {defined: x}) | {defined: x}
+        self._conditions = list(Assumptions(tuple(self._conditions)).at({defined: x}).conditions)
+
+    def assume(self, value: object) -> None:
+        self._note_symbols(value)
+        for condition in read_conditions(value):
+            x = substitute(condition.expression, self._let)
+            if not symbols_of(x):
+                if not Condition(x, condition.relation).holds():
+                    raise ModelError(f"'{value}' is false; correct it or take it out.", found=value)
+            elif condition.relation == "==":
+                self._solve_for_a_symbol(x)
+            else:
+                self._conditions.append(Condition(x, condition.relation))
+
+    def _solve_for_a_symbol(self, x: Scalar) -> None:
+        """An equation such as p + q = 1 acts as `let: {q: 1 - p}`."""
+        for name in sorted(symbols_of(x), reverse=True) if denominator(x) == 1 else ():
+            rest = substitute(x, {name: ZERO})
+            if not symbols_of(slope := (x - rest) / symbol(name)):
+                return self.define(name, -rest / slope)
+        equation = Printer().conditions_text([Condition(x, "==")])
+        raise ModelError(f"Solve {equation} for one symbol, and give the result under `let`.")
+
+    def scalar(self, value: object) -> Scalar:
+        if not isinstance(value, str):
+            self._note_symbols(value)
+            x = read_scalar(value)
+        elif (known := self._typed.get(value)) is not None:
+            x = known
+        else:
+            x = self._typed[value] = read_scalar(value)
+        return substituted(x, self._let) if self._let and isinstance(x, Formula) else x
+
+    def _note_symbols(self, value: object) -> None:
+        for own in sorted(getattr(value, "free_symbols", ()), key=str):
+            if (name := symbol_name(own)) not in self._sympy_symbols:
+                from markov_exact.algebra.sympy_bridge import conditions_of_symbol
+
+                self._sympy_symbols[name] = own
+                if name not in self._let:
+                    self._conditions += conditions_of_symbol(own, name)
+
+    def entries(self, data: object, names: Names) -> dict[Label, Scalar]:
+        """The numbers of a list, or of a mapping that may leave names out."""
+        found = names.keyed(as_flat(data))
+        for label, value in found.items():
+            try:
+                found[label] = self.scalar(value)
+            except MarkovError as error:
+                error.places.insert(0, f"entry '{label}'")
+                raise
+        return found
+
+    def vector(self, data: object, names: Names) -> Vector:
+        return Vector(self.entries(data, names)).on(names.labels)
+
+    def rows(self, data: object, labels: Names, columns: Names) -> dict[Label, dict[Label, Scalar]]:
+        """The rows that a matrix gives; one that is null or left out is not among them."""
+        given = labels.keyed(read_matrix(data) if isinstance(data, str) else data, "rows")
+        rows = {}
+        for label in labels.labels:
+            if not is_nothing(given.get(label)):
+                with located(f"row '{label}'"):
+                    rows[label] = self.entries(given[label], columns)
+        return rows
+
+    def distribution(self, data: object, states: Names, place: str) -> Vector:
+        """A state, `uniform`, or a probability for each state."""
+        if data in states:
+            return Vector({states[data]: ONE}).on(states.labels)
+        if isinstance(data, str) and data.lower() == "uniform":
+            return Vector.constant(states.labels, ONE / len(states))
+        if not is_nested(data):
+            raise unknown_name(states.kind, data, states.labels)
+        law = self.vector(data, states)
+        require_distribution(law, place)
+        return law

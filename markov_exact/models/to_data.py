@@ -1,0 +1,73 @@
+"""A model to the data of a model file, which `model_from_data` reads back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.algebra.scalars import Scalar
+from markov_exact.models.base import Model
+from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
+from markov_exact.models.from_data import FORMAT_VERSION
+from markov_exact.models.processes import DecisionProcess, RewardProcess, Rewards
+from markov_exact.notation.printing import plain
+
+
+def model_to_data(model: Model) -> dict[str, Any]:
+    """Names and numbers are text, and zeros are left out."""
+    data: dict[str, Any] = {"version": FORMAT_VERSION, "states": _names(model.states)}
+    match model:
+        case Chain():
+            data["transitions"] = _matrix(model.P)
+        case WebGraph():
+            data |= {"links": _matrix(model.links), "damping": plain(model.damping)}
+        case ContinuousChain():
+            data["rates"] = _matrix(model.rates)
+        case HiddenChain():
+            data["observations"] = _names(model.emissions.columns)
+            data["transitions"] = _matrix(model.chain.P)
+            data |= {"emissions": _matrix(model.emissions), "initial": _entries(model.initial)}
+        case RewardProcess():
+            data["transitions"] = _matrix(model.chain.P)
+            data |= _payments(model, _rewards(model.rewards), [model.rewards])
+        case DecisionProcess():
+            data["actions"] = _names(model.actions)
+            data["transitions"] = {str(a): _matrix(kernel) for a, kernel in model.P.items()}
+            by_action = {str(a): _rewards(own) for a, own in model.rewards.items()}
+            data |= _payments(model, by_action, model.rewards.values())
+            if model.policies:
+                data["policies"] = {name: _matrix(rule) for name, rule in model.policies.items()}
+    sides = [condition.sides() for condition in model.assumptions.conditions]
+    if sides:
+        data["assume"] = [
+            f"{plain(left)} {relation} {plain(right)}" for left, relation, right in sides
+        ]
+    if model.assumptions.let:
+        data["let"] = {name: plain(x) for name, x in model.assumptions.let.items()}
+    return data
+
+
+def _names(labels: Iterable[Label]) -> list[str]:
+    return [str(label) for label in labels]
+
+
+def _entries(entries: Mapping[Label, Scalar]) -> dict[str, str]:
+    return {str(label): plain(x) for label, x in entries.items() if x}
+
+
+def _matrix(matrix: Matrix) -> dict[str, dict[str, str]]:
+    return {str(label): _entries(row) for label, row in matrix.rows()}
+
+
+def _rewards(rewards: Rewards) -> dict[str, Any]:
+    by_move = {s: row for s, row in _matrix(rewards.by_move).items() if row}
+    return {**_entries(rewards.by_state), **by_move}
+
+
+def _payments(
+    model: RewardProcess | DecisionProcess, amounts: object, rewards: Iterable[Rewards]
+) -> dict[str, Any]:
+    timing = {"reward_on": "entering"} if any(own.entering for own in rewards) else {}
+    key = "costs" if model.minimize else "rewards"
+    return {key: amounts, **timing, "discount": plain(model.gamma)}

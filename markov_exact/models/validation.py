@@ -1,0 +1,115 @@
+"""Checks on probabilities, with messages that name the likely cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.functions import approximate
+from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, denominator, symbols_of, total
+from markov_exact.errors import ModelError, RowSumError
+from markov_exact.notation.printing import Printer, show
+
+LEAVING = "leaving state '{}'"
+
+
+def is_negative(x: Scalar) -> bool:
+    """Whether x is a negative number. The sign of a formula in symbols is a condition instead."""
+    return x < 0 if isinstance(x, Rational) else not symbols_of(x) and approximate(x) < 0
+
+
+def require_stochastic(P: Matrix, place: str = LEAVING) -> None:
+    """Every row is a probability distribution. `place` describes a row, given its label."""
+    sums = P.row_sums()
+    for label, row in P.rows():
+        _require_nonnegative(row, place.format(label), label)
+        if sums[label] == 1:
+            continue
+        if place != LEAVING:
+            fix = _likely_fix(row, sums[label])
+        elif len(P.labels) == len(P.columns) and set(P.transposed.row_sums().values()) == {1}:
+            fix = "The columns do add up to 1: transpose the matrix, or set `orientation: columns`."
+        elif not row:
+            fix = "If it is absorbing, give it probability 1 of staying."
+        else:
+            fix = _likely_fix(row, sums[label], "; to rescale the rows, set `normalize: true`")
+        raise _wrong_sum(place.format(label), label, sums[label], fix)
+
+
+def require_distribution(weights: Mapping[Label, Scalar], place: str) -> None:
+    _require_nonnegative(weights, place, None)
+    if (found := total(weights.values())) != 1:
+        raise _wrong_sum(place, None, found, _likely_fix(weights, found))
+
+
+def _require_nonnegative(row: Mapping[Label, Scalar], place: str, state: Label) -> None:
+    for label, x in row.items():
+        if is_negative(x):
+            raise ModelError(
+                f"Among the probabilities {place}, that of '{label}' is {show(x)}; "
+                "a probability lies between 0 and 1.",
+                state=state,
+                found=x,
+            )
+
+
+def _wrong_sum(place: str, state: Label, found: Scalar, fix: str) -> RowSumError:
+    amount = show(found)
+    if isinstance(found, Rational) and (places := _decimal_places(found)):
+        decimal = Printer().decimal(found, places)
+        amount = f"{amount} = {decimal}" if places <= 4 else decimal
+    return RowSumError(
+        f"The probabilities {place} add up to {amount}, not 1. {fix}", state=state, found=found
+    )
+
+
+def _decimal_places(x: Rational) -> int | None:
+    return next((k for k in range(25) if (x * 10**k).q == 1), None)
+
+
+def _likely_fix(row: Mapping[Label, Scalar], found: Scalar, rescale: str = "") -> str:
+    if names := sorted(symbols_of(found)):
+        return f"Write {names[-1]} in terms of the rest, in place or under `let`, so that they do."
+    if found == 100:
+        return "If they are percentages, write a % after each."
+    if isinstance(found, Rational) and abs(found - 1) <= Rational(len(row), 100):
+        for x in row.values():
+            if isinstance(x, Rational) and (meant := _fraction_rounded_to(x)):
+                return f"Numbers mean what was typed: write {meant} if you mean that{rescale}."
+    return f"Look for a missing or mistyped entry{rescale}."
+
+
+def _fraction_rounded_to(x: Rational) -> str | None:
+    places = _decimal_places(x) or 0
+    if places < 2:
+        return None
+    typed = Fraction(int(x.p), int(x.q))
+    simple = typed.limit_denominator(12)
+    if 0 < abs(simple - typed) < Fraction(1, 10**places) and 1000 % simple.denominator:
+        return f"{simple} for {Printer().decimal(x, places)}"
+    return None
+
+
+def require_in_unit_interval(x: Scalar, name: str) -> None:
+    if is_negative(x) or is_negative(1 - x):
+        raise ModelError(
+            f"The {name} is {show(x)}; give a number from 0 to 1, such as 0.9, or a symbol.",
+            found=x,
+        )
+
+
+def positive(entries: Iterable[Scalar]) -> Iterator[Condition]:
+    """A probability or rate that is not identically 0 is taken to be positive."""
+    return (Condition(x, ">") for x in entries if isinstance(x, Formula) and symbols_of(x))
+
+
+def below_one(x: Scalar) -> Iterator[Condition]:
+    """A symbolic discount or damping lies in [0, 1)."""
+    if symbols_of(x):
+        yield from (Condition(x, ">="), Condition(1 - x, ">"))
+
+
+def finite(entries: Iterable[Formula]) -> Iterator[Condition]:
+    return (Condition(below, "!=") for x in entries if symbols_of(below := denominator(x)))

@@ -1,0 +1,90 @@
+"""Classes and periods, from powers of the pattern of nonzero entries."""
+
+from __future__ import annotations
+
+from math import gcd
+from typing import Any
+
+import numpy as np
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.models.chains import Chain
+from markov_exact.numeric.floats import Array, array, labelled, picked
+
+
+def reachability(P: Array) -> Array:
+    """[i, j] says whether i leads to j in 0 or more steps."""
+    reach: Array = (P != 0) | np.eye(len(P), dtype=bool)
+    while True:
+        weights = reach.astype(np.float32)
+        further = weights @ weights > 0
+        if (further == reach).all():
+            return reach
+        reach = further
+
+
+def class_masks(P: Array, *, closed: bool = False) -> list[Array]:
+    reach = reachability(P)
+    together = reach & reach.T
+    firsts = np.unique(together.argmax(axis=1))
+    return [together[i] for i in firsts if not closed or (together[i] == reach[i]).all()]
+
+
+def transient_mask(P: Array) -> Array:
+    return np.asarray(~np.any(class_masks(P, closed=True), axis=0))
+
+
+def state_period(P: Array, i: int) -> int:
+    """Any cycle of the class lies on a walk from i to i of at most 3n steps."""
+    arrows, here, found = (P != 0).astype(np.float32), np.arange(len(P)) == i, 0
+    for steps in range(1, 3 * len(P) + 1):
+        here = here @ arrows > 0
+        if here[i] and (found := gcd(found, steps)) == 1:
+            break
+    return found
+
+
+def classes(chain: Chain) -> list[list[Label]]:
+    return [picked(chain.states, members) for members in class_masks(array(chain.P))]
+
+
+def recurrent_classes(chain: Chain) -> list[list[Label]]:
+    return [picked(chain.states, members) for members in class_masks(array(chain.P), closed=True)]
+
+
+def transient_states(chain: Chain) -> list[Label]:
+    return picked(chain.states, transient_mask(array(chain.P)))
+
+
+def period(chain: Chain, state: Label) -> float:
+    return float(state_period(array(chain.P), 0 if state is None else chain.states.index(state)))
+
+
+def is_irreducible(chain: Chain) -> bool:
+    return bool(reachability(array(chain.P)).all())
+
+
+def is_aperiodic(chain: Chain) -> bool:
+    P = array(chain.P)
+    return all(
+        state_period(P, int(members.argmax())) == 1 for members in class_masks(P, closed=True)
+    )
+
+
+def is_ergodic(chain: Chain) -> bool:
+    return is_irreducible(chain) and is_aperiodic(chain)
+
+
+def is_absorbing(chain: Chain) -> bool:
+    P = array(chain.P)
+    stuck = ((P != 0) == np.eye(len(P), dtype=bool)).all(axis=1)
+    return bool(reachability(P)[:, stuck].any(axis=1).all())
+
+
+def canonical_form(chain: Chain) -> Any:
+    P = array(chain.P)
+    order = np.concatenate(
+        [np.flatnonzero(m) for m in (transient_mask(P), *class_masks(P, closed=True))]
+    )
+    states = [chain.states[i] for i in order]
+    return labelled(P[np.ix_(order, order)], states, states)

@@ -1,0 +1,1 @@
+"""The one table of quantities, and a question: a quantity asked of a model, with arguments."""

@@ -1,0 +1,148 @@
+"""An exact answer set beside the same quantity computed in floats."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf, isfinite
+from typing import Literal
+
+from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Place, leaves
+from markov_exact.notation.printing import show
+from markov_exact.notation.values import aligned
+from markov_exact.numeric.floats import Inconclusive, Routes, watching_error
+from markov_exact.questions.question import Result
+
+Status = Literal["agrees", "disagrees", "inconclusive"]
+ROWS_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """At one point: the exact answer as floats, and what each float route gave."""
+
+    point: Mapping[str, Rational]
+    exact: Mapping[Place, object]
+    routes: Mapping[str, Mapping[Place, object]] = field(default_factory=dict)
+    tolerance: float = 0.0
+    doubt: str = ""  # why floats cannot tell
+
+    @property
+    def gap(self) -> float:
+        """The largest difference; infinite where shapes, names or truth values differ."""
+        return max((_gap(self.exact, found) for found in self.routes.values()), default=inf)
+
+    @property
+    def status(self) -> Status:
+        if self.doubt:
+            return "inconclusive"
+        return "agrees" if self.gap <= self.tolerance else "disagrees"
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """True if the floats agree. With symbols, there is a comparison for each sample point."""
+
+    comparisons: tuple[Comparison, ...]
+
+    @property
+    def status(self) -> Status:
+        return self._telling.status
+
+    @property
+    def gap(self) -> float:
+        return self._telling.gap
+
+    @property
+    def _telling(self) -> Comparison:
+        """Any disagreement decides; else any agreement does."""
+        order = ("inconclusive", "agrees", "disagrees")
+        return max(self.comparisons, key=lambda c: (order.index(c.status), c.gap))
+
+    def __bool__(self) -> bool:
+        return self.status == "agrees"
+
+    @property
+    def summary(self) -> str:
+        telling = self._telling
+        if telling.doubt:
+            return f"The float cross-check is inconclusive: {telling.doubt}."
+        count = sum(c.status == self.status for c in self.comparisons)
+        where = f" at {count} of {len(self.comparisons)} sample points" if telling.point else ""
+        size = f"largest gap {self.gap:.1e}" if self.gap else "no gap"
+        return f"The float cross-check {self.status}{where} ({size})."
+
+    @property
+    def caption(self) -> str:
+        """The sample point of `table`, if there is one."""
+        values = ", ".join(f"{name} = {show(x)}" for name, x in self._telling.point.items())
+        return f"At {values}:" if values and not self._telling.doubt else ""
+
+    @property
+    def table(self) -> list[list[str]]:
+        """A heading, and then the exact and float entries side by side, the worst if many."""
+        telling = self._telling
+        if telling.doubt:
+            return []
+        columns = [telling.exact, *telling.routes.values()]
+        places = list(dict.fromkeys(place for column in columns for place in column))
+        if len(places) > ROWS_SHOWN:
+            places.sort(
+                key=lambda at: -max(_distance(c.get(at), columns[0].get(at)) for c in columns)
+            )
+        return [["", "exact", *telling.routes]] + [
+            [", ".join(map(str, place)), *(_cell(column.get(place, "")) for column in columns)]
+            for place in places[:ROWS_SHOWN]
+        ]
+
+    def __str__(self) -> str:
+        table = aligned(self.table) if self.table else ""
+        return "\n".join(part for part in (self.summary, self.caption, table) if part)
+
+    __repr__ = __str__
+
+
+def cross_check(result: Result) -> CrossCheck:
+    """Put each sample point into the closed form itself, and solve that model in floats."""
+    points = result.question.samples()
+    if not points:
+        return CrossCheck((Comparison({}, {}, doubt="no sample point meets the conditions"),))
+    return CrossCheck(tuple(_compare(result, point) for point in points))
+
+
+def _compare(result: Result, point: Mapping[str, Rational]) -> Comparison:
+    question = result.question.at(point) if point else result.question
+    exact = {
+        place: to_float(x, point) if isinstance(x, ENTRY_TYPES) else x
+        for place, x in leaves(result.value)
+    }
+    shown = {name: x for name, x in point.items() if name in result.question.symbols}
+    try:
+        with watching_error() as error:
+            found = question.quantity.float_function()(question.subject, **question.args)
+            by_route = found if isinstance(found, Routes) else {"floats": found}
+            routes = {name: dict(leaves(value)) for name, value in by_route.items()}
+            numbers = [
+                x for route in routes.values() for x in route.values() if isinstance(x, float)
+            ]
+            return Comparison(shown, exact, routes, error.tolerance(numbers))
+    except Inconclusive as doubt:
+        return Comparison(shown, exact, doubt=str(doubt))
+
+
+def _gap(exact: Mapping[Place, object], found: Mapping[Place, object]) -> float:
+    if list(exact) != list(found):
+        return inf
+    return max((_distance(x, found[place]) for place, x in exact.items()), default=0.0)
+
+
+def _distance(x: object, y: object) -> float:
+    if isinstance(x, float) and isinstance(y, float) and isfinite(x) and isfinite(y):
+        return abs(x - y)
+    return 0.0 if x == y else inf
+
+
+def _cell(x: object) -> str:
+    return f"{x + 0.0:.12g}" if isinstance(x, float) else str(x)

@@ -1,0 +1,67 @@
+"""The arguments that many quantities share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import QuestionError
+from markov_exact.models.base import Model, State
+from markov_exact.models.policies import read_policy
+from markov_exact.models.reader import Names, Reader, read_flag
+from markov_exact.models.validation import positive
+from markov_exact.notation.printing import show
+from markov_exact.questions.quantity import Parameter
+
+
+def read_state(reader: Reader, model: Model, value: object) -> State:
+    return Names("state", model.states)[value]
+
+
+def read_states(reader: Reader, model: Model, value: object) -> list[State]:
+    """A state or several, in the model's order."""
+    states = Names("state", model.states)
+    several = isinstance(value, Iterable) and not isinstance(value, str) and value not in states
+    chosen = {states[name] for name in (value if several else [value])}  # type: ignore[attr-defined]
+    return [s for s in model.states if s in chosen]
+
+
+def read_target(reader: Reader, model: Model, value: object) -> list[State]:
+    if not (target := read_states(reader, model, value)):
+        raise QuestionError("The list is empty; name at least one state.")
+    return target
+
+
+def read_start(reader: Reader, model: Model, value: object) -> Vector:
+    return reader.distribution(value, Names("state", model.states), "of the first state")
+
+
+def read_count(reader: Reader, model: Model, value: object) -> int:
+    count = reader.scalar(value)
+    if not isinstance(count, Rational) or count.q != 1 or count < 0:
+        raise QuestionError(f"Found {show(count)}; give a whole number, 0 or more.", found=count)
+    return int(count.p)
+
+
+STATE = Parameter("state", "A state.", read_state)
+TARGET = Parameter("target", "A state, or a list of states.", read_target)
+AVOID = Parameter("avoid", "States that must not come first.", read_states).optional()
+STEPS = Parameter("steps", "A number of steps.", read_count, whole=True)
+START = Parameter(
+    "start",
+    "The state at time 0, a probability for each state, or uniform.",
+    read_start,
+    conditions=lambda law: positive(law.values()),
+)
+POLICY = Parameter(
+    "policy",
+    "An action, a named policy, uniform, or a choice or mixture for each state.",
+    read_policy,
+    conditions=lambda policy: positive(policy.nonzero()),
+)
+NORMALIZED = Parameter(
+    "normalized",
+    "Whether to multiply by 1 - γ: true or false.",
+    lambda _, __, value: read_flag(value),
+).optional(True)

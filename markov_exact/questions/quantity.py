@@ -1,0 +1,67 @@
+"""What the table says of a quantity and of each of its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.values import Value
+from markov_exact.models.base import Model
+from markov_exact.models.chains import Chain
+from markov_exact.models.reader import Reader
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """An argument of a quantity. `read` must also accept what it returns, and check it again."""
+
+    name: str
+    help: str
+    read: Callable[[Reader, Any, Any], Any]  # (reader, model, what the user gave)
+    conditions: Callable[[Any], Iterable[Condition]] = lambda _: ()  # on its symbols
+    required: bool = True
+    default: object = None
+    whole: bool = False  # its symbols stand for 0, 1, 2, ...
+
+    def optional(self, default: object = None) -> Parameter:
+        return replace(self, required=False, default=default)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """One row of the table. A name has a row for each kind of model that treats it differently."""
+
+    name: str
+    kind: type[Model]
+    title: str
+    convention: str
+    exact: Callable[..., Any]  # (model, **arguments) -> the record of the working
+    value: Callable[[Any], Value]  # the record -> the answer
+    floats: str  # "module.function" in `numeric`, by name so that NumPy loads late
+    parameters: tuple[Parameter, ...] = ()
+    in_report: bool = False  # part of "everything that applies"
+
+    def subject(self, model: Model) -> Model | None:
+        """What the quantity is about: the model, the chain inside it, or nothing."""
+        if isinstance(model, self.kind):
+            return model
+        return getattr(model, "chain", None) if self.kind is Chain else None
+
+    def float_function(self) -> Callable[..., Any]:
+        module, function = self.floats.split(".")
+        found: Callable[..., Any] = getattr(
+            import_module(f"markov_exact.numeric.{module}"), function
+        )
+        return found
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _row, (self.name, self.kind)
+
+
+def _row(name: str, kind: type[Model]) -> Quantity:
+    from markov_exact.questions.table import QUANTITIES
+
+    return next(row for row in QUANTITIES if (row.name, row.kind) == (name, kind))

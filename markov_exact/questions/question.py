@@ -1,0 +1,178 @@
+"""A quantity asked of a model, which can be solved, or asked again at other values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
+from markov_exact.algebra.values import Value
+from markov_exact.errors import QuestionError, listed, located, unknown_name
+from markov_exact.models.base import (
+    Assumptions,
+    Model,
+    putting_in,
+    require_room,
+    substituted,
+    symbols_within,
+)
+from markov_exact.models.chains import Chain
+from markov_exact.models.policies import read_policy
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.reader import Reader
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.printing import Printer, show
+from markov_exact.questions.quantity import Quantity
+from markov_exact.questions.table import quantity_for, rows_named
+from markov_exact.theory.policies import induce
+
+
+@dataclass(frozen=True)
+class Question:
+    model: Model
+    quantity: Quantity
+    args: Mapping[str, Any]  # read and checked; an optional one that was not given is None
+    assumptions: Assumptions  # the model's, with what the arguments add
+
+    @property
+    def subject(self) -> Any:
+        """The model, or the chain inside it, as the quantity's functions take it."""
+        return self.quantity.subject(self.model)
+
+    @cached_property
+    def domain(self) -> Domain:
+        added = [
+            c for c in self.assumptions.conditions if c not in self.model.assumptions.conditions
+        ]
+        for parameter in self.quantity.parameters:
+            if self.args[parameter.name] is not None:
+                added += parameter.conditions(self.args[parameter.name])
+        return self.model.domain.assuming(added) if added else self.model.domain
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """The symbols that the answer may depend on."""
+        subject = self.subject
+        used = replace(subject, policies={}) if getattr(subject, "policies", None) else subject
+        return frozenset(used.symbols | symbols_within(self.args))
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        """Where the answer holds: the conditions that bear on its symbols."""
+        bearing, everything = set(self.symbols), self.domain.conditions if self.symbols else ()
+        for _ in everything:
+            for condition in everything:
+                if bearing & (names := symbols_of(condition.expression)):
+                    bearing |= names
+        return tuple(c for c in everything if bearing & symbols_of(c.expression))
+
+    def samples(self, count: int = 3) -> list[dict[str, Rational]]:
+        """Values for the symbols that meet the conditions; one empty point if there are none."""
+        if not self.symbols:
+            return [{}]
+        whole = symbols_within([self.args[p.name] for p in self.quantity.parameters if p.whole])
+        points = self.domain.samples(count, self.symbols)
+        return [point | dict.fromkeys(whole, Rational(i * i + i)) for i, point in enumerate(points)]
+
+    def printer(self, digits: int | None = None) -> Printer:
+        let = {name: x for name, x in self.assumptions.let.items() if symbols_of(x)}
+        return Printer(self.domain, let, digits)
+
+    def solve(self) -> Result:
+        record = self.quantity.exact(self.subject, **self.args)
+        return Result(self, record, self.quantity.value(record))
+
+    def read_values(self, values: Mapping[Any, object]) -> dict[str, Scalar]:
+        return read_values(self.model, values, self.assumptions, symbols_within(self.args))
+
+    def at(self, values: Mapping[str, Scalar]) -> Question:
+        """The same question with values put in. It is checked anew, so its edge is allowed."""
+        model = self.model.at(values)
+        with putting_in(values):
+            assumptions = self.assumptions.at(values)
+            return _with_arguments(
+                model, self.quantity, substituted(self.args, values), assumptions
+            )
+
+
+@dataclass(frozen=True)
+class Result:
+    question: Question
+    record: Any  # what `theory` built on the way
+    value: Value
+
+
+def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Question:
+    """The question with this name and these arguments, as a user gives them.
+
+    A decision process answers a question about chains when it is given a policy.
+    """
+    args = {key: value for key, value in (args or {}).items() if value is not None}
+    kinds = {row.kind for row in rows_named(name)}
+    if isinstance(model, DecisionProcess) and DecisionProcess not in kinds and Chain in kinds:
+        if "policy" not in args:
+            raise QuestionError(f"A decision process has no `{name}` until you give a `policy`.")
+        model = under(model, args.pop("policy"))
+    return _with_arguments(model, quantity_for(model, name), args, model.assumptions)
+
+
+def under(mdp: DecisionProcess, policy: object) -> RewardProcess:
+    """The reward process that a policy, as a user gives it, makes of a decision process."""
+    reader = Reader(mdp.assumptions)
+    with located("policy"):
+        read = read_policy(reader, mdp, policy)
+        process = induce(replace(mdp, assumptions=reader.assumptions(mdp.symbols)), read).process
+        require_room(process.domain)
+    return process
+
+
+def _with_arguments(
+    model: Model, quantity: Quantity, given: Mapping[str, object], assumptions: Assumptions
+) -> Question:
+    names = [parameter.name for parameter in quantity.parameters]
+    for name in given:
+        if name not in names:
+            takes = f"it takes {listed(names)}" if names else "it takes no arguments"
+            raise QuestionError(f"`{quantity.name}` of a {model.noun} has no `{name}`; {takes}.")
+    if not names:
+        return Question(model, quantity, {}, assumptions)
+    reader, args = Reader(assumptions), {}
+    for parameter in quantity.parameters:
+        value = given.get(parameter.name)
+        if value is None and parameter.required:
+            raise QuestionError(f"`{quantity.name}` needs `{parameter.name}`. {parameter.help}")
+        value = parameter.default if value is None else value
+        with located(parameter.name):
+            args[parameter.name] = None if value is None else parameter.read(reader, model, value)
+    if not symbols_within(args):
+        return Question(model, quantity, args, assumptions)
+    question = Question(model, quantity, args, reader.assumptions(model.symbols))
+    require_room(question.domain)
+    return question
+
+
+def read_values(
+    model: Model,
+    values: Mapping[Any, object],
+    assumptions: Assumptions | None = None,
+    others: frozenset[str] = frozenset(),
+) -> dict[str, Scalar]:
+    """Values for symbols, as a user gives them, by the symbols' own names."""
+    assumptions = assumptions or model.assumptions
+    known = model.symbols | others | model.domain.symbols
+    reader, read = Reader(assumptions), {}
+    for given, value in values.items():
+        name = symbol_name(given)
+        if name in assumptions.let:
+            meaning = show(assumptions.let[name])
+            raise QuestionError(f"{name} stands for {meaning}, so it takes no value of its own.")
+        if name not in known:
+            raise unknown_name("symbol", given, sorted(known))
+        if name in read:
+            raise QuestionError(f"{name} is given two values; keep one.")
+        with located(name):
+            read[name] = reader.scalar(value)
+    return read

@@ -1,0 +1,60 @@
+"""Everything that applies to a model, as a short list of results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from markov_exact.errors import NotUniqueError, QuestionError
+from markov_exact.models.base import Model
+from markov_exact.questions.question import Question, Result, ask, read_values
+from markov_exact.questions.table import QUANTITIES, quantity_for
+
+
+def report(
+    model: Model, args: Mapping[str, object], values: Mapping[str, object]
+) -> Iterator[Result]:
+    """Each quantity that belongs in a report, where it has its arguments and an answer.
+
+    `values` are put in for symbols first.
+    """
+    asked = [_ask(model, name, args) for name in _names(model, args)]
+    if unused := args.keys() - {name for question in asked for name in question.args}:
+        raise QuestionError(f"`{min(unused)}` goes with a quantity; name the one that you want.")
+    in_arguments = frozenset(name for question in asked for name in question.symbols)
+    point = read_values(model, values, others=in_arguments)
+    refusals = []
+    for question in asked:
+        question = question.at(point) if point else question
+        try:
+            yield _solve(question)
+        except QuestionError as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(asked):
+        raise refusals[0] if refusals else QuestionError(f"Name a quantity of the {model.noun}.")
+
+
+def _names(model: Model, args: Mapping[str, object]) -> list[str]:
+    rows = [row for row in QUANTITIES if row.subject(model) is not None]
+    # What is particular to the model comes before what holds of the chain inside it.
+    rows.sort(key=lambda row: not isinstance(model, row.kind))
+    return list(
+        dict.fromkeys(
+            row.name
+            for row in rows
+            if row.in_report and all(p.name in args for p in row.parameters if p.required)
+        )
+    )
+
+
+def _ask(model: Model, name: str, args: Mapping[str, object]) -> Question:
+    taken = {parameter.name for parameter in quantity_for(model, name).parameters}
+    return ask(model, name, {key: value for key, value in args.items() if key in taken})
+
+
+def _solve(question: Question) -> Result:
+    try:
+        return question.solve()
+    except NotUniqueError:
+        if question.quantity.name != "stationary":
+            raise
+        return ask(question.model, "stationary_distributions").solve()

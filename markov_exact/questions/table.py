@@ -1,0 +1,42 @@
+"""The table of quantities: every row of the `*_rows` modules beside this one."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+import markov_exact.questions
+from markov_exact.errors import QuestionError, unknown_name
+from markov_exact.models.base import Model
+from markov_exact.questions.quantity import Quantity
+
+QUANTITIES: tuple[Quantity, ...] = tuple(
+    row
+    for module in iter_modules(markov_exact.questions.__path__)
+    if module.name.endswith("_rows")
+    for row in import_module(f"markov_exact.questions.{module.name}").ROWS
+)
+
+_BY_NAME: dict[str, list[Quantity]] = {}
+for _row in QUANTITIES:
+    _BY_NAME.setdefault(_row.name, []).append(_row)
+
+
+def rows_named(name: str) -> list[Quantity]:
+    """The rows of a quantity; `hitting-time` and `hitting_time` are one name."""
+    if rows := _BY_NAME.get(name.strip().lower().replace("-", "_").replace(" ", "_")):
+        return rows
+    raise unknown_name("quantity", name, _BY_NAME)
+
+
+def quantity_for(model: Model, name: str) -> Quantity:
+    """The row for this kind of model, or else for the chain inside it."""
+    rows = rows_named(name)
+    own = [row for row in rows if isinstance(model, row.kind)]
+    for row in own or rows:
+        if row.subject(model) is not None:
+            return row
+    kinds = " or a ".join(row.kind.noun for row in rows)
+    raise QuestionError(
+        f"`{rows[0].name}` is asked of a {kinds}, and this model is a {model.noun}."
+    )

@@ -1,0 +1,77 @@
+"""How long the chain stays among its transient states, and where it goes from there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from markov_exact.algebra.linear import solve
+from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.scalars import ONE
+from markov_exact.errors import QuestionError
+from markov_exact.models.chains import Chain
+from markov_exact.theory.structure import CanonicalForm, canonical_form, class_label
+
+
+def _with_transient_states(chain: Chain) -> CanonicalForm:
+    form = canonical_form(chain)
+    if not form.Q.labels:
+        raise QuestionError(
+            "The chain has no transient states, so nothing is ever absorbed. For the way to a "
+            "given state, ask for `hitting_time` or `hitting_probability`."
+        )
+    return form
+
+
+@dataclass(frozen=True)
+class Fundamental:
+    form: CanonicalForm
+    N: Matrix
+
+
+def fundamental(chain: Chain) -> Fundamental:
+    """N = (I - Q)⁻¹. N[s, t] is the mean number of visits to t from s, counting time 0."""
+    form = _with_transient_states(chain)
+    return Fundamental(form, solve(IdentityMinus(form.Q), Matrix.identity(form.Q.labels)))
+
+
+@dataclass(frozen=True)
+class Absorption:
+    form: CanonicalForm
+    R: Matrix  # with one column for each closed class
+    B: Matrix
+
+
+def absorption(chain: Chain) -> Absorption:
+    """B = N R. B[s, c] is the probability of ending in the closed class c from s."""
+    form = _with_transient_states(chain)
+    closed = form.classification.closed
+    membership = {s: {class_label(members): ONE} for members in closed for s in members}
+    R = form.R @ Matrix(membership, map(class_label, closed))
+    return Absorption(form, R, solve(IdentityMinus(form.Q), R))
+
+
+@dataclass(frozen=True)
+class AbsorptionTime:
+    form: CanonicalForm
+    t: Vector
+
+
+def absorption_time(chain: Chain) -> AbsorptionTime:
+    """t = N 1, the mean number of steps until a closed class is entered."""
+    form = _with_transient_states(chain)
+    return AbsorptionTime(form, solve(IdentityMinus(form.Q), Vector.constant(form.Q.labels, ONE)))
+
+
+@dataclass(frozen=True)
+class AbsorptionVariance:
+    time: AbsorptionTime
+    Nt: Vector
+    variance: Vector
+
+
+def absorption_time_variance(chain: Chain) -> AbsorptionVariance:
+    """(2N - I) t - t², with t squared entry by entry."""
+    time = absorption_time(chain)
+    t = time.t
+    Nt = solve(IdentityMinus(time.form.Q), t)
+    return AbsorptionVariance(time, Nt, Nt * 2 - t - t.map(lambda x: x**2))

@@ -1,0 +1,83 @@
+"""What every row of the table of quantities must have before it counts as finished."""
+
+import inspect
+import pickle
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import Formula, Rational
+from markov_exact.api.model import _PUBLIC_CLASS
+from markov_exact.questions.cross_check import cross_check
+from markov_exact.questions.table import QUANTITIES
+from tests.strategies import ROW_IDS, answers
+
+every_row = pytest.mark.parametrize("row", QUANTITIES, ids=ROW_IDS)
+PROPERTIES = "".join(
+    path.read_text(encoding="utf-8") for path in Path(__file__).with_name("properties").glob("*.py")
+)
+
+
+@every_row
+def test_is_a_method_with_the_same_arguments_and_a_doctest(row):
+    method = getattr(_PUBLIC_CLASS[row.kind], row.name)
+    _, *parameters = inspect.signature(method).parameters.values()
+    assert [(p.name, p.default is p.empty) for p in parameters] == [
+        (p.name, p.required) for p in row.parameters
+    ]
+    assert ">>>" in method.__doc__
+    assert f".{row.name}(" in method.__doc__
+    assert row.convention.endswith(".")
+
+
+@every_row
+def test_has_a_property_test(row):
+    assert (
+        f".{row.name}(" in PROPERTIES
+        or f".{row.name}," in PROPERTIES
+        or f".{row.name})" in PROPERTIES
+    )
+
+
+@every_row
+@pytest.mark.parametrize("symbolic", [False, True], ids=["numbers", "symbols"])
+@settings(max_examples=settings().max_examples // 3)
+@given(data=st.data())
+def test_agrees_with_floats_and_prints_and_pickles(row, symbolic, data):
+    answer = data.draw(answers(row, symbolic))
+    check = answer.cross_check()
+    assert check, check
+    copy = pickle.loads(pickle.dumps(answer))
+    assert copy == answer
+    assert (copy.to_data(), str(copy), copy.latex()) == (
+        answer.to_data(),
+        str(answer),
+        answer.latex(),
+    )
+    assert copy.value == answer.value
+
+
+def spoiled(value):
+    """The value with its first entry, truth value or name changed."""
+    if isinstance(value, Matrix):
+        value = {s: value.full_row(s) for s in value.labels}
+    if isinstance(value, dict | Vector) and value:
+        first = next(iter(value))
+        return {**value, first: spoiled(value[first])}
+    if isinstance(value, list | dict):
+        return [spoiled(value[0]), *value[1:]] if value else ["extra"]
+    if isinstance(value, Rational | Formula):
+        return value + Rational(1, 100)
+    return not value if isinstance(value, bool) else Rational(-77)
+
+
+@every_row
+@settings(max_examples=3)
+@given(data=st.data())
+def test_the_cross_check_can_fail(row, data):
+    result = data.draw(answers(row)).result
+    assert cross_check(replace(result, value=spoiled(result.value))).status == "disagrees"
