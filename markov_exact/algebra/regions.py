@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, reduce
-from math import factorial, lcm
+from math import factorial, lcm, prod
 
 from flint import fmpq_mpoly
 
@@ -20,6 +20,7 @@ from markov_exact.algebra.polyhedra import Polyhedron, Ray, is_linear, primitive
 from markov_exact.algebra.real_roots import enclosure
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
+    ONE,
     Formula,
     Rational,
     Scalar,
@@ -62,6 +63,7 @@ class Region:
         self._polyhedra: dict[str, Polyhedron] = {}
         self._intervals: dict[str, list[Interval]] = {}
         self._own_signs: dict[str, Signs] = {}
+        self._known_factors: dict[Scalar, Signs] = {}
         self._known: dict[Scalar, Signs] = {}
         for condition in conditions:
             self._add(condition)
@@ -142,25 +144,32 @@ class Region:
 
     def _signs(self, x: Formula) -> Signs:
         coefficient, factors = modest_factors(x)
-        signs = frozenset({constant_sign(coefficient)})
+        settled, unsettled = scaled_signs(coefficient, _POSITIVE), _POSITIVE
+        changing = []
         for part, count in factors:
-            signs = product_signs(signs, power_signs(self._factor_signs(part), count))
-        if len(signs) > 1 and (len(factors) > 1 or abs(factors[0][1]) > 1):
-            # A product may have a sign that its factors lack.
-            if len(symbols_of(x)) > 1 and x.den.is_one():
-                signs &= self._proved_signs(x)
-            signs &= self._exact_signs(x) & self._matched_signs(x)
-        return signs
+            own = power_signs(self._factor_signs(part), count)
+            if {-1, 1} <= own:
+                changing.append(part)
+                unsettled = product_signs(unsettled, own)
+            else:
+                settled = product_signs(settled, own)
+        # A product may have a sign that its factors lack.
+        if len(changing) > 1 and prod(len(part.num) for part in changing) <= MOST_TERMS_TO_TRY:
+            unsettled &= self._factor_signs(prod(changing, start=ONE))
+        signs = product_signs(settled, unsettled)
+        return signs & self._exact_signs(x) if len(signs) > 1 and len(factors) > 1 else signs
 
-    def _factor_signs(self, x: Formula) -> Signs:
-        if x not in self._known:
+    def _factor_signs(self, x: Scalar) -> Signs:
+        if not isinstance(x, Formula) or not symbols_of(x):
+            return frozenset({constant_sign(x)})
+        if x not in self._known_factors:
             signs = self._proved_signs(x)
             if len(signs) > 1:
                 signs &= self._exact_signs(x)
             if len(signs) > 1:
                 signs &= self._matched_signs(x)
-            self._known[x] = signs
-        return self._known[x]
+            self._known_factors[x] = signs
+        return self._known_factors[x]
 
     def _exact_signs(self, x: Formula) -> Signs:
         name, *more = symbols_of(x)

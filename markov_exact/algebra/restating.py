@@ -132,6 +132,7 @@ def _forced_signs(plain: list[Condition], hard: list[Condition], base: Region) -
     open_parts = [part for part in parts if base.signs(part) == ANY_SIGN]
     if len(open_parts) > MOST_FACTORS_TO_SPLIT_ON:
         return []
+    deciding = hard[:MOST_CONDITIONS_TO_COMPARE]
     cases: list[list[Condition]] = [[]]
     for part in open_parts:
         touched = [c for c, each in zip(strict, factored, strict=True) if part in dict(each)]
@@ -142,6 +143,8 @@ def _forced_signs(plain: list[Condition], hard: list[Condition], base: Region) -
         ]
         if len(cases) > MOST_CASES:
             break
+    if len(cases) > 1:
+        cases = [case for case in cases if _may_hold(deciding, Region(plain + case))]
     return [c for c in cases[0] if all(c in case for case in cases)] if cases else [NEVER]
 
 

@@ -77,6 +77,7 @@ def test_signs_follow_from_conditions_on_several_symbols():
     assert Domain(positive(lam, mu - lam)).sign(mu**3 - lam**3 + lam) == 1
     assert Domain(positive(q - p)).sign(p - q - 1) == -1
     assert Domain(positive(lam, mu, p, mu - lam * p)).sign(2 * lam * p - 3 * mu) == -1
+    assert Domain(positive(lam / (lam + mu), p)).sign(p * lam / (lam + mu) ** 3) == 1
     assert Domain([Condition(p + q - 1, "==")]).sign(p**2 - (1 - q) ** 2) == 0
     assert Domain([Condition(p - q, "!=")]).sign((p - q) ** 2) == 1
 
@@ -102,6 +103,10 @@ def test_the_determinant_of_a_discounted_chain_is_positive():
             ["p > 0", "p < 1", "q > 0", "q < 1"],
         ),
         (positive(lam / (lam + mu), mu / (lam + mu), lam), ["lam > 0", "mu > 0"]),
+        (
+            positive(p * (1 - q), q * (1 - p), p * q + (1 - p) * (1 - q)),
+            ["p > 0", "p < 1", "q > 0", "q < 1"],
+        ),
         (positive(p / (1 + p), 1 / (1 + p)), ["p > 0"]),
         (positive(p, 1 - 2 * p**2), ["p > 0", "p < sqrt(2)/2"]),
         (positive(p, 1 - p - p**3, 1 - p), ["p > 0", "p**3 + p < 1"]),
@@ -235,3 +240,22 @@ def test_the_two_sides_say_the_same(x, relation):
 def test_a_condition_with_an_exponential_does_not_send_the_proof_in_circles():
     domain = Domain(positive(1 + (q - p) * exp(-p), p * q - 1))
     assert domain.signs(exp(p) - q) == {-1, 0, 1}
+
+
+one_symbol = st.sampled_from([p, 1 - p, 2 * p - 1, p + 1, p**2 - 2, p**2 - p + HALF])
+curves = st.builds(
+    lambda a, b: prod(a) / b, st.lists(one_symbol, min_size=1, max_size=3), one_symbol
+)
+LINE = [{"p": x} for x in (sqrt(2 * ONE), -sqrt(2 * ONE), *(Rational(k, 4) for k in range(-8, 9)))]
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(st.builds(Condition, curves, relations), max_size=3), curves)
+def test_one_symbol_is_decided_exactly(conditions, x):
+    # LINE holds each root of the factors, and a point in each gap between them.
+    inside = [point for point in LINE if contains(conditions, point)]
+    defined = [point for point in inside if Condition(x**2, ">=").at(point).holds()]
+    domain = Domain(conditions)
+    assert domain.is_empty() == (not inside)
+    if defined and Condition(x, ">").symbols:
+        assert domain.signs(x) == {constant_sign(substitute(x, point)) for point in defined}
