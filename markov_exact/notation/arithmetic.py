@@ -20,7 +20,7 @@ from markov_exact.notation.limits import (
     too_large,
 )
 
-_BUDGET = 60_000_000  # in products of machine words, roughly
+_BUDGET = 80_000_000  # in products of machine words, roughly
 _STEP, _TERM = 1000, 100  # what Python spends on one step, and on measuring one term
 
 
@@ -143,6 +143,8 @@ class Arithmetic:
                 what = "for the degree of a quotient in several symbols"
                 require_at_most(degree, HIGHEST_DEGREE_IN_QUOTIENT, what)
                 self.spend(symbols * degree * (x.terms + y.terms + degree) * words)
+                for f in (a, b, c, d):
+                    require_at_most(_terms_in_factor(f) // 25, MOST_TERMS, "terms")
 
 
 def _terms_in_product(f: Any, g: Any) -> int:
@@ -155,6 +157,19 @@ def _terms_in_product(f: Any, g: Any) -> int:
     lowest = int(min(map(sum, f.monoms())) + min(map(sum, g.monoms())))
     by_total_degree = comb(highest + n, n) - comb(lowest - 1 + n, n)
     return min(pairs, prod(k + 1 for k in degrees), by_total_degree)
+
+
+def _terms_in_factor(f: Any) -> int:
+    """How many terms a factor of a polynomial may have: (p^9 - 1)/(p - 1) has more than before."""
+    if len(f) == 1:
+        return 1
+    degrees = [int(k) for k in f.degrees() if k > 0]
+    grown: int = len(f) * prod(max(1, k // 2) for k in degrees)
+    return min(
+        grown,
+        prod(k + 1 for k in degrees),
+        comb(int(f.total_degree()) + len(degrees), len(degrees)),
+    )
 
 
 def _is_quotient(x: Scalar) -> bool:

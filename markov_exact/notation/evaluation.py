@@ -41,6 +41,8 @@ def evaluate(tree: Node, scope: Mapping[str, Scalar]) -> Scalar | Infinity | sym
     >>> [evaluate(parse(text, scope), scope) for text in ("pq + p²", "-inf", "q^n")]
     [Formula(1*p^1), -oo, (1 - p)**n]
     """
+    if isinstance(tree, Number):
+        return tree.value
     if infinite := infinity(tree):
         return infinite
     evaluator = _InAttempt(tree, scope)
@@ -48,9 +50,14 @@ def evaluate(tree: Node, scope: Mapping[str, Scalar]) -> Scalar | Infinity | sym
     return evaluator.stand_ins.restore(value) if evaluator.stand_ins else value.value
 
 
-def scalar(tree: Node) -> Scalar:
-    """The value of an entry of a model, where every name is a symbol."""
-    return _InModel(tree).result().value
+def scalar(tree: Node, arithmetic: Arithmetic | None = None) -> Scalar:
+    """The value of an entry of a model, where every name is a symbol.
+
+    Entries that came from one text pass the same `arithmetic`, and so share its budget.
+    """
+    if isinstance(tree, Number):
+        return tree.value
+    return _InModel(tree, arithmetic or Arithmetic()).result().value
 
 
 def infinity(tree: Node) -> Infinity | None:
@@ -66,8 +73,8 @@ def infinity(tree: Node) -> Infinity | None:
 class _Evaluator:
     """What models and attempts share. They differ in names, and in what no scalar can hold."""
 
-    def __init__(self, tree: Node, values: Mapping[str, Scalar]) -> None:
-        self.tree, self.arithmetic = tree, Arithmetic()
+    def __init__(self, tree: Node, values: Mapping[str, Scalar], arithmetic: Arithmetic) -> None:
+        self.tree, self.arithmetic = tree, arithmetic
         # Arithmetic is quickest in one ring, so all symbols move there at the start.
         rings = [x.ring for x in values.values() if isinstance(x, Formula)]
         symbols: set[Generator] = {g for r in rings for g in r.generators if g.kind == "symbol"}
@@ -147,10 +154,10 @@ class _Evaluator:
 
 
 class _InModel(_Evaluator):
-    def __init__(self, tree: Node) -> None:
+    def __init__(self, tree: Node, arithmetic: Arithmetic) -> None:
         names = _names_in(tree)
         require_at_most(len(names), MOST_SYMBOLS, "symbols and roots")
-        super().__init__(tree, {name: symbol(name) for name in names})
+        super().__init__(tree, {name: symbol(name) for name in names}, arithmetic)
 
     def power(self, base: Node, exponent: Sized) -> Sized:
         """A model may have a symbol e, so e^x is exp(x) only where no symbol could be meant."""
@@ -169,7 +176,7 @@ class _InAttempt(_Evaluator):
         for name in names:
             if name not in scope:
                 raise unknown_name("symbol", name, scope)
-        super().__init__(tree, {name: scope[name] for name in names})
+        super().__init__(tree, {name: scope[name] for name in names}, Arithmetic())
         self.stand_ins: StandIns | None = None
 
     def beyond_scalars(self, function: str, arguments: list[Sized], error: NotationError) -> Sized:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from markov_exact.errors import LimitError
 
 MOST_CHARACTERS = 500_000
-MOST_TOKENS = 60_000
+MOST_TOKENS = 80_000
+LONGEST_NAME = 100
+MOST_CONDITIONS = 1_000
 DEEPEST_NESTING = 40
 MOST_DIGITS = 100_000
 MOST_SYMBOLS = 100
+HIGHEST_POWER_OF_TEN = 5_000
 HIGHEST_EXPONENT = 10**6
 HIGHEST_DEGREE = 10_000
 HIGHEST_DEGREE_IN_QUOTIENT = 1_000  # in several symbols, where cancelling is slow

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection
 
 from markov_exact.notation.complaints import EULER, FRACTION, ROOT, TIMES, ambiguous, unreadable
-from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
+from markov_exact.notation.limits import LONGEST_NAME, MOST_CHARACTERS, require_at_most
 from markov_exact.notation.names import (
     FONTS,
     GREEK,
@@ -103,6 +103,7 @@ _WORD = re.compile(
     rf"({NUMERAL})|(?:\\[A-Za-z]+|[{GREEK_LETTERS}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*)"
     + _SUBSCRIPTS
 )
+_DELTA = re.compile(r"delta(?:([0-9]+)_?([a-z])|_([a-z])([0-9]+))")  # δ_{0,n} or δ_{n,0}
 _NORMAL = re.compile(r"[-+*/^().,;\[\] 0-9A-Za-z_]*")
 
 
@@ -113,13 +114,15 @@ def normalized(text: str) -> str:
     '2 * (1 - p^{2})'
     """
     require_at_most(len(text), MOST_CHARACTERS, "characters")
-    if _NORMAL.fullmatch(text):
+    if _NORMAL.fullmatch(text) and "  " not in text:
         return text.strip()
     text = _SUPERSCRIPT.sub(r"^{\g<0>}", _VULGAR.sub(_stacked, text))
     text = plain_letters(text).translate(_CHARACTERS)
+    require_at_most(len(text), MOST_CHARACTERS, "characters")  # one character may become many
     if "\\" in text:
         text = _without_latex(text)
-    return text.replace("{,}", ",").replace("~", " ").strip()
+    lines = text.replace("{,}", ",").replace("~", " ").split("\n")
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
 
 
 def _stacked(match: re.Match[str]) -> str:
@@ -152,8 +155,12 @@ def with_canonical_words(text: str, known: Collection[str] | None) -> str:
         if match[1] is None:
             if typed not in words:
                 words[typed] = TIMES + TIMES.join(_words(typed, known))
-            return words[typed]
-        if known and (parts := re.fullmatch(r"(.+)([eE])([-+].+)", typed)) and parts[2] in known:
+            return words[typed] + " " * text[match.end() : match.end() + 1].isdigit()  # \ln2
+        if (
+            known
+            and (parts := re.fullmatch(r"([0-9.]+)([eE])([-+].+)", typed))
+            and parts[2] in known
+        ):
             digits, letter, rest = parts.groups()
             raise ambiguous(typed, f"{digits}*10^({rest})", f"{digits}*{letter} {rest}")
         return typed
@@ -164,6 +171,7 @@ def with_canonical_words(text: str, known: Collection[str] | None) -> str:
 
 
 def _words(typed: str, known: Collection[str] | None) -> tuple[str, ...]:
+    require_at_most(len(typed), LONGEST_NAME, "letters in a name")
     name = symbol_name(typed)
     if known is not None and name in known:
         return (name,)
@@ -180,6 +188,8 @@ def _words(typed: str, known: Collection[str] | None) -> tuple[str, ...]:
     constants = {"pi": "π", "e": EULER, "E": EULER}
     if name in constants:
         return (constants[name],)
+    if delta := _DELTA.fullmatch(name):
+        return (f"KroneckerDelta({delta[1] or delta[4]},", f"{delta[2] or delta[3]})")
     # The last letters may be a function or the base of a power, as in psqrt(2) and te^-t.
     ways = split_name(name, known) or [
         (*way, word)

@@ -9,10 +9,10 @@ from math import isfinite
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotationError
 from markov_exact.notation.complaints import ambiguous
-from markov_exact.notation.limits import MOST_DIGITS, require_at_most
+from markov_exact.notation.limits import HIGHEST_POWER_OF_TEN, MOST_DIGITS, require_at_most
 from markov_exact.notation.tree import Number
 
-NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: *%)?"
+NUMERAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: ?%)?"
 # Not in 1/2,1/2 or 0.5,0.5 or 1,2,3, which are lists.
 _WITH_COMMA = re.compile(r"(?<![\w./^])(?<![0-9],)([0-9]+),([0-9]+)(?![0-9./]|,[0-9])")
 _GROUPED = re.compile(r"(?<![\w.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?![0-9,.])")
@@ -38,12 +38,13 @@ def numeral(text: str) -> Number:
     value = Rational(whole + decimals)  # Python's int() stops at 4,300 digits
     if not (decimals or exponent or text.endswith("%")):
         return Number(value)
-    places = len(decimals) + 2 * text.endswith("%") - int(Rational(exponent.lstrip("+") or "0"))
-    require_at_most(abs(places), MOST_DIGITS, "digits in a number")
+    shift = int(Rational(exponent.lstrip("+") or "0"))
+    require_at_most(abs(shift), HIGHEST_POWER_OF_TEN, "for the power of ten in a number")
+    places = len(decimals) + 2 * text.endswith("%") - shift
     return Number(value / Rational(10) ** places, places)
 
 
-def protect_decimal_commas(text: str, mark: str) -> str:
+def with_decimal_commas_as(mark: str, text: str) -> str:
     """Put `mark` for each comma that could be a decimal point."""
     return _WITH_COMMA.sub(rf"\1{mark}\2", text)
 
@@ -58,7 +59,7 @@ def without_commas(text: str) -> str:
             raise ambiguous(typed, decimal, whole)
         return whole
 
-    return protect_decimal_commas(_GROUPED.sub(ungrouped, text), ".")
+    return with_decimal_commas_as(".", _GROUPED.sub(ungrouped, text))
 
 
 def read_float(x: float) -> Rational:
@@ -74,6 +75,6 @@ def read_float(x: float) -> Rational:
     if len(text.partition("e")[0].replace(".", "").strip("-0")) > 12:
         exact = Fraction(x)
         near = exact.limit_denominator(10**4)
-        if near not in (0, 1) and abs(near - exact) * 2**50 <= max(1, abs(exact)):
+        if near not in (0, 1) and abs(near - exact) * 2**50 <= max(abs(exact), Fraction(1)):
             meant = near
     return Rational(meant.numerator, meant.denominator)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import accumulate
 
 from markov_exact.errors import NotationError
-from markov_exact.notation.complaints import FRACTION, ambiguous
+from markov_exact.notation.complaints import FRACTION, TIMES, ambiguous
 from markov_exact.notation.limits import DEEPEST_NESTING, MOST_TOKENS, require_at_most
 from markov_exact.notation.normalizing import normalized, with_canonical_words
 from markov_exact.notation.numerals import NUMERAL, numeral, without_commas
@@ -16,6 +16,7 @@ from markov_exact.notation.tree import Negative, Node, Product, levels
 _SIMPLE = re.compile(rf"(-?)({NUMERAL})(?:/([0-9]+))?")
 _MIXED_PERCENTAGE = re.compile(rf"(-?[0-9]+(?: +[0-9]+/[0-9]+| *{FRACTION}[{{}}0-9]+)) *%")
 _FRACTION_PERCENTAGE = re.compile(r"(-?[0-9]+)/([0-9]+) *%")
+_TOKEN = re.compile(r"[0-9.]+|[A-Za-z]{1,5}|\*\*|\S")
 _NESTING = "levels of nesting"
 
 
@@ -45,8 +46,9 @@ def parse_normalized(text: str, known: Collection[str] | None) -> Node:
     from markov_exact.notation.grammar import GrammarError, parse_words
 
     if len(text) > DEEPEST_NESTING:
-        require_readable_size(text)
+        checked_size(text)
     words = with_canonical_words(text, known)
+    require_at_most(words.count(TIMES), MOST_TOKENS // 2, "names")
     try:
         tree = parse_words(words, text)
     except GrammarError:
@@ -59,9 +61,10 @@ def parse_normalized(text: str, known: Collection[str] | None) -> Node:
     return tree
 
 
-def require_readable_size(text: str) -> None:
-    """Refuse text that has too many parts, or brackets too deep, before any work is spent on it."""
-    tokens = re.findall(r"[0-9.]+|\S", text)
-    require_at_most(len(tokens), MOST_TOKENS, "numbers, letters and signs")
+def checked_size(text: str) -> int:
+    """The number of tokens. Too many, or brackets too deep, are refused before any work is done."""
+    tokens = _TOKEN.findall(text)
+    require_at_most(len(tokens), MOST_TOKENS, "numbers, names and signs")
     depths = accumulate((token in "([{") - (token in ")]}") for token in tokens)
     require_at_most(max(depths, default=0), DEEPEST_NESTING, _NESTING)
+    return len(tokens)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
 from markov_exact.errors import NotationError, located
+from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.complaints import quoted
 from markov_exact.notation.evaluation import scalar
 from markov_exact.notation.names import symbol_name
@@ -77,9 +78,10 @@ def read_matrix(text: str) -> list[list[Scalar]]:
     from markov_exact.notation.arrays import parse_any_matrix
 
     rows: list[list[Scalar]] = []
+    arithmetic = Arithmetic()
     for i, row in enumerate(parse_any_matrix(text), 1):
         with located(f"row {i}"):
-            rows.append([scalar(tree) for tree in row])
+            rows.append([scalar(tree, arithmetic) for tree in row])
     return rows
 
 

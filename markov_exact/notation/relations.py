@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 
-from markov_exact.algebra.conditions import Condition
+from markov_exact.algebra.conditions import Condition, Relation
+from markov_exact.errors import NotationError
+from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import infinity, scalar
+from markov_exact.notation.limits import MOST_CONDITIONS, require_at_most
 from markov_exact.notation.normalizing import normalized
-from markov_exact.notation.parsing import parse_normalized, require_readable_size
+from markov_exact.notation.parsing import checked_size, parse_normalized
 from markov_exact.notation.splitting import split_outside
 from markov_exact.notation.tree import Name, Negative, Node, Sum, nodes
 
 _RELATION = r"(<=|>=|!=|==|<|>|=)"
+_AGAINST_ZERO: dict[str, Relation] = {">": ">", ">=": ">=", "=": "==", "==": "==", "!=": "!="}
 _INTERVAL = re.compile(r"(.*\S)\s+in\s*([(\[])(.*)([)\]])", re.DOTALL)
 _EXAMPLES = "write a condition such as 0 < p < 1, p + q <= 1 or p in (0, 1)"
 
@@ -20,14 +25,22 @@ _EXAMPLES = "write a condition such as 0 < p < 1, p + q <= 1 or p in (0, 1)"
 def conditions_in(text: str) -> list[Condition]:
     """The conditions that the text states; `and`, a comma or a semicolon may part them."""
     text = normalized(text)
-    require_readable_size(text)
-    found = [
-        _condition(left, relation, right, text)
+    require_at_most(checked_size(text), 10 * MOST_CONDITIONS, "numbers, names and signs")
+    if word := re.search(r"\b(or|not|if|for|when|where|is)\b", text):
+        raise unreadable(text, f"'{word[0]}' has no meaning here; {_EXAMPLES}")
+    comparisons = [
+        (_listed(left), relation, _listed(right))
         for clause in split_outside(text, r"\band\b|[;&\n]+")
         for chain in _chains(clause)
-        for lefts, relation, rights in zip(chain[::2], chain[1::2], chain[2::2], strict=False)
-        for left in _listed(lefts)
-        for right in _listed(rights)
+        for left, relation, right in zip(chain[::2], chain[1::2], chain[2::2], strict=False)
+    ]
+    count = sum(len(lefts) * len(rights) for lefts, _, rights in comparisons)
+    require_at_most(count, MOST_CONDITIONS, "conditions")
+    arithmetic = Arithmetic()
+    found = [
+        _condition(left, relation, right, arithmetic)
+        for lefts, relation, rights in comparisons
+        for left, right in product(lefts, rights)
     ]
     return [condition for condition in found if condition is not None]
 
@@ -38,6 +51,8 @@ def _chains(clause: str) -> list[list[str]]:
     waiting: list[str] = []  # the p of "p, q > 0"
     for piece in split_outside(clause, ","):
         chain = split_outside(_without_interval(piece, waiting), _RELATION)
+        if not all(chain):
+            raise unreadable(clause, _EXAMPLES)
         if len(chain) == 1:
             if not _is_name(piece):
                 raise unreadable(clause, _EXAMPLES)
@@ -90,14 +105,14 @@ def _listed(side: str) -> list[Node]:
     return [parse_normalized(part, None) for part in split_outside(side, ",")]
 
 
-def _condition(left: Node, relation: str, right: Node, text: str) -> Condition | None:
+def _condition(left: Node, relation: str, right: Node, arithmetic: Arithmetic) -> Condition | None:
     """`left relation right`, or None for a bound at infinity, which says nothing."""
     if relation[0] == "<":
         left, relation, right = right, relation.replace("<", ">"), left
     above, below = infinity(left), infinity(right)
     if above or below:
         if relation[0] != ">" or (above and above.sign < 0) or (below and below.sign > 0):
-            raise unreadable(text, "symbols stand for finite numbers")
+            raise NotationError("This condition cannot hold: symbols stand for finite numbers.")
         return None
-    difference = scalar(Sum((left, Negative(right))))
-    return Condition(difference, "==" if relation == "=" else relation)  # type: ignore[arg-type]
+    difference = scalar(Sum((left, Negative(right))), arithmetic)
+    return Condition(difference, _AGAINST_ZERO[relation])
