@@ -74,6 +74,18 @@ class Answer:
         """LaTeX for math mode."""
         return value_latex(self.result.value, self.result.question.printer(digits))
 
+    def explain(self, **options: Any) -> Any:
+        """The worked solution."""
+        from markov_exact.solutions import explain
+
+        return explain(self.result, **options)
+
+    def plot(self, **options: Any) -> Any:
+        """A Matplotlib figure of the answer."""
+        from markov_exact.plots import plot
+
+        return plot(self.result, **options)
+
     def cross_check(self) -> CrossCheck:
         """The same quantity from NumPy, beside this one; true if they agree."""
         from markov_exact.questions.cross_check import cross_check
@@ -107,7 +119,8 @@ class Answer:
         return value
 
     def __eq__(self, other: object) -> bool:
-        other = other.result.value if isinstance(other, Answer) else other
+        if isinstance(other, Answer):
+            other = parts_of(other.result.value) or other.result.value
         return equals(self.result.value, other, self.result.question)
 
     __hash__ = None  # type: ignore[assignment]

@@ -79,6 +79,9 @@ def from_data(data: Mapping[str, Any]) -> Any:
     return public(model_from_data(data))
 
 
-def load(path: FileName) -> Any:
-    """The model in a file: YAML, JSON, or a table that holds a transition matrix."""
-    return public(load_model(path))
+def load(path: FileName, **settings: object) -> Any:
+    """The model in a file: YAML, JSON, or a table that holds a transition matrix.
+
+    Keywords add to the file's keys or replace them: `load("p.csv", orientation="columns")`.
+    """
+    return public(load_model(path, settings))

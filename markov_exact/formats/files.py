@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 from uuid import uuid4
@@ -10,7 +11,7 @@ from uuid import uuid4
 from markov_exact.errors import FileError, located
 from markov_exact.formats.documents import json_text, parse_json, parse_yaml, yaml_text
 from markov_exact.models.base import Model
-from markov_exact.models.from_data import model_from_data
+from markov_exact.models.from_data import model_fields, model_from_data
 from markov_exact.models.to_data import model_to_data
 
 FileName: TypeAlias = str | os.PathLike[str]
@@ -34,9 +35,10 @@ def read_document(path: FileName) -> Any:
     return parse(read_text(path))
 
 
-def load_model(path: FileName) -> Model:
+def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> Model:
+    """The model in a file. `settings` add to its keys, or replace them."""
     with located(str(path)):
-        return model_from_data(read_document(path))
+        return model_from_data(model_fields(read_document(path)) | model_fields(settings or {}))
 
 
 def save_model(model: Model, path: FileName) -> None:

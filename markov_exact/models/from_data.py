@@ -47,7 +47,7 @@ _ALL_KEYS = tuple(dict.fromkeys(key for keys in (_COMMON_KEYS, *_KEYS.values()) 
 
 def model_from_data(data: object, kind: type[Model] | None = None) -> Model:
     """The model that the data describes. Its keys settle the kind, unless one is demanded."""
-    fields = read_fields(data, _ALL_KEYS)
+    fields = model_fields(data)
     require_known_version(fields, FORMAT_VERSION)
     kind = kind or _kind_of(fields)
     for key in fields:
@@ -64,6 +64,10 @@ def model_from_data(data: object, kind: type[Model] | None = None) -> Model:
     }[kind]()
     require_room(model.domain)
     return model
+
+
+def model_fields(data: object) -> dict[str, Any]:
+    return read_fields(data, _ALL_KEYS)
 
 
 def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:

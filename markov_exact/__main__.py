@@ -1,0 +1,3 @@
+from markov_exact.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `markov-exact` command: arguments, printing and exit status."""
+
+from __future__ import annotations
+
+import io
+import signal
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from markov_exact.cli import commands
+from markov_exact.errors import MarkovError
+
+BAD_INPUT = 2
+
+
+def run(arguments: list[str] | None = None) -> None:
+    """Run one command. It ends by raising SystemExit."""
+    app = typer.Typer(
+        help="Finite Markov chains, reward processes and MDPs in exact fractions and symbols.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in iter_modules(commands.__path__):
+        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
+    try:
+        app(arguments, prog_name="markov-exact")
+    except MarkovError as error:
+        typer.secho(f"Error: {error}", err=True, fg="red")
+        raise SystemExit(BAD_INPUT) from None
+
+
+def main() -> None:
+    # Python's own handler would wait for a long FLINT call to return.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    run()

@@ -1,0 +1,95 @@
+"""The arguments that commands share, and the question that they spell."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from markov_exact.errors import QuestionError, located
+from markov_exact.formats.documents import parse_yaml
+from markov_exact.formats.files import load_model
+from markov_exact.models.base import Model
+from markov_exact.questions.question import Question, ask
+from markov_exact.questions.table import QUANTITIES
+
+ModelFile = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A model file: YAML, JSON or a table.")
+]
+At = Annotated[
+    list[str] | None, typer.Option(metavar="SYMBOL=VALUE", help="Put a value in for a symbol.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Set a key of the model, as in orientation=columns."
+    ),
+]
+_OUTSIDE_BRACKETS = r"(?![^(\[{]*[)\]}])"
+
+
+def with_quantity_arguments(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each argument in the table; they arrive in its `**arguments`."""
+    signature = inspect.signature(command, eval_str=True)
+    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+    helps = {p.name: p.help for row in reversed(QUANTITIES) for p in row.parameters}
+    added = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=typer.Option(None, help=text, rich_help_panel="Arguments of the quantity"),
+            annotation=str | None,
+        )
+        for name, text in sorted(helps.items())
+    ]
+    command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+    return command
+
+
+def pairs(texts: list[str] | None, option: str) -> dict[str, str]:
+    """`--at p=1/4 --at q=1/2` and `--at p=1/4,q=1/2` as a mapping."""
+    found: dict[str, str] = {}
+    for text in texts or ():
+        for pair in re.split(rf",(?=[^,=]*=){_OUTSIDE_BRACKETS}", text):
+            name, equals, value = (part.strip() for part in pair.partition("="))
+            if not (name and equals and value):
+                raise QuestionError(f"Found '{pair}' after {option}; write NAME=VALUE.")
+            if name in found:
+                raise QuestionError(f"{name} is given twice after {option}; keep one.")
+            found[name] = value
+    return found
+
+
+def model_in(path: Path, settings: list[str] | None = None) -> Model:
+    return load_model(path, {key: _data(text) for key, text in pairs(settings, "--set").items()})
+
+
+def given_arguments(model: Model, arguments: Mapping[str, str | None]) -> dict[str, Any]:
+    """Each argument that was given: a name, `a,b`, `a=1/2,b=1/2`, or YAML in brackets."""
+    names = {str(name) for name in (*model.states, *getattr(model, "actions", ()))}
+    given = {}
+    for name, text in arguments.items():
+        if text is not None:
+            with located(f"--{name}"):
+                given[name] = text if text in names else _data(text)
+    return given
+
+
+def _data(text: str) -> Any:
+    if text.lstrip().startswith(("[", "{")):
+        return parse_yaml(re.sub(r"(?<=[^\s'\"]):(?=\S)", ": ", text))
+    items = [item.strip() for item in re.split(f",{_OUTSIDE_BRACKETS}", text)]
+    if all(re.fullmatch(r"[^<>=]+=[^=]+", item) for item in items):
+        return {key: _data(value) for key, value in pairs([text], "this option").items()}
+    return items if len(items) > 1 else text
+
+
+def question_in(
+    model: Model, quantity: str, arguments: Mapping[str, str | None], at: list[str] | None
+) -> Question:
+    question = ask(model, quantity, given_arguments(model, arguments))
+    return question.at(question.read_values(pairs(at, "--at"))) if at else question
