@@ -1,0 +1,250 @@
+"""The steps of a solution, as typed data that belongs to no format.
+
+Every `str` in a block is plain text, which each renderer escapes. Only `Maths`, and the template
+that `say` takes, are markup; they come from this package and never from a user.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal, TypeAlias
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.values import Value
+from markov_exact.notation.labels import label_text
+from markov_exact.notation.printing import Printer
+from markov_exact.solutions.expressions import Expr, Name, Num, Operand, expr, same
+from markov_exact.solutions.settings import Notation
+
+Relation = Literal["=", "≈", "≠", "<", "≤", ">", "≥"]
+_SIGNS = {"<": {-1}, "≤": {-1, 0}, ">": {1}, "≥": {0, 1}}
+
+
+class Block:
+    """One step."""
+
+    def claims(self) -> Iterator[Equation | Augmented]:
+        """What the step asserts about the model, for tests to verify."""
+        yield from ()
+
+
+@dataclass(frozen=True)
+class Maths(Block):
+    r"""A general formula, in a sentence or on a line of its own. It is not evaluated.
+
+    The source is Unicode, with `_{...}`, `^{...}`, `\{`, `\}` and "quoted words" as markup:
+    `V(s) = max_a ∑_t P(s, t) V(t) "for all" s`. `latex` overrides the LaTeX made from it.
+    """
+
+    source: str
+    latex: str | None = None
+
+
+@dataclass(frozen=True)
+class Equation(Block):
+    """a = b = c, in a sentence or on its own. A side that reads like the one before is left out.
+
+    `note` is a few words or a number for the margin; `decimal` adds the last side's decimal.
+    """
+
+    sides: tuple[Expr, ...]
+    relation: Relation = "="
+    note: Text = ()
+    decimal: bool = False
+
+    def holds(self, domain: Domain) -> bool:
+        pairs = pairwise(side.value() for side in self.sides)
+        if self.relation not in _SIGNS:  # sides that are written rounded still have exact values
+            return all(same(a, b) == (self.relation != "≠") for a, b in pairs)
+        return all(set(domain.signs(a - b)) <= _SIGNS[self.relation] for a, b in pairs)
+
+    def claims(self) -> Iterator[Equation]:
+        yield self
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Conditions on symbols, within a sentence."""
+
+    conditions: tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Strong:
+    words: str
+
+
+Inline: TypeAlias = str | Strong | Maths | Expr | Equation | Conditions
+Text: TypeAlias = tuple[Inline, ...]
+
+
+@dataclass(frozen=True)
+class Heading(Block):
+    words: str
+
+
+@dataclass(frozen=True)
+class Paragraph(Block):
+    text: Text
+    boxed: bool = False
+
+    def __add__(self, other: Paragraph) -> Paragraph:
+        """The two as sentences of one paragraph."""
+        return Paragraph((*self.text, " ", *other.text))
+
+    def claims(self) -> Iterator[Equation]:
+        return _claims([self.text])
+
+
+@dataclass(frozen=True)
+class Bullets(Block):
+    items: tuple[Text, ...]
+
+    def claims(self) -> Iterator[Equation]:
+        return _claims(self.items)
+
+
+@dataclass(frozen=True)
+class Equations(Block):
+    """Equations under one another, aligned."""
+
+    lines: tuple[Equation, ...]
+    boxed: bool = False
+
+    def claims(self) -> Iterator[Equation]:
+        return iter(self.lines)
+
+
+@dataclass(frozen=True)
+class Augmented(Block):
+    """The matrix (A | B) of the system A X = B, reached by the row `operations`."""
+
+    A: Matrix
+    B: Matrix
+    X: Matrix
+    operations: tuple[Text, ...] = ()
+
+    def holds(self, domain: Domain) -> bool:
+        return bool(self.A @ self.X == self.B)
+
+    def claims(self) -> Iterator[Augmented]:
+        yield self
+
+
+@dataclass(frozen=True)
+class Table(Block):
+    """The first column labels the rows, and is repeated where a wide table is split."""
+
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+    boxed: bool = False
+
+    def claims(self) -> Iterator[Equation]:
+        return _claims(cell for row in self.rows for cell in row)
+
+
+@dataclass(frozen=True)
+class Shown(Block):
+    """Any value of an answer. With a `letter`, its entries are written as V(s) = ..."""
+
+    value: Value
+    letter: str | None = None
+    boxed: bool = False
+
+    @property
+    def name(self) -> Name | None:
+        return None if self.letter is None else Name(self.letter, self.value)
+
+
+@dataclass(frozen=True)
+class Figure(Block):
+    """A picture for LaTeX and for HTML. Text and Markdown leave it out."""
+
+    tikz: str
+    svg: str
+    caption: Text = ()
+
+
+@dataclass(frozen=True)
+class PageBreak(Block):
+    """A new page, in the formats that have pages."""
+
+
+@dataclass(frozen=True)
+class Section(Block):
+    """Blocks under a title, which may be empty, with their own way of writing formulas."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    printer: Printer = field(default_factory=Printer)
+    notation: Notation = field(default_factory=Notation)
+
+    def claims(self) -> Iterator[Equation | Augmented]:
+        return (claim for block in self.blocks for claim in block.claims())
+
+
+def equation(
+    *sides: Operand, relation: Relation = "=", note: Any = (), decimal: bool = False
+) -> Equation:
+    return Equation(tuple(map(expr, sides)), relation, inline(note), decimal)
+
+
+def equations(lines: Iterable[Equation]) -> Equations:
+    return Equations(tuple(lines))
+
+
+def bullets(items: Iterable[Any]) -> Bullets:
+    return Bullets(tuple(map(inline, items)))
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Table:
+    """Each cell is anything that `inline` takes. The header may be empty."""
+    return Table(tuple(map(inline, header)), tuple(tuple(map(inline, row)) for row in rows))
+
+
+def say(template: str, *args: Any) -> Paragraph:
+    """A paragraph. `$...$` is `Maths`, `**...**` is strong, and each `{}` takes an argument.
+
+    Names of states go in as arguments, never into the template, so that they stay text.
+
+    >>> say("From {} we need $h(s)$.", ["a", "b", "$c$"]).text
+    ('From ', 'a', ', ', 'b', ' and ', '$c$', ' we need ', Maths(source='h(s)', latex=None), '.')
+    """
+    remaining = iter(args)
+    parts: list[Inline] = []
+    for piece in re.split(r"(\$[^$]*\$|\*\*.*?\*\*|\{\})", template):
+        if piece == "{}":
+            parts += inline(next(remaining))
+        elif piece.startswith("$"):
+            parts.append(Maths(piece[1:-1]))
+        elif piece:
+            parts.append(Strong(piece[2:-2]) if piece.startswith("**") else piece)
+    return Paragraph(tuple(parts))
+
+
+def joined(items: Sequence[Any], joint: str = ", ", last: str | None = None) -> Paragraph:
+    """The items with `joint` between them, and `last` before the last one."""
+    joints = ["", *[joint] * (len(items) - 2), last or joint]
+    return Paragraph(tuple(p for i, x in enumerate(items) for p in (joints[i], *inline(x)) if p))
+
+
+def inline(x: Any) -> Text:
+    """Words for an entry, an expression, a paragraph, a list (`a, b and c`) or a state's name."""
+    if isinstance(x, Strong | Maths | Expr | Equation | Conditions):
+        return (x,)
+    if isinstance(x, ENTRY_TYPES):
+        return (Num(x),)
+    if isinstance(x, Paragraph):
+        return x.text
+    if isinstance(x, list):
+        return joined(x, last=" and ").text
+    return () if x == () else (label_text(x),)
+
+
+def _claims(texts: Iterable[Text]) -> Iterator[Equation]:
+    return (part for text in texts for part in text if isinstance(part, Equation))

@@ -1,0 +1,107 @@
+"""Gauss–Jordan elimination with friendly pivots, in whole numbers where the entries allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import gcd, lcm
+from typing import cast
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbols_of
+from markov_exact.notation.printing import show
+from markov_exact.solutions.blocks import Augmented, Block, Maths, Text, say
+from markov_exact.solutions.by_hand.remarks import is_short, nonzero
+from markov_exact.solutions.expressions import Expr, Name, added, times
+
+MOST_ROWS = 5
+Row = list[Scalar]
+
+
+def elimination(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> list[Block] | None:
+    """The row operations from (A | B) to (I | X), or None where they are too much for paper."""
+    if len(A.labels) > MOST_ROWS:
+        return None
+    blocks = []
+    for block in _steps(A, B, X, domain):
+        if isinstance(block, Augmented):
+            entries = [*block.A.nonzero(), *block.B.nonzero()]
+            if not is_short(entries, 90 // (len(A.columns) + len(B.columns))):
+                return None
+        blocks.append(block)
+    return blocks
+
+
+def _steps(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> Iterator[Block]:
+    rows = [[M[s, t] for M in (A, B) for t in M.columns] for s in A.labels]
+    n = len(rows)
+
+    def shown(operations: list[Text]) -> Augmented:
+        left, right = (
+            Matrix(
+                {i: dict(zip(M.columns, r[part], strict=True)) for i, r in enumerate(rows)},
+                M.columns,
+            )
+            for M, part in ((A, slice(n)), (B, slice(n, None)))
+        )
+        return Augmented(left, right, X, tuple(operations))
+
+    def scaled(factors: list[Scalar]) -> Iterator[Block]:
+        rows[:] = [[x * c for x in row] for c, row in zip(factors, rows, strict=True)]
+        if operations := [_becomes(i, times(c, _row(i))) for i, c in enumerate(factors) if c != 1]:
+            yield shown(operations)
+
+    yield shown([])
+    yield from scaled([_clearing(row) for row in rows])
+    for k in range(n):
+        operations: list[Text] = []
+        best = min(
+            (i for i in range(k, n) if rows[i][k]), key=lambda i: _awkwardness(rows[i][k], domain)
+        )
+        if best != k:
+            rows[k], rows[best] = rows[best], rows[k]
+            operations.append((_row(k), " ", Maths("↔"), " ", _row(best)))
+        pivot = rows[k][k]
+        if symbols_of(pivot):
+            yield say("The next pivot is {}{}.", pivot, nonzero(pivot, domain))
+        for i in range(n):
+            if i != k and rows[i][k]:
+                rows[i], operation = _cleared(rows, i, k)
+                operations.append(_becomes(i, operation))
+        if operations:
+            yield shown(operations)
+    yield from scaled([ONE / rows[k][k] for k in range(n)])
+
+
+def _cleared(rows: list[Row], i: int, k: int) -> tuple[Row, Expr]:
+    """Row i with a 0 in column k, and how it was made from rows i and k."""
+    ratio = rows[i][k] / rows[k][k]
+    is_whole = all(isinstance(x, Rational) for x in rows[i] + rows[k])
+    own = Rational(cast(Rational, ratio).q) if is_whole else ONE
+    row = [own * (x - ratio * y) for x, y in zip(rows[i], rows[k], strict=True)]
+    operation = added([times(own, _row(i)), times(-own * ratio, _row(k))])
+    scale = _clearing(row)
+    return [x * scale for x in row], times(scale, operation)
+
+
+def _clearing(row: Row) -> Scalar:
+    """The factor that makes a row of fractions whole, with no common divisor."""
+    if not all(isinstance(x, Rational) for x in row):
+        return ONE
+    numbers = cast(list[Rational], row)
+    return Rational(lcm(*(int(x.q) for x in numbers)), gcd(*(int(x.p) for x in numbers)))
+
+
+def _awkwardness(pivot: Scalar, domain: Domain) -> tuple[bool, bool, int]:
+    """A pivot of ±1 is worth swapping rows for, and so is one that cannot be 0."""
+    if isinstance(pivot, Rational):
+        return False, abs(pivot) != 1, 0
+    return 0 in domain.signs(pivot), True, len(show(pivot))
+
+
+def _row(i: int) -> Name:
+    return Name(f"R_{i + 1}", None)
+
+
+def _becomes(i: int, operation: Expr) -> Text:
+    return _row(i), " ", Maths("←"), " ", operation

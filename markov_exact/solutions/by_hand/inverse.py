@@ -1,0 +1,73 @@
+"""The inverse of a small matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import Formula, symbols_of, total
+from markov_exact.solutions.blocks import Block, equation, say
+from markov_exact.solutions.by_hand.elimination import elimination
+from markov_exact.solutions.by_hand.remarks import is_short, nonzero
+from markov_exact.solutions.expressions import Expr, Name, Num, added, matrix, times
+from markov_exact.solutions.settings import Notation
+
+
+def inversion(A: Expr, inverse: Matrix, domain: Domain, notation: Notation) -> Iterator[Block]:
+    """The working for A⁻¹: a formula up to 2 × 2, cofactors with symbols, or row reduction."""
+    M: Matrix = A.value()
+    n = len(M.labels)
+    if n == 1:
+        (x,) = M.nonzero()
+        yield say("Its inverse is the reciprocal of {}{}.", x, nonzero(x, domain))
+    elif not is_short(M.nonzero(), 30):
+        return
+    elif n == 2:
+        yield from _two_by_two(A, M, domain)
+    elif n == 3 and any(isinstance(x, Formula) for x in M.nonzero()):
+        yield from _by_cofactors(A, M, domain)
+    else:
+        left, right = (M.transposed, inverse.transposed) if notation.by_columns else (M, inverse)
+        if steps := elimination(left, Matrix.identity(M.labels), right, domain):
+            yield say("To invert it, write $I$ beside it and reduce the left half to $I$:")
+            yield from steps
+
+
+def _two_by_two(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
+    s, t = M.labels
+    a, b, c, d = M[s, s], M[s, t], M[t, s], M[t, t]
+    det = Name("Δ", a * d - b * c)
+    yield say("Its determinant is")
+    yield equation(det, Num(a) * d - Num(b) * c, det.known)
+    yield say(
+        "Swap the diagonal entries, negate the other two, and divide by {}{}:",
+        det,
+        nonzero(det.known, domain),
+    )
+    yield equation(A**-1, Num(1 / det.known) * matrix(Matrix({s: {s: d, t: -b}, t: {s: -c, t: a}})))
+
+
+def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
+    ring = M.labels * 2  # taken cyclically, minors come with their signs
+    cofactors = Matrix(
+        {
+            ring[i]: {
+                ring[j]: M[ring[i + 1], ring[j + 1]] * M[ring[i + 2], ring[j + 2]]
+                - M[ring[i + 1], ring[j + 2]] * M[ring[i + 2], ring[j + 1]]
+                for j in range(3)
+            }
+            for i in range(3)
+        }
+    )
+    s = min(M.labels, key=lambda s: len(M.row(s)))
+    det = Name("Δ", total(x * cofactors[s, t] for t, x in M.row(s).items()))
+    yield say("Expanded by cofactors, its determinant is")
+    yield equation(det, added(times(x, cofactors[s, t]) for t, x in M.row(s).items()), det.known)
+    yield say(
+        "The inverse is the transposed matrix of cofactors divided by {}{}:",
+        det,
+        nonzero(det.known, domain),
+    )
+    factor = 1 / det if symbols_of(det.known) else Num(1 / det.known)
+    yield equation(A**-1, factor * matrix(cofactors.transposed))

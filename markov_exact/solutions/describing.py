@@ -1,0 +1,125 @@
+"""A model in words, tables and matrices, as a problem would state it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
+
+from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.models.base import Model
+from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.notation.labels import name_text
+from markov_exact.solutions.blocks import Block, Paragraph, equation, say, table
+from markov_exact.solutions.expressions import Name, Verbatim
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, counted, named, written
+from markov_exact.solutions.settings import Notation
+
+MOST_TABLE_ROWS = 30
+
+
+def describe(model: Model, notation: Notation) -> Iterator[Block]:
+    """The model, and the abbreviations that formulas about it may use."""
+    yield from _described(model, notation)
+    if let := model.assumptions.let:
+        meanings = [equation(Name(name_text(name), x), Verbatim(x)) for name, x in let.items()]
+        yield say("We write {}.", meanings)
+
+
+def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
+    yield from ()
+
+
+@singledispatch
+def _described(model: Model, notation: Notation) -> Iterator[Block]:
+    raise NotImplementedError(f"no description of a {model.noun}")
+
+
+def _matrix(letter: str, M: Matrix, opening: Paragraph, noun: str, n: Notation) -> Iterator[Block]:
+    if len(M.labels) > MOST_STATES_SHOWN:
+        yield opening + say(f"Its {noun} ${letter}$ is too large to print.")
+    else:
+        yield opening + say(f"In its {noun} each {n.row} is the state that is left:")
+        yield written(letter, M)
+
+
+def _states(noun: str, states: Sequence[Label]) -> Paragraph:
+    if len(states) > MOST_STATES_SHOWN:
+        return say(f"The {noun} has {{}}.", counted(states, "state"))
+    return say(f"The {noun} has the {'states' if states[1:] else 'one state'} {{}}.", named(states))
+
+
+@_described.register
+def _chain(model: Chain, notation: Notation) -> Iterator[Block]:
+    yield from _matrix("P", model.P, _states("chain", model.states), "transition matrix", notation)
+
+
+@_described.register
+def _continuous(model: ContinuousChain, notation: Notation) -> Iterator[Block]:
+    opening = _states("continuous-time chain", model.states)
+    yield from _matrix("G", model.G, opening, "generator", notation)
+
+
+@_described.register
+def _hidden(model: HiddenChain, notation: Notation) -> Iterator[Block]:
+    opening = _states("hidden chain", model.states)
+    yield from _matrix("P", model.chain.P, opening, "transition matrix", notation)
+    if len(model.states) <= MOST_STATES_SHOWN:
+        seen = model.emissions
+        yield say("The law of the first state, and the probability of each observation:")
+        yield table(
+            ["State", "Initial", *seen.columns],
+            ([s, model.initial[s], *seen.full_row(s).values()] for s in model.states),
+        )
+
+
+@_described.register
+def _web(model: WebGraph, notation: Notation) -> Iterator[Block]:
+    yield say(
+        "The web has {}, and the damping is {}.", counted(model.states, "page"), model.damping
+    )
+    if len(model.states) <= MOST_TABLE_ROWS:
+        links = (
+            [s, named([t if k == 1 else say("{} (weight {})", t, k) for t, k in row.items()])]
+            for s, row in model.links.rows()
+        )
+        yield table(["Page", "Links to"], links)
+
+
+@_described.register
+def _reward_process(model: RewardProcess, notation: Notation) -> Iterator[Block]:
+    yield from _chain(model.chain, notation)
+    noun, rewards = "cost" if model.minimize else "reward", model.rewards
+    discount = _discount(model, notation)
+    if len(model.states) > MOST_STATES_SHOWN:
+        yield discount
+    elif any(rewards.by_move.nonzero()):
+        yield discount + say(f"The {noun} of each step is")
+        paid = {s: {t: rewards.paid(s, t) for t in row} for s, row in model.chain.P.rows()}
+        yield written("ρ", Matrix(paid))
+    else:
+        when = "entering" if rewards.entering else "leaving"
+        yield discount + say(f"A {noun} is paid on {when} a state:")
+        yield table(["State", *model.states], [[noun.capitalize(), *rewards.by_state.values()]])
+
+
+@_described.register
+def _decision_process(model: DecisionProcess, notation: Notation) -> Iterator[Block]:
+    opening = _states("decision process", model.states)
+    opening += say("Its actions are {}.", named(model.actions)) + _discount(model, notation)
+    if terminal := [s for s in model.states if s not in model.choices]:
+        opening += say("It ends in {}, where nothing more is paid.", named(terminal, "or"))
+    pairs = [(s, a) for s, actions in model.choices.items() for a in actions]
+    if len(pairs) > MOST_TABLE_ROWS or len(model.states) > MOST_STATES_SHOWN:
+        yield opening
+        return
+    noun = "cost" if model.minimize else "reward"
+    yield opening + say(f"Each action has a mean {noun} $r(s, a)$, and a law of the next state:")
+    yield table(
+        ["State", "Action", say("$r(s, a)$"), *(say("to {}", t) for t in model.states)],
+        ([s, a, model.r[a][s], *model.P[a].full_row(s).values()] for s, a in pairs),
+    )
+
+
+def _discount(model: RewardProcess | DecisionProcess, notation: Notation) -> Paragraph:
+    return say("The discount is {}.", equation(Name(notation.discount, model.gamma), model.gamma))

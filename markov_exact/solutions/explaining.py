@@ -1,0 +1,88 @@
+"""A result as a worked solution, or as a plain answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from markov_exact.algebra.scalars import symbol
+from markov_exact.errors import QuestionError, unknown_name
+from markov_exact.models.base import Model
+from markov_exact.questions.question import Result
+from markov_exact.solutions.blocks import Block, Heading, Section, Shown
+from markov_exact.solutions.describing import describe, diagram_of
+from markov_exact.solutions.document import Document
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator_for
+from markov_exact.solutions.settings import DIGITS, Notation
+
+DETAILS = ("full", "outline", "answer")
+
+
+class Solution(Document):
+    """A worked solution: `str()`, `.latex()`, `.markdown()`, `.html()` and `.save(path)`."""
+
+
+def explain(
+    result: Result,
+    *,
+    detail: str = "full",
+    method: str | None = None,
+    diagram: bool | None = None,
+    problem: bool = True,
+    digits: int | None = DIGITS,
+    **settings: str,
+) -> Solution:
+    """The worked solution of a result.
+
+    `detail` is "full", "outline" (no working) or "answer". `method` picks a route where courses
+    teach several. `diagram` is by default drawn for small models. Without `problem` the question
+    and the model are left out. `settings` are those of `Notation`.
+    """
+    question = result.question
+    if detail not in DETAILS:
+        raise unknown_name("level of detail", detail, DETAILS)
+    narrate, methods = narrator_for(question.quantity.name, question.model)
+    if method is not None and method not in methods:
+        if methods:
+            raise unknown_name("method", method, methods)
+        raise QuestionError(f"`{question.quantity.name}` is solved in one way; leave `method` out.")
+    notation = notation_for(question.model, **settings)
+    first, *steps = narrate(Lesson(result, notation, detail == "full", method))
+    blocks: list[Block] = [first] * problem
+    if detail == "answer":
+        blocks += [step for step in steps if getattr(step, "boxed", False)]
+        blocks += conditions_of(result)
+    elif problem:
+        figures = diagram_of(question.model, diagram)
+        blocks += [*describe(question.model, notation), *figures, Heading("Solution"), *steps]
+    else:
+        blocks += steps
+    return Solution(question.quantity.title, tuple(blocks), question.printer(digits), notation)
+
+
+def asked(result: Result, **settings: str) -> Block:
+    """The sentence that sets this question."""
+    question = result.question
+    narrate, _ = narrator_for(question.quantity.name, question.model)
+    return next(narrate(Lesson(result, notation_for(question.model, **settings), full=False)))
+
+
+def notation_for(model: Model, **settings: str) -> Notation:
+    """A discount that is a symbol gives its own letter, unless the settings name another."""
+    if unknown := settings.keys() - Notation.__dataclass_fields__.keys():
+        raise unknown_name("setting", min(unknown), Notation.__dataclass_fields__)
+    gamma = getattr(model, "gamma", None)
+    own = next((name for name in model.symbols if gamma == symbol(name)), "γ")
+    return Notation(**{"discount": own, **settings})
+
+
+def present(results: Iterable[Result], *, digits: int | None = None, title: str = "") -> Document:
+    """Plain answers, each with its title and the conditions under which it holds."""
+    sections = (
+        Section(
+            result.question.quantity.title,
+            (Shown(result.value), *conditions_of(result)),
+            result.question.printer(digits),
+        )
+        for result in results
+    )
+    return Document(title, tuple(sections))

@@ -1,0 +1,231 @@
+"""The fundamental matrix, and where and when the chain is absorbed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE, ZERO, Formula
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.inverse import inversion
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, checking, right_sides, stated
+from markov_exact.solutions.expressions import Expr, Name, Num, column, identity, matrix, ones
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
+from markov_exact.solutions.narrators.structure import transient_and_closed
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, adding_up, largest, written
+from markov_exact.theory.absorption import (
+    Absorption,
+    AbsorptionTime,
+    AbsorptionVariance,
+    Fundamental,
+    fundamental,
+)
+from markov_exact.theory.structure import CanonicalForm
+
+METHODS = ("fundamental", "first-step")
+MOST_SYSTEMS_WORKED = 3
+
+
+def _uses_matrix(lesson: Lesson, Q: Matrix) -> bool:
+    """By default the fundamental matrix is for the sizes that one inverts by hand."""
+    if lesson.method:
+        return lesson.method == "fundamental"
+    return 1 < len(Q.labels) <= (2 if any(isinstance(x, Formula) for x in Q.nonzero()) else 4)
+
+
+def _until(form: CanonicalForm) -> str:
+    return "is absorbed" if form.classification.is_absorbing else "enters a closed class"
+
+
+def _inverting(lesson: Lesson, form: CanonicalForm, N: Matrix) -> Iterator[Block]:
+    Q = Name("Q", form.Q)
+    A = identity(N.labels) - Q
+    yield say(
+        "Let $Q$ hold the steps between transient states. The mean number of visits to $t$ from "
+        "$s$, counting time 0, is the entry $N(s, t)$ of the fundamental matrix"
+    )
+    yield Maths("N = I + Q + Q^2 + ⋯ = (I - Q)^{-1}")
+    if len(N.labels) <= MOST_STATES_SHOWN:
+        yield say("Here")
+        yield written("Q", form.Q)
+        yield equation(A, matrix(A.value()))
+        if lesson.full:
+            yield from inversion(A, N, lesson.domain, lesson.notation)
+
+
+def _finding_fundamental(lesson: Lesson, form: CanonicalForm) -> tuple[Name, list[Block]]:
+    N = Name("N", fundamental(form.classification.chain).N)
+    blocks = list(_inverting(lesson, form, N.known))
+    if len(N.known.labels) <= MOST_STATES_SHOWN:
+        blocks += [say("So"), written("N", N.known)]
+    return N, blocks
+
+
+def _product(left: Matrix, right: Expr) -> list[Expr]:
+    """The product written out, where it is small."""
+    small = len(left.labels) <= 5 and is_short(left.nonzero(), 14)
+    return [matrix(left) @ right] if small else []
+
+
+@narrator("fundamental")
+def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
+    work: Fundamental = lesson.record
+    Q, N = work.form.Q, work.N
+    s = N.labels[0]
+    yield say("Find the fundamental matrix of the chain.")
+    yield transient_and_closed(work.form.classification)
+    yield from _inverting(lesson, work.form, N)
+    yield from lesson.answer("N")
+    yield Heading("Check")
+    A = identity(Q.labels) - Name("Q", Q)
+    if product := _product(N, matrix(A.value())):
+        yield equation(Name("N", N) @ A, *product, identity(Q.labels))
+    else:
+        yield say(
+            f"A visit to {{}} is the start or comes after a first step, so the {lesson.notation.column} "
+            "$x$ of $N$ for that state solves a first-step equation.",
+            s,
+        )
+        x = Name("x", N.column(s))
+        yield from checking(x, right_sides(x, Q, {s: ONE}), lesson.domain)
+    if is_short([N[s, s]]):
+        yield say(
+            f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
+            f"before it {_until(work.form)}.",
+            s,
+            about(N[s, s]),
+        )
+
+
+@narrator("absorption", methods=METHODS)
+def absorption(lesson: Lesson) -> Iterator[Block]:
+    work: Absorption = lesson.record
+    form, B, n = work.form, work.B, lesson.notation
+    end = "absorbing state" if form.classification.is_absorbing else "closed class"
+    yield say(f"From each transient state, find the probability of ending in each {end}.")
+    yield transient_and_closed(form.classification)
+    if len(B.columns) == 1 and not lesson.method:
+        yield say(f"A finite chain cannot stay transient for ever, and there is only one {end}.")
+    elif _uses_matrix(lesson, form.Q):
+        N, blocks = _finding_fundamental(lesson, form)
+        yield from blocks
+        yield say(
+            f"Let $R$ hold the probabilities of a step from a transient state into each {end}. "
+            "Each visit to a transient state is one more chance of such a step, so the "
+            f"probabilities of ending there are $B = {n.product('N', 'R')}$."
+        )
+        if len(B.labels) <= MOST_STATES_SHOWN:
+            yield written("R", work.R)
+            sides = _product(N.known, matrix(work.R))
+            yield equation(Name("B", B), N @ Name("R", work.R), *sides, matrix(B))
+    else:
+        yield from _absorption_by_first_steps(lesson, work, end)
+    yield from lesson.answer("B")
+    s = B.labels[0]
+    if B.columns[1:]:
+        yield Heading("Check")
+        words = say(f"The chain ends somewhere, so the {n.row} for {{}} adds up to 1", s)
+        yield from adding_up(list(B.row(s).values()), 1, words)
+        c = (largest(B.full_row(s)) or list(B.row(s)))[0]
+        if is_short([B[s, c]]):
+            yield say("So from {} the chain ends in {} with probability {}.", s, c, about(B[s, c]))
+
+
+def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> Iterator[Block]:
+    found, B = work.form.classification, work.B
+    letter = lesson.letter("h", "u", "φ")
+    yield say(
+        f"Take one {end} $c$ at a time, and let ${letter}(s) = B(s, c)$ be the probability of "
+        f"ending there from $s$. It is 1 in $c$ and 0 in every other {end}. From a transient "
+        "state, condition on the first step:"
+    )
+    yield Maths(f"{letter}(s) = ∑_t P(s, t) {letter}(t)")
+    systems = list(zip(B.columns, found.closed, strict=True))
+    worked = (systems[:-1] or systems)[: MOST_SYSTEMS_WORKED if len(B.labels) <= 4 else 1]
+    for c, members in worked:
+        h = Name(
+            letter, Vector({**B.column(c), **dict.fromkeys(members, ONE)}).on(found.chain.states)
+        )
+        yield say("For ending in {} the equations are", c)
+        yield from first_steps(lesson, h, found.chain.P, Vector.constant(B.labels, ZERO))
+    if len(systems) == len(worked) + 1:
+        yield say("The probability of ending in {} is what is left of 1.", systems[-1][0])
+    elif len(systems) > len(worked):
+        yield say("The others have the same equations, with other known values.")
+
+
+def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Iterator[Block]:
+    Q = work.form.Q
+    yield transient_and_closed(work.form.classification)
+    if _uses_matrix(lesson, Q):
+        N, blocks = _finding_fundamental(lesson, work.form)
+        yield from blocks
+        yield say(
+            "Each step before the end is a visit to some transient state, so the mean time "
+            f"${t.letter}(s)$ is the sum of the {lesson.notation.row} of $N$ for $s$:"
+        )
+        one = ones(Q.labels)
+        written_out = [column(work.t)] if len(Q.labels) <= MOST_STATES_SHOWN else []
+        yield equation(t, N @ one, *_product(N.known, column(one.known)), *written_out)
+    else:
+        yield say(
+            f"Let ${t.letter}(s)$ be the mean time from $s$. Count the first step, and condition on "
+            "where it leads. Only transient states add more time:"
+        )
+        yield Maths(f"{t.letter}(s) = 1 + ∑_u Q(s, u) {t.letter}(u)")
+        yield say("Here $Q$ holds the steps between transient states. State by state,")
+        yield from first_steps(lesson, t, Q, Vector.constant(Q.labels, ONE))
+
+
+@narrator("absorption_time", methods=METHODS)
+def absorption_time(lesson: Lesson) -> Iterator[Block]:
+    work: AbsorptionTime = lesson.record
+    t, Q, until = Name(lesson.letter("t", "τ"), work.t), work.form.Q, _until(work.form)
+    yield say(f"From each transient state, find the mean number of steps until the chain {until}.")
+    yield from _finding_times(lesson, work, t)
+    yield from lesson.answer(t.letter)
+    yield from checking_first_steps(lesson, t, Q, Vector.constant(Q.labels, ONE))
+    if is_short([work.t[s := (largest(work.t) or Q.labels)[0]]]):
+        yield say(
+            f"So from {{}} the chain {until} after {{}} steps on average.", s, about(work.t[s])
+        )
+
+
+@narrator("absorption_time_variance", methods=METHODS)
+def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
+    work: AbsorptionVariance = lesson.record
+    form, Q = work.time.form, work.time.form.Q
+    t = Name(lesson.letter("t", "τ"), work.time.t)
+    y, variance = Name(lesson.letter("y", "z"), work.Nt), Name("Var", work.variance)
+    yield say(
+        f"From each transient state, find the variance of the number of steps $T$ until the chain "
+        f"{_until(form)}."
+    )
+    yield from _finding_times(lesson, work.time, t)
+    product = lesson.notation.product("N", t.letter)
+    yield say(
+        f"Conditioning $T^2$ on the first step in the same way shows that its mean is "
+        f"$2{y.letter} - {t.letter}$, where ${y.letter} = {product}$ solves "
+        f"${y.letter} = {t.letter} + {lesson.notation.product('Q', y.letter)}$:"
+    )
+    if _uses_matrix(lesson, Q) and len(Q.labels) <= MOST_STATES_SHOWN:
+        N = fundamental(form.classification.chain).N
+        yield equation(y, Name("N", N) @ t, *_product(N, column(t.known)), column(work.Nt))
+    else:
+        yield from first_steps(lesson, y, Q, t.known)
+    yield say("The variance is the mean of $T^2$ less the square of the mean:")
+    lines = []
+    for s in Q.labels[:MOST_EQUATIONS]:
+        mean, twice = Num(t.known[s]), Num(ONE * 2) * y.known[s]
+        numbers = [twice - mean - mean**2] if is_short([mean.x, y.known[s]], 24) else []
+        lines.append(equation(variance.at(s), 2 * y.at(s) - t.at(s) - t.at(s) ** 2, *numbers))
+    yield from stated(lines, len(Q.labels))
+    yield from lesson.answer("Var")
+    yield from checking_first_steps(lesson, y, Q, t.known)
+    if is_short([t.known[s := Q.labels[0]], work.variance[s]], 30):
+        yield say(
+            "So from {} the time has mean {} and variance {}.",
+            *(s, about(t.known[s]), about(work.variance[s])),
+        )

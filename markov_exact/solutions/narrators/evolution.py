@@ -1,0 +1,125 @@
+"""Powers of P and the distribution, after a whole number of steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say, table
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Expr, Name, Num, added, matrix, row
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    adding_up,
+    counted,
+    largest,
+    named,
+    starting,
+)
+from markov_exact.theory.evolution import Evolution, Power
+
+MOST_STATES_TO_MULTIPLY = 6
+MOST_STEPS_TO_SQUARE = 64
+MOST_STEPS_IN_A_TABLE = 12
+
+
+def _row_times_column(weights: Vector, entries: Vector) -> Expr:
+    return added(Num(x) * entries[s] for s, x in weights.items() if x and entries[s])
+
+
+@narrator("power")
+def power(lesson: Lesson) -> Iterator[Block]:
+    work: Power = lesson.record
+    n, P, notation = work.steps, work.chain.P, lesson.notation
+    yield say("Find the probabilities of going from each state to each in {}.", counted(n, "step"))
+    yield say(
+        "By the Chapman–Kolmogorov equations, the probability of being in $t$ exactly $n$ steps "
+        f"after $s$ is the entry of $P^n$ in {notation.row} $s$ and {notation.column} $t$:"
+    )
+    yield Maths("P^{m + n}(s, t) = ∑_u P^m(s, u) P^n(u, t)")
+    if n < 2:
+        yield say(
+            "With no step the chain stays where it is." if n == 0 else "One step is $P$ itself."
+        )
+    elif lesson.full and len(P.labels) <= MOST_STATES_TO_MULTIPLY and n <= MOST_STEPS_TO_SQUARE:
+        yield from _squaring(P, n)
+    else:
+        yield say(f"Squaring again and again gives $P^{{{n}}}$ in few products.")
+    yield from lesson.answer(f"P^{{{n}}}")
+    s = P.labels[0]
+    yield Heading("Check")
+    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", s)
+    yield from adding_up(list(work.power.row(s).values()), 1, words)
+    t = (largest(work.power.full_row(s)) or list(work.power.row(s)))[-1]
+    if is_short([work.power[s, t]]):
+        yield say(
+            "So a chain that starts in {} is in {} after {} with probability {}.",
+            *(s, t, counted(n, "step"), about(work.power[s, t])),
+        )
+
+
+def _squaring(P: Matrix, n: int) -> Iterator[Block]:
+    """Read the bits of n from the left: square for each, and multiply by P for each 1."""
+    powers, k = {1: Name("P", P)}, 1
+    s, square = P.labels[0], Name("P^2", P @ P)
+    t = next(iter(square.known.row(s)))
+    yield say("Each entry of a product is a row times a column. For example,")
+    yield equation(
+        square.at(s, t), _row_times_column(P.full_row(s), P.column(t)), square.known[s, t]
+    )
+    yield say("Altogether," if n == 2 else f"Build $P^{{{n}}}$ by squaring:")
+    for bit in bin(n)[3:]:
+        for other in [k] + [1] * int(bit):
+            A, B = powers[k], powers[other]
+            k += other
+            powers[k] = Name(f"P^{{{k}}}", A.known @ B.known)
+            if not is_short(powers[k].known.nonzero(), 40):
+                yield say("The remaining products are formed in the same way.")
+                return
+            factors = [matrix(P) @ matrix(P)] if k == 2 else []
+            yield equation(powers[k], A @ B, *factors, matrix(powers[k].known))
+
+
+@narrator("distribution")
+def distribution(lesson: Lesson) -> Iterator[Block]:
+    work: Evolution = lesson.record
+    n, P, notation = work.steps, work.chain.P, lesson.notation
+    mu = lesson.letter("μ", "ν")
+    yield say(
+        "The chain starts {}. Find its distribution after {}.",
+        starting(work.start),
+        counted(n, "step"),
+    )
+    yield say(
+        f"Write the distribution at time $n$ as a {notation.row} vector ${mu}_n$. To be in $t$ after "
+        "one more step, the chain must be in some $s$ and then move from $s$ to $t$, so"
+    )
+    step, whole = notation.product(f"{mu}_n ", "P "), notation.product(f"{mu}_0 ", "P^n ")
+    yield Maths(f'{mu}_{{n + 1}} = {step}" and hence " {mu}_n = {whole.strip()}')
+    if lesson.full and n and len(P.labels) <= MOST_STATES_SHOWN:
+        yield from _stepping(work, mu)
+    yield from lesson.answer(f"{mu}_{{{n}}}")
+    yield Heading("Check")
+    yield from adding_up(list(work.distribution.values()), 1, say("The probabilities add up to 1"))
+    if top := largest(work.distribution):
+        yield say(
+            "After {} the chain is most likely in {}, with probability {}.",
+            *(counted(n, "step"), named(top, "or"), about(work.distribution[top[0]])),
+        )
+
+
+def _stepping(work: Evolution, mu: str) -> Iterator[Block]:
+    P, laws = work.chain.P, [work.start]
+    while len(laws) <= min(work.steps, MOST_STEPS_IN_A_TABLE) and is_short(laws[-1].values(), 30):
+        laws.append(laws[-1] @ P)
+    if len(laws) == 1:
+        return
+    if len(P.labels) <= MOST_STATES_TO_MULTIPLY:
+        yield say("The first step is")
+        yield equation(Name(f"{mu}_1", laws[1]), row(laws[0]) @ matrix(P), row(laws[1]))
+    if len(laws) > 2 or len(P.labels) > MOST_STATES_TO_MULTIPLY:
+        rest = "" if len(laws) > work.steps else ", and on in the same way"
+        yield say(f"Step by step{rest}:")
+        yield table([say("$n$"), *P.labels], ([k, *law.values()] for k, law in enumerate(laws)))

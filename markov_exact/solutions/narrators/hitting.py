@@ -1,0 +1,121 @@
+"""First-step analysis of whether and when a target is reached."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.solutions.blocks import Block, Heading, Maths, bullets, equation, say
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import (
+    MOST_EQUATIONS,
+    checking,
+    right_sides,
+    solving,
+    stated,
+)
+from markov_exact.solutions.expressions import Name
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.phrases import about, largest, named
+from markov_exact.theory.hitting import HittingProbability, HittingTime
+
+
+def first_steps(
+    lesson: Lesson, x: Name, P: Matrix, cost: Vector, *, solve: bool = True
+) -> Iterator[Block]:
+    """State and solve x(s) = cost(s) + Σ P(s, t) x(t) for each s of `cost`.
+
+    At all other states x is known already, and its values are put in.
+    """
+    Q = P.block(cost.labels)
+    outside = P.block(cost.labels, (t for t in P.columns if t not in cost))
+    b = Vector({s: y + Vector(x.known).dot(outside.row(s)) for s, y in cost.items()})
+    shown = cost.labels[:MOST_EQUATIONS]
+    whole, reduced = right_sides(x, P, cost.on(shown)), right_sides(x, Q, b.on(shown))
+    yield from stated([equation(x.at(s), whole[s], reduced[s]) for s in shown], len(cost))
+    if solve and any(Q.nonzero()):
+        yield from solving(x, Q, b, lesson.domain, full=lesson.full)
+
+
+def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
+    if cost:
+        yield Heading("Check")
+        yield from checking(x, right_sides(x, P, cost.on(cost.labels[:4])), lesson.domain)
+
+
+@narrator("hitting_probability")
+def hitting_probability(lesson: Lesson) -> Iterator[Block]:
+    work: HittingProbability = lesson.record
+    P, found = work.chain.P, work.prospects
+    h = Name(letter := lesson.letter("h", "u", "φ"), work.h)
+    goal = named(work.target, "or")
+    if work.avoid:
+        goal = say("{} before {}", goal, named(work.avoid, "or"))
+    yield say("From each state, find the probability that the chain reaches {}.", goal)
+    yield say(
+        f"Let ${letter}(s)$ be that probability from $s$; a start in the target counts as reaching "
+        "it. The arrows settle some states without any algebra:"
+    )
+    known = [
+        say(f"${letter} = 1$ at {{}}, where the target is reached already.", named(work.target))
+    ]
+    if work.avoid:
+        known.append(say(f"${letter} = 0$ at {{}}, which must not come first.", named(work.avoid)))
+    if never := [s for s in found.never if s not in work.avoid]:
+        path = "no allowed path" if work.avoid else "no path"
+        known.append(
+            say(f"${letter} = 0$ at {{}}, from where {path} leads to the target.", named(never))
+        )
+    if found.surely:
+        reason = "from where the target stays within reach whatever happens"
+        known.append(say(f"${letter} = 1$ at {{}}, {reason}.", named(found.surely)))
+    yield bullets(known)
+    nothing = Vector.constant(found.maybe, ZERO)
+    if found.maybe:
+        yield say("From any other state, condition on the first step:")
+        yield Maths(f"{letter}(s) = ∑_t P(s, t) {letter}(t)")
+        yield say("With the known values put in, these equations have exactly one solution:")
+        yield from first_steps(lesson, h, P, nothing)
+    else:
+        yield say("That covers every state.")
+    yield from lesson.answer(letter)
+    yield from checking_first_steps(lesson, h, P, nothing)
+    if found.maybe and is_short([work.h[s := found.maybe[0]]]):
+        yield say(
+            "So a chain that starts in {} reaches {} with probability {}.",
+            s,
+            goal,
+            about(work.h[s]),
+        )
+
+
+@narrator("hitting_time")
+def hitting_time(lesson: Lesson) -> Iterator[Block]:
+    work: HittingTime = lesson.record
+    P, goal = work.chain.P, named(work.target, "or")
+    k = Name(letter := lesson.letter("k", "m", "τ"), work.k)
+    yield say("From each state, find the mean number of steps until the chain reaches {}.", goal)
+    opening = say(
+        f"Let ${letter}(s)$ be that mean from $s$. Time 0 counts, so ${letter} = 0$ at {{}}.",
+        named(work.target),
+    )
+    if lost := [s for s, x in work.k.items() if x == INFINITY]:
+        opening += say(
+            "No path leads to the target from {}. A chain that is or may get there can miss the "
+            f"target for ever, so ${letter} = ∞$ at {{}}.",
+            named(work.prospects.never, "or"),
+            named(lost),
+        )
+    yield opening
+    if work.cost:
+        yield say("From any other state, count the first step and condition on where it leads:")
+        yield Maths(f"{letter}(s) = 1 + ∑_t P(s, t) {letter}(t)")
+        yield say("State by state,")
+        yield from first_steps(lesson, k, P, work.cost)
+    yield from lesson.answer(letter)
+    yield from checking_first_steps(lesson, k, P, work.cost)
+    finite = work.k.on(work.cost)
+    if finite and is_short([finite[s := (largest(finite) or finite.labels)[0]]]):
+        yield say("So from {} it takes {} steps on average to reach {}.", s, about(finite[s]), goal)

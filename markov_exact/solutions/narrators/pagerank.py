@@ -1,0 +1,117 @@
+"""The link matrix, the Google matrix and PageRank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ONE
+from markov_exact.models.base import State
+from markov_exact.models.chains import WebGraph
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.systems import (
+    MOST_EQUATIONS,
+    checking,
+    right_sides,
+    solving,
+    stated,
+)
+from markov_exact.solutions.expressions import Expr, Name, Num
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.stationary import checking_law, finding_law
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    adding_up,
+    largest,
+    named,
+    written,
+)
+from markov_exact.theory.pagerank import LinkMatrices, PageRank
+
+
+def _about_links(web: WebGraph, lesson: Lesson) -> Block:
+    sentence = say(
+        f"The {lesson.notation.row} of the link matrix $H$ for a page shares probability 1 among "
+        "the links that leave that page."
+    )
+    if dangling := [s for s, row in web.links.rows() if not row]:
+        sentence += say(
+            "No link leaves {}, so from there every page is equally likely.", named(dangling, "or")
+        )
+    return sentence
+
+
+def _surfing(web: WebGraph, lesson: Lesson) -> Iterator[Block]:
+    yield _about_links(web, lesson)
+    if len(web.states) <= MOST_STATES_SHOWN:
+        yield written("H", web.link_matrix)
+    yield say(
+        "With probability {} the surfer follows a link, and otherwise jumps to any of the {} "
+        "pages. That gives the Google matrix:",
+        equation(Name("d", web.damping), web.damping),
+        len(web.states),
+    )
+    yield Maths("G(s, t) = d H(s, t) + (1 - d)/n", r"G(s, t) = d\,H(s, t) + \frac{1 - d}{n}")
+
+
+@narrator("link_matrix", "google_matrix")
+def link_matrices(lesson: Lesson) -> Iterator[Block]:
+    work: LinkMatrices = lesson.record
+    web, s = work.web, work.web.states[0]
+    if lesson.quantity == "link_matrix":
+        M = Name("H", work.H)
+        yield say("Find the link matrix of the web.")
+        yield _about_links(web, lesson)
+    else:
+        M, t = Name("G", work.G), next(iter(work.H.row(s)))
+        yield say("Find the Google matrix of the web.")
+        yield from _surfing(web, lesson)
+        yield say("For example,")
+        jump = Num(1 - web.damping) / len(web.states)
+        yield equation(M.at(s, t), Num(web.damping) * work.H[s, t] + jump, work.G[s, t])
+    yield from lesson.answer(M.letter)
+    yield Heading("Check")
+    words = say(f"Each {lesson.notation.row} is a distribution. The one for {{}} adds up to 1", s)
+    yield from adding_up(list(M.known.row(s).values()), 1, words)
+
+
+@narrator("pagerank")
+def pagerank(lesson: Lesson) -> Iterator[Block]:
+    work: PageRank = lesson.record
+    web, letter = work.web, lesson.notation.stationary
+    pi, d = Name(letter, work.ranks), web.damping
+    yield say("Find the PageRank of each page.")
+    yield from _surfing(web, lesson)
+    opening = say(f"PageRank is the stationary distribution ${letter}$ of $G$.")
+    if d == 1:
+        ranked = [s for s in web.states if work.ranks[s]]
+        yield opening + say("With $d = 1$ the surfer never jumps, and $G = H$.")
+        if left := [s for s in web.states if not work.ranks[s]]:
+            yield say("The surfer leaves {} for good, so the rank there is 0.", named(left))
+        yield from finding_law(lesson, pi, web.link_matrix.block(ranked))
+        check = checking_law(lesson, pi, web.link_matrix)
+    else:
+        yield opening + say("Since its entries add up to 1, the balance equations become")
+        yield Maths(
+            f"{letter}(t) = (1 - d)/n + d ∑_s {letter}(s) H(s, t)",
+        )
+        M = web.link_matrix.transposed * d
+        b = Vector.constant(web.states, (ONE - d) / len(web.states))
+        sides = right_sides(pi, M, b.on(web.states[:MOST_EQUATIONS]))
+        yield say("Page by page,")
+        yield from stated([equation(pi.at(t), side) for t, side in sides.items()], len(b))
+        yield from solving(pi, M, b, lesson.domain, full=lesson.full)
+        check = _checking(lesson, pi, sides)
+    yield from lesson.answer(letter)
+    yield Heading("Check")
+    yield from check
+    meaning = say("A page's rank is the share of the time that the surfer spends there.")
+    if top := largest(work.ranks):
+        meaning += say("The top rank, {}, goes to {}.", about(work.ranks[top[0]]), named(top))
+    yield meaning
+
+
+def _checking(lesson: Lesson, pi: Name, sides: dict[State, Expr]) -> Iterator[Block]:
+    yield from adding_up(list(pi.known.values()), 1, say("The ranks add up to 1"))
+    yield from checking(pi, sides, lesson.domain)

@@ -1,0 +1,113 @@
+"""The reward process that a policy makes of a decision process."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, equations, say, table
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.expressions import Name, added, combination, row, times
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, named, written
+from markov_exact.theory.policies import Induced
+
+MOST_STATES_TO_MIX = 6
+
+
+def stating_policy(work: Induced) -> Iterator[Block]:
+    policy = work.policy
+    mixtures = {tuple(row.items()) for _, row in policy.rows()}
+    if len(mixtures) == 1 and len(policy.labels) > 1:
+        (mixture,) = mixtures
+        parts = [say("{} with probability {}", a, weight) for a, weight in mixture]
+        choice = named(parts) if mixture[1:] else mixture[0][0]
+        yield say("In every state the policy $π$ takes the action {}.", choice)
+    elif len(policy.labels) > MOST_STATES_SHOWN:
+        yield say("Let $π(a | s)$ be the probability that the policy takes the action $a$ in $s$.")
+    elif all(len(mixture) == 1 for mixture in mixtures):
+        parts = [say("{} in {}", *own, s) for s, own in policy.rows()]
+        yield say("The policy $π$ takes {}.", named(parts))
+    else:
+        yield say("The policy takes the action $a$ in the state $s$ with probability $π(a | s)$:")
+        yield table(
+            [(), *policy.columns], ([s, *policy.full_row(s).values()] for s in policy.labels)
+        )
+
+
+def mixing_transitions(lesson: Lesson, work: Induced) -> Iterator[Block]:
+    mdp, P, line = work.mdp, work.process.chain.P, lesson.notation.row
+    mixed = {s: own for s, own in work.policy.rows() if len(own) > 1}
+    if mixed:
+        yield say(
+            f"Each {line} of $P^π$ is the average of the actions' {line}s, weighted by the policy:"
+        )
+        yield Maths("P^π(s, t) = ∑_a π(a | s) P(t | s, a)")
+    else:
+        yield say(f"Each state takes its {line} of $P^π$ from the action that is chosen there.")
+    if len(mdp.choices) < len(mdp.states):
+        yield say("A state with no action stays where it is.")
+    if mixed and lesson.full and len(mdp.states) <= MOST_STATES_TO_MIX:
+        yield equations(
+            equation(
+                Name("P^π", P.full_row(s), (s, "·")),
+                added(times(weight, row(mdp.P[a].full_row(s))) for a, weight in own.items()),
+                row(P.full_row(s)),
+            )
+            for s, own in mixed.items()
+        )
+
+
+def mixing_rewards(lesson: Lesson, work: Induced) -> Iterator[Block]:
+    mdp, r = work.mdp, Name("r^π", work.process.r)
+    noun = "cost" if mdp.minimize else "reward"
+    if any(len(own) > 1 for _, own in work.policy.rows()):
+        yield say(
+            f"The mean {noun} of a step averages over the actions, $r^π(s) = ∑_a π(a | s) r(s, a)$."
+        )
+    else:
+        yield say(f"The mean {noun} of a step is that of the chosen action, $r^π(s) = r(s, π(s))$.")
+    if len(mdp.states) <= MOST_STATES_SHOWN:
+        paid = {s: {a: mdp.r[a][s] for a in own} for s, own in work.policy.rows()}
+        yield from stated(
+            [
+                equation(r.at(s), combination(own, paid[s].__getitem__), r.known[s])
+                for s, own in work.policy.rows()
+            ]
+        )
+
+
+def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Iterator[Block]:
+    """The policy, P^π and r^π."""
+    yield from stating_policy(work)
+    yield from mixing_transitions(lesson, work)
+    if len(work.mdp.states) <= MOST_STATES_SHOWN:
+        yield written("P^π", work.process.chain.P)
+    if rewards:
+        yield from mixing_rewards(lesson, work)
+
+
+@narrator("policy_transitions")
+def policy_transitions(lesson: Lesson) -> Iterator[Block]:
+    work: Induced = lesson.record
+    P, s = work.process.chain.P, work.mdp.states[0]
+    yield say("Find the transition matrix $P^π$ of the chain that the policy $π$ induces.")
+    yield from stating_policy(work)
+    yield from mixing_transitions(lesson, work)
+    yield from lesson.answer("P^π")
+    yield Heading("Check")
+    words = say(f"Each {lesson.notation.row} is a distribution. The one for {{}} adds up to 1", s)
+    yield from adding_up(list(P.row(s).values()), 1, words)
+    yield say("With the policy fixed, the states follow an ordinary Markov chain with this matrix.")
+
+
+@narrator("policy_rewards")
+def policy_rewards(lesson: Lesson) -> Iterator[Block]:
+    work: Induced = lesson.record
+    noun = "cost" if work.mdp.minimize else "reward"
+    yield say(f"Find the mean {noun} $r^π(s)$ of one step from each state under the policy $π$.")
+    yield from stating_policy(work)
+    yield from mixing_rewards(lesson, work)
+    yield from lesson.answer("r^π")
+    yield say(
+        f"These are the {noun}s of one step only, with no discount and nothing for later steps."
+    )

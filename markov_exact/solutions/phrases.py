@@ -1,0 +1,79 @@
+"""Phrases and small steps that many narrators use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from typing import Any, cast
+
+from markov_exact.algebra.entries import Entry, symbols_in, to_float
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.solutions.blocks import Block, Equation, Paragraph, equation, joined, say
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Decimal, Name, added, matrix
+
+MOST_STATES_SHOWN = 16
+MOST_NAMES = 16
+
+
+def named(states: Sequence[Any], last: str = "and") -> Paragraph:
+    """`a, b and c`, cut short where there are many."""
+    if len(states) > MOST_NAMES:
+        return joined([*states[:8], f"{len(states) - 8} others"], last=f" {last} ")
+    return joined(states or ["none"], last=f" {last} ")
+
+
+def as_set(states: Sequence[Label]) -> Paragraph:
+    shown = [*states[:8], "…", states[-1]] if len(states) > MOST_NAMES else states
+    return Paragraph(("{", *joined(shown).text, "}"))
+
+
+def as_path(states: Sequence[Label]) -> Paragraph:
+    return joined(states, " → ")
+
+
+def counted(items: Sized | int, noun: str, plural: str = "") -> str:
+    count = items if isinstance(items, int) else len(items)
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def written(letter: str, M: Matrix[Entry]) -> Equation:
+    """letter = the matrix, with its labels."""
+    return equation(Name(letter, M), matrix(M, labelled=True))
+
+
+def about(x: Entry) -> Paragraph:
+    """A number for a sentence: itself where it is short, and else its decimal."""
+    if symbols_in(x) or is_short([x], 5):
+        return say("{}", x)
+    return say("about {}", Decimal(x))
+
+
+def largest(v: Mapping[Label, Entry]) -> list[Label]:
+    """The labels of the largest entries; none if there are symbols or all entries are equal."""
+    if any(map(symbols_in, v.values())):
+        return []
+    exact = all(isinstance(x, Rational) for x in v.values())
+    top = max(v.values(), key=lambda x: cast(float, x) if exact else to_float(x), default=None)
+    best = [s for s, x in v.items() if x == top]
+    return best if len(best) < len(v) else []
+
+
+def starting(start: Vector) -> Paragraph:
+    """`in a`, or `in a, b with probabilities 1/3, 2/3`."""
+    support = [s for s, weight in start.items() if weight]
+    if len(support) == 1:
+        return say("in {}", support[0])
+    if len(set(map(start.__getitem__, support))) == 1:
+        return say("in {} with equal probabilities", named(support, "or"))
+    return say("in {}", named([say("{} with probability {}", s, start[s]) for s in support]))
+
+
+def adding_up(entries: Sequence[Scalar], total: Scalar | int, words: Paragraph) -> Iterator[Block]:
+    """A sentence that these add up to `total`, with the sum where it is short."""
+    terms = [x for x in entries if x]
+    if 1 < len(terms) <= 10 and is_short(terms, 120 // len(terms)):
+        yield Paragraph((*words.text, ":"))
+        yield equation(added(terms), total)
+    else:
+        yield Paragraph((*words.text, "."))

@@ -1,0 +1,188 @@
+"""Blocks as HTML with MathML, which browsers typeset without scripts, fonts or a network."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from html import escape
+
+from latex2mathml.converter import convert
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.notation.labels import label_text
+from markov_exact.notation.printing import Printer
+from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table
+from markov_exact.solutions.render.latex_maths import LatexWriter
+from markov_exact.solutions.render.lines import Line
+from markov_exact.solutions.render.renderer import Renderer
+from markov_exact.solutions.settings import Notation
+
+_STYLE = """<style>
+.markov-exact { max-width: 50em; line-height: 1.5 }
+.markov-exact math { font-size: 1.08em; font-family: "Latin Modern Math", "STIX Two Math", math }
+.markov-exact .display { overflow-x: auto; margin: 0.7em 0; padding: 2px 0 }
+.markov-exact table { border-collapse: collapse; margin: 0 auto; font-size: inherit }
+.markov-exact tr { background: none !important }
+.markov-exact td, .markov-exact th { padding: 0.25em 0.7em; text-align: left; font-weight: normal }
+.markov-exact thead { border-bottom: 1px solid }
+.markov-exact .grid tr > :first-child { border-right: 1px solid }
+.markov-exact .system td { padding: 0.3em 0.15em; vertical-align: baseline }
+.markov-exact .system td:first-child { text-align: right; padding-left: 0.6em }
+.markov-exact .system td:last-child { padding: 0 0.6em 0 1em; white-space: nowrap }
+.markov-exact .system math { margin: 0.15em 0 }
+.markov-exact .boxed { border: 1px solid }
+.markov-exact p.boxed { width: fit-content; margin: 0.7em auto; padding: 0.4em 0.8em }
+.markov-exact mtd { padding: 0.25em 0.5em }
+.markov-exact mtd.bar { border-left: 1px solid }
+.markov-exact mtr.head mtd { border-bottom: 1px solid }
+.markov-exact figure { text-align: center; margin: 1em 0 }
+.markov-exact svg { max-width: 100%; height: auto }
+</style>"""
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>body {{ max-width: 50em; margin: 2em auto; padding: 0 1em; font-family: serif }}</style>
+</head>
+<body>
+{body}
+</body>
+</html>
+"""
+
+
+def styled(body: str) -> str:
+    return f'{_STYLE}\n<div class="markov-exact">\n{body}\n</div>'
+
+
+def whole_page(title: str, body: str) -> str:
+    return _PAGE.format(title=escape(title), body=styled(body))
+
+
+class MathmlWriter(LatexWriter):
+    """LaTeX for latex2mathml. Labels and matrices are kept out of it, as ready MathML."""
+
+    def __init__(self, printer: Printer, notation: Notation) -> None:
+        super().__init__(printer, notation)
+        self.kept: dict[str, int] = {}
+        self.by_number: list[str] = []
+
+    def _keep(self, mathml: str) -> str:
+        if mathml not in self.kept:
+            self.kept[mathml] = len(self.by_number)
+            self.by_number.append(mathml)
+        return rf"\text{{KEPT{self.kept[mathml]}}}"
+
+    def mathml(self, latex: str) -> str:
+        return re.sub(
+            r"<mtext>KEPT(\d+)</mtext>", lambda m: self.by_number[int(m[1])], _converted(latex)
+        )
+
+    def label(self, label: Label) -> str:
+        return self._keep(f"<mtext>{escape(label_text(label)).replace(' ', '&#160;')}</mtext>")
+
+    def parenthesised(self, text: str) -> str:
+        return rf"\left({text}\right)" if "KEPT" in text or r"\frac" in text else f"({text})"
+
+    def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str:
+        left, right = "()" if self.notation.brackets == "round" else "[]"
+        return self._keep(f"<mrow><mo>{left}</mo>{self._table(cells, bar)}<mo>{right}</mo></mrow>")
+
+    def labelled(
+        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
+    ) -> str:
+        rows = [header, *cells] if header else cells
+        if labels:
+            names = [""] * bool(header) + labels
+            rows = [[name, *line] for name, line in zip(names, rows, strict=True)]
+        table = self._table(rows, 1 if labels else None)
+        return self._keep(table.replace("<mtr>", '<mtr class="head">', bool(header)))
+
+    def _table(self, cells: list[list[str]], bar: int | None) -> str:
+        rows = (
+            "".join(
+                ('<mtd class="bar">' if i == bar else "<mtd>") + self.mathml(cell) + "</mtd>"
+                for i, cell in enumerate(line)
+            )
+            for line in cells
+        )
+        return "<mtable>" + "".join(f"<mtr>{row}</mtr>" for row in rows) + "</mtable>"
+
+
+@lru_cache(maxsize=4096)
+def _converted(latex: str) -> str:
+    inside = convert(latex).partition(">")[2].removesuffix("</math>") if latex else ""
+    return inside.replace("<mi>&#x1D7CF;</mi>", "<mn>&#x1D7CF;</mn>")
+
+
+class HtmlRenderer(Renderer):
+    writer_class = LatexWriter  # for measuring
+    shrink = 0.8
+    page_break = '<div style="break-after: page"></div>'
+
+    def __init__(self, printer: Printer, notation: Notation, level: int = 1) -> None:
+        super().__init__(printer, notation, level)
+        self.writer: MathmlWriter = MathmlWriter(printer, notation)
+
+    def words(self, words: str) -> str:
+        # A notebook would take text between two dollar signs for maths.
+        return escape(label_text(words), quote=False).replace("$", "<span>$</span>")
+
+    def strong(self, escaped: str) -> str:
+        return f"<strong>{escaped}</strong>"
+
+    def formula(self, written: str, style: str = "") -> str:
+        """A long formula comes in pieces, between which the browser may wrap."""
+        pieces = self.writer.pieces(written) if len(written) > 80 else [written]
+        return "<wbr>".join(
+            f"<math{style}>{self.writer.mathml('{}' * bool(i) + piece)}</math>"
+            for i, piece in enumerate(pieces)
+        )
+
+    def _large(self, written: str) -> str:
+        return self.formula(written, ' displaystyle="true"') if written else ""
+
+    def display(self, written: str) -> str:
+        return _display(f"<tr><td>{self._large(written)}</td></tr>", "formula")
+
+    def heading(self, words: str, level: int) -> str:
+        return f"<h{min(level, 6)}>{self.words(words)}</h{min(level, 6)}>"
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        opening = '<p class="boxed">' if paragraph.boxed else "<p>"
+        return f"{opening}{self.text(paragraph.text)}</p>"
+
+    def bullets(self, items: list[str]) -> str:
+        return "<ul>\n" + "".join(f"<li>{item}</li>\n" for item in items) + "</ul>"
+
+    def equations(self, system: Equations) -> str:
+        rows = []
+        for equation in system.lines:
+            first, *rest = self.writer.sides(equation)
+            line = Line(first, "", equation.note) if rest else Line("", first, equation.note)
+            right = " ".join(self._large("{}" + side) for side in rest) or self._large(line.right)
+            cells = (self._large(line.left), right, self.text(line.note))
+            rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+        return _display("\n".join(rows), "system" + " boxed" * system.boxed)
+
+    def augmented(self, step: Augmented) -> str:
+        array = self._large(self.writer.augmented(step))
+        operations = "<br>".join(map(self.text, step.operations))
+        return _display(f"<tr><td>{array}</td><td>{operations}</td></tr>", "formula")
+
+    def table(self, table: Table) -> str:
+        header = "".join(f"<th>{self.text(cell)}</th>" for cell in table.header)
+        rows = ("".join(f"<td>{self.text(cell)}</td>" for cell in row) for row in table.rows)
+        head = f"<thead><tr>{header}</tr></thead>\n" if header else ""
+        body = "\n".join(f"<tr>{row}</tr>" for row in rows)
+        return _display(head + body, "grid" + " boxed" * table.boxed)
+
+    def figure(self, figure: Figure) -> str:
+        svg = figure.svg[figure.svg.index("<svg") :]
+        return f"<figure>\n{svg}\n<figcaption>{self.text(figure.caption)}</figcaption>\n</figure>"
+
+
+def _display(rows: str, classes: str) -> str:
+    return f'<div class="display"><table class="{classes}">\n{rows}\n</table></div>'

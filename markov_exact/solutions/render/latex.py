@@ -1,0 +1,177 @@
+"""Blocks as LaTeX, on standard packages and with no macros of our own."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from markov_exact.notation.labels import label_text, prose_latex
+from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table, Text
+from markov_exact.solutions.render.latex_maths import LatexWriter
+from markov_exact.solutions.render.lines import Line, broken
+from markov_exact.solutions.render.renderer import Renderer
+from markov_exact.solutions.render.writers import Writer
+
+MOST_UNBROKEN_LINES = 16  # a box or a tabular cannot break across pages
+_SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern}
+\usepackage[margin=1in]{geometry}
+\usepackage{%s}
+\allowdisplaybreaks
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5\baselineskip}
+\setlength{\emergencystretch}{6em}
+"""
+# The letters of Latin-1 and Latin Extended-A, and the punctuation, that pdflatex can set.
+_UNSETTABLE = re.compile("[^\x00-\u017f–—‘’“”„•€]|[ĦħĸĿŀŉŦŧſ]")
+
+
+def whole_document(body: str) -> str:
+    """`body` with a preamble. A character that the fonts lack is set as its code point."""
+    packages = ["amsmath", "amssymb", "graphicx", "longtable"]
+    packages += ["tikz"] * (r"\begin{tikzpicture}" in body)
+    missing = "".join(
+        f"  \\DeclareUnicodeCharacter{{{ord(c):04X}}}{{\\mbox{{[U+{ord(c):04X}]}}}}\n"
+        for c in sorted(set(_UNSETTABLE.findall(body)))
+    )
+    if missing:
+        missing = f"\\ifdefined\\DeclareUnicodeCharacter\n{missing}\\fi\n"
+    preamble = _PREAMBLE % ",".join(packages) + missing
+    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def alignment(lines: Sequence[Line], notes: Sequence[str]) -> str:
+    """The rows of an `align*` or `aligned` environment."""
+    rows = [
+        (f"{line.left} &" + r"\qquad " * line.continued + _continuation(line)).lstrip()
+        + (f" && {note}" if note else "")
+        for line, note in zip(lines, notes, strict=True)
+    ]
+    return " \\\\\n".join(rows)
+
+
+def _continuation(line: Line) -> str:
+    if line.continued and line.right.startswith((r"\begin", r"\left")):
+        return r"\times " + line.right
+    return line.right
+
+
+def environment(name: str, body: str, arguments: str = "") -> str:
+    return f"\\begin{{{name}}}{arguments}\n{textwrap.indent(body, '  ')}\n\\end{{{name}}}"
+
+
+class LatexRenderer(Renderer):
+    writer_class = LatexWriter
+    shrink = 0.62
+    page_break = r"\newpage"
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """A display belongs to the paragraph before it; a blank line would add space above it."""
+        text = super().joined(parts)
+        return re.sub(r"\n\n(?=\\\[|\\begin\{align|where\n)", "\n", text)
+
+    def words(self, words: str) -> str:
+        escaped = prose_latex(label_text(words))
+        return re.sub(r"(?<=\w{30})(?=\w{10})", r"\\-", escaped) if len(words) > 40 else escaped
+
+    def strong(self, escaped: str) -> str:
+        return rf"\textbf{{{escaped}}}"
+
+    def formula(self, written: str) -> str:
+        return f"${written}$"
+
+    def display(self, written: str) -> str:
+        if self.writer.width(written) > self.writer.page:
+            written = _within_margins(f"$\\displaystyle {written}$")
+        return f"\\[\n{textwrap.indent(written, '  ')}\n\\]"
+
+    def heading(self, words: str, level: int) -> str:
+        return f"\\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{self.words(words)}}}"
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        text = self.text(paragraph.text)
+        if not paragraph.boxed:
+            return textwrap.fill(text, 96, break_long_words=False, break_on_hyphens=False)
+        if self.writer.text_width(paragraph.text) > 20 * self.writer.page:
+            return _between_rules(text)
+        if self.writer.text_width(paragraph.text) > 0.9 * self.writer.page:
+            text = rf"\parbox{{0.9\linewidth}}{{\raggedright {text}}}"
+        return environment("center", rf"\fbox{{{text}}}")
+
+    def bullets(self, items: list[str]) -> str:
+        return environment("itemize", "\n".join(rf"\item {item}" for item in items))
+
+    def equations(self, system: Equations) -> str:
+        lines = broken(system, self.writer)
+        notes = [self.writer.note(line.note) for line in lines]
+        rows = alignment(lines, notes)
+        width = self.writer.width
+        left, right = (
+            max(map(width, side)) for side in zip(*((l.left, l.right) for l in lines), strict=True)
+        )
+        too_wide = left + right > self.writer.page
+        is_tall = len(lines) > MOST_UNBROKEN_LINES
+        if lines[1:] and ((not system.boxed and not too_wide) or is_tall):
+            body = environment("align*", rows) if not too_wide else self._one_by_one(lines)
+            return _between_rules(body) if system.boxed else body
+        if lines[1:] or notes[0]:
+            single = environment("aligned", rows)
+        else:
+            single = f"{lines[0].left} {lines[0].right}".strip()
+        single = f"\\boxed{{{single}}}" if system.boxed else single
+        if too_wide:
+            single = _within_margins(f"$\\displaystyle {single}$")
+        return f"\\[\n{textwrap.indent(single, '  ')}\n\\]"
+
+    def _one_by_one(self, lines: list[Line]) -> str:
+        return "\n".join(self.display(f"{line.left} {line.right}") for line in lines)
+
+    def augmented(self, step: Augmented) -> str:
+        return self.display(with_operations(step, self.writer))
+
+    def table(self, table: Table) -> str:
+        rows = [row for row in (table.header, *table.rows) if row]
+        widths = self.fitter.column_widths(rows)
+        columns = ["l", *("c" if table.header else "l" for _ in widths[1:])]
+        if sum(widths) > self.writer.page:  # long lists of names wrap
+            share = min(widths[0] / self.writer.page, 0.25)
+            rest = (0.98 - share) / max(len(widths) - 1, 1) - 0.03
+            columns = [
+                rf"p{{{w:.2f}\linewidth}}" for w in [share - 0.02] + [rest] * len(widths[1:])
+            ]
+        edge = "|" * table.boxed
+        layout = f"{{{edge}{columns[0]}|{''.join(columns[1:])}{edge}}}"
+        lines = [self._row(row) for row in rows]
+        rule = ["\\hline"] * table.boxed
+        is_long = len(rows) > MOST_UNBROKEN_LINES
+        head = [lines.pop(0) + r" \hline" + r" \endhead" * is_long] if table.header else []
+        body = "\n".join([*rule, *head, *lines, *rule])
+        stretch = "\\renewcommand{\\arraystretch}{1.35}\n" * (r"\frac" in body)
+        name = "longtable" if is_long else "tabular"
+        return environment("center", stretch + environment(name, body, layout))
+
+    def _row(self, cells: Sequence[Text]) -> str:
+        return " & ".join(map(self.text, cells)) + r" \\"
+
+    def figure(self, figure: Figure) -> str:
+        caption = f"\\\\[4pt]\n{{\\small {self.text(figure.caption)}}}" if figure.caption else ""
+        return environment("center", _within_margins(f"%\n{figure.tikz.strip()}%\n") + caption)
+
+
+def with_operations(step: Augmented, writer: Writer) -> str:
+    array = writer.augmented(step)
+    operations = " \\\\\n".join(map(writer.note, step.operations))
+    return rf"{array} \qquad {environment('array', operations, '{l}')}" if operations else array
+
+
+def _within_margins(box: str) -> str:
+    """Scaled down if it is wider than the line, and never up."""
+    return rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{box}}}"
+
+
+def _between_rules(body: str) -> str:
+    rule = r"\noindent\rule{\linewidth}{0.4pt}"
+    return f"{rule}\\nopagebreak\n{body}\n{rule}"

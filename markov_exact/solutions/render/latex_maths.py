@@ -1,0 +1,96 @@
+"""Expressions as LaTeX that pdflatex, MathJax and KaTeX all read."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.notation.labels import MATH_COMMANDS, label_latex
+from markov_exact.notation.values import latex_array
+from markov_exact.solutions.blocks import Maths
+from markov_exact.solutions.expressions import Expr
+from markov_exact.solutions.render.widths import latex_pieces, latex_width
+from markov_exact.solutions.render.writers import Binding, Writer
+
+MOST_MATRIX_COLUMNS = 10  # amsmath's limit
+_OPERATORS = "argmax|argmin|max|min|lim|sup|det|gcd|Pr|log|ln|exp|Var|Cov|diag|tr"
+_MARKUP = re.compile(
+    rf' ?"[^"]*" ?|(?<![A-Za-z])(?:{_OPERATORS})(?![a-z])| \| |[₀-₉]+|[^\x00-\x7f]'
+)
+_ALIASES = {"𝟏": r"\mathbf{1}", "′": "'", "⋯": r"\cdots", "𝔼": r"\mathbb{E}", " | ": r" \mid "}
+
+
+class LatexWriter(Writer):
+    form = "latex"
+    page = 40  # ems: A4 or letter paper at 11 points, with margins of an inch
+
+    def label(self, label: Label) -> str:
+        return label_latex(label)
+
+    def maths(self, formula: Maths) -> str:
+        return formula.latex or _from_markup(formula.source)
+
+    def parenthesised(self, text: str) -> str:
+        if r"\begin" in text:
+            return rf"\left({text}\right)"
+        # Unlike \left and \right, these let a line break inside.
+        size = r"\Big" if r"\frac" in text else r"\big" if "(" in text else ""
+        return f"{size}l({text}{size}r)" if size else f"({text})"
+
+    def power(self, base: str, exponent: int) -> str:
+        return f"{base}^{{{exponent}}}"
+
+    def fraction(self, above: Expr, below: Expr) -> str:
+        return rf"\frac{{{self.write(above)}}}{{{self.write(below)}}}"
+
+    def factor(self, e: Expr) -> str:
+        return self.held(e, Binding.FRACTION)
+
+    def joint(self, left: str, right: str, numbers: bool) -> str:
+        return r" \cdot " if numbers else r"\," if left.endswith("}") and "(" in right else " "
+
+    def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str:
+        count = len(cells[0])
+        columns = "c" * count if bar is None else "c" * bar + "|" + "c" * (count - bar)
+        array = latex_array(columns, cells)
+        is_round = self.notation.brackets == "round"
+        if bar is not None or count > MOST_MATRIX_COLUMNS:
+            return rf"\left({array}\right)" if is_round else rf"\left[{array}\right]"
+        environment = "{pmatrix}" if is_round else "{bmatrix}"
+        return array.replace(f"{{array}}{{{columns}}}", environment).replace("{array}", environment)
+
+    def labelled(
+        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
+    ) -> str:
+        columns = "c" * len(cells[0])
+        if labels is None:
+            return latex_array(columns, cells, header)
+        rows = [[name, *line] for name, line in zip(labels, cells, strict=True)]
+        return latex_array("l|" + columns, rows, header and ["", *header])
+
+    def width(self, text: str) -> float:
+        return latex_width(text)
+
+    def pieces(self, text: str) -> list[str]:
+        return latex_pieces(text)
+
+
+@cache
+def _from_markup(source: str) -> str:
+    def translated(found: re.Match[str]) -> str:
+        token = found[0]
+        if '"' in token:
+            return r"\text{" + token.replace('"', "") + "}"
+        if token in _ALIASES:
+            return _ALIASES[token]
+        if token[0].isdigit():
+            return "_{" + "".join(str(ord(c) - ord("₀")) for c in token) + "}"
+        if token.isascii():
+            standard = token in ("max", "min", "lim", "sup", "det", "gcd", "Pr", "log", "ln", "exp")
+            command = "\\" + token if standard else rf"\operatorname{{{token}}}"
+        else:
+            command = MATH_COMMANDS.get(token) or label_latex(token)
+        return command + " " * source[found.end() : found.end() + 1].isalpha()
+
+    return _MARKUP.sub(translated, source)

@@ -1,0 +1,69 @@
+"""Break a system of equations into lines."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from markov_exact.solutions.blocks import Equations, Text
+from markov_exact.solutions.render.writers import Writer
+
+INDENT = 0.05  # of the page, for a line that continues a side
+
+
+class Line(NamedTuple):
+    """`left` is set flush right against `right`. A `continued` line goes on with the same side."""
+
+    left: str
+    right: str
+    note: Text = ()
+    continued: bool = False
+
+
+def broken(system: Equations, writer: Writer) -> list[Line]:
+    """Aligned at the first relation, unless the left sides are too long for that."""
+    written = [writer.sides(line) for line in system.lines]
+    notes = max(writer.text_width(line.note) for line in system.lines)
+    page = writer.page * (0.96 if system.boxed else 1) - (notes + 0.06 * writer.page) * bool(notes)
+    left = max(writer.width(sides[0]) for sides in written)
+    longest = max(
+        (
+            writer.width(piece)
+            for sides in written
+            for side in sides[1:]
+            for piece in writer.pieces(side)
+        ),
+        default=page,
+    )
+    whole = max(sum(map(writer.width, sides[1:])) for sides in written)
+    is_aligned = left + whole <= page or (left <= 0.35 * page and left + longest <= page)
+    lines = []
+    for line, sides in zip(system.lines, written, strict=True):
+        if is_aligned and sides[1:]:
+            first, *rest = _filled(sides[1:], page - left, writer)
+            lines += [first._replace(left=sides[0], note=line.note), *rest]
+        else:
+            first, *rest = _filled(sides, page - left * is_aligned, writer)
+            lines += [first._replace(note=line.note), *rest]
+    return lines
+
+
+def _filled(sides: list[str], room: float, writer: Writer) -> list[Line]:
+    lines: list[Line] = []
+    used = room
+    for side in sides:
+        width = writer.width(side) + 0.01 * writer.page
+        if lines and used + width <= room:
+            lines[-1] = lines[-1]._replace(right=writer.join(lines[-1].right, " ", side))
+            used += width
+            continue
+        lines.append(Line("", ""))
+        used = 0
+        for piece in [side] if width <= room else writer.pieces(side):
+            width = writer.width(piece)
+            if used and used + width > room:
+                lines.append(Line("", piece.lstrip(), continued=True))
+                used = width + INDENT * writer.page
+            else:
+                lines[-1] = lines[-1]._replace(right=lines[-1].right + piece)
+                used += width
+    return lines

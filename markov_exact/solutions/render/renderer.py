@@ -1,0 +1,110 @@
+"""What every format does with a list of blocks."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from markov_exact.notation.printing import Printer
+from markov_exact.solutions.blocks import (
+    Augmented,
+    Block,
+    Bullets,
+    Equations,
+    Figure,
+    Heading,
+    Maths,
+    PageBreak,
+    Paragraph,
+    Section,
+    Strong,
+    Table,
+    Text,
+)
+from markov_exact.solutions.render.fitting import Fitter
+from markov_exact.solutions.render.writers import Writer
+from markov_exact.solutions.settings import Notation
+
+
+class Renderer(ABC):
+    writer_class: ClassVar[type[Writer]]
+    shrink: ClassVar[float] = 1
+    page_break: ClassVar[str] = ""
+
+    def __init__(self, printer: Printer, notation: Notation, level: int = 1) -> None:
+        self.writer = self.writer_class(printer, notation)
+        self.fitter = Fitter(self.writer, self.shrink)
+        self.level = level
+
+    @classmethod
+    def render(cls, section: Section, level: int = 1) -> str:
+        renderer = cls(section.printer, section.notation, level + bool(section.title))
+        title = [renderer.heading(section.title, level)] if section.title else []
+        return renderer.joined(filter(None, [*title, *renderer.blocks(section.blocks)]))
+
+    def joined(self, parts: Iterable[str]) -> str:
+        return "\n\n".join(parts)
+
+    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+        return (self.block(fitted) for block in blocks for fitted in self.fitter.fit(block))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Section():
+                return self.render(block, self.level)
+            case Heading(words):
+                return self.heading(words, self.level)
+            case Paragraph():
+                return self.paragraph(block)
+            case Bullets(items):
+                return self.bullets([self.text(item) for item in items])
+            case Maths():
+                return self.display(self.writer.maths(block))
+            case Equations():
+                return self.equations(block)
+            case Augmented():
+                return self.augmented(block)
+            case Table():
+                return self.table(block)
+            case Figure():
+                return self.figure(block)
+            case PageBreak():
+                return self.page_break
+        raise TypeError(f"no way to render {block!r}")
+
+    def text(self, text: Text) -> str:
+        return "".join(
+            self.words(part)
+            if isinstance(part, str)
+            else self.strong(self.words(part.words))
+            if isinstance(part, Strong)
+            else ", ".join(map(self.formula, self.writer.inline(part)))
+            for part in text
+        )
+
+    def figure(self, figure: Figure) -> str:
+        return ""
+
+    @abstractmethod
+    def words(self, words: str) -> str:
+        """Arbitrary text, escaped."""
+
+    @abstractmethod
+    def strong(self, escaped: str) -> str: ...
+    @abstractmethod
+    def formula(self, written: str) -> str: ...
+    @abstractmethod
+    def display(self, written: str) -> str: ...
+    @abstractmethod
+    def heading(self, words: str, level: int) -> str: ...
+    @abstractmethod
+    def paragraph(self, paragraph: Paragraph) -> str: ...
+    @abstractmethod
+    def bullets(self, items: list[str]) -> str: ...
+    @abstractmethod
+    def equations(self, system: Equations) -> str: ...
+    @abstractmethod
+    def augmented(self, step: Augmented) -> str: ...
+    @abstractmethod
+    def table(self, table: Table) -> str: ...

@@ -1,0 +1,104 @@
+"""Blocks for a terminal."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from markov_exact.notation.labels import label_text, text_width
+from markov_exact.notation.values import aligned, value_text
+from markov_exact.solutions.blocks import Augmented, Block, Equations, Paragraph, Shown, Table, Text
+from markov_exact.solutions.render.lines import broken
+from markov_exact.solutions.render.renderer import Renderer
+from markov_exact.solutions.render.text_maths import TextWriter
+
+PROSE_WIDTH = 88
+_TIE = "\0"  # a space within a formula, where a sentence should not wrap
+
+
+class TextRenderer(Renderer):
+    writer_class = TextWriter
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """No gap follows the rule under a heading."""
+        return re.sub(r"(?m)^([=-]{3,}\n)\n", r"\1", super().joined(parts))
+
+    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+        for block in blocks:
+            if isinstance(block, Shown) and not block.letter:  # whole, so that it can be copied
+                text = value_text(block.value, self.writer.printer)
+                yield self._set_off(text, boxed=True) if block.boxed else text
+            else:
+                yield from super().blocks([block])
+
+    def words(self, words: str) -> str:
+        return label_text(words)
+
+    def strong(self, escaped: str) -> str:
+        return escaped
+
+    def formula(self, written: str) -> str:
+        return written.replace(" ", _TIE) if len(written) < 40 else written
+
+    def display(self, written: str) -> str:
+        return self._set_off(written)
+
+    def heading(self, words: str, level: int) -> str:
+        words = self.words(words)
+        return f"{words}\n{('=' if level == 1 else '-') * text_width(words)}"
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        text = _wrapped(self.text(paragraph.text))
+        return self._set_off(text, boxed=True) if paragraph.boxed else text
+
+    def bullets(self, items: list[str]) -> str:
+        return "\n".join(_wrapped(f"- {item}", "  ") for item in items)
+
+    def equations(self, system: Equations) -> str:
+        lines = broken(system, self.writer)
+        width, join = self.writer.width, self.writer.join
+        left = max(width(line.left) for line in lines)
+        rows = [
+            join(
+                " " * int(left - width(line.left)),
+                line.left,
+                " " * (bool(left) + 4 * line.continued),
+                line.right,
+            )
+            for line in lines
+        ]
+        right = max(map(width, rows))
+        noted = (
+            join(row, " " * int(right - width(row) + 4), self._untied(line.note))
+            for row, line in zip(rows, lines, strict=True)
+        )
+        gap = "\n\n" if any("\n" in row for row in rows) else "\n"
+        return self._set_off(gap.join(noted), system.boxed)
+
+    def augmented(self, step: Augmented) -> str:
+        operations = "\n".join(map(self._untied, step.operations))
+        return self._set_off(self.writer.join(self.writer.augmented(step), "    ", operations))
+
+    def table(self, table: Table) -> str:
+        rows = [list(map(self._untied, row)) for row in (table.header, *table.rows) if row]
+        return self._set_off(aligned(rows), table.boxed)
+
+    def _untied(self, text: Text) -> str:
+        return self.text(text).replace(_TIE, " ")
+
+    def _set_off(self, text: str, boxed: bool = False) -> str:
+        lines = [line.rstrip() for line in text.split("\n")]
+        width = max(map(text_width, lines))
+        if boxed and width <= self.writer.page:
+            rule = "─" * (width + 2)
+            inside = (f"│ {line}{' ' * (width - text_width(line))} │" for line in lines)
+            lines = [f"┌{rule}┐", *inside, f"└{rule}┘"]
+        return textwrap.indent("\n".join(lines), "    ")
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    lines = textwrap.wrap(
+        text, PROSE_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(lines).replace(_TIE, " ")

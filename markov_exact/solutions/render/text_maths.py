@@ -1,0 +1,92 @@
+"""Expressions for a terminal. A matrix takes several lines."""
+
+from __future__ import annotations
+
+import re
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.notation.labels import label_text, subscript, superscript, text_width
+from markov_exact.notation.values import aligned
+from markov_exact.solutions.blocks import Maths
+from markov_exact.solutions.expressions import Expr
+from markov_exact.solutions.render.writers import Binding, Writer
+
+_FENCES = {"round": ("()", "⎛⎞", "⎜⎟", "⎝⎠"), "square": ("[]", "⎡⎤", "⎢⎥", "⎣⎦")}
+
+
+class TextWriter(Writer):
+    form = "text"
+    page = 92
+
+    def join(self, *pieces: str) -> str:
+        """Side by side, centred on one another."""
+        if not any("\n" in piece for piece in pieces):
+            return "".join(pieces)
+        height = 1 + max(piece.count("\n") for piece in pieces)
+        lines = [""] * height
+        for piece in pieces:
+            own, width = piece.split("\n"), int(self.width(piece))
+            top = (height - len(own)) // 2
+            for i, line in enumerate([""] * top + own + [""] * (height - top - len(own))):
+                lines[i] += line + " " * (width - text_width(line))
+        return "\n".join(lines)
+
+    def label(self, label: Label) -> str:
+        return label_text(label)
+
+    def maths(self, formula: Maths) -> str:
+        text = re.sub(
+            r"([_^])(?:\{([^{}]*)\}|(.))",
+            lambda m: (subscript if m[1] == "_" else superscript)((m[2] or m[3]).replace(" ", "")),
+            formula.source,
+        )
+        text = re.sub(r' ?"([^"]*)" ?', r"\1", text)
+        return text.replace("\\", "").replace("𝟏", "1").replace("^*", "*").replace("∑", "Σ")
+
+    def parenthesised(self, text: str) -> str:
+        return self._fenced(text.split("\n"), "round")
+
+    def power(self, base: str, exponent: int) -> str:
+        raised = superscript(str(exponent))
+        return self.join(base, raised + "\n" * base.count("\n"))
+
+    def fraction(self, above: Expr, below: Expr) -> str:
+        return self.join(self.held(above, Binding.PRODUCT), "/", self.held(below))
+
+    def factor(self, e: Expr) -> str:
+        return self.held(e, Binding.PRODUCT)
+
+    def joint(self, left: str, right: str, numbers: bool) -> str:
+        if numbers:
+            return "·"
+        apart = left[-1].islower() and left[-1].isascii() and right[0].isalnum() and len(right) > 1
+        return " " if apart or "\n" in left + right else ""
+
+    def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str:
+        if bar is not None:
+            cells = [[*line[:bar], "│", *line[bar:]] for line in cells]
+        return self._fenced(aligned(cells).split("\n"), self.notation.brackets)
+
+    def _fenced(self, lines: list[str], brackets: str) -> str:
+        alone, top, middle, bottom = _FENCES[brackets]
+        fences = [top, *[middle] * (len(lines) - 2), bottom] if lines[1:] else [alone]
+        width = max(map(text_width, lines))
+        return "\n".join(
+            left + line + " " * (width - text_width(line)) + right
+            for (left, right), line in zip(map(tuple, fences), lines, strict=True)
+        )
+
+    def labelled(
+        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
+    ) -> str:
+        rows = [header, *cells] if header else cells
+        if labels:
+            names = [""] * bool(header) + labels
+            rows = [[name, "│", *line] for name, line in zip(names, rows, strict=True)]
+        return aligned(rows)
+
+    def width(self, text: str) -> float:
+        return max(map(text_width, text.split("\n")))
+
+    def pieces(self, text: str) -> list[str]:
+        return [text] if "\n" in text else re.split(r"(?= [+-] )", text)

@@ -1,0 +1,111 @@
+"""How wide TeX will set a formula, and where it may be broken. Estimates err on the wide side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|\d+|\S")
+_SCRIPT = 0.76
+_COLUMN_GAP = 0.95
+DIGITS_ON_A_LINE = 60
+
+# In ems of Computer Modern, with the space around an operator.
+_WIDTHS = {
+    **dict.fromkeys(["+", "-", r"\times", r"\pm", r"\cup", r"\cap"], 1.24),
+    **dict.fromkeys(["=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\in"], 1.35),
+    **dict.fromkeys([r"\to", r"\leftarrow", r"\leftrightarrow", r"\sum", r"\prod", r"\dots"], 1.6),
+    **dict.fromkeys([r"\max", r"\min", r"\lim", r"\det", r"\gcd", r"\exp", r"\qquad"], 2.0),
+    **dict.fromkeys([r"\quad", r"\infty", r"\sqrt", r"\ln", r"\Pr", r"\sin", r"\cos"], 1.1),
+    **dict.fromkeys(["(", ")", "[", "]", "|", ".", r"\ "], 0.39),
+    **dict.fromkeys([r"\,", r"\Bigl", r"\Bigr", r"\bigl", r"\bigr"], 0.2),
+    **dict.fromkeys([r"\left", r"\right", ","], 0.5),
+    **dict.fromkeys([r"\mathrm", r"\mathbf", r"\operatorname", r"\hline", r"\displaystyle"], 0),
+    r"\cdot": 0.73,
+}
+_LETTERS = {**dict.fromkeys("ijlft.,:;'!() ", 0.36), **dict.fromkeys("mMW@%", 1.0), "w": 0.75}
+
+
+def prose_width(text: str) -> float:
+    """In ems. A character outside the Latin alphabets may be set as its code point."""
+    return sum(
+        _LETTERS.get(c, 4.6 if c > "\u017f" else 0.78 if c.isupper() else 0.53) for c in text
+    )
+
+
+@lru_cache(maxsize=4096)
+def latex_width(latex: str) -> float:
+    r"""The width in ems, in display style.
+
+    >>> latex_width(r"\frac{100}{3}") < latex_width("100 + 3")
+    True
+    """
+    words = re.sub(r"\\text\{([^{}]*)\}", lambda m: "0" * round(2 * prose_width(m[1]) + 0.5), latex)
+    return _group(iter(_TOKEN.findall(re.sub(r"\\rule\{\w+\}\{[\w.]+\}", "", words))))[0]
+
+
+def _group(tokens: Iterator[str]) -> tuple[float, str]:
+    """The width up to the end of a group or a cell, and the token that ends it."""
+    width = 0.0
+    for token in tokens:
+        if token in ("}", "&") or token.startswith((r"\end{", "\\\\")):
+            return width, token
+        width += _atom(token, tokens)
+    return width, ""
+
+
+def _atom(token: str, tokens: Iterator[str]) -> float:
+    if token == "{":
+        return _group(tokens)[0]
+    if token in ("^", "_"):
+        return _SCRIPT * _atom(next(tokens), tokens) + 0.05
+    if token == r"\frac":
+        return max(_atom(next(tokens), tokens), _atom(next(tokens), tokens)) + 0.25
+    if token.startswith(r"\begin"):
+        return _array(token, tokens)
+    if token.isdigit():
+        return 0.5 * len(token)
+    return _WIDTHS.get(
+        token, _LETTERS.get(token, 0) if token in "mMW" else 0.82 if token.isupper() else 0.58
+    )
+
+
+def _array(begin: str, tokens: Iterator[str]) -> float:
+    if "array" in begin:
+        _atom(next(tokens), tokens)  # the alignment of the columns
+    columns: dict[int, float] = {}
+    place, end = 0, "\\\\"
+    while end == "&" or end.startswith("\\\\"):
+        place = place + 1 if end == "&" else 0
+        width, end = _group(tokens)
+        columns[place] = max(columns.get(place, 0), width)
+    return sum(columns.values()) + _COLUMN_GAP * len(columns) + ("matrix" in begin)
+
+
+_BREAK = re.compile(
+    r"(?P<open>\\begin|\\left(?![a-z])|(?<!\\)\{)|(?P<close>\\end|\\right(?![a-z])|(?<!\\)\})"
+    r"|(?P<cut> (?:[+-]|\\cdot) |(?<=,) )"
+    rf"|(?P<digits>\d{{{DIGITS_ON_A_LINE}}}(?=\d))"
+)
+
+
+def latex_pieces(latex: str) -> list[str]:
+    r"""Cut before each operator outside braces, between two matrices, and within a huge number.
+
+    >>> latex_pieces(r"\frac{1 + p}{2} - p(1 + p)")
+    ['\\frac{1 + p}{2}', ' - p(1', ' + p)']
+    """
+    cuts, depth = [0], 0
+    for found in _BREAK.finditer(latex):
+        if found.lastgroup == "open":
+            if not depth and latex[: found.start()].endswith(
+                ("matrix} ", r"\right) ", r"\right] ")
+            ):
+                cuts.append(found.start())
+            depth += 1
+        elif found.lastgroup == "close":
+            depth -= 1
+        elif not depth and found.start() > 1:
+            cuts.append(found.start() if found.lastgroup == "cut" else found.end())
+    return [latex[start:end] for start, end in zip(cuts, [*cuts[1:], len(latex)], strict=True)]

@@ -1,0 +1,78 @@
+"""Every equation that a solution shows is true, for every row of the table of quantities."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from markov_exact.algebra.scalars import Rational, symbol
+from markov_exact.errors import QuestionError
+from markov_exact.notation.evaluation import evaluate
+from markov_exact.notation.parsing import parse
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.reading import read_scalar
+from markov_exact.questions.table import QUANTITIES
+from markov_exact.solutions import explain
+from markov_exact.solutions.expressions import Name, Num
+from markov_exact.solutions.lesson import narrator_for
+from markov_exact.solutions.render.latex_maths import LatexWriter
+from markov_exact.solutions.render.text_maths import TextWriter
+from markov_exact.solutions.settings import Notation
+from tests.solutions.examples import land_of_oz
+from tests.strategies import ROW_IDS, answers
+
+
+def false_claims(solution):
+    return [claim for claim in solution.claims() if not claim.holds(solution.printer.domain)]
+
+
+@pytest.mark.parametrize("row", QUANTITIES, ids=ROW_IDS)
+@pytest.mark.parametrize("symbolic", [False, True], ids=["numbers", "symbols"])
+@settings(max_examples=settings().max_examples // 3)
+@given(data=st.data())
+def test_every_equation_is_true_and_every_format_renders(row, symbolic, data):
+    result = data.draw(answers(row, symbolic)).result
+    methods = narrator_for(row.name, result.question.model).methods
+    method = data.draw(st.sampled_from([None, *methods]))
+    orientation = data.draw(st.sampled_from(["rows", "columns"]))
+    try:
+        solution = explain(result, method=method, orientation=orientation, diagram=False)
+    except QuestionError:  # the chosen route does not apply
+        assume(method is None)
+        raise
+    assert false_claims(solution) == []
+    assert any(getattr(block, "boxed", False) for block in solution.blocks)
+    assert str(solution).startswith(row.title)
+    assert solution.latex().count("{") == solution.latex().count("}")
+    assert "KEPT" not in solution.html() + solution.markdown()
+
+
+def test_a_wrong_record_gives_a_false_equation():
+    result = land_of_oz().stationary().result
+    wrong = result.record.laws[0].map(lambda x: Rational(1, 3))
+    assert false_claims(explain(replace(result, record=replace(result.record, laws=[wrong]))))
+
+
+NUMBERS = ["2", "-3", "1/2", "-3/4", "p", "-p", "1 - p", "p - 1", "2p", "p/2", "1/(1 - p)", "p^2"]
+leaves = st.sampled_from([*(Num(read_scalar(x)) for x in NUMBERS), Name("x", symbol("x"))])
+
+
+def branches(trees):
+    pairs = st.tuples(trees, trees)
+    return st.one_of(
+        pairs.map(lambda ab: ab[0] + ab[1]),
+        pairs.map(lambda ab: ab[0] - ab[1]),
+        pairs.map(lambda ab: ab[0] * ab[1]),
+        pairs.filter(lambda ab: ab[1].value()).map(lambda ab: ab[0] / ab[1]),
+        trees.map(lambda a: -a),
+        trees.map(lambda a: a**2),
+    )
+
+
+@settings(max_examples=300)
+@given(st.recursive(leaves, branches, max_leaves=6), st.sampled_from([TextWriter, LatexWriter]))
+def test_what_is_written_means_what_the_tree_means(tree, writer):
+    text = writer(Printer(), Notation()).write(tree)
+    scope = {"p": symbol("p"), "x": symbol("x")}
+    assert evaluate(parse(text, scope), scope) == tree.value(), text

@@ -1,0 +1,22 @@
+"""Compile LaTeX as a user would, and insist that nothing is lost or runs past the margin."""
+
+import re
+
+import pytest
+
+from markov_exact.solutions.render.latex import whole_document
+from markov_exact.solutions.render.pdf import tex_engine, typeset
+
+needs_tex = pytest.mark.skipif(tex_engine() is None, reason="no TeX engine is installed")
+
+
+def faults(latex):
+    """The overfull boxes and missing characters of a document or a fragment. An error raises."""
+    document = latex if r"\documentclass" in latex else whole_document(latex)
+    log = typeset("\\tracinglostchars=2\n" + document).log
+    return re.findall(r"^(?:Overfull|Missing character).*", log, re.MULTILINE)
+
+
+def assert_compiles(*fragments):
+    """Several fragments share one run of TeX, which is much quicker."""
+    assert faults("\n\n\\newpage\n".join(fragments)) == []
