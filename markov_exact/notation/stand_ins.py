@@ -28,7 +28,7 @@ from markov_exact.notation.limits import MOST_FUNCTIONS, require_at_most, too_la
 
 _MOST_TERMS, _MOST_TERMS_INSIDE, _MOST_DIGITS_INSIDE = 500, 100, 60
 _DEEPEST, _MOST_ARGUMENTS = 4, 8
-_LARGEST = {"Pow": 10**4, "binomial": 10**3}  # for any other function, a million
+_LARGEST = {"Pow": 10**4, "binomial": 60}  # for any other function, a million
 
 
 class StandIns:
@@ -115,6 +115,9 @@ def _require_moderate(x: sympy.Expr, largest: int) -> None:
     """Refuse towers such as 9^9^n, by the size of an exponent where its symbols are about 20."""
     symbols = sorted(x.free_symbols, key=str)
     point = {s: sympy.Float(20) + sympy.Rational(1, i + 3) for i, s in enumerate(symbols)}
-    size = abs(x.xreplace(point).evalf(5))
+    try:
+        size = abs(x.xreplace(point).evalf(5))
+    except (ValueError, TypeError):  # Max and Min take real numbers only
+        raise NotationError("This is too involved to check; write it more simply.") from None
     if size.is_Float and size > largest:
         raise too_large(f"an exponent or an argument goes beyond {largest:,}")

@@ -117,7 +117,10 @@ def test_closed_forms_come_back_in_sympy(text, value):
     assert sympy.expand(entry(text) - value) == 0
 
 
-@pytest.mark.parametrize("text", ["1/sin(0)", "tan(pi/2)", "oo - oo", "2oo", "Max(acos(2), 1)"])
+@pytest.mark.parametrize(
+    "text",
+    ["1/sin(0)", "tan(pi/2)", "oo - oo", "2oo", "Max(acos(2), 1)", "atan(Min(log(acos(n)), 1))"],
+)
 def test_what_has_no_value(text):
     with pytest.raises(NotationError):
         entry(text)

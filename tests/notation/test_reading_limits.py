@@ -55,6 +55,7 @@ def test_a_model_refuses_what_is_too_large(text):
         "(2^n)^999999",
         "cosh(cosh(99))",
         "binomial(10^9, 10^8)",
+        "binomial(pi, 999)",
         "sin(" * 30 + "n" + ")" * 30,
     ],
 )
