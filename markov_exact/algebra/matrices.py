@@ -7,10 +7,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeAlias, cast, overload
 
+from flint import fmpq_mat
 from typing_extensions import TypeVar
 
 from markov_exact.algebra.entries import Entry
-from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    sum_of_products,
+    total,
+)
+from markov_exact.algebra.whole_rows import WholeRows
 
 Label: TypeAlias = Hashable
 T = TypeVar("T", bound=Entry, default=Scalar, covariant=True)
@@ -57,6 +67,9 @@ class Vector(Mapping[Label, T]):
         zero = cast(T, ZERO)
         return Vector({label: self._entries.get(label, zero) for label in labels})
 
+    def listed(self, labels: Iterable[Label]) -> list[T]:
+        return list(map(self._entries.__getitem__, labels))
+
     def map(self, function: Callable[[T], U]) -> Vector[U]:
         return Vector({label: function(x) for label, x in self.items()})
 
@@ -83,7 +96,7 @@ class Vector(Mapping[Label, T]):
     def dot(self: Vector, weights: Mapping[Label, Scalar]) -> Scalar:
         """The sum of weight times entry; `weights` may leave labels out."""
         entries = self._entries
-        return total(weight * entries[label] for label, weight in weights.items())
+        return sum_of_products([(weight, entries[label]) for label, weight in weights.items()])
 
     def __matmul__(self: Vector, matrix: Matrix) -> Vector:
         return matrix.transposed @ self
@@ -99,6 +112,7 @@ class Matrix(Generic[T]):
         self._rows = {s: {t: x for t, x in row.items() if x} for s, row in rows.items()}
         self.labels = tuple(rows)
         self.columns = self.labels if columns is None else tuple(columns)
+        self.count = sum(map(len, self._rows.values()))  # of entries that are not 0
 
     @staticmethod
     def identity(labels: Iterable[Label]) -> Matrix:
@@ -144,7 +158,17 @@ class Matrix(Generic[T]):
         rows = {s: {t: function(x) for t, x in row.items()} for s, row in self.rows()}
         return Matrix(rows, self.columns)
 
+    @cached_property
+    def whole_rows(self) -> WholeRows | None:
+        """The rows as whole numbers, for summing, multiplying and solving; None with a formula."""
+        rows = self._rows.values()
+        if any(Formula in map(type, row.values()) for row in rows):
+            return None
+        return WholeRows(cast("ValuesView[Mapping[Label, Rational]]", rows), self.columns)
+
     def row_sums(self: Matrix) -> Vector:
+        if whole := self.whole_rows:
+            return Vector(zip(self.labels, map(Rational, whole.sums, whole.scales), strict=True))
         return Vector({s: total(row.values()) for s, row in self.rows()})
 
     def __eq__(self, other: object) -> bool:
@@ -185,15 +209,40 @@ class Matrix(Generic[T]):
     def __matmul__(self: Matrix, other: Matrix) -> Matrix: ...
     def __matmul__(self: Matrix, other: Vector | Matrix) -> Vector | Matrix:
         if isinstance(other, Vector):
+            if self._is_dense_with(1) and Formula not in map(type, other.values()):
+                column = fmpq_mat(len(self.columns), 1, other.listed(self.columns))
+                return Vector(zip(self.labels, self._times(column).entries(), strict=True))
             return Vector({s: other.dot(row) for s, row in self.rows()})
-        rows = {}
-        for s, row in self.rows():
-            parts: dict[Label, list[Scalar]] = {}
-            for middle, x in row.items():
-                for t, y in other.row(middle).items():
-                    parts.setdefault(t, []).append(x * y)
-            rows[s] = {t: total(products) for t, products in parts.items()}
-        return Matrix(rows, other.columns)
+        filling = other.count / max(len(other.labels) * len(other.columns), 1)
+        if self._is_dense_with(filling * 50) and Formula not in map(type, other.nonzero()):
+            entries = [other.row(s).get(t, ZERO) for s in self.columns for t in other.columns]
+            table = self._times(fmpq_mat(len(self.columns), len(other.columns), entries)).tolist()
+            rows = (dict(zip(other.columns, row, strict=True)) for row in table)
+            return Matrix(dict(zip(self.labels, rows, strict=True)), other.columns)
+        return Matrix(
+            {s: combination((x, other.row(t)) for t, x in row.items()) for s, row in self.rows()},
+            other.columns,
+        )
+
+    def _is_dense_with(self, advantage: float) -> bool:
+        """Whether FLINT, which visits the zeros too, is quicker at multiplying."""
+        area = len(self.labels) * len(self.columns)
+        return area > 16 and 2 * self.count * advantage > area and self.whole_rows is not None
+
+    def _times(self, other: fmpq_mat) -> fmpq_mat:
+        whole = self.whole_rows
+        assert whole is not None
+        table = (fmpq_mat(whole.dense) * other).tolist()
+        return fmpq_mat([[x / s for x in row] for row, s in zip(table, whole.scales, strict=True)])
+
+
+def combination(rows: Iterable[tuple[Scalar, Mapping[Label, Scalar]]]) -> dict[Label, Scalar]:
+    """The sum of weight times row, for sparse rows."""
+    pairs: dict[Label, list[tuple[Scalar, Scalar]]] = {}
+    for weight, row in rows:
+        for t, x in row.items():
+            pairs.setdefault(t, []).append((weight, x))
+    return {t: x for t, terms in pairs.items() if (x := sum_of_products(terms))}
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Generator(NamedTuple):
     @property
     def family(self) -> Generator:
         """The same for exp(1/2) and exp(1/3), which are both powers of exp(1/6)."""
-        return self._replace(order=1)
+        return self if self.order == 1 else self._replace(order=1)
 
 
 class Ring:
@@ -43,6 +43,7 @@ class Ring:
         # FLINT wants ASCII names, so variables go by position.
         self.context = fmpq_mpoly_ctx.get(("x", len(generators)), "lex")
         self.one = self.context.constant(1)
+        self.places = {g.family: i for i, g in enumerate(generators)}
         self.has_constants = any(g.kind != "symbol" for g in generators)
         self.relations = {
             i: self.context.gen(i) ** g.order - g.prime
@@ -62,6 +63,18 @@ class Ring:
             return polynomial
         return polynomial.compose(*_images(source, self), ctx=self.context)
 
+    def lower(self, polynomial: fmpq_mpoly, source: Ring) -> fmpq_mpoly:
+        """The same polynomial, moved here from a ring with more symbols, which it does not hold."""
+        images = (
+            self.variable(g) if g.family in self.places else self.one for g in source.generators
+        )
+        return polynomial.compose(*images, ctx=self.context)
+
+    def variable(self, generator: Generator) -> fmpq_mpoly:
+        """A generator of a smaller ring, as a member of this one."""
+        i = self.places[generator.family]
+        return self.context.gen(i) ** (self.generators[i].order // generator.order)
+
 
 @cache
 def ring_of(generators: tuple[Generator, ...]) -> Ring:
@@ -72,23 +85,21 @@ def ring_of(generators: tuple[Generator, ...]) -> Ring:
 @cache
 def joined(first: Ring, second: Ring) -> Ring:
     """The smallest ring that holds both."""
-    orders: dict[Generator, int] = {}
-    for generator in first.generators + second.generators:
-        orders[generator.family] = lcm(orders.get(generator.family, 1), generator.order)
-    return ring_of(tuple(family._replace(order=orders[family]) for family in sorted(orders)))
+    return join_all((first, second))
 
 
 def join_all(rings: Iterable[Ring]) -> Ring:
-    whole = ring_of(())
-    for ring in set(rings):
-        whole = joined(whole, ring)
-    return whole
+    distinct = set(rings)
+    if len(distinct) == 1:
+        return distinct.pop()
+    finest: dict[Generator, Generator] = {}
+    for g in {g for ring in distinct for g in ring.generators}:
+        other = finest.setdefault(g.family, g)
+        if other.order % g.order:
+            finest[g.family] = g._replace(order=lcm(g.order, other.order))
+    return ring_of(tuple(finest[family] for family in sorted(finest)))
 
 
 @cache
 def _images(source: Ring, target: Ring) -> tuple[fmpq_mpoly, ...]:
-    place = {g.family: (i, g.order) for i, g in enumerate(target.generators)}
-    return tuple(
-        target.context.gen(place[g.family][0]) ** (place[g.family][1] // g.order)
-        for g in source.generators
-    )
+    return tuple(map(target.variable, source.generators))

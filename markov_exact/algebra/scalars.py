@@ -11,17 +11,20 @@ So a `Formula` is never zero, and `bool(x)` says whether x differs from 0 identi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any, TypeAlias
 from zlib import crc32
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpz
 
+from markov_exact.algebra.limits import bits, product
 from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
 
 Rational: TypeAlias = fmpq
 ZERO = Rational(0)
 ONE = Rational(1)
 _PLAIN = (fmpq, int)
+_LONG_BITS = 1000  # from here a gcd costs more than the Python around it
 
 
 class Formula:
@@ -56,9 +59,9 @@ class Formula:
             return quotient(ring, a + c, b)
         shared = b.gcd(d)
         if shared.is_one() and not ring.relations:
-            return in_lowest_terms(ring, a * d + c * b, b * d)
+            return in_lowest_terms(ring, product(a, d) + product(c, b), product(b, d))
         d /= shared
-        return quotient(ring, a * d + c * (b / shared), b * d)
+        return quotient(ring, product(a, d) + product(c, b / shared), product(b, d))
 
     def __mul__(self, other: Scalar | int) -> Scalar:
         if isinstance(other, _PLAIN):
@@ -68,9 +71,9 @@ class Formula:
         ring = joined(self.ring, other.ring)
         (a, b), (c, d) = self.within(ring), other.within(ring)
         if ring.relations:
-            return quotient(ring, a * c, b * d)
+            return quotient(ring, product(a, c), product(b, d))
         (a, d), (c, b) = _cancelled(a, d), _cancelled(c, b)
-        return in_lowest_terms(ring, a * c, b * d)
+        return in_lowest_terms(ring, product(a, c), product(b, d))
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -149,6 +152,16 @@ def quotient(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
     return in_lowest_terms(ring, *_cancelled(num, den))
 
 
+def quotients(ring: Ring, nums: Iterable[fmpq_mpoly], den: fmpq_mpoly) -> list[Scalar]:
+    """Each of `nums` over one denominator, which is made monic and free of roots only once."""
+    if not ring.relations:
+        lead = den.leading_coefficient()
+        den /= lead
+        return [quotient(ring, num / lead, den) for num in nums]
+    factor, den = _rationalised(ring, ring.one, ring.reduce(den))
+    return [quotient(ring, product(ring.reduce(num), factor), den) for num in nums]
+
+
 def in_lowest_terms(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
     """The scalar num/den, for polynomials that are known to share no factor."""
     if num.is_zero():
@@ -219,6 +232,11 @@ def symbols_of(x: Scalar) -> frozenset[str]:
     return frozenset()
 
 
+def size(x: Scalar) -> int:
+    """About how many bits x takes."""
+    return bits(x.num) + bits(x.den) if isinstance(x, Formula) else x.height_bits()
+
+
 def numerator(x: Scalar) -> Scalar:
     """The polynomial x * denominator(x). Its coefficients may be fractions."""
     return in_lowest_terms(x.ring, x.num, x.ring.one) if isinstance(x, Formula) else x
@@ -257,3 +275,29 @@ def total(values: Iterable[Scalar]) -> Scalar:
     for group in groups:
         result += quotient(group.ring, group.num, group.den)
     return result
+
+
+def sum_of_products(pairs: Iterable[tuple[Scalar, Scalar]]) -> Scalar:
+    """Σ w x, reduced once at the end where the x are long and nearly share a denominator."""
+    short, long, formulas = ZERO, [], []
+    for w, x in pairs:
+        if isinstance(w, Formula) or isinstance(x, Formula):
+            formulas.append(_unreduced_product(w, x))
+        elif x.height_bits() < _LONG_BITS:
+            short += w * x
+        else:
+            long.append(w * x)
+    if len(long) > 2:
+        den = reduce(fmpz.lcm, [x.q for x in long])
+        long = [Rational(sum(x.p * (den // x.q) for x in long), den)]
+    plain = sum(long, short)
+    return total([plain, *formulas]) if formulas else plain
+
+
+def _unreduced_product(w: Scalar, x: Scalar) -> Scalar:
+    """w x, for `total` alone: a polynomial w is not cancelled against the denominator of x."""
+    if isinstance(w, Formula) and isinstance(x, Formula) and w.den.is_one():
+        ring = joined(w.ring, x.ring)
+        num, den = x.within(ring)
+        return Formula(ring, product(ring.lift(w.num, w.ring), num), den)
+    return w * x

@@ -1,51 +1,143 @@
-"""Sparse elimination without fractions (Bareiss), over whole numbers or polynomials."""
+"""Sparse elimination without fractions (Bareiss), over whole numbers or polynomials.
+
+Every entry stays a minor of the matrix, so all divisions are exact and none needs a gcd.
+Irrational constants count as symbols here; callers apply sqrt(2)² = 2 to the result.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
-from markov_exact.algebra.linear.ordering import minimum_degree
+from flint import fmpq_mpoly
 
-Element: TypeAlias = Any  # fmpz or fmpq_mpoly: `/` divides exactly
-Row: TypeAlias = dict[int, Element]
+from markov_exact.algebra import limits
+from markov_exact.algebra.limits import Element
+from markov_exact.algebra.linear.clearing import Row
+from markov_exact.algebra.linear.ordering import Order, holders_of
+
+
+class _Equation(NamedTuple):
+    """`pivot` x[unknown] + Σ rest[j] x[j] = 0, where right-hand side c is column n + c."""
+
+    unknown: int
+    pivot: Element
+    rest: Row
 
 
 def eliminate(
-    A: Sequence[Row], B: Sequence[Sequence[Element]] = ()
+    A: Sequence[Row], B: Sequence[Sequence[Element]], order: Order
 ) -> tuple[Element, list[list[Element]]]:
-    """The determinant d of A, and d x for each column b of B, where A x = b."""
+    """d = det A, and d x for each column b of B, where A x = b. Entries are FLINT's types.
+
+    >>> from flint import fmpz
+    >>> A = [{0: fmpz(2), 1: fmpz(1)}, {0: fmpz(1), 1: fmpz(3)}]
+    >>> eliminate(A, [[fmpz(1), fmpz(0)]], [(0, 1), (1, 0)])
+    (5, [[3, -1]])
+    """
     n = len(A)
     rows = [row | {n + c: b[i] for c, b in enumerate(B) if b[i]} for i, row in enumerate(A)]
-    divisors: list[Element] = [1] * n
-    last: Element = 1
-    left = set(range(n))
-    steps = []
-    for k, _ in minimum_degree(A):
-        holders = [i for i in left if k in rows[i]]
-        if not holders:
-            return 0, []
-        r = k if k in holders else holders[0]
-        left.remove(r)
-        top = {j: x * last / divisors[r] for j, x in rows[r].items()}
-        last = top.pop(k)
-        steps.append((r, k, last, top))
-        for i in holders:
-            if i != r:
-                factor = rows[i].pop(k)
-                row = {j: x * last for j, x in rows[i].items()}
-                for j, x in top.items():
-                    row[j] = row.get(j, 0) - factor * x
-                rows[i] = {j: x / divisors[i] for j, x in row.items() if x}
-                divisors[i] = last
-    place = {r: k for r, k, _, _ in steps}
-    for r in range(n):
-        while (k := place[r]) != r:
-            place[r], place[k], last = place[k], k, -last
+    d, triangle = _triangulate(A, [dict(row) for row in rows], order)
+    if not d or not B:
+        return d, []
+    _check_size(limits.bits(d) * n * len(B), 0)
+    equations = _cheapest(A, rows, triangle)
+    if isinstance(d, fmpq_mpoly):
+        work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
+        largest = max((pivot for _, pivot, _ in equations), key=len)
+        _check_size(limits.product_bits(d, largest), work)
     X = []
     for c in range(len(B)):
-        x: Row = {n + c: -last}
-        for _, k, pivot, top in reversed(steps):
-            x[k] = -sum((a * x[j] for j, a in top.items() if j in x), 0 * last) / pivot
+        x = {n + c: -d}
+        for k, pivot, rest in equations:
+            known = [a * x[j] for j, a in rest.items() if j in x]
+            x[k] = sum(known[1:], known[0]) / -pivot if known else 0 * d
         X.append([x[k] for k in range(n)])
-    return last, X
+    return d, X
+
+
+def _triangulate(
+    A: Sequence[Row], rows: list[Row], order: Order
+) -> tuple[Element, list[_Equation]]:
+    """The determinant and the pivot rows. Uses up `rows`, which are A with its right-hand sides."""
+    holders = holders_of(A)
+    # A row that a step leaves alone would only be rescaled. That is put off until it is next used,
+    # so each row remembers the pivot of its last update.
+    divisors: list[Element] = [1] * len(A)
+    last: Element = 1
+    triangle, place = [], {}
+    updates_left = sum(degree**2 for _, degree in order)
+    for k, degree in order:
+        below = holders.pop(k)
+        if not below:
+            return 0, []
+        r = k if k in below else min(below, key=lambda i: (len(rows[i]), i))
+        below.remove(r)
+        place[r], top = k, rows[r]
+        for j in top.keys() & holders.keys():
+            holders[j].discard(r)
+        if divisors[r] is not last:
+            _check_products(top, {k: last}, len(top), len(top))
+            top = {j: x * last / divisors[r] for j, x in top.items()}
+        if below:
+            _check_products(top, rows[min(below)], len(top) * len(below), updates_left)
+        updates_left -= degree**2
+        last = top.pop(k)
+        triangle.append(_Equation(k, last, top))
+        for i in below:
+            factor, divisor = -rows[i].pop(k), divisors[i]
+            row = {j: x * last for j, x in rows[i].items()}
+            for j, x in top.items():
+                if y := row.pop(j) + factor * x if j in row else factor * x:
+                    row[j] = y
+                if j in holders:
+                    (holders[j].add if y else holders[j].discard)(i)
+            rows[i] = row if divisor == 1 else {j: x / divisor for j, x in row.items()}
+            divisors[i] = last
+    return last * _sign(place), triangle
+
+
+def _sign(permutation: dict[int, int]) -> int:
+    place, sign = dict(permutation), 1
+    for i in permutation:
+        while (k := place[i]) != i:
+            place[i], place[k], sign = place[k], k, -sign
+    return sign
+
+
+def _cheapest(A: Sequence[Row], rows: list[Row], triangle: list[_Equation]) -> list[_Equation]:
+    """Equations that give one unknown after another, last pivot first.
+
+    An original equation with one unknown left is preferred, since its coefficients are short.
+    On a path or a cycle that serves for nearly all.
+    """
+    holders = holders_of(A)
+    open_in = [set(row) for row in A]
+    equations = []
+    for equation in reversed(triangle):
+        ready = [equation]
+        while ready:
+            k = (equation := ready.pop()).unknown
+            if k not in holders:
+                continue
+            equations.append(equation)
+            for i in holders.pop(k):
+                open_in[i].remove(k)
+                if len(open_in[i]) == 1:
+                    (j,), rest = open_in[i], dict(rows[i])
+                    ready.append(_Equation(j, rest.pop(j), rest))
+    return equations
+
+
+def _check_products(first: Row, second: Row, count: int, count_left: int) -> None:
+    """Look ahead: later entries are hardly ever shorter than these."""
+    if isinstance(next(iter(first.values())), fmpq_mpoly):
+        a, b = max(first.values(), key=len), max(second.values(), key=len)
+        if len(a) * len(b) > 100:
+            work = 3 * max(count, count_left) * limits.product_seconds(a, b)
+            _check_size(count * limits.product_bits(a, b), work)
+
+
+def _check_size(bits: int, seconds: float) -> None:
+    if bits > limits.MOST_BITS * 2 or seconds > limits.MOST_SECONDS:
+        raise limits.too_large("The solution", f"use fewer states, or {limits.FEWER_SYMBOLS}")

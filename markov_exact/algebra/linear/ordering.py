@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
+from itertools import takewhile
+from typing import TypeAlias
+
+Order: TypeAlias = Sequence[tuple[int, int]]  # as `minimum_degree` yields it
 
 
 def minimum_degree(pattern: Sequence[Iterable[int]]) -> Iterator[tuple[int, int]]:
@@ -14,12 +18,11 @@ def minimum_degree(pattern: Sequence[Iterable[int]]) -> Iterator[tuple[int, int]
     >>> list(minimum_degree([[1], [0, 2], [1, 3], [2]]))
     [(0, 1), (1, 1), (2, 1), (3, 0)]
     """
-    neighbours = {i: set(row) for i, row in enumerate(pattern)}
+    neighbours = holders_of(pattern)
     for i, row in enumerate(pattern):
-        for j in row:
-            neighbours[j].add(i)
+        neighbours[i].update(row)
         neighbours[i].discard(i)
-    queue = [(len(near), 0, i) for i, near in neighbours.items()]
+    queue = [(len(near), len(pattern), i) for i, near in neighbours.items()]
     heapify(queue)
     while neighbours:
         degree, _, i = heappop(queue)
@@ -32,3 +35,18 @@ def minimum_degree(pattern: Sequence[Iterable[int]]) -> Iterator[tuple[int, int]
             others |= near
             others -= {i, j}
             heappush(queue, (len(others), len(neighbours), j))
+
+
+def thin_order(pattern: Sequence[Iterable[int]], most: int) -> Order | None:
+    """The order, if it never ties an unknown to more than `most` others."""
+    order = list(takewhile(lambda step: step[1] <= most, minimum_degree(pattern)))
+    return order if len(order) == len(pattern) else None
+
+
+def holders_of(pattern: Sequence[Iterable[int]]) -> dict[int, set[int]]:
+    """For each column, the rows that have an entry there."""
+    holders: dict[int, set[int]] = {j: set() for j in range(len(pattern))}
+    for i, row in enumerate(pattern):
+        for j in row:
+            holders[j].add(i)
+    return holders

@@ -1,0 +1,58 @@
+"""Size estimates that refuse a computation in time: FLINT aborts when memory runs out."""
+
+from __future__ import annotations
+
+from math import comb, prod
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mpoly
+
+from markov_exact.errors import LimitError
+
+Element: TypeAlias = Any  # a whole number (int or fmpz) or a polynomial (fmpq_mpoly)
+
+MOST_BITS = 2**32  # in one result: half a gigabyte
+MOST_SECONDS = 100  # by estimate, for one step of a computation on polynomials
+FEWER_SYMBOLS = "give some of the symbols values first"
+
+
+def too_large(what: str, fix: str) -> LimitError:
+    return LimitError(f"{what} would be too large to compute exactly; {fix}.")
+
+
+def bits(x: Element | fmpq) -> int:
+    """About how much memory a number or a polynomial takes."""
+    if isinstance(x, fmpq_mpoly):
+        return len(x) * _term_bits(x)
+    return int(x.height_bits() if isinstance(x, fmpq) else x.bit_length())
+
+
+def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
+    """About how long a b takes, term by term."""
+    words = _coefficient_bits(a) * _coefficient_bits(b) / 64**2
+    return len(a) * len(b) * (5 + a.context().nvars() / 4 + words**0.8) * 1e-9
+
+
+def product_bits(a: fmpq_mpoly, b: fmpq_mpoly) -> int:
+    """About how much memory a b takes at most."""
+    terms = len(a) * len(b)
+    if terms > 1000:
+        degrees = [k for i, j in zip(a.degrees(), b.degrees(), strict=True) if (k := int(i + j))]
+        whole = int(a.total_degree() + b.total_degree())
+        terms = min(terms, prod(k + 1 for k in degrees), comb(whole + len(degrees), len(degrees)))
+    return terms * (_term_bits(a) + _coefficient_bits(b))
+
+
+def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    """a b, unless that is out of reach."""
+    if len(a) * len(b) > 10_000 and product_bits(a, b) > MOST_BITS // 4:
+        raise too_large("A formula", FEWER_SYMBOLS)
+    return a * b
+
+
+def _coefficient_bits(x: fmpq_mpoly) -> int:
+    return int(x.coefficient(len(x) // 2).height_bits()) if x else 0
+
+
+def _term_bits(x: fmpq_mpoly) -> int:
+    return 128 + 8 * x.context().nvars() + _coefficient_bits(x)  # a byte for each exponent

@@ -1,0 +1,170 @@
+"""Square systems, and the same without denominators."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import lcm
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq_mpoly
+
+from markov_exact.algebra.graphs import components
+from markov_exact.algebra.limits import Element, bits, product
+from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix
+from markov_exact.algebra.rings import Ring, join_all
+from markov_exact.algebra.scalars import ONE, Formula, Scalar
+from markov_exact.algebra.whole_rows import WholeRows
+from markov_exact.errors import SingularError
+
+Row: TypeAlias = dict[int, Element]
+Columns: TypeAlias = list[list[Scalar]]
+
+
+class Pencil(NamedTuple):
+    """The matrix `identity` I - γP, where P has the same labels on both sides.
+
+    `identity` is 1 for I - γP, and 0 for any other matrix, which is then -γP with γ = -1.
+    """
+
+    identity: int
+    gamma: Scalar
+    P: Matrix
+
+    @staticmethod
+    def of(A: Matrix | IdentityMinus) -> Pencil:
+        """A, with each row named after the column at its position."""
+        if isinstance(A, IdentityMinus):
+            P = A.P if A.P.labels == A.P.columns else A.P.block(A.P.labels)
+            return Pencil(1, A.gamma, P)
+        if A.labels != A.columns:
+            A = Matrix({t: A.row(s) for s, t in zip(A.labels, A.columns, strict=True)})
+        return Pencil(0, -ONE, A)
+
+    def blocks(self) -> list[Pencil]:
+        """The diagonal blocks of a block triangular form, each after those that it depends on."""
+        P = self.P
+        found = [P.labels] if P.count == len(P.labels) ** 2 > 0 else components(P.labels, P.row)
+        if len(found) == 1:
+            return [self]
+        return [Pencil(self.identity, self.gamma, P.block(labels)) for labels in found]
+
+    def diagonal(self, label: Label) -> Scalar:
+        return self.identity - self.gamma * self.P[label, label]
+
+
+@dataclass
+class Cleared:
+    """P = W/S: whole numbers or polynomials, over one of the `scales` for each row or column.
+
+    The transpose of a stochastic matrix has small denominators only when taken by columns.
+    """
+
+    scales: Sequence[Element]
+    W: Sequence[Row]
+    by_columns: bool
+
+    def shifted(self, diagonal: Element, factor: Element) -> list[Row]:
+        """The rows of `diagonal` S - `factor` W."""
+        minus = -factor
+        rows = [{j: minus * x for j, x in row.items()} for row in self.W] if factor else []
+        rows = rows or [{} for _ in self.W]
+        if diagonal:
+            for i, (row, scale) in enumerate(zip(rows, self.scales, strict=True)):
+                if x := row.pop(i, 0) + diagonal * scale:
+                    row[i] = x
+        return rows
+
+
+def singular() -> SingularError:
+    return SingularError("The equations have no unique solution.")
+
+
+def smaller_side(P: Matrix) -> tuple[WholeRows, bool]:
+    """A rational P, or else its transpose, as whole numbers; and whether it is the transpose."""
+    rows = P.whole_rows
+    assert rows is not None
+    if all(map(int.__le__, rows.sums, rows.scales)):  # probabilities or rates, by rows
+        return rows, False
+    columns = P.transposed.whole_rows
+    assert columns is not None
+    by_columns = sum(map(bits, columns.scales)) < sum(map(bits, rows.scales))
+    return (columns if by_columns else rows), by_columns
+
+
+def cleared_fractions(P: Matrix) -> Cleared:
+    """A rational P as whole numbers."""
+    whole, by_columns = smaller_side(P)
+    return Cleared(whole.scales, _turned(whole.sparse) if by_columns else whole.sparse, by_columns)
+
+
+def cleared_formulas(P: Matrix, ring: Ring) -> Cleared:
+    """P as polynomials with whole coefficients."""
+    position = {t: j for j, t in enumerate(P.columns)}
+    rows = [{position[t]: _parts(x, ring) for t, x in row.items()} for _, row in P.rows()]
+    across, down = ([_common(row.values(), ring) for row in side] for side in (rows, _turned(rows)))
+    by_columns = sum(map(bits, down)) < sum(map(bits, across))
+    W = [
+        {j: _scaled(x, down[j] if by_columns else scale) for j, x in row.items()}
+        for row, scale in zip(rows, across, strict=True)
+    ]
+    return Cleared(down if by_columns else across, W, by_columns)
+
+
+def over_one_denominator(
+    values: Iterable[Scalar], ring: Ring
+) -> tuple[list[fmpq_mpoly], fmpq_mpoly]:
+    """Numerators and their denominator, all with whole coefficients."""
+    parts = [_parts(x, ring) for x in values]
+    scale = _common(parts, ring)
+    return [_scaled(x, scale) for x in parts], scale
+
+
+def ring_holding(*groups: Iterable[Scalar]) -> Ring:
+    return join_all(x.ring for group in groups for x in group if isinstance(x, Formula))
+
+
+def in_one_ring(P: Matrix) -> Matrix:
+    """The same matrix. Moving short entries to a common ring spares moving long results."""
+    ring = ring_holding(P.nonzero())
+    if len(ring.generators) < 2:
+        return P
+    return P.map(lambda x: Formula(ring, *x.within(ring)) if isinstance(x, Formula) else x)
+
+
+_Parts: TypeAlias = tuple[fmpq_mpoly, fmpq_mpoly | None, int]
+
+
+def _parts(x: Scalar, ring: Ring) -> _Parts:
+    """The numerator, the denominator unless it is 1, and the numerator's own whole denominator."""
+    if not isinstance(x, Formula):
+        return ring.one * x, None, int(x.q)
+    den = None if x.den.is_one() else ring.lift(x.den, x.ring)
+    return ring.lift(x.num, x.ring), den, _whole_denominator(x.num)
+
+
+def _whole_denominator(polynomial: fmpq_mpoly) -> int:
+    return lcm(*[int(c.q) for c in polynomial.coeffs()])
+
+
+def _common(parts: Iterable[_Parts], ring: Ring) -> fmpq_mpoly:
+    scale, whole = ring.one, 1
+    for _, den, q in parts:
+        whole = lcm(whole, q)
+        if den is not None and den != scale:
+            scale = product(scale, den / den.gcd(scale))
+    # By Gauss's lemma, a primitive polynomial over a monic factor has whole coefficients.
+    return scale * (whole if scale.is_one() else whole * _whole_denominator(scale))
+
+
+def _scaled(parts: _Parts, scale: fmpq_mpoly) -> fmpq_mpoly:
+    num, den, _ = parts
+    return product(num, scale if den is None else scale / den)
+
+
+def _turned(rows: Sequence[Row]) -> list[Row]:
+    columns: list[Row] = [{} for _ in rows]
+    for i, row in enumerate(rows):
+        for j, x in row.items():
+            columns[j][i] = x
+    return columns

@@ -1,0 +1,57 @@
+"""Determinants and characteristic polynomials, as products over the blocks."""
+
+from __future__ import annotations
+
+from math import prod
+
+from markov_exact.algebra.linear.clearing import Pencil, cleared_fractions, ring_holding
+from markov_exact.algebra.linear.rational import whole_determinant
+from markov_exact.algebra.linear.symbolic import System
+from markov_exact.algebra.matrices import IdentityMinus, Matrix
+from markov_exact.algebra.scalars import ONE, ZERO, Formula, Scalar, quotient, quotients, symbol
+
+_UNKNOWN = symbol(" ")  # no symbol of a user has this name
+
+
+def determinant(A: Matrix | IdentityMinus) -> Scalar:
+    """det A, with rows and columns in the order of their labels.
+
+    >>> determinant(Matrix({"a": {"b": ONE}, "b": {"a": 2 * ONE}}))
+    -2
+    """
+    return prod(map(_of_block, Pencil.of(A).blocks()), start=ONE)
+
+
+def _of_block(A: Pencil) -> Scalar:
+    n = len(A.P.labels)
+    if n == 1:
+        return A.diagonal(A.P.labels[0])
+    if A.P.whole_rows and not isinstance(A.gamma, Formula):
+        P, u, v = cleared_fractions(A.P), int(A.gamma.p), int(A.gamma.q)
+        return ONE * whole_determinant(P.shifted(A.identity * v, u)) / (v**n * prod(P.scales))
+    ring = ring_holding([A.gamma], A.P.nonzero())
+    system = System(A, ring)
+    return quotient(ring, system.solve([])[0], system.v**n * prod(system.P.scales))
+
+
+def characteristic_polynomial(P: Matrix) -> list[Scalar]:
+    """The n + 1 coefficients of det(xI - P), lowest power first.
+
+    >>> characteristic_polynomial(Matrix({"a": {"b": ONE}, "b": {"a": ONE / 2, "b": ONE / 2}}))
+    [-1/2, -1/2, 1]
+    """
+    # det(I - tP) has the same coefficients, in reverse.
+    reverse = determinant(IdentityMinus(P, _UNKNOWN))
+    coefficients = [reverse]
+    if isinstance(reverse, Formula):
+        ring, rest, parts = reverse.ring, reverse.num, []
+        t = ring.lift(_UNKNOWN.num, _UNKNOWN.ring)
+        while rest:
+            rest, part = divmod(rest, t)
+            parts.append(part)
+        # The coefficients leave for the ring of P, so that the unknown does not travel with them.
+        home = ring_holding(P.nonzero())
+        coefficients = quotients(
+            home, [home.lower(x, ring) for x in parts], home.lower(reverse.den, ring)
+        )
+    return [ZERO] * (len(P.labels) + 1 - len(coefficients)) + coefficients[::-1]

@@ -1,0 +1,127 @@
+"""Whole powers of a matrix, refused early where the result would be too long to hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import lcm, log2
+
+from flint import fmpq, fmpq_mat, fmpz
+
+from markov_exact.algebra import limits
+from markov_exact.algebra.linear.clearing import in_one_ring
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import Formula, Scalar, size, total
+
+_MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
+_MOST_STEP_WORK = 2**34  # words added and multiplied
+
+
+def matrix_power(P: Matrix, steps: int) -> Matrix:
+    """P^steps.
+
+    >>> flip = Matrix({"a": {"b": fmpq(1)}, "b": {"a": fmpq(1)}})
+    >>> matrix_power(flip, 10**12 + 1) == flip
+    True
+    """
+    if steps == 0:
+        return Matrix.identity(P.labels)
+    P = in_one_ring(P)
+    growth, power, done = _Growth(P, steps), P, 1
+    for digit in bin(steps)[3:]:
+        growth.check(done, power.nonzero(), power)
+        # Many symbols make a long formula times a long one dearer than many short factors.
+        if _steps_are_cheaper(P, power, done):
+            for _ in range(done):
+                power = power @ P
+        else:
+            power = power @ power
+        done = 2 * done + int(digit)
+        if digit == "1":
+            power = power @ P
+    return power
+
+
+def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
+    """v P^steps, without P^steps where taking the steps one by one is quicker."""
+    v, n = v.on(P.labels), len(P.labels)
+    if steps == 0:
+        return v
+    stays_sparse = sum(len(P.row(t)) for _, row in P.rows() for t in row) <= P.count + 20
+    if steps > 4 * n and (stays_sparse or steps * P.count > 4 * n**3):
+        return v @ matrix_power(P, steps)
+    if P.whole_rows and not any(isinstance(x, Formula) for x in v.values()):
+        stepped = _whole_steps(v, P, steps)
+        return v @ matrix_power(P, steps) if stepped is None else stepped
+    growth, P = _Growth(P, steps), in_one_ring(P)
+    for done in range(1, steps + 1):
+        v = v @ P
+        if done.bit_count() == 1:
+            growth.check(done, v.values(), None)
+    return v
+
+
+def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
+    """Step in whole numbers and reduce once at the end; None if they would grow too long."""
+    whole = P.whole_rows
+    assert whole is not None
+    common = lcm(*whole.scales)
+    growth = max(common, *map(abs, whole.sums)).bit_length()
+    if steps * whole.count * (100 + steps * growth // 128) > _MOST_STEP_WORK * 4:
+        return None
+    position = {s: i for i, s in enumerate(P.labels)}
+    places = [position[t] for t in P.columns]
+    rows = [
+        [(places[j], fmpz(x * (common // scale))) for j, x in row.items()]
+        for row, scale in zip(whole.sparse, whole.scales, strict=True)
+    ]
+    start, below = fmpq_mat(1, len(v), list(v.values())).numer_denom()
+    x = start.entries()
+    for _ in range(steps):
+        following = [fmpz(0)] * len(x)
+        for mass, row in zip(x, rows, strict=True):
+            if mass:
+                for j, weight in row:
+                    following[j] += mass * weight
+        x = following
+    below *= fmpz(common) ** steps
+    return Vector({t: fmpq(x[j], below) for t, j in zip(P.columns, places, strict=True)})
+
+
+def _steps_are_cheaper(P: Matrix, power: Matrix, done: int) -> bool:
+    if P.whole_rows or not all(x.den.is_one() for x in P.nonzero() if isinstance(x, Formula)):
+        return False
+    return 4 * done * _terms(P) < _terms(power) and done <= 256
+
+
+def _terms(M: Matrix) -> int:
+    return sum(len(x.num) if isinstance(x, Formula) else 1 for x in M.nonzero())
+
+
+class _Growth:
+    """Watches the entries as the power doubles, and projects their length at the last step."""
+
+    def __init__(self, P: Matrix, steps: int) -> None:
+        self.n, self.steps = len(P.labels), steps
+        self.generators = len(
+            {g for x in P.nonzero() if isinstance(x, Formula) for g in x.generators}
+        )
+        self.longest = 0
+
+    def check(self, done: int, entries: Iterable[Scalar], power: Matrix | None) -> None:
+        sizes = list(map(size, entries))
+        before, self.longest = self.longest, max(sizes, default=0)
+        ratio = min(self.longest / before, 2.0 ** min(1 + self.generators, 30)) if before else 1
+        # Growth may stop within n steps, as on a path, unless some eigenvalue keeps it going.
+        lasts = done > 2 * self.n + 1 or (power is not None and not _has_whole_trace(power))
+        is_trend = lasts and self.longest > 256 and ratio > 1.5 and done >= 4
+        doublings = log2(self.steps) - log2(done)
+        factor = log2(max(ratio, 1)) * (doublings if is_trend else min(doublings, 1))
+        most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
+        if 2 ** min(factor, 99) * max(self.longest / most, sum(sizes) / limits.MOST_BITS) > 1:
+            fix = "ask for fewer steps, for a closed form with a symbol for steps, or for the limit"
+            raise limits.too_large("That power of the matrix", fix)
+
+
+def _has_whole_trace(M: Matrix) -> bool:
+    trace = total(M[s, s] for s in M.labels)
+    return not isinstance(trace, Formula) and trace.q == 1

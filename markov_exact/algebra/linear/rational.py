@@ -1,0 +1,106 @@
+"""Choose the method for one block of fractions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import mul
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+
+from markov_exact.algebra.limits import MOST_BITS, too_large
+from markov_exact.algebra.linear.clearing import (
+    Columns,
+    Pencil,
+    Row,
+    cleared_fractions,
+    singular,
+    smaller_side,
+)
+from markov_exact.algebra.linear.elimination import eliminate
+from markov_exact.algebra.linear.lifting import lift
+from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
+from markov_exact.algebra.linear.recovery import Solved
+from markov_exact.algebra.whole_rows import filled
+
+_SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
+_WORTH_FLOATS = 150  # below this, importing SciPy costs more than many solves
+_SPARSE = 0.1  # the largest share of entries that are not 0
+_LITTLE_FILL = 0.03  # the same share, in one triangular factor
+_THIN = 2  # paths, cycles and trees
+
+
+def solve_rational(A: Pencil, B: Columns) -> Columns:
+    """Solve for the columns B, where A and B hold only fractions."""
+    n = len(A.P.labels)
+    whole, by_columns = smaller_side(A.P)
+    assert isinstance(A.gamma, fmpq)
+    u, v = int(A.gamma.p), int(A.gamma.q)
+    # With P = W/S and γ = u/v, the system is (vS - uW) y = v b, and S scales b or y.
+    factors = [v] * n if by_columns else [v * scale for scale in whole.scales]
+    sides = [fmpq_mat(n, 1, list(map(mul, b, factors))).numer_denom() for b in B]
+    if n > _SMALL and whole.count < _SPARSE * n * n:
+        rows = cleared_fractions(A.P).shifted(A.identity * v, u)
+        if solved := _solve_sparse(rows, [b.entries() for b, _ in sides]):
+            scales = whole.scales if by_columns else [1] * n
+            return [
+                _fractions(list(map(mul, y, scales)), d * below)
+                for (y, d), (_, below) in zip(solved, sides, strict=True)
+            ]
+    _check_dense(n)
+    M = whole.dense * -u
+    if A.identity:
+        for i, scale in enumerate(whole.scales):
+            M[i, i] += v * scale
+    Y = _solve_dense(M.transpose() if by_columns else M, [b for b, _ in sides])
+    if by_columns:
+        Y = [list(map(mul, y, whole.scales)) for y in Y]
+    return [
+        y if below == 1 else [x / below for x in y] for y, (_, below) in zip(Y, sides, strict=True)
+    ]
+
+
+def whole_determinant(A: list[Row]) -> fmpz:
+    if len(A) > _SMALL and (order := thin_order(A, _THIN)):
+        return fmpz(eliminate(_flint_rows(A), [], order)[0])
+    _check_dense(len(A))
+    return filled(A, len(A)).det()
+
+
+def _check_dense(n: int) -> None:
+    if 256 * n * n > MOST_BITS:
+        raise too_large("The solution", "use fewer states")
+
+
+def _flint_rows(A: list[Row]) -> list[Row]:
+    return [{j: fmpz(x) for j, x in row.items()} for row in A]
+
+
+def _solve_dense(A: fmpz_mat, B: list[fmpz_mat]) -> list[list[Any]]:
+    try:
+        if len(B) == 1:
+            return [A.solve(B[0]).entries()]
+        return list(A.solve(fmpz_mat([b.entries() for b in B]).transpose()).transpose().tolist())
+    except ZeroDivisionError:
+        raise singular() from None
+
+
+def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
+    """None where the dense solver is the best that is left."""
+    if order := thin_order(A, _THIN):
+        d, Y = eliminate(_flint_rows(A), B, order)
+        if not d:
+            raise singular()
+        return [(y, d) for y in Y]
+    if len(A) < _WORTH_FLOATS:
+        return None
+    from markov_exact.algebra.linear.refinement import refine  # loads SciPy
+
+    if solved := refine(A, B):
+        return solved
+    order = list(minimum_degree(A))
+    return lift(A, B, order) if sum(k for _, k in order) < _LITTLE_FILL * len(A) ** 2 else None
+
+
+def _fractions(numerators: Sequence[fmpz], d: fmpz) -> list[Any]:
+    return [fmpq(y, d) for y in numerators]

@@ -1,0 +1,96 @@
+"""Sparse whole-number systems by one factorisation in floats and exact residuals (Wan's method).
+
+Each round solves for the residual in floats, keeps some 40 bits of that, and works out the next
+residual in whole numbers. The floats only propose: `recovery` verifies the result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpz
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import splu
+
+from markov_exact.algebra.linear.clearing import Row
+from markov_exact.algebra.linear.recovery import Solved, recover
+
+_LARGEST_ENTRY = 2**52
+
+
+class _Stalled(Exception):
+    """The floats are not accurate enough for digits of this width."""
+
+
+def refine(A: Sequence[Row], B: Sequence[Sequence[fmpz]]) -> list[Solved] | None:
+    """The solution for each column of B, or None where A is too ill-conditioned for floats."""
+    entries = [x for row in A for x in row.values()]
+    if max(map(abs, entries), default=_LARGEST_ENTRY) >= _LARGEST_ENTRY:
+        return None
+    starts = np.cumsum([0, *map(len, A)])
+    columns = [j for row in A for j in row]
+    whole = csr_array((entries, columns, starts), shape=(len(A), len(A)), dtype=np.int64)
+    try:
+        lu = splu(whole.tocsc().astype(float), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0.1)
+    except RuntimeError:  # singular in floats
+        return None
+    determinant_bits = max(int(np.log2(abs(lu.U.diagonal())).sum()), 0)
+    # A singular A can solve for some b, but not for one at random.
+    trial = np.random.default_rng(0).integers(1, 2**40, len(A)).tolist()
+    for width in (6, 5, 4, 3, 2):
+        try:
+            _Digits(whole, lu, trial, width).extend(8 + 40 // width)
+            return recover(
+                A, B, lambda b: _Digits(whole, lu, b, width), 2 * determinant_bits, modular=False
+            )
+        except _Stalled:
+            continue
+    return None
+
+
+class _Digits:
+    """The expansion of A⁻¹b in digits of `width` bytes, most significant first."""
+
+    def __init__(self, A: Any, lu: Any, b: Sequence[fmpz | int], width: int) -> None:
+        self.A, self.lu, self.width = A, lu, width
+        self.digits: list[NDArray[np.int64]] = []
+        self.residual = np.zeros(len(b), np.int64)
+        # A long b enters one digit at a time, as in long division.
+        self.places = max(x.bit_length() for x in b) // (8 * width) + 1
+        text = b"".join(abs(int(x)).to_bytes(self.places * width, "little") for x in b)
+        parts = np.frombuffer(text, np.uint8).reshape(len(b), self.places, width)
+        signs = np.array([[-1 if x < 0 else 1] for x in b])
+        self.waiting = list((parts @ 256 ** np.arange(width, dtype=np.int64) * signs).T)
+
+    def extend(self, count: int) -> None:
+        base, r = 256**self.width, self.residual
+        while len(self.digits) < count:
+            incoming = self.waiting.pop() if self.waiting else 0
+            x = self.lu.solve(r * float(base) + incoming)
+            if not abs(x).max() < 2.0**61:
+                raise _Stalled
+            self.digits.append(np.rint(x).astype(np.int64))
+            # The terms wrap around 2⁶⁴, but their sum is small and so comes out right.
+            r = r * base + incoming - self.A @ self.digits[-1]
+        self.residual = r
+
+    def __call__(self, precision: int) -> tuple[list[fmpz], fmpz]:
+        shift = 8 * self.width
+        after_point = precision // shift + 1
+        count = self.places + after_point
+        self.extend(count)
+        n = len(self.residual)
+        parts = np.empty((n, count, self.width), np.uint8)
+        carry = np.zeros(n, "<i8")
+        for k in range(count):
+            carry += self.digits[count - 1 - k]
+            parts[:, k] = carry.view(np.uint8).reshape(n, 8)[:, : self.width]
+            carry >>= shift
+        values = [
+            fmpz(int.from_bytes(row.tobytes() + top.tobytes(), "little", signed=True))
+            for row, top in zip(parts, carry.reshape(n, 1), strict=True)
+        ]
+        return values, fmpz(1) << shift * after_point

@@ -1,0 +1,197 @@
+"""Choose the method for one block that holds symbols or irrational constants."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from operator import mul
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import fmpq_mpoly
+
+from markov_exact.algebra import limits
+from markov_exact.algebra.limits import Element
+from markov_exact.algebra.linear import resolvent
+from markov_exact.algebra.linear.clearing import (
+    Cleared,
+    Columns,
+    Pencil,
+    Row,
+    cleared_formulas,
+    cleared_fractions,
+    over_one_denominator,
+    ring_holding,
+    singular,
+)
+from markov_exact.algebra.linear.elimination import eliminate
+from markov_exact.algebra.linear.ordering import Order, minimum_degree, thin_order
+from markov_exact.algebra.linear.packing import Packing
+from markov_exact.algebra.linear.rational import solve_rational
+from markov_exact.algebra.rings import Ring
+from markov_exact.algebra.scalars import Formula, Rational, quotients
+
+Polynomials: TypeAlias = list[list[fmpq_mpoly]]
+
+_THIN = 2  # paths, cycles and trees
+_TINY = 3
+
+
+def solve_symbolic(A: Pencil, B: Columns) -> Columns:
+    """Solve for the columns B, where A or B holds a formula."""
+    ring = ring_holding([A.gamma], () if A.P.whole_rows else A.P.nonzero(), *B)
+    sides = [over_one_denominator(b, ring) for b in B]
+    numerators = [b for b, _ in sides]
+    if A.P.whole_rows and not isinstance(A.gamma, Formula):
+        split = _Split.of(numerators, ring)
+        Y = solve_rational(A, [list(map(Rational, c)) for c in split.columns])
+        d, X = ring.one, split.combine(Y, ring)
+    else:
+        system = System(A, ring)
+        d, X = system.solve(numerators)
+        if not ring.reduce(d):
+            raise singular()
+        if system.P.by_columns:
+            X = [list(map(mul, x, system.P.scales)) for x in X]
+    return [
+        quotients(ring, x, limits.product(d, below)) for x, (_, below) in zip(X, sides, strict=True)
+    ]
+
+
+class _Split(NamedTuple):
+    """Columns of polynomials, as combinations of as few columns of whole numbers as may be."""
+
+    columns: list[list[int]]
+    weights: list[dict[int, fmpq_mpoly]]
+
+    @staticmethod
+    def of(B: Polynomials, ring: Ring) -> _Split:
+        n = len(B[0])
+        used = [i for i in range(n) if any(b[i] for b in B)]
+        columns: list[list[int]] = []
+        weights = []
+        for b in B:
+            by_monomial: dict[Any, list[int]] = {}
+            for i, x in enumerate(b):
+                if len(x) + len(columns) > len(used) or len(by_monomial) > len(used):
+                    units = [[int(i == k) for i in range(n)] for k in used]
+                    return _Split(units, [dict(enumerate(b[k] for k in used)) for b in B])
+                for powers, c in x.terms():
+                    if powers not in by_monomial:
+                        by_monomial[powers] = [0] * n
+                    by_monomial[powers][i] = int(c.p)
+            monomials = [ring.context.term(1, powers) for powers in by_monomial]
+            weights.append(dict(enumerate(monomials, len(columns))))
+            columns += by_monomial.values()
+        return _Split(columns or [[0] * n], weights)
+
+    def combine(self, Y: Sequence[Sequence[Element]], ring: Ring) -> Polynomials:
+        """The solutions for the polynomials, from those for the whole numbers."""
+        X = []
+        for weights in self.weights:
+            x = None
+            for k, weight in weights.items():
+                if weight and isinstance(Y[k][0], fmpq_mpoly):
+                    part = Y[k] if weight.is_one() else [limits.product(weight, y) for y in Y[k]]
+                else:
+                    part = [weight * y for y in Y[k]]
+                x = list(part) if x is None else [a + b for a, b in zip(x, part, strict=True)]
+            X.append(x or [ring.one * 0] * len(Y[0]))
+        return X
+
+
+class System:
+    """A block with P = W/S and γ = u/v, as the polynomial system (vS - uW) y = v b.
+
+    S scales b where P was cleared by rows, and y where by columns.
+    """
+
+    def __init__(self, A: Pencil, ring: Ring) -> None:
+        self.A, self.ring = A, ring
+        self.P: Cleared = cleared_fractions(A.P) if A.P.whole_rows else cleared_formulas(A.P, ring)
+        (self.u,), self.v = over_one_denominator([A.gamma], ring)
+
+    def rows(self) -> list[Row]:
+        return self.P.shifted(self.v * self.A.identity, self.u)
+
+    def solve(self, B: Polynomials) -> tuple[fmpq_mpoly, Polynomials]:
+        """d = det(vS - uW), and d y for each column of B."""
+        n = len(self.P.W)
+        order = thin_order(self.P.W, _THIN) if self.A.P.count <= max(5 * n, _TINY**2) else None
+        if order is None:
+            packed = _Packed(self, B)
+            order = list(minimum_degree(self.P.W))
+            if packed.is_quicker_than(order):
+                return packed.solve()
+        factors = self.factors(self.v)
+        sides = [list(map(limits.product, b, factors)) for b in B]
+        d, X = eliminate(self.rows(), sides, order)
+        return self.ring.one * d, X
+
+    def factors(self, v: Element) -> list[Element]:
+        """What each entry of b is multiplied by."""
+        return [v if self.P.by_columns else v * scale for scale in self.P.scales]
+
+    def discount_position(self) -> int | None:
+        """Where γ is in the ring, if it is a lone generator that P does not hold."""
+        gens = self.ring.context.gens()
+        if not (self.A.identity and self.v.is_one() and self.u in gens):
+            return None
+        t = gens.index(self.u)
+        if self.A.P.whole_rows:
+            return t
+        entries = (x for row in self.P.W for x in row.values())
+        return None if any(x.degrees()[t] > 0 for x in (*self.P.scales, *entries)) else t
+
+
+class _Packed:
+    """A system in the form S - tW, with its cost by `resolvent`.
+
+    t is the discount where that is a symbol of its own. Any other A is I - t(I - A) at t = 1.
+    """
+
+    def __init__(self, system: System, B: Polynomials) -> None:
+        self.ring, one = system.ring, system.ring.one
+        t = system.discount_position()
+        if t is None:
+            identity = [one] * len(system.P.W)
+            self.S: Sequence[Element] = identity
+            self.W: Sequence[Row] = Cleared(identity, system.rows(), False).shifted(one, one)
+            self.factors = system.factors(system.v)
+        else:
+            self.S, self.W = system.P.scales, system.P.W
+            self.factors = system.factors(self.S[0] ** 0)
+        self.split = _Split.of(B, self.ring) if B else _Split([], [])
+        weight = max((sum(map(abs, c)) for c in self.split.columns), default=0) + 1
+        self.packing = Packing(self.ring, t, self.S, self.W, self.factors, weight)
+
+    def is_quicker_than(self, order: Order) -> bool:
+        """Compare with elimination in this order. The unit is about a nanosecond."""
+        packing, n, columns = self.packing, len(self.S), len(self.split.columns)
+        if packing.slots * packing.width * 8 * n * (1 + n * columns) > 2 * limits.MOST_BITS:
+            return False
+        words = packing.slots * packing.width / 8
+        terms = packing.slots * (1 if packing.t is None else n)
+        count = sum(map(len, self.W))
+        cost = (
+            words * (15_000 + 400 * n + n**3 + (count / n + 2) * words)
+            + n * columns * (2 * n * n + count * words * (1 + words / n) ** 0.6)
+            + (1 + n * columns) * terms * 300
+        )
+        if not packing.is_plain:  # with many symbols, most slots may stay empty
+            lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
+            terms = min(terms, prod(sum(map(len, line)) for line in lines))
+        each = 2000 + (terms / 6) ** 2 * (5 + (packing.width / 16) ** 1.6)
+        operations = sum(3 * k * (k + len(self.split.weights)) for _, k in order)
+        return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))
+
+    def solve(self) -> tuple[fmpq_mpoly, Polynomials]:
+        packing, n = self.packing, len(self.S)
+        S, W = list(map(packing.pack, self.S)), packing.pack_rows(self.W)
+        c = resolvent.denominator(S, W)
+        if not self.split.columns:
+            return packing.unpack(c), []
+        factors = list(map(packing.pack, self.factors))
+        B = [list(map(mul, column, factors)) for column in self.split.columns]
+        entries = list(map(packing.unpack, zip(*resolvent.numerators(S, W, c, B), strict=True)))
+        Y = [entries[start : start + n] for start in range(0, len(entries), n)]
+        return packing.unpack(c), self.split.combine(Y, self.ring)

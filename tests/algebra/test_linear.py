@@ -1,0 +1,217 @@
+"""Each method is judged by the residual, worked out entry by entry, and by Leibniz's formula."""
+
+import random
+import subprocess
+import sys
+from itertools import combinations, permutations
+from math import prod
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from markov_exact.algebra.linear import characteristic_polynomial, determinant, solve, symbolic
+from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, generated_by, symbol
+from markov_exact.errors import LimitError, SingularError
+
+p, q, r, gamma = map(symbol, ["p", "q", "r", "gamma"])
+root = generated_by(Generator("root", prime=2, order=2))
+e = generated_by(Generator("exp"))
+
+FRACTIONS = [ZERO, ZERO, ONE, -ONE, ONE / 2, ONE / 3, Rational(-7, 5), Rational(1, 10**30)]
+KINDS = [
+    FRACTIONS,
+    [ZERO, ZERO, ONE],
+    [*FRACTIONS, p, 1 - p, p / 3 - ONE / 2, -40 * p**2],
+    [ZERO, ZERO, ONE / 2, p, q, 1 - p - q, gamma],
+    [ZERO, ZERO, ONE, p / (2 * p + 3 * q), 1 / (1 + p), q / 7],
+    [ZERO, ONE, 2 * ONE, root, root / 2, 1 / e**2],
+]
+DISCOUNTS = [None, ONE, ZERO, Rational(9, 10), gamma, gamma, 1 / (1 + r), 1 - p, root, r / 2]
+
+
+@st.composite
+def matrices(draw, n, m):
+    entries = st.sampled_from(draw(st.sampled_from(KINDS)))
+    return Matrix({i: {j: draw(entries) for j in range(m)} for i in range(n)}, range(m))
+
+
+@st.composite
+def systems(draw):
+    n = draw(st.sampled_from([4, 3, 2, 1, 0]))
+    P, discount = draw(matrices(n, n)), draw(st.sampled_from(DISCOUNTS))
+    A = P if discount is None else IdentityMinus(P, discount)
+    return A, draw(matrices(n, draw(st.integers(0, 3))))
+
+
+def entry(A, s, t):
+    return int(s == t) - A.gamma * A.P[s, t] if isinstance(A, IdentityMinus) else A[s, t]
+
+
+def leibniz(A, n):
+    return sum(
+        (-ONE) ** sum(a > b for a, b in combinations(order, 2))
+        * prod(entry(A, i, j) for i, j in enumerate(order))
+        for order in permutations(range(n))
+    )
+
+
+def assert_solves(A, x, b):
+    P = A.P if isinstance(A, IdentityMinus) else A
+    for s, row in P.rows():
+        product = sum((y * x[t] for t, y in row.items()), ZERO)
+        assert (product if P is A else x[s] - A.gamma * product) == b[s]
+    for y in x.values():
+        if isinstance(y, Formula):
+            assert y.num.gcd(y.den).is_one()
+            assert y.den.leading_coefficient() == 1
+
+
+@pytest.fixture(params=["elimination", "resolvent"])
+def method(request, monkeypatch):
+    is_packed = request.param == "resolvent"
+    monkeypatch.setattr(symbolic, "thin_order", lambda *_: None)
+    monkeypatch.setattr(symbolic._Packed, "is_quicker_than", lambda *_: is_packed)
+
+
+@given(systems())
+def test_the_residual_is_zero_or_the_determinant_is(method, system):
+    A, B = system
+    expected = leibniz(A, len(B.labels))
+    assert determinant(A) == expected
+    if not expected:
+        with pytest.raises(SingularError):
+            solve(A, B)
+        return
+    X = solve(A, B)
+    for c in B.columns:
+        assert_solves(A, X.column(c), B.column(c))
+        assert solve(A, B.column(c)) == X.column(c)
+
+
+@given(st.integers(0, 4).flatmap(lambda n: matrices(n, n)))
+def test_the_characteristic_polynomial_is_the_determinant_of_x_minus_p(method, P):
+    coefficients, n = characteristic_polynomial(P), len(P.labels)
+    assert len(coefficients) == n + 1
+    expected = leibniz(Matrix.identity(P.labels) * r - P, n)
+    assert sum(c * r**k for k, c in enumerate(coefficients)) == expected
+
+
+def test_a_determinant_that_vanishes_only_by_the_square_of_a_root(method):
+    A = Matrix({0: {0: root, 1: ONE}, 1: {0: 2 * ONE, 1: root}})
+    with pytest.raises(SingularError):
+        solve(A, Vector({0: ONE, 1: ONE}))
+    # Here that minor is only a pivot on the way.
+    A = Matrix({0: A.row(0), 1: {**A.row(1), 2: ONE}, 2: {1: ONE, 2: ONE}})
+    b = Vector({0: ONE, 1: p, 2: ONE})
+    assert_solves(A, solve(A, b), b)
+
+
+@pytest.mark.parametrize("columns", ["xy", "ba"])
+def test_the_answer_is_labelled_by_the_columns(columns):
+    x, y = columns
+    A = Matrix({"a": {y: 2 * ONE}, "b": {x: ONE, y: ONE}}, columns)
+    solution = solve(A, Vector({"b": 5 * ONE, "a": 4 * ONE}))
+    assert list(solution.items()) == [(x, 3), (y, 2)]
+    assert determinant(A) == -2
+
+
+def walk(successors, weight):
+    rows = {s: {t: weight(s, t) for t in targets} for s, targets in enumerate(successors)}
+    return Matrix(
+        {s: {t: ONE * w / sum(row.values()) for t, w in row.items()} for s, row in rows.items()}
+    )
+
+
+def grid(k):
+    moves = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    return [
+        sorted({(y + a) * k + x + b for a, b in moves if 0 <= y + a < k and 0 <= x + b < k})
+        for y in range(k)
+        for x in range(k)
+    ]
+
+
+def shape(name, n):
+    rng = random.Random(n)
+    return {
+        "dense": [range(n)] * n,
+        "path": [range(max(i - 1, 0), min(i + 2, n)) for i in range(n)],
+        "ring": [[(i - 1) % n, (i + 1) % n] for i in range(n)],
+        "tree": [[j for j in ((i - 1) // 2, 2 * i + 1, 2 * i + 2) if 0 <= j < n] for i in range(n)],
+        "grid": grid(round(n**0.5)),
+        "random": [rng.sample(range(n), 3) for _ in range(n)],
+        "blocks": [range(i // 4 * 4, min(i // 4 * 4 + 5 + i // 4 % 4, n)) for i in range(n)],
+    }[name]
+
+
+SHAPES = ["path", "ring", "tree", "grid", "random", "blocks"]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("name", SHAPES)
+def test_large_rational_systems(name, turned):
+    rng = random.Random(1)
+    P = walk(shape(name, 196), lambda s, t: rng.randint(1, 9))
+    A = IdentityMinus(P.transposed if turned else P, Rational(9, 10))
+    B = Matrix({s: {0: Rational(s - 50, 1 + s % 7), 1: ONE * (s == 3)} for s in P.labels}, [0, 1])
+    X = solve(A, B)
+    for c in B.columns:
+        assert_solves(A, X.column(c), B.column(c))
+
+
+@pytest.mark.parametrize("name", ["path", "ring", "grid"])
+@pytest.mark.parametrize("b", [ZERO, ONE])
+def test_large_singular_systems(name, b):
+    P = walk(shape(name, 196), lambda s, t: 1 + (s + 2 * t) % 5)
+    assert determinant(IdentityMinus(P)) == 0
+    with pytest.raises(SingularError):
+        solve(IdentityMinus(P), Vector.constant(P.labels, b))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("name", ["dense", *SHAPES])
+@pytest.mark.parametrize("kind", ["discount", "both", "entries"])
+def test_larger_symbolic_systems(name, kind, turned):
+    n, rng = 9, random.Random(2)
+    P, other = (walk(shape(name, n), lambda s, t: rng.randint(1, 9)) for _ in range(2))
+    if kind != "discount":
+        P = P * p + other * (1 - p)
+    A = IdentityMinus(P.transposed if turned else P, ONE / 2 if kind == "entries" else gamma)
+    b = Vector({s: s + q * (s % 2) for s in P.labels})
+    assert_solves(A, solve(A, b), b)
+
+
+def test_gamblers_ruin_with_a_strong_bias_has_the_textbook_answer():
+    n, up = 300, Rational(1, 100)
+    Q = Matrix(
+        {i: {j: x for j, x in [(i - 1, 1 - up), (i + 1, up)] if 0 < j < n} for i in range(1, n)}
+    )
+    wins = solve(IdentityMinus(Q), Vector({n - 1: up}).on(Q.labels))
+    assert all(wins[i] == Rational(99**i - 1, 99**n - 1) for i in Q.labels)
+
+
+@pytest.mark.parametrize("dense", [True, False])
+def test_a_symbol_in_every_entry_is_refused(dense):
+    n = 30
+    P = Matrix(
+        {i: {j: symbol(f"p{i}_{j}") for j in range(0 if dense else i + 1, n)} for i in range(n)}
+    )
+    with pytest.raises(LimitError, match="symbols values"):
+        solve(IdentityMinus(P, gamma), Vector.constant(P.labels, ONE))
+
+
+def test_a_textbook_system_loads_neither_numpy_nor_scipy():
+    program = """
+import sys
+from markov_exact.algebra.linear import solve
+from markov_exact.algebra.matrices import IdentityMinus, Matrix
+from markov_exact.algebra.scalars import ONE, symbol
+P = Matrix({i: {(i + k) % 30: ONE / 3 for k in (1, 5, 11)} for i in range(30)})
+for discount in (ONE / 2, symbol("g")):
+    solve(IdentityMinus(P, discount), P.column(0))
+assert not {"numpy", "scipy", "sympy"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,0 +1,90 @@
+"""The methods for whole numbers, each forced on systems that `solve` might not give it."""
+
+import random
+
+import pytest
+from flint import fmpq, fmpz, fmpz_mat
+from hypothesis import given
+from hypothesis import strategies as st
+
+from markov_exact.algebra.linear import lifting
+from markov_exact.algebra.linear.elimination import eliminate
+from markov_exact.algebra.linear.ordering import minimum_degree
+from markov_exact.algebra.linear.refinement import refine
+
+
+def eliminated(A, B):
+    A = [{j: fmpz(x) for j, x in row.items()} for row in A]
+    d, Y = eliminate(A, B, list(minimum_degree(A)))
+    assert d == fmpz_mat(table(A)).det()
+    return [(y, d) for y in Y] if d else None
+
+
+def lifted(A, B):
+    return lifting.lift(A, B, list(minimum_degree(A)))
+
+
+def table(A):
+    return [[row.get(j, 0) for j in range(len(A))] for row in A]
+
+
+def assert_solved(A, B, solved):
+    for b, (y, d) in zip(B, solved, strict=True):
+        for row, side in zip(A, b, strict=True):
+            assert sum(x * fmpq(y[j], d) for j, x in row.items()) == side
+
+
+@st.composite
+def systems(draw):
+    n = draw(st.sampled_from([7, 5, 3, 2, 1]))
+    entries = st.sampled_from([1, 0, 0, -1, 2, 97, -1000])
+    A = [{j: x for j in range(n) if (x := draw(entries))} for _ in range(n)]
+    sides = st.sampled_from([1, 0, -3, 7**60, -(2**48), 2**48 - 1]).map(fmpz)
+    return A, draw(st.lists(st.lists(sides, min_size=n, max_size=n), min_size=1, max_size=3))
+
+
+@pytest.mark.parametrize("method", [eliminated, lifted, refine])
+@given(systems())
+def test_a_method_solves_exactly_or_declines(method, system):
+    A, B = system
+    solved = method(A, B)
+    if fmpz_mat(table(A)).det() == 0:
+        assert solved is None
+    elif solved or method is not refine:
+        assert_solved(A, B, solved)
+
+
+def walk_on_a_ladder(n, weight):
+    """I - Q in whole numbers, for a walk that is absorbed at one end."""
+    A = []
+    for i in range(n):
+        row = {j: -weight(i, j) for j in (i - 3, i - 1, i + 1, i + 3) if j < n}
+        A.append({j: x for j, x in row.items() if j >= 0} | {i: -sum(row.values())})
+    return A
+
+
+def test_floats_serve_for_a_well_conditioned_system():
+    rng = random.Random(0)
+    A = walk_on_a_ladder(90, lambda i, j: rng.randint(5, 9))
+    B = [[fmpz(rng.randint(-(10**k), 10**k)) for _ in A] for k in (1, 40, 0)]
+    assert_solved(A, B, refine(A, B))
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        lambda i, j: 1000 if j > i else 1,
+        lambda i, j: 1 if (i < 45) != (j < 45) else 10**40,
+        lambda i, j: 10**29 + (7 * i + j) ** 13,
+    ],
+    ids=["biased", "nearly reducible", "long entries"],
+)
+def test_lifting_takes_over_where_floats_fail(weight):
+    A = walk_on_a_ladder(90, weight)
+    B = [[fmpz(1)] * 90, [fmpz(i == 4) for i in range(90)]]
+    assert refine(A, B) is None
+    assert_solved(A, B, lifted(A, B))
+
+
+def test_lifting_declines_a_determinant_that_its_prime_divides():
+    assert lifted([{0: lifting._PRIME}], [[fmpz(1)]]) is None
