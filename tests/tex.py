@@ -19,4 +19,5 @@ def faults(latex):
 
 def assert_compiles(*fragments):
     """Several fragments share one run of TeX, which is much quicker."""
-    assert faults("\n\n\\newpage\n".join(fragments)) == []
+    found = faults("\n\n\\newpage\n".join(fragments))
+    assert not found, found

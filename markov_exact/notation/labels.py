@@ -30,7 +30,7 @@ MATH_COMMANDS = {
 _ESCAPED = {
     **{c: "\\" + c for c in "%&#$_{}"},
     "\\": r"\backslash",
-    "^": r"\wedge",
+    "^": r"\hat{\ }",
     "~": r"\sim",
     "|": r"\vert",
     "`": r"\backprime",

@@ -65,7 +65,9 @@ def is_small(x: Formula) -> bool:
 
 
 def _factored(x: Scalar, domain: Domain) -> Product:
-    (top, above), (bottom, below) = (_side(part(x), domain) for part in (numerator, denominator))
+    (top, above), (bottom, below) = (
+        factors_of(part(x), domain) for part in (numerator, denominator)
+    )
     number, factors = top / bottom, above + [(f, -k) for f, k in below]
     if number < 0:  # 1 - 2p rather than -(2p - 1), where neither is known to be positive
         for i, (f, k) in enumerate(factors):
@@ -78,7 +80,8 @@ def _mixes_signs(polynomial: Formula) -> bool:
     return len({c > 0 for c in polynomial.num.coeffs()}) == 2
 
 
-def _side(polynomial: Scalar, domain: Domain) -> Product:
+def factors_of(polynomial: Scalar, domain: Domain) -> Product:
+    """A number, and factors with whole coefficients that are positive where that is known."""
     if not isinstance(polynomial, Formula):
         return polynomial, []
     if is_small(polynomial):

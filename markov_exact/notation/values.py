@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, Entry
+from markov_exact.algebra.factors import content
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator, numerator
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_latex, label_text, text_width
 from markov_exact.notation.printing import Form, Printer, plain
+from markov_exact.notation.shapes import factors_of, is_small
 
 
 class Grid(NamedTuple):
@@ -61,14 +63,29 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
     if len(below) < 2:
         return ONE
     shared: Scalar = ONE
+    longest = max(len(d.num) for d in below)
     for d in below:
         shared *= denominator(shared / d)
-    lead = printer.shape(shared).lead.coefficient
-    shared /= lead
-    for x in scalars:  # take in the whole-number denominators too
-        shared *= Rational(printer.shape(numerator(x * shared)).lead.coefficient.q)
-    once = len(printer.text(shared)) + sum(len(printer.text(x * shared)) for x in scalars)
-    return shared if once < sum(len(printer.text(x)) for x in scalars) else ONE
+        if isinstance(shared, Formula) and len(shared.num) > 4 * longest:
+            return ONE
+    shared = tidy_denominator(shared, scalars, printer.domain)
+
+    def length(x: Scalar) -> int:
+        if isinstance(x, Formula) and not is_small(x):
+            return 10 * (len(x.num) + len(x.den))
+        return len(printer.text(x))
+
+    once = length(shared) + sum(length(x * shared) for x in scalars)
+    return shared if once < sum(map(length, scalars)) else ONE
+
+
+def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
+    """A multiple of a common denominator that is positive, and leaves whole coefficients."""
+    shared /= factors_of(shared, domain)[0]
+    for x in entries:
+        above = x * shared
+        shared *= Rational((content(above.num) if isinstance(above, Formula) else above).q)
+    return shared
 
 
 def _factored_out(grid: Grid, printer: Printer) -> tuple[Scalar, Grid]:

@@ -18,10 +18,10 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer
-from markov_exact.solutions.expressions import Expr, Name, Num, Operand, expr, same
+from markov_exact.solutions.expressions import Expr, Num, Operand, expr, same
 from markov_exact.solutions.settings import Notation
 
-Relation = Literal["=", "≈", "≠", "<", "≤", ">", "≥"]
+Relation = Literal["=", ":", "≈", "≠", "<", "≤", ">", "≥"]
 _SIGNS = {"<": {-1}, "≤": {-1, 0}, ">": {1}, "≥": {0, 1}}
 
 
@@ -155,10 +155,6 @@ class Shown(Block):
     value: Value
     letter: str | None = None
     boxed: bool = False
-
-    @property
-    def name(self) -> Name | None:
-        return None if self.letter is None else Name(self.letter, self.value)
 
 
 @dataclass(frozen=True)

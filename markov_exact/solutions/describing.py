@@ -39,7 +39,7 @@ def _matrix(letter: str, M: Matrix, opening: Paragraph, noun: str, n: Notation) 
     if len(M.labels) > MOST_STATES_SHOWN:
         yield opening + say(f"Its {noun} ${letter}$ is too large to print.")
     else:
-        yield opening + say(f"In its {noun} each {n.row} is the state that is left:")
+        yield opening + say(f"Its {noun}, from {n.row} to {n.column}, is")
         yield written(letter, M)
 
 

@@ -23,6 +23,11 @@ def named(states: Sequence[Any], last: str = "and") -> Paragraph:
     return joined(states or ["none"], last=f" {last} ")
 
 
+def the(state: Label) -> Paragraph:
+    """A state in a sentence that has numbers too: `Rain`, but `state 2`."""
+    return say("{}" if str(state)[:1].isalpha() else "state {}", state)
+
+
 def as_set(states: Sequence[Label]) -> Paragraph:
     shown = [*states[:8], "…", states[-1]] if len(states) > MOST_NAMES else states
     return Paragraph(("{", *joined(shown).text, "}"))

@@ -50,4 +50,5 @@ class Notation:
 
     def product(self, *factors: str) -> str:
         """A matrix product for `Maths`, given in the order of the row convention."""
-        return "".join(reversed(factors) if self.by_columns else factors)
+        joint = " " if any(len(factor) > 1 for factor in factors) else ""
+        return joint.join(reversed(factors) if self.by_columns else factors)

@@ -19,6 +19,15 @@ def test_a_shared_denominator_is_written_once():
     assert value_latex(law, Printer()).count("p + q") == 1
 
 
+def test_a_shared_denominator_is_positive():
+    v = Vector(
+        {s: read_scalar(f"{k}/(5 - 4gamma + gamma*p)") for s, k in zip("ab", "12", strict=True)}
+    )
+    assert value_text(v, Printer()) == "1/(5 - 4γ + γp) ×\n  a  1\n  b  2"
+    v = Vector({s: read_scalar(f"{k}/(5 - 4gamma)") for s, k in zip("abc", "123", strict=True)})
+    assert value_text(v, Printer()).startswith("1/(5 - 4γ) ×\n  a  1\n")
+
+
 def test_a_matrix_is_labelled_and_aligned():
     M = Matrix({"a": {"x": HALF}, "日本": {Group("yz"): Rational(1, 3)}}, ["x", Group("yz")])
     assert value_text(M, Printer(digits=2)).splitlines() == [

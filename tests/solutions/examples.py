@@ -22,6 +22,7 @@ def study():
     return mx.from_data(
         {
             "states": ["Review", "Practice", "Mastery"],
+            "actions": ["Consolidate", "Challenge"],
             "transitions": {
                 "Consolidate": [["3/5", "2/5", 0], [0, "4/5", "1/5"], [0, 0, 1]],
                 "Challenge": [["1/5", "4/5", 0], ["1/4", "1/4", "1/2"], [0, "1/5", "4/5"]],
@@ -51,7 +52,7 @@ def gridworld(discount="9/10"):
             cell, rewards[a][s] = jumps.get((i, j), step)
             transitions[a][s] = {cells[cell]: 1}
     data = {"states": list(cells.values()), "transitions": transitions, "rewards": rewards}
-    return mx.from_data(data | {"discount": discount})
+    return mx.from_data(data | {"actions": list(moves), "discount": discount})
 
 
 def ring(names, **more):

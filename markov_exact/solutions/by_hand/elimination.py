@@ -60,7 +60,7 @@ def _steps(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> Iterator[Block]:
         )
         if best != k:
             rows[k], rows[best] = rows[best], rows[k]
-            operations.append((_row(k), " ", Maths("↔"), " ", _row(best)))
+            operations.append((_row(k), Maths(" ↔ "), _row(best), " first"))
         pivot = rows[k][k]
         if symbols_of(pivot):
             yield say("The next pivot is {}{}.", pivot, nonzero(pivot, domain))
@@ -104,4 +104,4 @@ def _row(i: int) -> Name:
 
 
 def _becomes(i: int, operation: Expr) -> Text:
-    return _row(i), " ", Maths("←"), " ", operation
+    return _row(i), Maths(" ← "), operation

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import ZERO, Scalar, symbols_of
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, denominator, symbols_of
+from markov_exact.notation.printing import show
+from markov_exact.notation.values import tidy_denominator
 from markov_exact.solutions.blocks import Block, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
-from markov_exact.solutions.expressions import Expr, Name, Operand, combination
+from markov_exact.solutions.expressions import Expr, Name, combination
 
 MOST_UNKNOWNS = 12
-MOST_SUBSTITUTIONS = 20
+MOST_DISPLAYS = 12
 
 
 class Linear(NamedTuple):
@@ -22,13 +24,29 @@ class Linear(NamedTuple):
     constant: Scalar
     weights: Mapping[Label, Scalar]
 
-    def written(self, x: Name, known: Mapping[Label, Linear]) -> Expr:
-        """With the `known` right sides standing in for their unknowns."""
+    def written(self, x: Name, known: Mapping[Label, Expr] | None = None) -> Expr:
+        """With the `known` expressions standing in for their unknowns."""
+        return combination(self.weights, lambda t: (known or {}).get(t, x.at(t)), self.constant)
 
-        def term(t: Label) -> Operand:
-            return known[t].written(x, {}) if t in known else x.at(t)
+    def as_one_fraction(self, x: Name, domain: Domain) -> Expr:
+        """Over a common denominator, where several terms have one with symbols."""
+        below = self.denominator(domain)
+        if len(self.weights) + bool(self.constant) < 2 or not symbols_of(below):
+            return self.written(x)
+        return self.scaled(below).written(x) / below
 
-        return combination(self.weights, term, self.constant)
+    def denominator(self, domain: Domain) -> Scalar:
+        entries = [self.constant, *self.weights.values()]
+        shared: Scalar = ONE
+        for y in entries:
+            shared *= denominator(y * shared)
+        return tidy_denominator(shared, entries, domain)
+
+    def scaled(self, factor: Scalar) -> Linear:
+        return Linear(self.constant * factor, {t: w * factor for t, w in self.weights.items()})
+
+    def without(self, s: Label) -> Linear:
+        return Linear(self.constant, {t: w for t, w in self.weights.items() if t != s})
 
     def with_known(self, known: Mapping[Label, Linear]) -> Linear:
         constant, weights = self.constant, {t: w for t, w in self.weights.items() if t not in known}
@@ -38,10 +56,6 @@ class Linear(NamedTuple):
                 for u, inner in known[t].weights.items():
                     weights[u] = weights.get(u, ZERO) + w * inner
         return Linear(constant, {t: w for t, w in weights.items() if w})
-
-    def without(self, s: Label, divisor: Scalar | int = 1) -> Linear:
-        others = {t: w / divisor for t, w in self.weights.items() if t != s}
-        return Linear(self.constant / divisor, others)
 
 
 class Round(NamedTuple):
@@ -66,61 +80,60 @@ def plan(M: Matrix, b: Vector) -> list[Round] | None:
         divisor = 1 - before.weights.get(s, ZERO)
         if not divisor:
             return None
-        isolated = before.without(s, divisor)
-        changed = {
-            t: (side, side.with_known({s: isolated}))
-            for t, side in left.items()
-            if s in side.weights
-        }
-        left.update({t: after for t, (_, after) in changed.items()})
-        if not is_short([isolated.constant, *isolated.weights.values()], 90):
+        isolated = before.without(s).scaled(1 / divisor)
+        if not is_short([isolated.constant, *isolated.weights.values()], 100):
             return None
+        users = {t: side for t, side in left.items() if s in side.weights}
+        changed = {t: (side, side.with_known({s: isolated})) for t, side in users.items()}
+        left.update({t: after for t, (_, after) in changed.items()})
         rounds.append(Round(s, before, divisor, isolated, changed))
-    return rounds if sum(len(r.changed) for r in rounds) <= MOST_SUBSTITUTIONS else None
+    displays = sum(len(r.changed) + (r.divisor != 1) for r in rounds)
+    return rounds if displays <= MOST_DISPLAYS else None
 
 
-def _effort(s: Label, left: Mapping[Label, Linear]) -> tuple[int, int, bool]:
-    """How many terms isolating s would spread; then how many it has, and whether it divides."""
+def _effort(s: Label, left: Mapping[Label, Linear]) -> tuple[int, int, int]:
+    """How many terms isolating s would spread, how many it has, and how long its divisor is."""
     others = sum(t != s and t in left for t in left[s].weights)
     users = sum(t != s and s in side.weights for t, side in left.items())
-    return others * max(users, 1), others, s in left[s].weights
+    return others * max(users, 1), others, len(show(1 - left[s].weights.get(s, ZERO)))
 
 
 def substitution(x: Name, rounds: list[Round], domain: Domain) -> Iterator[Block]:
     """The working, once the equations have been stated."""
     for step in rounds:
-        yield from _isolating(x, step, domain)
+        found = step.isolated.as_one_fraction(x, domain)
+        if step.divisor != 1:
+            yield from _isolating(x, step, found, domain)
         if step.changed:
             words = "equations" if len(step.changed) > 1 else "equation"
             names = [x.at(t) for t in step.changed]
             yield say(f"Substitute for {{}} in the {words} for {{}}:", x.at(step.label), names)
             yield equations(
-                equation(x.at(t), old.written(x, {step.label: step.isolated}), new.written(x, {}))
+                equation(x.at(t), old.written(x, {step.label: found}), new.written(x))
                 for t, (old, new) in step.changed.items()
             )
     solved: dict[Label, Linear] = {}
     lines = []
     for step in reversed(rounds):
         side = step.isolated
-        done = side.with_known(solved)
-        if side.weights.keys() & solved.keys():
-            brief = is_short([solved[t].constant for t in side.weights if t in solved], 40)
-            middle = [side.written(x, solved if brief else {})]
-            lines.append(equation(x.at(step.label), *middle, done.written(x, {})))
-        solved[step.label] = done
+        if used := {t: solved[t] for t in side.weights if t in solved}:
+            middle = side.as_one_fraction(x, domain)
+            if is_short([side.constant, *(each.constant for each in used.values())], 24):
+                middle = side.written(x, {t: each.written(x) for t, each in used.items()})
+            side = side.with_known(used)
+            lines.append(equation(x.at(step.label), middle, side.written(x)))
+        solved[step.label] = side
     if lines:
         yield say("Substitute back:")
         yield equations(lines)
 
 
-def _isolating(x: Name, step: Round, domain: Domain) -> Iterator[Block]:
-    if step.divisor == 1:
-        return
+def _isolating(x: Name, step: Round, found: Expr, domain: Domain) -> Iterator[Block]:
     unknown = x.at(step.label)
-    if symbols_of(step.divisor):
-        why = nonzero(step.divisor, domain)
-        yield say("Collect the terms in {} and divide by {}{}:", unknown, step.divisor, why)
-    else:
-        yield say("Collect the terms in {} and divide:", unknown)
-    collected = equation(step.divisor * unknown, step.before.without(step.label).written(x, {}))
-    yield equations([collected, equation(unknown, step.isolated.written(x, {}))])
+    scale = step.before.denominator(domain) if symbols_of(step.divisor) else ONE
+    factor, rest = step.divisor * scale, step.before.without(step.label).scaled(scale)
+    action = "Collect" if scale == 1 else "Clear the denominators, collect"
+    divisor = say(" by {}{}", factor, nonzero(factor, domain)) if symbols_of(factor) else ()
+    yield say(action + " the terms in {} and divide{}:", unknown, divisor)
+    lines = [equation(factor * unknown, rest.written(x)), equation(unknown, found)]
+    yield from [equations(lines)] if is_short([factor], 20) else lines

@@ -1,21 +1,41 @@
-"""Systems of the form x = b + M x: how to state them, which route to take, and the check."""
+"""Systems of the form x = b + M x: how to state them, and which route to take."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.graphs import components
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import Formula, Scalar, symbol, symbols_of
-from markov_exact.solutions.blocks import Block, Equation, equation, equations, say
+from markov_exact.algebra.scalars import Formula, Scalar, symbols_of, total
+from markov_exact.solutions.blocks import (
+    Block,
+    Equation,
+    Paragraph,
+    equation,
+    equations,
+    joined,
+    say,
+)
 from markov_exact.solutions.by_hand.elimination import elimination
-from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.by_hand.substitution import plan, substitution
-from markov_exact.solutions.expressions import Decimal, Expr, Name, Num, combination, rewritten
+from markov_exact.solutions.expressions import Expr, Name, Num, combination
 
 MOST_EQUATIONS = 60
 EQUATIONS_OF_A_LARGER_SYSTEM = 8
+MOST_UNKNOWNS_WORKED = 24
+MOST_BLOCKS_OF_WORKING = 30
+
+
+def right_sides(x: Name, M: Matrix, b: Mapping[Label, Scalar]) -> dict[Label, Expr]:
+    """b(s) + Σ M(s, t) x(t) for each s of b, in the order of the columns."""
+    place = {t: i for i, t in enumerate(M.columns)}
+    return {
+        s: combination(dict(sorted(M.row(s).items(), key=lambda item: place[item[0]])), x.at, y)
+        for s, y in b.items()
+    }
 
 
 def stated(lines: Sequence[Equation], count: int | None = None) -> Iterator[Block]:
@@ -28,6 +48,76 @@ def stated(lines: Sequence[Equation], count: int | None = None) -> Iterator[Bloc
         yield say("and {} more of the same form.", count - EQUATIONS_OF_A_LARGER_SYSTEM)
 
 
+def solving(x: Name, M: Matrix, b: Vector, domain: Domain, *, full: bool = True) -> Iterator[Block]:
+    """The working for x = b + M x, on the route that a person would take.
+
+    `x.known` holds the solution. The equations must have been stated already.
+    """
+    steps = _part_by_part(x, M, b, domain) if full and len(b) <= MOST_UNKNOWNS_WORKED else None
+    if steps is not None and len(steps) <= MOST_BLOCKS_OF_WORKING:
+        yield from steps
+    elif len(b) > 1:
+        yield without_working(len(b))
+
+
+def without_working(count: int) -> Paragraph:
+    return say(
+        "These are {} linear equations in as many unknowns; solve them by elimination.", count
+    )
+
+
+def _part_by_part(x: Name, M: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
+    """Unknowns that depend on each other form a part, which is solved after those that it needs."""
+    parts = [[s for s in M.labels if s in part] for part in components(M.labels, M.row)]
+    if len(parts) == 1:
+        return _one_part(x, M, b, domain)
+    steps: list[Block] = []
+    for alone, run in groupby(parts, lambda part: len(part) == 1):
+        if alone:
+            steps += _one_at_a_time(x, M, b, [s for (s,) in run if M.row(s)], domain)
+            continue
+        for part in run:
+            inner = M.block(part)
+            rest = Vector({s: b[s] + _from_outside(x, M.row(s), part) for s in part})
+            names = [x.at(s) for s in part]
+            if all(len(M.row(s)) == len(inner.row(s)) for s in part):
+                steps.append(say("The equations for {} hold no other unknown.", names))
+            else:
+                steps.append(say("With what is known by now, the equations for {} are", names))
+                sides = right_sides(x, inner, rest)
+                steps.append(equations(equation(x.at(s), sides[s]) for s in part))
+            if (working := _one_part(x, inner, rest, domain)) is None:
+                return None
+            steps += working
+    return steps
+
+
+def _from_outside(x: Name, row: Mapping[Label, Scalar], part: list[Label]) -> Scalar:
+    return total(w * x.known[t] for t, w in row.items() if t not in part)
+
+
+def _one_at_a_time(
+    x: Name, M: Matrix, b: Vector, labels: list[Label], domain: Domain
+) -> Iterator[Block]:
+    lines = []
+    for s in labels:
+        others = {t: w for t, w in M.row(s).items() if t != s}
+        brief = is_short([x.known[t] for t in others], 30)
+        side = combination(others, x.known.__getitem__ if brief else x.at, b[s])
+        lines.append(equation(x.at(s), side / (1 - Num(M[s, s])) if M[s, s] else side, x.known[s]))
+    if not lines:
+        return
+    divisors = list(dict.fromkeys(1 - M[s, s] for s in labels if M[s, s]))
+    opening = "The equation for {} has no other unknown left"
+    if lines[1:]:
+        opening = "Taken in this order, each equation has only one unknown left"
+    opening += ". Where it stands on both sides, collect it and divide" * bool(divisors)
+    yield say(opening + ":", x.at(labels[0]))
+    yield equations(lines)
+    if remarks := [say("{}{}", d, nonzero(d, domain)) for d in divisors if symbols_of(d)]:
+        yield say("This divides by {}.", joined(remarks, "; by ", "; and by "))
+
+
 def is_thin(M: Matrix) -> bool:
     """Whether substitution beats row operations: few unknowns, few links, or symbols."""
     links = sum(t != s for s, row in M.rows() for t in row)
@@ -35,77 +125,21 @@ def is_thin(M: Matrix) -> bool:
     return links <= max(2 * len(M.labels) - 2, 2) or has_symbols
 
 
-def solving(x: Name, M: Matrix, b: Vector, domain: Domain, *, full: bool = True) -> Iterator[Block]:
-    """The working for x = b + M x, on the route that a person would take.
-
-    `x.known` holds the solution. The equations must have been stated already.
-    """
-    rounds = plan(M, b) if full else None
-    steps = None
-    if full and not (rounds and is_thin(M)):
-        steps = by_rows(x, Matrix.identity(M.labels) - M, b, domain)
-    if steps:
-        yield say("Move the unknowns to the left.")
-        yield from steps
-    elif rounds:
-        yield from substitution(x, rounds, domain)
-    elif len(M.labels) > 1:
-        yield say("Solving these {} linear equations by elimination gives the result.", len(b))
+def _one_part(x: Name, M: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
+    rounds = plan(M, b)
+    if not (rounds and is_thin(M)) and (
+        steps := by_rows(x, Matrix.identity(M.labels) - M, b, domain)
+    ):
+        return steps
+    return list(substitution(x, rounds, domain)) if rounds else None
 
 
 def by_rows(x: Name, A: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
     """Row reduction of A x = b, or None where it is too much for paper."""
     X = Matrix({t: {0: x.known[t]} for t in A.columns}, [0])
     steps = elimination(A, Matrix({s: {0: y} for s, y in b.items()}, [0]), X, domain)
-    order = [x.at(t) for t in A.columns]
-    return steps and [say("With columns for {}, reduce the augmented matrix:", order), *steps]
-
-
-def checking(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Iterator[Block]:
-    """Put the solution into a few right sides, each of which should give its x(label).
-
-    Long formulas are checked at one point, and long fractions in decimals.
-    """
-    chosen = dict(list(sides.items())[: 3 if len(sides) <= 3 else 1])
-    numbers: list[Scalar] = [x.known[s] for s in chosen]
-
-    def collect(leaf: Expr) -> Expr:
-        numbers.append(leaf.value())
-        return leaf
-
-    for side in chosen.values():
-        rewritten(side, collect)
-    point, where = {}, say("")
-    symbols = sorted({name for y in numbers for name in symbols_of(y)})
-    if symbols and not is_short(numbers, 28):
-        for sample in domain.samples(1, symbols):
-            point = {name: sample[name] for name in symbols}
-            pairs = [say("{} $=$ {}", symbol(name), y) for name, y in point.items()]
-            where = say(", at {}", pairs)
-    numbers = [substitute(y, point) for y in numbers]
-    is_rounded = not is_short(numbers, 16) and not any(map(symbols_of, numbers))
-
-    def number(leaf: Expr) -> Expr:
-        kind = Decimal if is_rounded and isinstance(leaf, Name) else Num
-        return kind(substitute(leaf.value(), point))
-
-    which = "equations" if len(chosen) > 1 else "equation"
-    yield say(f"Put the result into the {which} for {{}}{{}}:", [x.at(s) for s in chosen], where)
-    yield equations(
-        equation(
-            rewritten(side, number),
-            number(x.at(s)),
-            Name(x.letter, substitute(x.known[s], point), (*x.args, s)),
-            relation="≈" if is_rounded else "=",
-        )
-        for s, side in chosen.items()
+    opening = say(
+        "Move the unknowns to the left, in the order {}, and reduce the augmented matrix:",
+        joined([x.at(t) for t in A.columns]),
     )
-
-
-def right_sides(x: Name, M: Matrix, b: Mapping[Label, Scalar]) -> dict[Label, Expr]:
-    """b(s) + Σ M(s, t) x(t) for each s of b, in the order of the columns."""
-    place = {t: i for i, t in enumerate(M.columns)}
-    return {
-        s: combination(dict(sorted(M.row(s).items(), key=lambda item: place[item[0]])), x.at, y)
-        for s, y in b.items()
-    }
+    return steps and [opening, *steps, say("The last column is the solution.")]

@@ -7,14 +7,24 @@ from collections.abc import Iterator
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Formula
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.checking import checking
+from markov_exact.solutions.by_hand.elimination import MOST_ROWS
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, checking, right_sides, stated
+from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, stated
 from markov_exact.solutions.expressions import Expr, Name, Num, column, identity, matrix, ones
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.structure import transient_and_closed
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, adding_up, largest, written
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    adding_up,
+    largest,
+    named,
+    the,
+    written,
+)
 from markov_exact.theory.absorption import (
     Absorption,
     AbsorptionTime,
@@ -50,8 +60,8 @@ def _inverting(lesson: Lesson, form: CanonicalForm, N: Matrix) -> Iterator[Block
     if len(N.labels) <= MOST_STATES_SHOWN:
         yield say("Here")
         yield written("Q", form.Q)
-        yield equation(A, matrix(A.value()))
-        if lesson.full:
+        if lesson.full and len(N.labels) <= MOST_ROWS:
+            yield equation(A, matrix(A.value()))
             yield from inversion(A, N, lesson.domain, lesson.notation)
 
 
@@ -84,8 +94,8 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
         yield equation(Name("N", N) @ A, *product, identity(Q.labels))
     else:
         yield say(
-            f"A visit to {{}} is the start or comes after a first step, so the {lesson.notation.column} "
-            "$x$ of $N$ for that state solves a first-step equation.",
+            f"A visit to {{}} is the start or comes after a first step, so the "
+            f"{lesson.notation.column} $x$ of $N$ for that state solves a first-step equation.",
             s,
         )
         x = Name("x", N.column(s))
@@ -94,7 +104,7 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
         yield say(
             f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
             f"before it {_until(work.form)}.",
-            s,
+            the(s),
             about(N[s, s]),
         )
 
@@ -126,11 +136,16 @@ def absorption(lesson: Lesson) -> Iterator[Block]:
     s = B.labels[0]
     if B.columns[1:]:
         yield Heading("Check")
-        words = say(f"The chain ends somewhere, so the {n.row} for {{}} adds up to 1", s)
+        words = say(f"The chain ends somewhere, so the {n.row} for {{}} adds up to 1", the(s))
         yield from adding_up(list(B.row(s).values()), 1, words)
         c = (largest(B.full_row(s)) or list(B.row(s)))[0]
         if is_short([B[s, c]]):
-            yield say("So from {} the chain ends in {} with probability {}.", s, c, about(B[s, c]))
+            yield say(
+                "So from {} the chain ends in {} with probability {}.",
+                the(s),
+                the(c),
+                about(B[s, c]),
+            )
 
 
 def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> Iterator[Block]:
@@ -148,8 +163,16 @@ def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> It
         h = Name(
             letter, Vector({**B.column(c), **dict.fromkeys(members, ONE)}).on(found.chain.states)
         )
-        yield say("For ending in {} the equations are", c)
-        yield from first_steps(lesson, h, found.chain.P, Vector.constant(B.labels, ZERO))
+        hopeful = [s for s in B.labels if B[s, c]]
+        if hopeless := [s for s in B.labels if not B[s, c]]:
+            yield say(
+                f"No path leads to {{}} from {{}}, so there ${letter} = 0$.",
+                the(c),
+                named(hopeless, "or"),
+            )
+        if hopeful:
+            yield say("For ending in {} the equations are", the(c))
+            yield from first_steps(lesson, h, found.chain.P, Vector.constant(hopeful, ZERO))
     if len(systems) == len(worked) + 1:
         yield say("The probability of ending in {} is what is left of 1.", systems[-1][0])
     elif len(systems) > len(worked):
@@ -171,8 +194,8 @@ def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Iterator[Bl
         yield equation(t, N @ one, *_product(N.known, column(one.known)), *written_out)
     else:
         yield say(
-            f"Let ${t.letter}(s)$ be the mean time from $s$. Count the first step, and condition on "
-            "where it leads. Only transient states add more time:"
+            f"Let ${t.letter}(s)$ be the mean time from $s$. Count the first step, and condition "
+            "on where it leads. Only transient states add more time:"
         )
         yield Maths(f"{t.letter}(s) = 1 + ∑_u Q(s, u) {t.letter}(u)")
         yield say("Here $Q$ holds the steps between transient states. State by state,")
@@ -189,7 +212,7 @@ def absorption_time(lesson: Lesson) -> Iterator[Block]:
     yield from checking_first_steps(lesson, t, Q, Vector.constant(Q.labels, ONE))
     if is_short([work.t[s := (largest(work.t) or Q.labels)[0]]]):
         yield say(
-            f"So from {{}} the chain {until} after {{}} steps on average.", s, about(work.t[s])
+            f"So from {{}} the chain {until} after {{}} steps on average.", the(s), about(work.t[s])
         )
 
 
@@ -198,10 +221,10 @@ def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
     work: AbsorptionVariance = lesson.record
     form, Q = work.time.form, work.time.form.Q
     t = Name(lesson.letter("t", "τ"), work.time.t)
-    y, variance = Name(lesson.letter("y", "z"), work.Nt), Name("Var", work.variance)
+    y, variance = Name(lesson.letter("y", "z"), work.Nt), Name("σ^2", work.variance)
     yield say(
-        f"From each transient state, find the variance of the number of steps $T$ until the chain "
-        f"{_until(form)}."
+        f"From each transient state, find the variance of the number of steps $T$ until the "
+        f"chain {_until(form)}."
     )
     yield from _finding_times(lesson, work.time, t)
     product = lesson.notation.product("N", t.letter)
@@ -222,10 +245,10 @@ def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
         numbers = [twice - mean - mean**2] if is_short([mean.x, y.known[s]], 24) else []
         lines.append(equation(variance.at(s), 2 * y.at(s) - t.at(s) - t.at(s) ** 2, *numbers))
     yield from stated(lines, len(Q.labels))
-    yield from lesson.answer("Var")
+    yield from lesson.answer("σ^2")
     yield from checking_first_steps(lesson, y, Q, t.known)
     if is_short([t.known[s := Q.labels[0]], work.variance[s]], 30):
         yield say(
             "So from {} the time has mean {} and variance {}.",
-            *(s, about(t.known[s]), about(work.variance[s])),
+            *(the(s), about(t.known[s]), about(work.variance[s])),
         )

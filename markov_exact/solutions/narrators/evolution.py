@@ -17,6 +17,7 @@ from markov_exact.solutions.phrases import (
     largest,
     named,
     starting,
+    the,
 )
 from markov_exact.theory.evolution import Evolution, Power
 
@@ -50,13 +51,13 @@ def power(lesson: Lesson) -> Iterator[Block]:
     yield from lesson.answer(f"P^{{{n}}}")
     s = P.labels[0]
     yield Heading("Check")
-    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", s)
+    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", the(s))
     yield from adding_up(list(work.power.row(s).values()), 1, words)
     t = (largest(work.power.full_row(s)) or list(work.power.row(s)))[-1]
     if is_short([work.power[s, t]]):
         yield say(
             "So a chain that starts in {} is in {} after {} with probability {}.",
-            *(s, t, counted(n, "step"), about(work.power[s, t])),
+            *(the(s), the(t), counted(n, "step"), about(work.power[s, t])),
         )
 
 
@@ -93,11 +94,11 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         counted(n, "step"),
     )
     yield say(
-        f"Write the distribution at time $n$ as a {notation.row} vector ${mu}_n$. To be in $t$ after "
-        "one more step, the chain must be in some $s$ and then move from $s$ to $t$, so"
+        f"Write the distribution at time $n$ as a {notation.row} vector ${mu}_n$. To be in $t$ "
+        "after one more step, the chain must be in some $s$ and then move from $s$ to $t$, so"
     )
-    step, whole = notation.product(f"{mu}_n ", "P "), notation.product(f"{mu}_0 ", "P^n ")
-    yield Maths(f'{mu}_{{n + 1}} = {step}" and hence " {mu}_n = {whole.strip()}')
+    step, whole = notation.product(f"{mu}_n", "P"), notation.product(f"{mu}_0", "P^n")
+    yield Maths(f'{mu}_{{n + 1}} = {step}" and hence " {mu}_n = {whole}')
     if lesson.full and n and len(P.labels) <= MOST_STATES_SHOWN:
         yield from _stepping(work, mu)
     yield from lesson.answer(f"{mu}_{{{n}}}")

@@ -8,17 +8,17 @@ from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.solutions.blocks import Block, Heading, Maths, bullets, equation, say
+from markov_exact.solutions.by_hand.checking import checking
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import (
     MOST_EQUATIONS,
-    checking,
     right_sides,
     solving,
     stated,
 )
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.phrases import about, largest, named
+from markov_exact.solutions.phrases import about, largest, named, the
 from markov_exact.theory.hitting import HittingProbability, HittingTime
 
 
@@ -31,7 +31,8 @@ def first_steps(
     """
     Q = P.block(cost.labels)
     outside = P.block(cost.labels, (t for t in P.columns if t not in cost))
-    b = Vector({s: y + Vector(x.known).dot(outside.row(s)) for s, y in cost.items()})
+    known = Vector(x.known)
+    b = Vector({s: y + known.dot(outside.row(s)) for s, y in cost.items()})
     shown = cost.labels[:MOST_EQUATIONS]
     whole, reduced = right_sides(x, P, cost.on(shown)), right_sides(x, Q, b.on(shown))
     yield from stated([equation(x.at(s), whole[s], reduced[s]) for s in shown], len(cost))
@@ -85,7 +86,7 @@ def hitting_probability(lesson: Lesson) -> Iterator[Block]:
     if found.maybe and is_short([work.h[s := found.maybe[0]]]):
         yield say(
             "So a chain that starts in {} reaches {} with probability {}.",
-            s,
+            the(s),
             goal,
             about(work.h[s]),
         )
@@ -118,4 +119,6 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
     yield from checking_first_steps(lesson, k, P, work.cost)
     finite = work.k.on(work.cost)
     if finite and is_short([finite[s := (largest(finite) or finite.labels)[0]]]):
-        yield say("So from {} it takes {} steps on average to reach {}.", s, about(finite[s]), goal)
+        yield say(
+            "So from {} it takes {} steps on average to reach {}.", the(s), about(finite[s]), goal
+        )

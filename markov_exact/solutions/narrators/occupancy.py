@@ -29,8 +29,8 @@ def _counting_visits(lesson: Lesson, work: Occupancy, d: Name, mark: str) -> Ite
     mu = lesson.letter("μ", "ν")
     factor = f"(1 - {g}) " * work.normalized
     yield say(
-        f"The occupancy ${d.letter}(s) = {factor}∑_n {g}^n Pr(X_n = s)$ counts the visits to $s$ from "
-        f"time 0 on, the one at time $n$ with weight ${g}^n$. "
+        f"The occupancy ${d.letter}(s) = {factor}∑_n {g}^n Pr(X_n = s)$ counts the visits "
+        f"to $s$ from time 0 on, the one at time $n$ with weight ${g}^n$. "
         + f"The factor $1 - {g}$ makes it add up to 1. " * work.normalized
         + f"A visit is either the start, whose law is ${mu}$, or one step after another visit:"
     )

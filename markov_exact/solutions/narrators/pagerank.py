@@ -9,9 +9,9 @@ from markov_exact.algebra.scalars import ONE
 from markov_exact.models.base import State
 from markov_exact.models.chains import WebGraph
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.checking import checking
 from markov_exact.solutions.by_hand.systems import (
     MOST_EQUATIONS,
-    checking,
     right_sides,
     solving,
     stated,

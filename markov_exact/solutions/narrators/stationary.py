@@ -20,16 +20,17 @@ from markov_exact.solutions.blocks import (
     equations,
     say,
 )
+from markov_exact.solutions.by_hand.checking import checking
 from markov_exact.solutions.by_hand.substitution import plan, substitution
 from markov_exact.solutions.by_hand.systems import (
     MOST_EQUATIONS,
     by_rows,
-    checking,
     is_thin,
     right_sides,
     stated,
+    without_working,
 )
-from markov_exact.solutions.expressions import Name, Num, added, times
+from markov_exact.solutions.expressions import Expr, Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
@@ -53,7 +54,7 @@ def _principle(lesson: Lesson) -> Iterator[Block]:
     pi = n.stationary
     yield say(
         f"A stationary distribution is a {n.row} vector ${pi}$ that one step leaves unchanged, "
-        f"${n.product(pi + ' ', 'P ').strip()} = {pi}$, and whose entries add up to 1:"
+        f"${n.product(pi, 'P')} = {pi}$, and whose entries add up to 1:"
     )
     yield Maths(f'{pi}(t) = ∑_s {pi}(s) P(s, t) " for every state " t" and " ∑_s {pi}(s) = 1')
 
@@ -79,7 +80,8 @@ def finding_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
     anchor = max(reversed(states), key=lambda t: len(into.row(t)))
     others = [t for t in states if t != anchor]
     yield say(
-        "Their sum says nothing, so any one of them follows from the rest. Replace the one for {} by",
+        "Any one of them follows from the others, since both sides add up to the same. "
+        "Replace the one for {} by",
         pi.at(anchor),
     )
     if len(states) <= MOST_STATES_SHOWN:
@@ -98,7 +100,6 @@ def _solving_balance(lesson: Lesson, pi: Name, M: Matrix, anchor: State) -> Iter
         A = Matrix({**dict(A.rows()), anchor: Vector.constant(M.columns, ONE)}, M.columns)
         steps = by_rows(pi, A, Vector({anchor: ONE}).on(A.labels), lesson.domain)
     if steps:
-        yield say("Move the unknowns to the left.")
         yield from steps
     elif rounds:
         if working := list(substitution(pi, rounds, lesson.domain)):
@@ -106,9 +107,7 @@ def _solving_balance(lesson: Lesson, pi: Name, M: Matrix, anchor: State) -> Iter
             yield from working
         yield from _normalising(lesson, pi, M.columns, anchor)
     else:
-        yield say(
-            "Solving these {} linear equations by elimination gives the result.", len(M.columns)
-        )
+        yield without_working(len(M.columns))
 
 
 def _normalising(
@@ -162,7 +161,7 @@ def _by_detailed_balance(lesson: Lesson, pi: Name, P: Matrix, is_tree: bool) -> 
     lines = (
         equation(
             pi.at(t),
-            Num(P[s, t]) / P[t, s] * pi.at(s),
+            _ratio(P, s, t) * pi.at(s),
             times(law[t] / law[anchor], pi.at(anchor)),
         )
         for s, t in _spanning_links(P, anchor)
@@ -171,6 +170,10 @@ def _by_detailed_balance(lesson: Lesson, pi: Name, P: Matrix, is_tree: bool) -> 
     if not is_tree:
         yield say("These ratios satisfy detailed balance on every other link as well.")
     yield from _normalising(lesson, pi, P.labels, anchor)
+
+
+def _ratio(P: Matrix, s: State, t: State) -> Expr:
+    return Num(P[s, t]) if P[t, s] == 1 else Num(P[s, t]) / P[t, s]
 
 
 def _spanning_links(P: Matrix, root: State) -> Iterator[tuple[State, State]]:
@@ -251,7 +254,7 @@ def stationary_distributions(lesson: Lesson) -> Iterator[Block]:
     if names[1:]:
         yield say(
             "The stationary distributions are exactly the mixtures of {}, with weights of at "
-            "least 0 that add up to 1. Which one the chain settles into depends on where it starts.",
+            "least 0 that add up to 1. The start decides which one the chain settles into.",
             named(names),
         )
     else:
@@ -293,7 +296,7 @@ def _weighing(work: DetailedBalance, w: Name, P: Name) -> Iterator[Block]:
     )
     lines = [equation(w.at(members[0]), 1) for members in classes]
     lines += [
-        equation(w.at(t), Num(P.known[s, t]) / P.known[t, s] * w.at(s), w.known[t])
+        equation(w.at(t), _ratio(P.known, s, t) * w.at(s), w.known[t])
         for s, t in tree[:MOST_EQUATIONS]
     ]
     yield from stated(lines, len(w.known))

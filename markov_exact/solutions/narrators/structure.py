@@ -155,8 +155,8 @@ def finding_period(found: Periodicity) -> Iterator[Block]:
         parts = [as_set(part) for part in found.cyclic_classes]
         cycle = [*parts[:3], "…", parts[-1]] if d > LONGEST_TOUR else parts
         yield say(
-            "Every arrow of the class goes from one of the sets {} to the next, so every return "
-            "takes a multiple of {} steps.",
+            "The chain moves round the sets {} in turn, so every return takes a multiple of {} "
+            "steps.",
             as_path([*cycle, parts[0]]),
             Rational(d),
         )
@@ -255,7 +255,7 @@ def canonical_form(lesson: Lesson) -> Iterator[Block]:
     if found.transient and len(form.P.labels) <= MOST_STATES_SHOWN:
         yield say(
             "The block $Q$ holds the steps between transient states, and $R$ the steps from a "
-            "transient state to a recurrent one. No step leads back, which gives the block of zeros."
+            "transient state to a recurrent one. No step leads back, hence the block of zeros."
         )
         yield written("Q", form.Q)
         yield written("R", form.R)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.entries import Infinity, symbols_in
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO, Scalar
@@ -29,7 +29,7 @@ from markov_exact.solutions.expressions import (
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, as_set, largest, named
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, as_set, largest, named, the
 from markov_exact.theory.evaluation import Discounted, Evaluation, LongRun, Undiscounted
 from markov_exact.theory.policies import ActionValues, Advantages, PolicyEvaluation
 
@@ -56,9 +56,7 @@ def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Blo
     if isinstance(work, Undiscounted):
         yield from _undiscounted(lesson, work, Name(V, work.v), mark)
     elif lesson.method == "matrices":
-        yield say(
-            f"In matrices, ${V} = r{mark} + {gamma}{n.product(f'P{mark} ', V + ' ').strip()}$."
-        )
+        yield say(f"In matrices, ${V} = r{mark} + {gamma}{n.product('P' + mark, V)}$.")
         P = Name(n.discount, process.gamma) * Name("P" + mark, process.chain.P)
         yield from _by_inverse(lesson, Name(V, work.v), P, Name("r" + mark, process.r))
     else:
@@ -185,12 +183,9 @@ def values(lesson: Lesson) -> Iterator[Block]:
     yield from lesson.answer(V.letter)
     yield from _checking_values(lesson, work, V)
     total = f"expected total {'discounted ' * (process.gamma != 1)}{_noun(process)}"
-    if best := largest(work.v.map(lambda x: -x) if process.minimize else work.v):
-        yield say(
-            f"The best start is {{}}, with an {total} of {{}}.",
-            named(best, "or"),
-            about(work.v[best[0]]),
-        )
+    s = next((s for s, x in work.v.items() if x), process.states[0])
+    if is_short([work.v[s]], 24) or not symbols_in(work.v[s]):
+        yield say(f"So from {{}} the {total} is {{}}.", the(s), about(work.v[s]))
     else:
         yield say(f"Each value is the {total} of a process that starts in that state.")
 

@@ -32,6 +32,7 @@ _STYLE = """<style>
 .markov-exact .system math { margin: 0.15em 0 }
 .markov-exact .boxed { border: 1px solid }
 .markov-exact p.boxed { width: fit-content; margin: 0.7em auto; padding: 0.4em 0.8em }
+.markov-exact msup > mi:first-child { padding-right: 0.12em }
 .markov-exact mtd { padding: 0.25em 0.5em }
 .markov-exact mtd.bar { border-left: 1px solid }
 .markov-exact mtr.head mtd { border-bottom: 1px solid }

@@ -13,7 +13,7 @@ from markov_exact.solutions.render.lines import Line, broken
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.render.writers import Writer
 
-MOST_UNBROKEN_LINES = 16  # a box or a tabular cannot break across pages
+MOST_UNBROKEN_LINES = 20  # a box or a tabular cannot break across pages
 _SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[T1]{fontenc}
@@ -50,7 +50,8 @@ def alignment(lines: Sequence[Line], notes: Sequence[str]) -> str:
         + (f" && {note}" if note else "")
         for line, note in zip(lines, notes, strict=True)
     ]
-    return " \\\\\n".join(rows)
+    gap = "[4pt]" if any(r"\frac" in row or r"\begin" in row for row in rows) else ""
+    return f" \\\\{gap}\n".join(rows)
 
 
 def _continuation(line: Line) -> str:
@@ -94,6 +95,9 @@ class LatexRenderer(Renderer):
     def paragraph(self, paragraph: Paragraph) -> str:
         text = self.text(paragraph.text)
         if not paragraph.boxed:
+            formulas = (part for part in paragraph.text if not isinstance(part, str))
+            if any(self.writer.text_width((f,)) > 0.3 * self.writer.page for f in formulas):
+                text = rf"{{\raggedright {text}\par}}"  # too few places to break a justified line
             return textwrap.fill(text, 96, break_long_words=False, break_on_hyphens=False)
         if self.writer.text_width(paragraph.text) > 20 * self.writer.page:
             return _between_rules(text)
@@ -113,7 +117,7 @@ class LatexRenderer(Renderer):
             max(map(width, side)) for side in zip(*((l.left, l.right) for l in lines), strict=True)
         )
         too_wide = left + right > self.writer.page
-        is_tall = len(lines) > MOST_UNBROKEN_LINES
+        is_tall = sum(1 + (r"\frac" in line.right) for line in lines) > MOST_UNBROKEN_LINES
         if lines[1:] and ((not system.boxed and not too_wide) or is_tall):
             body = environment("align*", rows) if not too_wide else self._one_by_one(lines)
             return _between_rules(body) if system.boxed else body

@@ -48,7 +48,13 @@ class LatexWriter(Writer):
         return self.held(e, Binding.FRACTION)
 
     def joint(self, left: str, right: str, numbers: bool) -> str:
-        return r" \cdot " if numbers else r"\," if left.endswith("}") and "(" in right else " "
+        return (
+            r" \cdot "
+            if numbers
+            else r"\,"
+            if left[-1] != ")" and "(" in right[1:] and not left.isdigit()
+            else " "
+        )
 
     def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str:
         count = len(cells[0])

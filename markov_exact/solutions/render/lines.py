@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from markov_exact.solutions.blocks import Equations, Text
 from markov_exact.solutions.render.writers import Writer
 
+SHORT_SIDE = 0.08  # of the page: such a name is never left on a line of its own
 INDENT = 0.05  # of the page, for a line that continues a side
 
 
@@ -35,7 +37,11 @@ def broken(system: Equations, writer: Writer) -> list[Line]:
         default=page,
     )
     whole = max(sum(map(writer.width, sides[1:])) for sides in written)
-    is_aligned = left + whole <= page or (left <= 0.35 * page and left + longest <= page)
+    is_aligned = (
+        left + whole <= page
+        or left <= SHORT_SIDE * page
+        or (left <= 0.35 * page and left + longest <= page)
+    )
     lines = []
     for line, sides in zip(system.lines, written, strict=True):
         if is_aligned and sides[1:]:
@@ -45,6 +51,21 @@ def broken(system: Equations, writer: Writer) -> list[Line]:
             first, *rest = _filled(sides, page - left * is_aligned, writer)
             lines += [first._replace(note=line.note), *rest]
     return lines
+
+
+def _chunks(pieces: list[str], room: float, writer: Writer, depth: int = 0) -> Iterator[str]:
+    """The pieces, joined again within each pair of parentheses that fits on a line."""
+    group: list[str] = []
+    level = 0
+    for i, piece in enumerate(pieces, 1):
+        group.append(piece)
+        level += piece.count("(") - piece.count(")")
+        if level <= depth or i == len(pieces):
+            if len(group) == 1 or sum(map(writer.width, group)) <= room:
+                yield "".join(group)
+            else:
+                yield from _chunks(group, room, writer, depth + 1) if depth < 3 else group
+            group = []
 
 
 def _filled(sides: list[str], room: float, writer: Writer) -> list[Line]:
@@ -58,7 +79,11 @@ def _filled(sides: list[str], room: float, writer: Writer) -> list[Line]:
             continue
         lines.append(Line("", ""))
         used = 0
-        for piece in [side] if width <= room else writer.pieces(side):
+        for piece in (
+            [side]
+            if width <= room
+            else _chunks(writer.pieces(side), room - INDENT * writer.page, writer)
+        ):
             width = writer.width(piece)
             if used and used + width > room:
                 lines.append(Line("", piece.lstrip(), continued=True))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from textwrap import indent
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.notation.labels import label_text, subscript, superscript, text_width
 from markov_exact.notation.values import aligned
-from markov_exact.solutions.blocks import Maths
-from markov_exact.solutions.expressions import Expr
+from markov_exact.solutions.blocks import Equation, Maths
+from markov_exact.solutions.expressions import Array, Expr, Product
 from markov_exact.solutions.render.writers import Binding, Writer
 
 _FENCES = {"round": ("()", "⎛⎞", "⎜⎟", "⎝⎠"), "square": ("[]", "⎡⎤", "⎢⎥", "⎣⎦")}
@@ -83,10 +84,24 @@ class TextWriter(Writer):
         if labels:
             names = [""] * bool(header) + labels
             rows = [[name, "│", *line] for name, line in zip(names, rows, strict=True)]
-        return aligned(rows)
+        top, *rest = aligned(rows).split("\n")
+        if not (labels and header):
+            return "\n".join([top, *rest])
+        rule = ("─" * top.index("│") + "┼").ljust(int(self.width("\n".join([top, *rest]))), "─")
+        return "\n".join([top, rule, *rest])
+
+    def sides(self, equation: Equation) -> list[str]:
+        """A labelled matrix goes under its name, where its labels cannot be taken for a side."""
+        match equation.sides:
+            case (name, Array(labelled=True) as array):
+                return [f"{self.write(name)} =\n{indent(self.write(array), '    ')}"]
+            case (name, Product((factor, Array(labelled=True) as array))):
+                opening = f"{self.write(name)} = {self.write(factor)} ×"
+                return [f"{opening}\n{indent(self.write(array), '    ')}"]
+        return super().sides(equation)
 
     def width(self, text: str) -> float:
         return max(map(text_width, text.split("\n")))
 
     def pieces(self, text: str) -> list[str]:
-        return [text] if "\n" in text else re.split(r"(?= [+-] )", text)
+        return [text] if "\n" in text else re.split(r"(?= [+-] )|(?<=\))(?=/\()", text)

@@ -67,7 +67,7 @@ class Writer(ABC):
                 return self.printer.write(x, self.form)
             case Name(letter, _, args):
                 inside = ", ".join(map(self.label, args))
-                return self.maths(Maths(letter)) + (f"({inside})" if args else "")
+                return self.maths(Maths(letter)) + (f"({inside})" if args and letter else inside)
             case Negative(part):
                 return self.join("-", self.held(part, Binding.FRACTION))
             case Sum(parts):
@@ -120,7 +120,7 @@ class Writer(ABC):
                 return Binding.SUM
             case Negative():
                 return Binding.SIGN
-            case Product(parts) if self.binding(parts[0]) == Binding.SIGN:
+            case Product() if self._without_sign(e) is not None:
                 return Binding.SIGN
             case Quotient():
                 return Binding.FRACTION
@@ -143,17 +143,19 @@ class Writer(ABC):
                 return part
             case Num(x) if self.binding(e) == Binding.SIGN and not isinstance(x, ClosedForm):
                 return replace(e, x=-x)
-            case Product(parts) if (first := self._without_sign(parts[0])) is not None:
-                return Product((first, *parts[1:]))
+            case Product((first, *rest)) if (positive := self._without_sign(first)) is not None:
+                if all(self.binding(part) != Binding.SIGN for part in rest):  # not (-1)(-2)
+                    return Product((positive, *rest))
         return None
 
     def _product(self, factors: Sequence[Expr]) -> str:
-        if (first := self._without_sign(factors[0])) is not None:
-            return self.join("-", self._product((first, *factors[1:])))
+        if (positive := self._without_sign(Product(tuple(factors)))) is not None:
+            return self.join("-", self.write(positive))
         pieces = [self.factor(factors[0])]
         for factor in factors[1:]:
             lead = factor.parts[0] if isinstance(factor, Product) else factor
             lead = lead.part if isinstance(lead, Power) else lead
+            lead = lead.short if isinstance(lead, Nicknamed) else lead
             numbers = isinstance(lead, Num | Quotient) and self.binding(factor) > Binding.SIGN
             pieces += [self.joint(pieces[-1], text := self.factor(factor), numbers), text]
         return self.join(*pieces)

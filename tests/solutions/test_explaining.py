@@ -1,0 +1,217 @@
+"""The route that a solution takes, its options, and its formats."""
+
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+import markov_exact as mx
+from markov_exact.errors import FileError, QuestionError, UnknownNameError
+from markov_exact.solutions import asked, present
+from markov_exact.solutions.blocks import Augmented
+from tests.solutions.examples import AWKWARD, MIXED, gridworld, land_of_oz, ring, study, walk
+from tests.solutions.test_truth import false_claims
+
+
+def words(answer, **options):
+    solution = answer.explain(diagram=False, **options)
+    assert false_claims(solution) == []
+    return " ".join(str(solution).split())
+
+
+def test_a_whole_solution():
+    weather = mx.MarkovChain([["1 - p", "p"], ["q", "1 - q"]], states=["sun", "rain"])
+    assert str(weather.hitting_time("rain").explain()).splitlines() == GOLDEN.splitlines()
+
+
+GOLDEN = """\
+Mean hitting times
+==================
+From each state, find the mean number of steps until the chain reaches rain.
+
+The chain has the states sun and rain. Its transition matrix, from row to column, is
+
+    P =
+              │  sun    rain
+        ──────┼──────────────
+        sun   │  1 - p  p
+        rain  │  q      1 - q
+
+Solution
+--------
+Let k(s) be that mean from s. Time 0 counts, so k = 0 at rain.
+
+From any other state, count the first step and condition on where it leads:
+
+    k(s) = 1 + Σₜ P(s, t) k(t)
+
+State by state,
+
+    k(sun) = 1 + (1 - p)k(sun) + p k(rain) = 1 + (1 - p)k(sun)
+
+Collect the terms in k(sun) and divide by p, which is positive for 0 < p < 1:
+
+    p k(sun) = 1
+      k(sun) = 1/p
+
+Result
+------
+    ┌───────────────┐
+    │  k(sun) = 1/p │
+    │ k(rain) = 0   │
+    └───────────────┘
+
+This holds for 0 < p < 1, 0 < q < 1.
+
+Check
+-----
+Put the result into the equation for k(sun):
+
+    1 + (1 - p)·(1/p) + p·0 = 1/p = k(sun)
+
+So from sun it takes 1/p steps on average to reach rain.
+"""
+
+
+def test_two_transient_states_take_the_inverse_formula():
+    # I - Q is (1, -1/2; -1/2, 1).
+    assert "Δ = 1·1 - (-1/2)(-1/2) = 3/4" in words(walk(3).fundamental())
+
+
+def test_a_dense_system_is_reduced_in_whole_numbers():
+    steps = [b for b in land_of_oz().stationary().explain().blocks if isinstance(b, Augmented)]
+    assert len(steps) > 3
+    assert all(x.q == 1 for step in steps[1:-1] for x in step.A.nonzero())
+    assert "π(Rain) + π(Nice) + π(Snow) = 1" in words(land_of_oz().stationary())
+
+
+def test_a_triangular_system_is_solved_line_by_line():
+    chain = mx.MarkovChain([["1/2", "1/2", 0], [0, "2/3", "1/3"], [0, 0, 1]])
+    text = words(chain.hitting_time(2))
+    assert "k(1) = 1/(1 - 2/3) = 3 k(0) = (1 + (1/2)·3)/(1 - 1/2) = 5" in text
+
+
+def test_a_birth_and_death_chain_takes_detailed_balance():
+    text = words(walk(3, "p", absorbing=False, let={"q": "1 - p"}).stationary())
+    assert "birth-and-death" in text
+    assert "We write q = 1 - p." in text
+    assert "π(2) = (p/q)π(1) = (p²/q²)π(0)" in text
+
+
+def test_zeros_and_infinities_come_from_the_graph():
+    assert "k = ∞ at 0, 1, 2 and 3" in words(walk(4).hitting_time(4))
+    assert "h = 0 at 0, from where no path leads" in words(walk(4).hitting_probability(4))
+
+
+def test_a_division_by_a_formula_is_justified():
+    assert "divide by 5 - 4γ, which is positive for 0 ≤ γ < 1" in words(study().values(MIXED))
+
+
+def test_the_method_picks_the_route():
+    time = walk(4).absorption_time()
+    assert "(I - Q)⁻¹" in words(time, method="fundamental")
+    assert "t(2) = 1 + (1/2)t(1) + (1/2)t(3)" in words(time, method="first-step")
+    with pytest.raises(UnknownNameError, match="did you mean 'first-step'"):
+        time.explain(method="first step")
+    with pytest.raises(QuestionError, match="Detailed balance fails"):
+        mx.MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).stationary().explain(
+            method="detailed-balance"
+        )
+
+
+def test_levels_of_detail():
+    full, outline, answer = (
+        words(land_of_oz().stationary(), detail=d) for d in ("full", "outline", "answer")
+    )
+    assert all("π(Rain) = 2/5 = 0.4" in text for text in (full, outline, answer))
+    assert ["augmented" in text for text in (full, outline)] == [True, False]
+    assert ["balance equations" in text for text in (outline, answer)] == [True, False]
+
+
+def test_a_large_system_is_stated_and_not_worked():
+    text = words(gridworld().values("uniform"))
+    assert "V^π(0,1) = 10 + (9/10)V^π(4,1)" in text
+    assert "25 linear equations" in text
+    assert "Substitute" not in text
+    assert "491 more of the same form" in words(walk(500).hitting_time([0, 500]))
+
+
+def test_notation_settings():
+    text = words(study().at(gamma="1/2").values(MIXED), discount="beta", value="v")
+    assert "v^π(s) = r^π(s) + β Σₜ P^π(s, t) v^π(t)" in text
+    assert "w(Rain) = 2/5" in words(land_of_oz().stationary(), stationary="w")
+    assert "bmatrix" in walk(4).absorption().explain(brackets="square").latex()
+    with pytest.raises(UnknownNameError, match="did you mean 'brackets'"):
+        walk(4).absorption().explain(bracket="square")
+
+
+def test_the_column_convention_transposes_every_matrix():
+    text = words(mx.MarkovChain([["1/4", "3/4"], [1, 0]]).distribution(0, 1), orientation="columns")
+    assert "0 │ 1/4 1 1 │ 3/4 0" in text
+    assert "⎛1/4 1⎞ ⎛1⎞ = ⎛1/4⎞ ⎝3/4 0⎠ ⎝0⎠ ⎝3/4⎠" in text
+    assert "B = RN" in words(walk(4).absorption(), orientation="columns")
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_names_stay_text_in_html_which_needs_no_network():
+    html = ring(AWKWARD).absorption_time().explain(diagram=False).html()
+    page = Page(html)
+    assert all(f"t({name})" in page.text for name in AWKWARD[:-1])
+    assert "math" in page.tags
+    assert not page.tags & {"b", "script", "link", "img"}
+    assert "http" not in html
+
+
+def test_names_stay_text_in_markdown():
+    markdown = ring(AWKWARD).classes().explain(problem=False).markdown()
+    page = Page(MarkdownIt().render(markdown))
+    assert ", ".join(AWKWARD[:-1]) in page.text
+    assert not page.tags & {"b", "em", "code", "a"}
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.tex", r"\documentclass"), ("a.md", "# Stat"), ("a.HTML", "<!DOCTYPE"), ("a.txt", "Stat")],
+)
+def test_the_extension_names_the_format(tmp_path, name, start):
+    land_of_oz().stationary().explain().save(tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
+
+
+def test_an_unknown_extension_is_refused(tmp_path):
+    with pytest.raises(FileError, match=r"\.tex, \.md"):
+        land_of_oz().stationary().explain().save(tmp_path / "a.docx")
+
+
+def test_notebooks_get_a_fragment():
+    solution = land_of_oz().stationary().explain()
+    assert solution._mime_() == ("text/html", solution._repr_html_())
+    assert "<math" in solution._repr_html_()
+    assert "<body" not in solution._repr_html_()
+
+
+def test_plain_answers_have_a_title_and_conditions():
+    result = walk(2, "p").hitting_probability(2).result
+    assert str(present([result])).splitlines() == [
+        "Hitting probabilities",
+        "=====================",
+        "0  0",
+        "1  p",
+        "2  1",
+        "",
+        "This holds for 0 < p < 1.",
+    ]
+    assert asked(result).text[0].startswith("From each state")
