@@ -6,7 +6,11 @@ import io
 import json
 from typing import Any
 
-from markov_exact.errors import FileError
+from markov_exact.errors import FileError, LimitError
+from markov_exact.formats.cells import float_or_text
+
+MOST_ITEMS = 5_000_000
+DEEPEST = 20
 
 
 def parse_yaml(text: str) -> Any:
@@ -20,7 +24,9 @@ def parse_yaml(text: str) -> Any:
     from ruamel.yaml.error import YAMLError
 
     try:
-        return YAML(typ="base", pure=True).load(text)
+        return _within_limits(YAML(typ="base", pure=True).load(text))
+    except RecursionError:
+        raise _too_deep() from None
     except DuplicateKeyError as error:
         key = str(error.problem).split('"')[1]
         raise FileError(
@@ -33,6 +39,29 @@ def parse_yaml(text: str) -> Any:
         ) from None
 
 
+def _within_limits(data: Any) -> Any:
+    """Aliases share their parts, so a short file can stand for a huge or endless tree."""
+    sizes: dict[int, int] = {}
+
+    def size(part: Any, depth: int) -> int:
+        if not isinstance(part, dict | list):
+            return 1
+        if depth > DEEPEST:
+            raise _too_deep()
+        if id(part) not in sizes:
+            items = part.values() if isinstance(part, dict) else part
+            sizes[id(part)] = 1 + sum(size(item, depth + 1) for item in items)
+        return sizes[id(part)]
+
+    if size(data, 0) > MOST_ITEMS:
+        raise LimitError(f"The file stands for more than {MOST_ITEMS:,} items; check its aliases.")
+    return data
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"The file is nested more than {DEEPEST} levels deep; check its brackets.")
+
+
 def _line(error: Exception) -> str:
     mark = getattr(error, "problem_mark", None)
     return f"line {mark.line + 1}: " if mark else ""
@@ -40,11 +69,15 @@ def _line(error: Exception) -> str:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
+        return json.loads(
+            text, parse_float=float_or_text, parse_int=str, object_pairs_hook=_without_repeats
+        )
+    except RecursionError:
+        raise _too_deep() from None
     except json.JSONDecodeError as error:
         raise FileError(
             f"line {error.lineno}: This is not valid JSON ({error.msg}, in column {error.colno}). "
-            'A fraction or a formula goes in quotes: "1/3".'
+            'JSON has no comments or trailing commas, and a fraction goes in quotes: "1/3".'
         ) from None
 
 

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeAlias
 from uuid import uuid4
 
-from markov_exact.errors import FileError, located
+from markov_exact.errors import FileError, LimitError, MarkovError, listed, located
 from markov_exact.formats.documents import json_text, parse_json, parse_yaml, yaml_text
+from markov_exact.formats.matrix_tables import model_in_table
+from markov_exact.formats.tables import Table, as_typed, table_in_text, tables_in_workbook
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_fields, model_from_data
 from markov_exact.models.to_data import model_to_data
@@ -17,15 +21,38 @@ from markov_exact.models.to_data import model_to_data
 FileName: TypeAlias = str | os.PathLike[str]
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json}
 _WRITERS = {".yaml": yaml_text, ".yml": yaml_text, ".json": json_text}
+_WORKBOOKS = (".xlsx", ".xlsm")
+_TEXT_TABLES = (".csv", ".tsv", ".txt", ".dat", ".tex")
+_MATRIX_NOTATION = re.compile(r"\\begin\{|\A\s*(?:\w+\s*=\s*)?\[")
+MOST_BYTES = 20 * 2**20
+
+
+def _existing(path: FileName) -> Path:
+    try:
+        size = Path(path).stat().st_size
+    except OSError as error:
+        raise _unreadable(error) from None
+    if size > MOST_BYTES:
+        raise LimitError(
+            f"A file may hold {MOST_BYTES // 2**20} MB; leave zeros out, or use Python."
+        )
+    return Path(path)
+
+
+def _unreadable(error: OSError) -> FileError:
+    return FileError(f"The file cannot be read ({error.strerror}); check its name and folder.")
 
 
 def read_text(path: FileName) -> str:
+    from bs4.dammit import UnicodeDammit
+
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        content = _existing(path).read_bytes()
     except OSError as error:
-        raise FileError(f"The file cannot be read ({error.strerror}); check its name.") from None
-    except UnicodeDecodeError:
-        raise FileError("The file is not UTF-8 text; save it again as UTF-8.") from None
+        raise _unreadable(error) from None
+    if not content:
+        raise FileError("The file is empty; save it again.")
+    return as_typed(UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or "")
 
 
 def read_document(path: FileName) -> Any:
@@ -35,10 +62,42 @@ def read_document(path: FileName) -> Any:
     return parse(read_text(path))
 
 
+def read_tables(path: FileName) -> dict[str, Table]:
+    """The sheets of a workbook by name, or the one table of a text file under the name ""."""
+    if Path(path).suffix.lower() in _WORKBOOKS:
+        return tables_in_workbook(_existing(path))
+    return {"": table_in_text(read_text(path))}
+
+
 def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> Model:
     """The model in a file. `settings` add to its keys, or replace them."""
+    ending, added = Path(path).suffix.lower(), model_fields(settings or {})
     with located(str(path)):
-        return model_from_data(model_fields(read_document(path)) | model_fields(settings or {}))
+        if ending in _PARSERS:
+            return model_from_data(model_fields(read_document(path)) | added)
+        if ending not in _WORKBOOKS + _TEXT_TABLES:
+            endings = ", ".join([*_PARSERS, *_TEXT_TABLES, *_WORKBOOKS])
+            raise FileError(
+                f"The name must end in one of {endings}; save the file as one of those."
+            )
+        if ending in _TEXT_TABLES and _MATRIX_NOTATION.search(text := read_text(path)):
+            return model_from_data({"transitions": text} | added)
+        return _model_in_tables(read_tables(path), added)
+
+
+def _model_in_tables(tables: Mapping[str, Table], added: Mapping[str, object]) -> Model:
+    models, errors = {}, []
+    for sheet, table in tables.items():
+        try:
+            with located(f"sheet '{sheet}'") if len(tables) > 1 else nullcontext():
+                models[sheet] = model_in_table(table, added)
+        except MarkovError as error:
+            errors.append(error)
+    if len(models) > 1:
+        raise FileError(f"The sheets {listed(models)} each hold a model; keep one to a file.")
+    if not models:
+        raise errors[0] if errors else FileError("The workbook is empty.")
+    return next(iter(models.values()))
 
 
 def save_model(model: Model, path: FileName) -> None:

@@ -73,7 +73,10 @@ def model_fields(data: object) -> dict[str, Any]:
 def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:
     """The fields that are not None. Letter case is free, but a misspelt key is an error."""
     if not isinstance(data, Mapping):
-        raise ModelError(f"A mapping is due here, with keys such as {listed(keys, 8)}.")
+        found = "nothing" if data is None else "a list" if is_list(data) else "text"
+        raise ModelError(
+            f"Found {found} where `key: value` lines are due; the keys are {listed(keys, 20)}."
+        )
     fields = {}
     for given, value in data.items():
         key = str(given).strip().lower().replace("-", "_").replace(" ", "_")
@@ -87,7 +90,7 @@ def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:
 
 
 def require_known_version(fields: Mapping[str, Any], latest: int) -> None:
-    if str(fields.get("version", 1)) not in map(str, range(1, latest + 1)):
+    if str(fields.get("version", 1)).removesuffix(".0") not in map(str, range(1, latest + 1)):
         raise ModelError(
             f"The format version is {fields['version']}, and this release reads up to {latest}; "
             "upgrade markov-exact."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from markov_exact.algebra.domains import Condition
@@ -131,6 +132,14 @@ def read_choice(value: object, choices: Sequence[str], kind: str = "choice") -> 
     return choice
 
 
+def _require_writable(name: str) -> None:
+    """A SymPy Symbol may be called pi or inf, but in a saved file that would mean another thing."""
+    with suppress(MarkovError):
+        if read_scalar(name) == symbol(name):
+            return
+    raise ModelError(f"A symbol cannot be called '{name}'; choose another name.", found=name)
+
+
 class Reader:
     """Reads numbers and formulas under a model's `let`, and notes the symbols that it meets."""
 
@@ -199,6 +208,7 @@ class Reader:
     def _note_symbols(self, value: object) -> None:
         for own in sorted(getattr(value, "free_symbols", ()), key=str):
             if (name := symbol_name(own)) not in self._sympy_symbols:
+                _require_writable(name)
                 from markov_exact.algebra.sympy_bridge import conditions_of_symbol
 
                 self._sympy_symbols[name] = own

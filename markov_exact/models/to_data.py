@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Scalar
 from markov_exact.models.base import Model
@@ -38,14 +39,16 @@ def model_to_data(model: Model) -> dict[str, Any]:
             data |= _payments(model, by_action, model.rewards.values())
             if model.policies:
                 data["policies"] = {name: _matrix(rule) for name, rule in model.policies.items()}
-    sides = [condition.sides() for condition in model.assumptions.conditions]
-    if sides:
-        data["assume"] = [
-            f"{plain(left)} {relation} {plain(right)}" for left, relation, right in sides
-        ]
+    if model.assumptions.conditions:
+        data["assume"] = [plain_condition(c) for c in model.assumptions.conditions]
     if model.assumptions.let:
         data["let"] = {name: plain(x) for name, x in model.assumptions.let.items()}
     return data
+
+
+def plain_condition(condition: Condition) -> str:
+    left, relation, right = condition.sides()
+    return f"{plain(left)} {relation} {plain(right)}"
 
 
 def _names(labels: Iterable[Label]) -> list[str]:

@@ -23,14 +23,21 @@ ROW_IDS = [f"{row.name}-{row.kind.__name__}" for row in QUANTITIES]
 
 
 @st.composite
-def answers(draw, row, symbolic=False):
-    """An Answer for this row of the table, on a random model where there is one."""
+def questions(draw, row, symbolic=False):
+    """A random model and arguments for this row of the table."""
     model = draw(MODELS[row.kind](symbolic=symbolic))
     args = {}
     for parameter in row.parameters:
         if parameter.required or draw(st.booleans()):
             strategy = ARGUMENTS.get(f"{row.name}.{parameter.name}") or ARGUMENTS[parameter.name]
             args[parameter.name] = draw(strategy(model, symbolic))
+    return model, args
+
+
+@st.composite
+def answers(draw, row, symbolic=False):
+    """An Answer for this row of the table, on a random model where there is one."""
+    model, args = draw(questions(row, symbolic))
     return answered(getattr(model, row.name), **args)
 
 

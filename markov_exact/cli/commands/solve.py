@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from math import isfinite
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,12 +17,17 @@ from markov_exact.cli.options import (
     question_in,
     with_quantity_arguments,
 )
-from markov_exact.cli.output import FormatOption, Output, emit
-from markov_exact.errors import located
-from markov_exact.notation.printing import plain
+from markov_exact.cli.output import Format, FormatOption, Output, emit
+from markov_exact.errors import QuestionError, located
+from markov_exact.models.to_data import plain_condition
 from markov_exact.notation.values import value_data
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
+
+if TYPE_CHECKING:
+    from markov_exact.questions.cross_check import CrossCheck
+    from markov_exact.solutions.blocks import Block
+    from markov_exact.solutions.document import Document
 
 SOLUTION = "Worked solution"
 
@@ -40,6 +46,24 @@ def command(
     cross_check: Annotated[
         bool, typer.Option("--cross-check", help="Compare with an independent float computation.")
     ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Write the worked solution.", rich_help_panel=SOLUTION)
+    ] = False,
+    detail: Annotated[
+        str | None, typer.Option(help="full, outline or answer.", rich_help_panel=SOLUTION)
+    ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(help="The route, where courses teach several.", rich_help_panel=SOLUTION),
+    ] = None,
+    notation: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUE",
+            help="discount=beta, stationary=w, value=v, orientation=columns or brackets=square.",
+            rich_help_panel=SOLUTION,
+        ),
+    ] = None,
     format: FormatOption = None,
     output: Output = None,
     **arguments: str | None,
@@ -52,24 +76,59 @@ def command(
         else:
             results = [question_in(model, quantity, arguments, at).solve()]
 
-    def document() -> Any:
-        from markov_exact.solutions import present
+    checks = [_cross_check(result) if cross_check else None for result in results]
+    style = {"detail": detail, "method": method, "digits": digits, **pairs(notation, "--notation")}
+    worked = explain or detail or method or notation
+    if worked and (format == Format.json or (output and output.suffix == ".json")):
+        raise QuestionError("A worked solution has no JSON form; choose another format.")
 
-        return present(results)
+    def document() -> Document:
+        from markov_exact import solutions
+
+        options: dict[str, Any] = {key: value for key, value in style.items() if value is not None}
+        blocks: list[Block] = []
+        for result, check in zip(results, checks, strict=True):
+            with located(str(file)):
+                blocks.append(
+                    solutions.explain(result, **options)
+                    if worked
+                    else solutions.present([result], digits=digits)
+                )
+            blocks += _check_blocks(check) if check is not None else []
+        return solutions.Document("", tuple(blocks))
 
     def data() -> Any:
-        return _data(results[0]) if quantity else [_data(result) for result in results]
+        found = [_data(result, check) for result, check in zip(results, checks, strict=True)]
+        return found[0] if quantity else found
 
     emit(document, data, format, output)
+    if any(check is not None and check.status == "disagrees" for check in checks):
+        raise typer.Exit(1)
 
 
-def _data(result: Result) -> dict[str, Any]:
+def _cross_check(result: Result) -> CrossCheck:
+    from markov_exact.questions.cross_check import cross_check
+
+    return cross_check(result)
+
+
+def _check_blocks(check: CrossCheck) -> list[Block]:
+    from markov_exact.solutions.blocks import say, table
+
+    sentence = say("{}", f"{check.summary} {check.caption}".strip())
+    return [sentence, table(check.table[0], check.table[1:])] if check.table else [sentence]
+
+
+def _data(result: Result, check: CrossCheck | None) -> dict[str, Any]:
     question = result.question
-    sides = [condition.sides() for condition in question.conditions]
-    return {
+    data = {
         "quantity": question.quantity.name,
         "value": value_data(result.value, question.domain),
-        "conditions": [
-            f"{plain(left)} {relation} {plain(right)}" for left, relation, right in sides
-        ],
+        "conditions": [plain_condition(condition) for condition in question.conditions],
     }
+    if check is not None:
+        data["cross_check"] = {
+            "status": check.status,
+            "gap": check.gap if isfinite(check.gap) else None,
+        }
+    return data
