@@ -1,0 +1,58 @@
+"""State diagrams: `graphs` says what to show, `scene` where, and `writers` in which format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from markov_exact.errors import QuestionError
+from markov_exact.formats.files import FileName, write_file
+from markov_exact.models.base import Model
+from markov_exact.models.processes import DecisionProcess
+from markov_exact.plots.diagrams.graphs import graphs_of
+from markov_exact.plots.diagrams.scene import Scene, arrange
+from markov_exact.plots.diagrams.writers import as_dot, as_figure, as_svg, as_tikz
+from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of, image_bytes
+from markov_exact.questions.question import under
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Diagram:
+    """A state diagram, with the same layout in every format. A notebook shows it."""
+
+    scene: Scene
+
+    def svg(self) -> str:
+        """An `<svg>` element, for a file or to inline in HTML."""
+        return as_svg(self.scene)
+
+    def tikz(self) -> str:
+        """A picture for a LaTeX document that loads the packages tikz and amsmath."""
+        return as_tikz(self.scene)
+
+    def dot(self) -> str:
+        """Source for Graphviz."""
+        return as_dot(self.scene)
+
+    def save(self, path: FileName) -> None:
+        """Write a .png, .svg, .pdf, .dot or .tex file."""
+        ending = ending_of(path, (*IMAGE_ENDINGS, ".dot", ".tex"))
+        write = {".svg": as_svg, ".dot": as_dot, ".tex": as_tikz}.get(ending)
+        write_file(path, write(self.scene) if write else image_bytes(as_figure(self.scene), ending))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __repr__(self) -> str:
+        return f"<Diagram of {len(self.scene.arrows)} arrows; save it to see it>"
+
+
+def diagram(model: Model, policy: object = None) -> Diagram:
+    """The state diagram. A decision process has a panel for each action, or else a `policy`.
+
+    A model that is too large to draw legibly raises `LimitError`.
+    """
+    if policy is not None:
+        if not isinstance(model, DecisionProcess):
+            raise QuestionError(f"A {model.noun} has no actions; leave out `policy`.")
+        model = under(model, policy)
+    return Diagram(arrange(graphs_of(model)))
