@@ -161,7 +161,8 @@ def _by_shape(rows: Table) -> Iterator[Reading]:
             ("a matrix with labels above", rows[1:], left, above),
             ("a matrix with labels beside", rows, left + 1, beside),
         ):
-            if body and extent <= start + len(body) <= widest and all(map(is_name, names)):
+            fits = extent <= start + len(body) <= widest and (len(body) > 1 or not names)
+            if body and fits and all(map(is_name, names)):
                 yield Reading(description, partial(_block, body, start, names))
         sources = {cell.text for cell in beside if is_name(cell)}
         if extent == left + 3 <= min(map(len, rows)) and all(

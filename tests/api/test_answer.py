@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sympy
+
+import markov_exact as mx
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import symbol
+from markov_exact.questions.cross_check import cross_check
+
+p, q, gamma = sympy.symbols("p q gamma")
+weather = mx.MarkovChain([["1 - p", "p"], ["q", "1 - q"]], ["sun", "rain"])
+leaky = mx.MarkovChain([["p", "1 - p"], [0, 1]], ["run", "stop"])
+
+
+def test_sympy_comes_out_in_the_users_order():
+    pi = weather.stationary()
+    assert pi.value == sympy.ImmutableMatrix([q / (p + q), p / (p + q)])
+    assert dict(pi) == {"sun": q / (p + q), "rain": p / (p + q)}
+    assert sympy.simplify(sum(pi)) == 1
+    assert sympy.sympify(pi) == pi.value
+    assert weather.power(1)["sun", "rain"] == p
+    assert mx.MarkovRewardProcess([[1]], [1], "γ").values()[0] == 1 / (1 - gamma)
+
+
+def test_a_scalar_or_a_yes_acts_like_one():
+    flip = mx.MarkovChain([[0, 1], [1, 0]])
+    assert (flip.period() == 2, flip.period() != 3, float(flip.period())) == (True, True, 2.0)
+    assert sympy.sympify(flip.period()) + 1 == 3
+    assert (bool(flip.is_irreducible()), bool(flip.is_ergodic())) == (True, False)
+    with pytest.raises(mx.MarkovError, match="several entries"):
+        bool(flip.stationary())
+
+
+def test_equality_is_exact():
+    pi = weather.stationary()
+    assert pi == ["q/(q + p)", 1 - q / (p + q)]
+    assert pi != ["p/(p + q)", "q/(p + q)"]
+    assert pi != {"sun": "q/(p + q)"}
+    assert pi.at(p=0.25, q=0.5) != [0.667, 0.333]
+
+
+def test_conditions_are_those_that_bear_on_the_answer():
+    assert leaky.hitting_time("stop").conditions == [p > 0, p < 1]
+    assert mx.MarkovChain([[1]], assume="0 < p < 1").stationary().conditions == []
+
+
+def test_on_the_edge_of_the_conditions_the_question_is_solved_again():
+    assert leaky.hitting_probability("stop")["run"] == 1
+    assert leaky.hitting_probability("stop").at(p=1)["run"] == 0
+    assert leaky.hitting_time("stop").at(p=1)["run"] == sympy.oo
+    assert mx.MarkovRewardProcess([[1]], [-1], "gamma").values().at(gamma=1)[0] == -sympy.oo
+    with pytest.raises(mx.MarkovError, match="not unique"):
+        weather.stationary().at(p=0, q=0)
+
+
+def test_values_may_be_put_in_a_few_at_a_time_or_be_formulas():
+    assert weather.stationary().at(p="1/4")["sun"] == 4 * q / (4 * q + 1)
+    assert weather.stationary().at(q="2p") == ["2/3", "1/3"]
+    assert weather.stationary().at(p="q", q="p")["sun"] == p / (p + q)
+
+
+@pytest.mark.parametrize(
+    ("values", "words"), [({"p": 2}, "At p = 2"), ({"P": 1}, "mean 'p'"), ({"p": "1/0"}, "p: ")]
+)
+def test_beyond_the_conditions_is_an_error(values, words):
+    with pytest.raises(mx.MarkovError, match=words):
+        weather.stationary().at(values)
+
+
+def test_a_policys_symbols_have_conditions_too():
+    mdp = mx.MarkovDecisionProcess({"a": [[1]], "b": [[1]]}, {"a": 1}, 0.5, assume="p < 1/2")
+    for values in (mdp.values({"a": "p", "b": "1 - p"}), mdp.under({"a": p, "b": 1 - p}).values()):
+        assert values.at(p=0.5) == [1]
+        for outside in (0.7, -1):
+            with pytest.raises(mx.MarkovError):
+                values.at(p=outside)
+
+
+def test_floats_need_values_for_the_symbols():
+    with pytest.raises(mx.MarkovError, match="depends on p, q"):
+        weather.stationary().to_numpy()
+    assert weather.power(1).at(p=0.25, q=1).to_numpy().tolist() == [[0.75, 0.25], [1, 0]]
+    assert np.asarray(leaky.at(p=1).hitting_time("stop")).tolist() == [np.inf, 0]
+
+
+def test_three_float_routes_stand_beside_a_stationary_law_of_a_periodic_chain():
+    check = mx.MarkovChain([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]]).stationary().cross_check()
+    assert check.table[0] == ["", "exact", "eigenvector", "linear system", "power iteration"]
+    assert check.table[2] == ["1", *["0.5"] * 4]
+
+
+@pytest.mark.parametrize("tiny", ["1e-12", "1e-18", "1e-400"])
+def test_an_ill_conditioned_model_is_inconclusive_and_no_alarm(tiny):
+    chain = mx.MarkovChain([[f"1 - {tiny}", tiny], [f"2*{tiny}", f"1 - 2*{tiny}"]])
+    assert chain.stationary() == ["2/3", "1/3"]
+    for answer in (chain.stationary(), chain.hitting_time(1)):
+        assert answer.cross_check().status == "inconclusive"
+        assert not answer.cross_check()
+
+
+def test_the_cross_check_tests_the_closed_form_itself():
+    result = weather.stationary().result
+    wrong = Vector({"sun": symbol("q"), "rain": 1 - symbol("q")})
+    assert cross_check(replace(result, value=wrong)).status == "disagrees"

@@ -1,0 +1,164 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import markov_exact as mx
+from markov_exact.questions.table import QUANTITIES
+from tests.command import markov_exact
+from tests.strategies import ROW_IDS, answered, questions
+
+WEATHER = Path(__file__).parents[2] / "worked_examples" / "models" / "weather.yaml"
+
+
+@pytest.fixture
+def grid(tmp_path):
+    mx.MarkovDecisionProcess(
+        {"go": {"(1,1)": {"(1,2)": 1}, "(1,2)": {"end": 1}}, "wait": {"(1,1)": {"(1,1)": 1}}},
+        {"go": 1},
+        "1/2",
+        ["(1,1)", "(1,2)", "end"],
+    ).save(tmp_path / "grid.yaml")
+    return tmp_path / "grid.yaml"
+
+
+def value(*arguments):
+    run = markov_exact("solve", *arguments, "--format", "json")
+    assert run.status == 0, run.err
+    return json.loads(run.out)["value"]
+
+
+def test_the_report_holds_what_applies():
+    out = markov_exact("solve", WEATHER).out
+    assert "(1 - γ)(1 - γ + γp + γq)" in out
+    assert "Stationary distribution" in out
+    assert "Absorption" not in out
+
+
+def test_the_report_gives_every_stationary_law_where_there_are_several():
+    report = json.loads(markov_exact("solve", WEATHER, "--at", "p=0,q=0", "--format", "json").out)
+    assert "stationary_distributions" in [answer["quantity"] for answer in report]
+
+
+def test_json_has_the_quantity_the_value_and_the_conditions():
+    run = markov_exact(
+        "solve", WEATHER, "hitting-time", "--target", "rain", "--at", "q=1", "--format", "json"
+    )
+    assert json.loads(run.out) == {
+        "quantity": "hitting_time",
+        "value": {"sun": "1/p", "rain": "0"},
+        "conditions": ["p > 0", "p < 1"],
+    }
+
+
+def test_digits_and_the_cross_check():
+    run = markov_exact(
+        "solve",
+        WEATHER,
+        "stationary",
+        "--at",
+        "p=1/4",
+        "--at",
+        "q=0.5",
+        "--digits",
+        3,
+        "--cross-check",
+    )
+    assert "2/3 ≈ 0.667" in run.out
+    assert "cross-check agrees" in run.out
+
+
+@pytest.mark.parametrize("policy", ["go", "(1,1)=go", "{'(1,1)': {go: 1}}", "go=1,wait=0"])
+def test_ways_to_type_a_policy(grid, policy):
+    assert value(grid, "values", "--policy", policy) == {"(1,1)": "3/2", "(1,2)": "1", "end": "0"}
+
+
+@pytest.mark.parametrize("target", ["(1,2)", "(1,2),end", "['(1,2)', end]"])
+def test_a_decision_process_with_a_policy_answers_chain_questions(grid, target):
+    assert value(grid, "hitting_time", "--policy", "uniform", "--target", target)["(1,1)"] == "2"
+
+
+def test_settings_complete_a_table(tmp_path):
+    (table := tmp_path / "p.csv").write_text("0,1/2\n1,1/2\n")
+    settings = [
+        "--set",
+        "orientation=columns",
+        "--set",
+        "rewards=[1, 0],discount=0",
+        "--set",
+        "states=a,b",
+    ]
+    assert value(table, "values", *settings) == {"a": "1", "b": "0"}
+
+
+@pytest.mark.parametrize(
+    ("ending", "sign"),
+    [("tex", r"\documentclass"), ("html", "<math"), ("md", "$"), ("json", '"value"')],
+)
+def test_the_output_file_names_its_format(tmp_path, ending, sign):
+    assert markov_exact("solve", WEATHER, "stationary", "-o", tmp_path / f"a.{ending}").status == 0
+    assert sign in (tmp_path / f"a.{ending}").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["missing.yaml"], "missing.yaml: The file cannot be read"),
+        (
+            [WEATHER, "stationary", "--at", "p=0,q=0"],
+            "weather.yaml: The stationary law is not unique",
+        ),
+        ([WEATHER, "values", "--at", "gamma=2"], "The discount is 2"),
+        ([WEATHER, "values", "--at", "gamma"], "NAME=VALUE"),
+        ([WEATHER, "hitting-time", "--target", "rian"], "did you mean 'rain'"),
+        ([WEATHER, "--target", "rain"], "goes with a quantity"),
+        ([WEATHER, "-o", "a.docx"], "--format"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(arguments, words):
+    run = markov_exact("solve", *arguments)
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert words in run.err
+
+
+@pytest.mark.parametrize("row", QUANTITIES, ids=ROW_IDS)
+@settings(max_examples=1)
+@given(data=st.data())
+def test_every_quantity_is_the_same_on_the_command_line(tmp_path, row, data):
+    model, args = data.draw(questions(row))
+    expected = answered(model.ask, row.name, **args).to_data()
+    model.save(tmp_path / "model.json")
+    options = [
+        f"--{name.replace('_', '-')}={x if isinstance(x, str) else json.dumps(x, default=str)}"
+        for name, x in args.items()
+    ]
+    assert value(tmp_path / "model.json", row.name, *options) == expected
+
+
+def in_new_process(script, **environment):
+    run = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, env=os.environ | environment
+    )
+    return run.stdout.decode()
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["solve", str(WEATHER)]])
+def test_a_plain_job_loads_no_heavy_library(arguments):
+    script = (
+        f"import atexit, sys; sys.argv[1:] = {arguments}; from markov_exact.cli import main\n"
+        "heavy = {'sympy', 'numpy', 'scipy', 'matplotlib', 'pygraphviz'}\n"
+        "atexit.register(lambda: print('loaded', sorted(heavy & set(sys.modules)))); main()"
+    )
+    assert in_new_process(script).splitlines()[-1] == "loaded []"
+
+
+def test_output_depends_on_neither_hash_order_nor_terminal_encoding():
+    script = f"import sys; sys.argv[1:] = ['solve', {str(WEATHER)!r}]; import markov_exact.__main__"
+    plain = in_new_process(script, PYTHONHASHSEED="1")
+    assert "γ" in plain
+    assert in_new_process(script, PYTHONHASHSEED="2", PYTHONIOENCODING="ascii", LC_ALL="C") == plain
