@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache, cmp_to_key
+from functools import cache, cmp_to_key, reduce
 from math import prod
 from types import MappingProxyType
 
@@ -19,6 +19,7 @@ from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol,
 from markov_exact.errors import LimitError, NotationError
 
 Symbols = Mapping[str, sympy.Symbol]
+MOST_TERM_PRODUCTS = 2_000_000
 HIGHEST_POWER_OF_A_SUM = 1000
 _PLAIN_SYMBOLS: Symbols = MappingProxyType({})
 _FLOAT_BITS = 53
@@ -121,7 +122,7 @@ def from_sympy(
         if isinstance(e, sympy.Add):
             return total(map(read, e.args))
         if isinstance(e, sympy.Mul):
-            return prod(map(read, e.args), start=ONE)
+            return reduce(_limited_product, map(read, e.args))
         if isinstance(e, sympy.Pow):
             return _limited_power(read(e.base), read(e.exp))
         if isinstance(e, sympy.exp | sympy.log) and len(e.args) == 1:
@@ -147,7 +148,19 @@ def _limited_power(base: Scalar, exponent: Scalar) -> Scalar:
     is_sum = isinstance(base, Formula) and len(base.num) + len(base.den) > 2
     if is_sum and isinstance(exponent, Rational) and abs(exponent) > HIGHEST_POWER_OF_A_SUM:
         raise LimitError(f"Powers of a sum go up to {HIGHEST_POWER_OF_A_SUM}, not {exponent}.")
-    return power(base, exponent)
+    if not (is_sum and isinstance(exponent, Rational) and exponent.q == 1 and abs(exponent) > 1):
+        return power(base, exponent)
+    half = _limited_power(base, Rational(abs(exponent.p) // 2))
+    whole = _limited_product(_limited_product(half, half), base ** int(exponent.p % 2))
+    return whole if exponent > 0 else 1 / whole
+
+
+def _limited_product(x: Scalar, y: Scalar) -> Scalar:
+    """Multiplying out can exhaust memory, which FLINT answers by ending the process."""
+    sizes = [len(z.num) + len(z.den) if isinstance(z, Formula) else 1 for z in (x, y)]
+    if prod(sizes) > MOST_TERM_PRODUCTS:
+        raise LimitError("This formula has too many terms; give a part of it its own symbol.")
+    return x * y
 
 
 def condition_to_sympy(condition: Condition, symbols: Symbols = _PLAIN_SYMBOLS) -> sympy.Rel:

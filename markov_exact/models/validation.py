@@ -8,7 +8,16 @@ from fractions import Fraction
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import approximate
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import Formula, Rational, Scalar, denominator, symbols_of, total
+from markov_exact.algebra.scalars import (
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    symbol,
+    symbols_of,
+    terms,
+    total,
+)
 from markov_exact.errors import ModelError, RowSumError
 from markov_exact.notation.printing import Printer, show
 
@@ -102,7 +111,23 @@ def require_in_unit_interval(x: Scalar, name: str) -> None:
 
 def positive(entries: Iterable[Scalar]) -> Iterator[Condition]:
     """A probability or rate that is not identically 0 is taken to be positive."""
-    return (Condition(x, ">") for x in entries if isinstance(x, Formula) and symbols_of(x))
+    for x in entries:
+        if isinstance(x, Formula) and symbols_of(x):
+            yield Condition(x, ">")
+            if _is_share_of_weights(x):
+                yield from (Condition(symbol(name), ">") for name in sorted(symbols_of(x)))
+
+
+def _is_share_of_weights(x: Formula) -> bool:
+    """Like λ/(λ + μ). Two negative rates would do as well, but nobody means those."""
+    if denominator(x) == 1:
+        return False
+    parts = [*terms(x), *terms(denominator(x))]
+    return (
+        all(c > 0 for c, _ in parts)
+        and all(g.kind == "symbol" for g in x.generators)
+        and len({sum(powers.values()) for _, powers in parts}) == 1
+    )
 
 
 def below_one(x: Scalar) -> Iterator[Condition]:

@@ -43,6 +43,8 @@ def test_equality_is_exact():
 
 def test_conditions_are_those_that_bear_on_the_answer():
     assert leaky.hitting_time("stop").conditions == [p > 0, p < 1]
+    shares = mx.MarkovChain([["p/(p + q)", "q/(p + q)"], [1, 0]])
+    assert shares.stationary().conditions == [p > 0, q > 0]
     assert mx.MarkovChain([[1]], assume="0 < p < 1").stationary().conditions == []
 
 

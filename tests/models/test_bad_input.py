@@ -1,6 +1,7 @@
 """Bad input gets a sentence that names the place, the value found and the fix."""
 
 import pytest
+import sympy
 
 import markov_exact as mx
 from markov_exact.algebra.scalars import Rational
@@ -45,6 +46,8 @@ def rows(*matrix):
         (FAIR | {"rewards": [1, 2]}, ["no `discount`"]),
         (FAIR | {"rewards": [1, 2], "costs": [1, 2], "discount": 1}, ["not both"]),
         (FAIR | {"damping": 1}, ["Markov chain has no `damping`"]),
+        (FAIR | {"discount": sum(sympy.symbols("a:d")) ** 1000}, ["discount", "too many terms"]),
+        (FAIR | {"discount": sympy.Symbol("pi")}, ["'pi'", "another name"]),
         (FAIR | {"version": 99}, ["99", "upgrade"]),
         (MDP | {"rewards": {"end": 5}}, ["'end'", "5", "never be paid", "entering"]),
         (MDP | {"rewards": {"wait": {"b": 1}}}, ["'wait'", "'b'", "no transitions"]),
