@@ -18,12 +18,14 @@ from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.factors import content
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.errors import NotationError
 from markov_exact.notation.decimals import rounded
 from markov_exact.notation.labels import name_latex, name_text
 from markov_exact.notation.shapes import is_small, shape_of
 from markov_exact.notation.spelling import LatexSpelling, Shape, Spelling, TextSpelling
 
 Form = Literal["text", "latex", "plain"]
+MOST_DIGITS = 1000
 _RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"), "==": ("=", "=")}
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -38,6 +40,13 @@ class Printer:
     domain: Domain = field(default_factory=Domain)
     let: Mapping[str, Scalar] = field(default_factory=dict)
     digits: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.digits is not None and self.digits not in range(MOST_DIGITS + 1):
+            raise NotationError(
+                f"`digits` is {self.digits!r}; give a whole number from 0 to {MOST_DIGITS}.",
+                found=self.digits,
+            )
 
     def text(self, x: Entry) -> str:
         return self.write(x, "text")

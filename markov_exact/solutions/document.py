@@ -74,8 +74,8 @@ class Document(Section):
     def _repr_html_(self) -> str:
         return self.html(standalone=False)
 
-    def _repr_latex_(self) -> str:
-        return self.latex()
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
 
     def _mime_(self) -> tuple[str, str]:
         """For marimo."""

@@ -52,8 +52,8 @@ def explain(
         blocks += [step for step in steps if getattr(step, "boxed", False)]
         blocks += conditions_of(result)
     elif problem:
-        figures = diagram_of(question.model, diagram)
-        blocks += [*describe(question.model, notation), *figures, Heading("Solution"), *steps]
+        figures = diagram_of(question.subject, diagram)
+        blocks += [*describe(question.subject, notation), *figures, Heading("Solution"), *steps]
     else:
         blocks += steps
     return Solution(question.quantity.title, tuple(blocks), question.printer(digits), notation)

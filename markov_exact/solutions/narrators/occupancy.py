@@ -107,8 +107,5 @@ def state_action_occupancy(lesson: Lesson) -> Iterator[Block]:
         yield Heading("Check")
         finite = [x for x in entries if not isinstance(x, Infinity)]
         yield from adding_up(finite, total, say(f"{which} entries add up to {{}}", total))
-    yield say(
-        "Weighting the mean rewards $r(s, a)$ by these numbers gives the value of the start"
-        + f", times $1 - {lesson.notation.discount}$" * states.normalized
-        + "."
-    )
+        scale = f", times $1 - {lesson.notation.discount}$" * states.normalized
+        yield say(f"Weighting $r(s, a)$ by these numbers gives the value of the start{scale}.")

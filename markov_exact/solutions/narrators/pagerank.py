@@ -47,7 +47,7 @@ def _surfing(web: WebGraph, lesson: Lesson) -> Iterator[Block]:
     if len(web.states) <= MOST_STATES_SHOWN:
         yield written("H", web.link_matrix)
     yield say(
-        "With probability {} the surfer follows a link, and otherwise jumps to any of the {} "
+        "With probability {} the surfer follows a link, and otherwise jumps to any of the $n =$ {} "
         "pages. That gives the Google matrix:",
         equation(Name("d", web.damping), web.damping),
         len(web.states),
@@ -93,9 +93,7 @@ def pagerank(lesson: Lesson) -> Iterator[Block]:
         check = checking_law(lesson, pi, web.link_matrix)
     else:
         yield opening + say("Since its entries add up to 1, the balance equations become")
-        yield Maths(
-            f"{letter}(t) = (1 - d)/n + d ∑_s {letter}(s) H(s, t)",
-        )
+        yield Maths(f"{letter}(t) = (1 - d)/n + d ∑_s {letter}(s) H(s, t)")
         M = web.link_matrix.transposed * d
         b = Vector.constant(web.states, (ONE - d) / len(web.states))
         sides = right_sides(pi, M, b.on(web.states[:MOST_EQUATIONS]))

@@ -267,7 +267,7 @@ def is_reversible(lesson: Lesson) -> Iterator[Block]:
     P, letter = Name("P", work.classification.chain.P), lesson.notation.stationary
     yield say("Is the chain reversible?")
     yield say(
-        f"It is if some distribution ${letter}$, positive everywhere, is in detailed balance:"
+        f"A chain is reversible if some positive distribution ${letter}$ is in detailed balance:"
     )
     yield Maths(f'{letter}(s) P(s, t) = {letter}(t) P(t, s) " for all " s, t')
     if work.one_way:
@@ -283,8 +283,9 @@ def is_reversible(lesson: Lesson) -> Iterator[Block]:
     yield Heading("Result")
     yield Paragraph(verdict.text, boxed=True)
     yield from conditions_of(lesson.result)
-    looks = "looks the same as" if work.holds else "can be told from"
-    yield say(f"So a long film of the chain {looks} the same film run backwards.")
+    if work.classification.is_irreducible:
+        looks = "looks the same as" if work.holds else "can be told from"
+        yield say(f"So a long film of the chain {looks} the same film run backwards.")
 
 
 def _weighing(work: DetailedBalance, w: Name, P: Name) -> Iterator[Block]:

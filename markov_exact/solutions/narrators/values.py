@@ -124,7 +124,7 @@ def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Ite
     for infinite in (Infinity(1), Infinity(-1)):
         if states := [s for s, x in work.v.items() if x == infinite and s not in recurrent]:
             yield say(
-                f"From {{}} such a class may be reached, so there too ${letter} =$ {{}}.",
+                f"Such a class can be reached from {{}}, so there too ${letter} =$ {{}}.",
                 named(states),
                 infinite,
             )
@@ -244,7 +244,8 @@ def _improvement(work: ActionValues) -> Block:
     sign = -1 if mdp.minimize else 1
     for s, row in work.q.items():
         best = largest({a: x if sign > 0 else -x for a, x in row.items()})
-        if best and not policy.row(s).keys() <= set(best):
+        finite = not isinstance(work.values.evaluation.v[s], Infinity)
+        if best and finite and not policy.row(s).keys() <= set(best):
             return say(
                 "In {} the action {} does better than the policy, so the policy can be improved.",
                 s,
