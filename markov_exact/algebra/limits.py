@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import comb, prod
+from math import comb, pow, prod
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly
@@ -13,6 +13,7 @@ Element: TypeAlias = Any  # a whole number (int or fmpz) or a polynomial (fmpq_m
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
 MOST_SECONDS = 100  # by estimate, for one step of a computation on polynomials
+FEWER_STATES = "use fewer states or shorter fractions"
 FEWER_SYMBOLS = "give some of the symbols values first"
 
 
@@ -30,7 +31,7 @@ def bits(x: Element | fmpq) -> int:
 def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
     """About how long a b takes, term by term."""
     words = _coefficient_bits(a) * _coefficient_bits(b) / 64**2
-    return len(a) * len(b) * (5 + a.context().nvars() / 4 + words**0.8) * 1e-9
+    return len(a) * len(b) * (5 + a.context().nvars() / 4 + pow(words, 0.8)) * 1e-9
 
 
 def product_bits(a: fmpq_mpoly, b: fmpq_mpoly) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeAlias, cast, overload
+from typing import Any, Generic, TypeAlias, cast, overload
 
 from flint import fmpq_mat
 from typing_extensions import TypeVar
@@ -20,7 +20,7 @@ from markov_exact.algebra.scalars import (
     sum_of_products,
     total,
 )
-from markov_exact.algebra.whole_rows import WholeRows
+from markov_exact.algebra.whole_rows import WholeRows, whole_column
 
 Label: TypeAlias = Hashable
 T = TypeVar("T", bound=Entry, default=Scalar, covariant=True)
@@ -161,10 +161,7 @@ class Matrix(Generic[T]):
     @cached_property
     def whole_rows(self) -> WholeRows | None:
         """The rows as whole numbers, for summing, multiplying and solving; None with a formula."""
-        rows = self._rows.values()
-        if any(Formula in map(type, row.values()) for row in rows):
-            return None
-        return WholeRows(cast("ValuesView[Mapping[Label, Rational]]", rows), self.columns)
+        return WholeRows(self._rows.values(), self.columns) if self._is_plain() else None
 
     def row_sums(self: Matrix) -> Vector:
         if whole := self.whole_rows:
@@ -209,14 +206,10 @@ class Matrix(Generic[T]):
     def __matmul__(self: Matrix, other: Matrix) -> Matrix: ...
     def __matmul__(self: Matrix, other: Vector | Matrix) -> Vector | Matrix:
         if isinstance(other, Vector):
-            if self._is_dense_with(1) and Formula not in map(type, other.values()):
-                column = fmpq_mat(len(self.columns), 1, other.listed(self.columns))
-                return Vector(zip(self.labels, self._times(column).entries(), strict=True))
-            return Vector({s: other.dot(row) for s, row in self.rows()})
-        filling = other.count / max(len(other.labels) * len(other.columns), 1)
-        if self._is_dense_with(filling * 50) and Formula not in map(type, other.nonzero()):
-            entries = [other.row(s).get(t, ZERO) for s in self.columns for t in other.columns]
-            table = self._times(fmpq_mat(len(self.columns), len(other.columns), entries)).tolist()
+            return self._times_column(other)
+        # FLINT visits the zeros too, but each in a small fraction of the time.
+        if self._filling() * other._filling() > 0.01 and self._is_plain() and other._is_plain():
+            table = (self._dense(self.labels) * other._dense(self.columns)).tolist()
             rows = (dict(zip(other.columns, row, strict=True)) for row in table)
             return Matrix(dict(zip(self.labels, rows, strict=True)), other.columns)
         return Matrix(
@@ -224,16 +217,24 @@ class Matrix(Generic[T]):
             other.columns,
         )
 
-    def _is_dense_with(self, advantage: float) -> bool:
-        """Whether FLINT, which visits the zeros too, is quicker at multiplying."""
-        area = len(self.labels) * len(self.columns)
-        return area > 16 and 2 * self.count * advantage > area and self.whole_rows is not None
+    def _times_column(self: Matrix, v: Vector) -> Vector:
+        is_worth_it = len(self.labels) > 4 and self._filling() > 0.5
+        if is_worth_it and Formula not in map(type, v.values()) and (whole := self.whole_rows):
+            numerators, below = whole_column(v.listed(self.columns))
+            sums = (whole.dense * numerators).entries()
+            fractions = map(Rational, sums, [below * scale for scale in whole.scales])
+            return Vector(zip(self.labels, fractions, strict=True))
+        return Vector({s: v.dot(row) for s, row in self.rows()})
 
-    def _times(self, other: fmpq_mat) -> fmpq_mat:
-        whole = self.whole_rows
-        assert whole is not None
-        table = (fmpq_mat(whole.dense) * other).tolist()
-        return fmpq_mat([[x / s for x in row] for row, s in zip(table, whole.scales, strict=True)])
+    def _filling(self) -> float:
+        return self.count / (len(self.labels) * len(self.columns) or 1)
+
+    def _is_plain(self) -> bool:
+        return not any(Formula in map(type, row.values()) for row in self._rows.values())
+
+    def _dense(self, labels: tuple[Label, ...]) -> fmpq_mat:
+        entries: list[Any] = [self._rows[s].get(t, ZERO) for s in labels for t in self.columns]
+        return fmpq_mat(len(labels), len(self.columns), entries)
 
 
 def combination(rows: Iterable[tuple[Scalar, Mapping[Label, Scalar]]]) -> dict[Label, Scalar]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from math import lcm
+from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 _ZERO = fmpq(0)
 
@@ -18,7 +19,7 @@ class WholeRows:
     """
 
     def __init__(
-        self, rows: Collection[Mapping[Hashable, fmpq]], columns: Sequence[Hashable]
+        self, rows: Collection[Mapping[Hashable, Any]], columns: Sequence[Hashable]
     ) -> None:
         self.shape = len(rows), len(columns)
         self.count = sum(map(len, rows))
@@ -27,8 +28,7 @@ class WholeRows:
         if self.is_dense:
             entries = []
             for row in rows:
-                fractions = fmpq_mat(1, len(columns), [row.get(t, _ZERO) for t in columns])
-                numerators, scale = fractions.numer_denom()
+                numerators, scale = whole_column([row.get(t, _ZERO) for t in columns])
                 entries += numerators.entries()
                 self.scales.append(int(scale))
             self.dense = fmpz_mat(*self.shape, entries)
@@ -56,6 +56,11 @@ class WholeRows:
             return [sum(row.values()) for row in self.sparse]
         width = self.shape[1]
         return [int(x) for x in (self.dense * fmpz_mat(width, 1, [1] * width)).entries()]
+
+
+def whole_column(fractions: list[Any]) -> tuple[fmpz_mat, fmpz]:
+    """Numerators over the least common denominator, and that denominator."""
+    return fmpq_mat(len(fractions), 1, fractions).numer_denom()
 
 
 def filled(rows: Sequence[Mapping[int, int]], width: int) -> fmpz_mat:

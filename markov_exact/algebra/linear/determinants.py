@@ -8,7 +8,16 @@ from markov_exact.algebra.linear.clearing import Pencil, cleared_fractions, ring
 from markov_exact.algebra.linear.rational import whole_determinant
 from markov_exact.algebra.linear.symbolic import System
 from markov_exact.algebra.matrices import IdentityMinus, Matrix
-from markov_exact.algebra.scalars import ONE, ZERO, Formula, Scalar, quotient, quotients, symbol
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    quotient,
+    quotients,
+    symbol,
+)
 
 _UNKNOWN = symbol(" ")  # no symbol of a user has this name
 
@@ -28,7 +37,7 @@ def _of_block(A: Pencil) -> Scalar:
         return A.diagonal(A.P.labels[0])
     if A.P.whole_rows and not isinstance(A.gamma, Formula):
         P, u, v = cleared_fractions(A.P), int(A.gamma.p), int(A.gamma.q)
-        return ONE * whole_determinant(P.shifted(A.identity * v, u)) / (v**n * prod(P.scales))
+        return Rational(whole_determinant(P.shifted(A.identity * v, u)), v**n * prod(P.scales))
     ring = ring_holding([A.gamma], A.P.nonzero())
     system = System(A, ring)
     return quotient(ring, system.solve([])[0], system.v**n * prod(system.P.scales))

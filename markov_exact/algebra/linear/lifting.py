@@ -74,7 +74,7 @@ class _Digits:
         x, r = [0] * len(self.A), self.residual
 
         def dot(row: dict[int, int]) -> int:
-            return sum(map(mul, row.values(), map(x.__getitem__, row)))  # type: ignore[no-any-return]
+            return sum(map(mul, row.values(), map(x.__getitem__, row)))
 
         for i, k, inverse, lower, _ in self.steps:
             x[k] = (r[i] - dot(lower)) * inverse % _MODULUS
@@ -83,9 +83,10 @@ class _Digits:
         self.residual = [(y - dot(row)) // _MODULUS for y, row in zip(r, self.A, strict=True)]
         self.digits.append(x)
 
-    def __call__(self, precision: int) -> tuple[list[fmpz], fmpz]:
-        while (len(self.digits) - 1) * 61 * _POWER < precision:
+    def __call__(self, precision: int, entries: slice) -> tuple[list[fmpz], fmpz]:
+        count = precision // (_MODULUS.bit_length() - 1) + 1
+        while len(self.digits) < count:
             self._next_digit()
         base = fmpz(_MODULUS)
-        values = [fmpz_poly(list(digits))(base) for digits in zip(*self.digits, strict=True)]
-        return values, base ** len(self.digits)
+        by_entry = zip(*(x[entries] for x in self.digits[:count]), strict=True)
+        return [fmpz_poly(list(digits))(base) for digits in by_entry], base**count

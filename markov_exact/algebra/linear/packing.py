@@ -5,7 +5,7 @@ Each symbol becomes a power of 2 so large that no two coefficients of the result
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -36,10 +36,11 @@ class Packing:
         weight: int,
     ) -> None:
         self.ring, self.t, self.n = ring, t, len(S)
+        self._whole_context = fmpz_mpoly_ctx.from_context(ring.context)
         self.is_plain = isinstance(S[0], int)
         self.degrees = [0] * len(ring.generators) if self.is_plain else _degrees(S, W, factors)
         self.slots = prod(k + 1 for k in self.degrees)
-        norm = abs if self.is_plain else _norm
+        norm: Callable[[Element], int] = abs if self.is_plain else _norm
         bound = prod(norm(s) + sum(map(norm, row.values())) for s, row in zip(S, W, strict=True))
         self.width = (bound * weight * max(map(norm, factors))).bit_length() // 8 + 1  # in bytes
 
@@ -66,8 +67,7 @@ class Packing:
                 for key, start in zip(powers, range(0, len(text), width), strict=False):
                     if (slot := text[start : start + width]) != empty:
                         terms[key] = int.from_bytes(slot, "little") - half
-        context = self.ring.context
-        return fmpq_mpoly(fmpz_mpoly_ctx.from_context(context).from_dict(terms), context)
+        return fmpq_mpoly(self._whole_context.from_dict(terms), self.ring.context)
 
     @cached_property
     def _point(self) -> list[fmpq]:
@@ -80,12 +80,10 @@ class Packing:
     @cached_property
     def _powers(self) -> list[list[tuple[int, ...]]]:
         """For each power of t, the exponents of each slot."""
-        return [
-            list(
-                product(*([k] if i == self.t else range(d + 1) for i, d in enumerate(self.degrees)))
-            )
-            for k in range(1 if self.t is None else self.n + 1)
-        ]
+        ranges = [range(degree + 1) for degree in self.degrees]
+        if (t := self.t) is None:
+            return [list(product(*ranges))]
+        return [list(product(*ranges[:t], [k], *ranges[t + 1 :])) for k in range(self.n + 1)]
 
     @cached_property
     def _constant_powers(self) -> list[tuple[int, ...]]:

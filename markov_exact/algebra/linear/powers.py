@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import lcm, log2
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpz
 
 from markov_exact.algebra import limits
-from markov_exact.algebra.linear.clearing import in_one_ring
+from markov_exact.algebra.linear.clearing import in_one_ring, ring_holding
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import Formula, Scalar, size, total
+from markov_exact.algebra.scalars import ZERO, Formula, Scalar, size, total
+from markov_exact.algebra.whole_rows import whole_column
 
 _MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
-_MOST_STEP_WORK = 2**34  # words added and multiplied
+_MOST_STEP_WORK = 2**36  # about a minute, in nanoseconds
 
 
 def matrix_power(P: Matrix, steps: int) -> Matrix:
@@ -28,13 +29,8 @@ def matrix_power(P: Matrix, steps: int) -> Matrix:
     P = in_one_ring(P)
     growth, power, done = _Growth(P, steps), P, 1
     for digit in bin(steps)[3:]:
-        growth.check(done, power.nonzero(), power)
-        # Many symbols make a long formula times a long one dearer than many short factors.
-        if _steps_are_cheaper(P, power, done):
-            for _ in range(done):
-                power = power @ P
-        else:
-            power = power @ power
+        growth.check(done, power.nonzero(), total(power[s, s] for s in P.labels))
+        power = power @ power
         done = 2 * done + int(digit)
         if digit == "1":
             power = power @ P
@@ -56,7 +52,7 @@ def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
     for done in range(1, steps + 1):
         v = v @ P
         if done.bit_count() == 1:
-            growth.check(done, v.values(), None)
+            growth.check(done, v.values())
     return v
 
 
@@ -66,7 +62,7 @@ def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
     assert whole is not None
     common = lcm(*whole.scales)
     growth = max(common, *map(abs, whole.sums)).bit_length()
-    if steps * whole.count * (100 + steps * growth // 128) > _MOST_STEP_WORK * 4:
+    if steps * whole.count * (100 + steps * growth // 128) > _MOST_STEP_WORK:
         return None
     position = {s: i for i, s in enumerate(P.labels)}
     places = [position[t] for t in P.columns]
@@ -74,7 +70,7 @@ def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
         [(places[j], fmpz(x * (common // scale))) for j, x in row.items()]
         for row, scale in zip(whole.sparse, whole.scales, strict=True)
     ]
-    start, below = fmpq_mat(1, len(v), list(v.values())).numer_denom()
+    start, below = whole_column(list(v.values()))
     x = start.entries()
     for _ in range(steps):
         following = [fmpz(0)] * len(x)
@@ -87,41 +83,28 @@ def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
     return Vector({t: fmpq(x[j], below) for t, j in zip(P.columns, places, strict=True)})
 
 
-def _steps_are_cheaper(P: Matrix, power: Matrix, done: int) -> bool:
-    if P.whole_rows or not all(x.den.is_one() for x in P.nonzero() if isinstance(x, Formula)):
-        return False
-    return 4 * done * _terms(P) < _terms(power) and done <= 256
-
-
-def _terms(M: Matrix) -> int:
-    return sum(len(x.num) if isinstance(x, Formula) else 1 for x in M.nonzero())
-
-
 class _Growth:
     """Watches the entries as the power doubles, and projects their length at the last step."""
 
     def __init__(self, P: Matrix, steps: int) -> None:
         self.n, self.steps = len(P.labels), steps
-        self.generators = len(
-            {g for x in P.nonzero() if isinstance(x, Formula) for g in x.generators}
-        )
+        self.generators = len(ring_holding(P.nonzero()).generators)
         self.longest = 0
 
-    def check(self, done: int, entries: Iterable[Scalar], power: Matrix | None) -> None:
+    def check(self, done: int, entries: Iterable[Scalar], trace: Scalar = ZERO) -> None:
+        """Look at the entries after `done` steps, and at the trace of P^done if that is known."""
         sizes = list(map(size, entries))
         before, self.longest = self.longest, max(sizes, default=0)
         ratio = min(self.longest / before, 2.0 ** min(1 + self.generators, 30)) if before else 1
-        # Growth may stop within n steps, as on a path, unless some eigenvalue keeps it going.
-        lasts = done > 2 * self.n + 1 or (power is not None and not _has_whole_trace(power))
+        # A fraction in the trace comes from the eigenvalues, and grows with every step.
+        rate = 0 if isinstance(trace, Formula) else trace.q.bit_length() - 1
+        # Other growth may stop within n steps, as on a path.
+        lasts = rate or isinstance(trace, Formula) or done > 2 * self.n + 1
         is_trend = lasts and self.longest > 256 and ratio > 1.5 and done >= 4
         doublings = log2(self.steps) - log2(done)
         factor = log2(max(ratio, 1)) * (doublings if is_trend else min(doublings, 1))
         most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
-        if 2 ** min(factor, 99) * max(self.longest / most, sum(sizes) / limits.MOST_BITS) > 1:
+        share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
+        if rate * self.steps > most * done or 2 ** min(factor, 99) * share > 1:
             fix = "ask for fewer steps, for a closed form with a symbol for steps, or for the limit"
             raise limits.too_large("That power of the matrix", fix)
-
-
-def _has_whole_trace(M: Matrix) -> bool:
-    trace = total(M[s, s] for s in M.labels)
-    return not isinstance(trace, Formula) and trace.q == 1

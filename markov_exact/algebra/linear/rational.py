@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from operator import mul
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq, fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import MOST_BITS, too_large
+from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
 from markov_exact.algebra.linear.clearing import (
     Columns,
     Pencil,
@@ -21,7 +21,7 @@ from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.recovery import Solved
-from markov_exact.algebra.whole_rows import filled
+from markov_exact.algebra.whole_rows import filled, whole_column
 
 _SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
 _WORTH_FLOATS = 150  # below this, importing SciPy costs more than many solves
@@ -38,7 +38,7 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
     u, v = int(A.gamma.p), int(A.gamma.q)
     # With P = W/S and γ = u/v, the system is (vS - uW) y = v b, and S scales b or y.
     factors = [v] * n if by_columns else [v * scale for scale in whole.scales]
-    sides = [fmpq_mat(n, 1, list(map(mul, b, factors))).numer_denom() for b in B]
+    sides = [whole_column(list(map(mul, b, factors))) for b in B]
     if n > _SMALL and whole.count < _SPARSE * n * n:
         rows = cleared_fractions(A.P).shifted(A.identity * v, u)
         if solved := _solve_sparse(rows, [b.entries() for b, _ in sides]):
@@ -69,7 +69,7 @@ def whole_determinant(A: list[Row]) -> fmpz:
 
 def _check_dense(n: int) -> None:
     if 256 * n * n > MOST_BITS:
-        raise too_large("The solution", "use fewer states")
+        raise too_large("The solution", FEWER_STATES)
 
 
 def _flint_rows(A: list[Row]) -> list[Row]:
@@ -80,7 +80,8 @@ def _solve_dense(A: fmpz_mat, B: list[fmpz_mat]) -> list[list[Any]]:
     try:
         if len(B) == 1:
             return [A.solve(B[0]).entries()]
-        return list(A.solve(fmpz_mat([b.entries() for b in B]).transpose()).transpose().tolist())
+        rows = A.solve(fmpz_mat([b.entries() for b in B]).transpose()).tolist()
+        return list(map(list, zip(*rows, strict=True)))
     except ZeroDivisionError:
         raise singular() from None
 

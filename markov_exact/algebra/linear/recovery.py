@@ -11,11 +11,12 @@ from typing import TypeAlias
 
 from flint import fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import MOST_BITS, too_large
+from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
 from markov_exact.algebra.linear.clearing import Row
 
 Solved: TypeAlias = tuple[list[fmpz], fmpz]  # numerators, and a denominator that they share
-Expansion: TypeAlias = Callable[[int], tuple[list[fmpz], fmpz]]  # bits of precision -> a, M
+# From bits of precision and a choice of entries, to an a for each of them and M.
+Expansion: TypeAlias = Callable[[int, slice], tuple[list[fmpz], fmpz]]
 
 _MARGIN = 64  # bits by which a fraction must be simpler than chance
 
@@ -28,29 +29,51 @@ def recover(
     *,
     modular: bool,
 ) -> list[Solved] | None:
-    """Solve A x = b for each column b of B, or give up after `enough` bits of precision.
-
-    Much less is tried first, since symmetry can make the fractions far shorter than their bound.
-    """
+    """Solve A x = b for each column b of B, or give up after `enough` bits of precision."""
     solved: list[Solved] = []
-    d = fmpz(1)
     for b in B:
-        expansion = expand(b)
-        size = max(x.bit_length() for x in b) if modular else 0
-        # Columns tend to share their denominator, and knowing it halves the precision needed.
-        known = [max(x.bit_length() for x in (d, *solved[-1][0]))] if solved else []
-        stages = [enough // 4**k for k in (5, 4, 3, 2, 1) if enough // 4**k > 100] + [enough]
-        for precision in known + [bits for bits in stages if [bits] > known]:
-            if precision * len(A) * max(len(B), 2) > 4 * MOST_BITS:
-                raise too_large("The solution", "use fewer states")
-            found = _fractions(*expansion(precision + size + 3 * _MARGIN), d, modular)
-            if found and _solves(A, b, *found):
-                solved.append(found)
-                d = found[1]
-                break
-        else:
+        if not (found := _column(A, b, expand(b), enough, modular, solved[-1] if solved else None)):
             return None
+        solved.append(found)
+        if found[1].bit_length() * len(A) * len(B) > 2 * MOST_BITS:
+            raise too_large("The solution", FEWER_STATES)
     return solved
+
+
+def _column(
+    A: Sequence[Row],
+    b: Sequence[fmpz],
+    expansion: Expansion,
+    enough: int,
+    modular: bool,
+    previous: Solved | None,
+) -> Solved | None:
+    """Finding a denominator takes twice the precision of finding numerators over it.
+
+    So it is taken from the previous column, or else from a few entries of this one.
+    """
+    extra = 3 * _MARGIN + (max(x.bit_length() for x in b) if modular else 0)
+
+    def attempt(precision: int, d: fmpz) -> Solved | None:
+        found = _fractions(*expansion(precision + extra, slice(None)), d, modular)
+        return found if found and _solves(A, b, *found) else None
+
+    def length(solved: Solved) -> int:
+        return int(max(x.bit_length() for x in (solved[1], *(solved[0] if modular else ()))))
+
+    if previous and (found := attempt(length(previous), previous[1])):
+        return found
+    # Much less than enough is tried first, since symmetry can make the fractions far shorter.
+    for precision in [enough >> k for k in (10, 8, 6, 4, 2, 1) if enough >> k > 200] + [enough]:
+        if precision * len(A) > 2 * MOST_BITS:
+            raise too_large("The solution", FEWER_STATES)
+        few = slice(0, None, len(A) // 4 + 1)
+        sample = _fractions(*expansion(precision + extra, few), fmpz(1), modular)
+        if sample and (
+            found := attempt(length(sample), sample[1]) or attempt(precision, sample[1])
+        ):
+            return found
+    return None
 
 
 def _fractions(values: list[fmpz], M: fmpz, d: fmpz, modular: bool) -> Solved | None:

@@ -7,6 +7,8 @@ residual in whole numbers. The floats only propose: `recovery` verifies the resu
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -41,11 +43,10 @@ def refine(A: Sequence[Row], B: Sequence[Sequence[fmpz]]) -> list[Solved] | None
     # A singular A can solve for some b, but not for one at random.
     trial = np.random.default_rng(0).integers(1, 2**40, len(A)).tolist()
     for width in (6, 5, 4, 3, 2):
+        expand = partial(_Digits, whole, lu, width)
         try:
-            _Digits(whole, lu, trial, width).extend(8 + 40 // width)
-            return recover(
-                A, B, lambda b: _Digits(whole, lu, b, width), 2 * determinant_bits, modular=False
-            )
+            expand(trial).extend(12)
+            return recover(A, B, expand, 2 * determinant_bits, modular=False)
         except _Stalled:
             continue
     return None
@@ -54,7 +55,7 @@ def refine(A: Sequence[Row], B: Sequence[Sequence[fmpz]]) -> list[Solved] | None
 class _Digits:
     """The expansion of A⁻¹b in digits of `width` bytes, most significant first."""
 
-    def __init__(self, A: Any, lu: Any, b: Sequence[fmpz | int], width: int) -> None:
+    def __init__(self, A: Any, lu: Any, width: int, b: Sequence[fmpz | int]) -> None:
         self.A, self.lu, self.width = A, lu, width
         self.digits: list[NDArray[np.int64]] = []
         self.residual = np.zeros(len(b), np.int64)
@@ -77,20 +78,18 @@ class _Digits:
             r = r * base + incoming - self.A @ self.digits[-1]
         self.residual = r
 
-    def __call__(self, precision: int) -> tuple[list[fmpz], fmpz]:
+    def __call__(self, precision: int, entries: slice) -> tuple[list[fmpz], fmpz]:
         shift = 8 * self.width
         after_point = precision // shift + 1
         count = self.places + after_point
         self.extend(count)
-        n = len(self.residual)
-        parts = np.empty((n, count, self.width), np.uint8)
-        carry = np.zeros(n, "<i8")
-        for k in range(count):
-            carry += self.digits[count - 1 - k]
-            parts[:, k] = carry.view(np.uint8).reshape(n, 8)[:, : self.width]
-            carry >>= shift
+        digits = np.array([x[entries] for x in reversed(self.digits[:count])], "<i8")
+        for lower, higher in pairwise(digits):
+            higher += lower >> shift
+        # After those carries, the low bytes of the digits spell out the number.
+        low_bytes = np.dtype({"names": ["low"], "formats": [f"V{self.width}"], "itemsize": 8})
         values = [
             fmpz(int.from_bytes(row.tobytes() + top.tobytes(), "little", signed=True))
-            for row, top in zip(parts, carry.reshape(n, 1), strict=True)
+            for row, top in zip(digits[:-1].view(low_bytes)["low"].T, digits[-1:].T, strict=True)
         ]
         return values, fmpz(1) << shift * after_point

@@ -24,7 +24,7 @@ from markov_exact.algebra.linear.clearing import (
     singular,
 )
 from markov_exact.algebra.linear.elimination import eliminate
-from markov_exact.algebra.linear.ordering import Order, minimum_degree, thin_order
+from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.packing import Packing
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.rings import Ring
@@ -119,8 +119,11 @@ class System:
         order = thin_order(self.P.W, _THIN) if self.A.P.count <= max(5 * n, _TINY**2) else None
         if order is None:
             packed = _Packed(self, B)
+            # Even without fill-in, elimination ties each unknown to so many others on average.
+            if packed.is_quicker_than([(self.A.P.count - n) / (2 * n)] * n):
+                return packed.solve()
             order = list(minimum_degree(self.P.W))
-            if packed.is_quicker_than(order):
+            if packed.is_quicker_than([degree for _, degree in order]):
                 return packed.solve()
         factors = self.factors(self.v)
         sides = [list(map(limits.product, b, factors)) for b in B]
@@ -164,8 +167,8 @@ class _Packed:
         weight = max((sum(map(abs, c)) for c in self.split.columns), default=0) + 1
         self.packing = Packing(self.ring, t, self.S, self.W, self.factors, weight)
 
-    def is_quicker_than(self, order: Order) -> bool:
-        """Compare with elimination in this order. The unit is about a nanosecond."""
+    def is_quicker_than(self, degrees: Sequence[float]) -> bool:
+        """Compare with an elimination of these degrees. The unit is about a nanosecond."""
         packing, n, columns = self.packing, len(self.S), len(self.split.columns)
         if packing.slots * packing.width * 8 * n * (1 + n * columns) > 2 * limits.MOST_BITS:
             return False
@@ -181,7 +184,7 @@ class _Packed:
             lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
             terms = min(terms, prod(sum(map(len, line)) for line in lines))
         each = 2000 + (terms / 6) ** 2 * (5 + (packing.width / 16) ** 1.6)
-        operations = sum(3 * k * (k + len(self.split.weights)) for _, k in order)
+        operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
         return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))
 
     def solve(self) -> tuple[fmpq_mpoly, Polynomials]:

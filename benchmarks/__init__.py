@@ -1,0 +1,1 @@
+"""Times exact solves beside other exact solvers: `python -m benchmarks --help`."""

@@ -1,0 +1,68 @@
+"""One solver on one workload, in a process of its own with capped memory and time (POSIX only)."""
+
+from __future__ import annotations
+
+import os
+import resource
+import signal
+import time
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.residual import is_exact
+from benchmarks.solvers import SOLVERS
+from benchmarks.workloads import parts_of, workload
+
+MEMORY = 4 * 2**30
+SETUP_SECONDS = 120
+RUNS, RERUN_SECONDS = 25, 1.5
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    is_wrong: bool
+
+
+def measure(solver: str, name: str, seed: int, limit: float) -> Timing | None:
+    """None where the solver has no answer within the caps."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads spin, which counts as CPU time
+    processes = get_context("spawn")
+    here, there = processes.Pipe(duplex=False)
+    child = processes.Process(target=_run, args=(solver, name, seed, limit, there))
+    child.start()
+    there.close()
+    try:
+        return here.recv()
+    except EOFError:
+        return None
+    finally:
+        child.join()
+
+
+def _run(solver: str, name: str, seed: int, limit: float, parent: Connection) -> None:
+    with suppress(ValueError):  # the cap is lower already
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    # Imports are no part of a solve, so a tiny workload goes first.
+    shape, _, kind = parts_of(name)
+    SOLVERS[solver](workload(f"{shape}-3-{kind}", seed))()
+    if solver in ("ours", "whole-way"):
+        import_module("scipy.sparse.linalg")
+    work, times, began = workload(name, seed), [], time.process_time()
+    while not times or (len(times) < RUNS and time.process_time() - began < RERUN_SECONDS):
+        # SIGPROF counts CPU time, and its default action ends the process even inside C code.
+        signal.setitimer(signal.ITIMER_PROF, SETUP_SECONDS)
+        job = answer = None
+        job = SOLVERS[solver](work)  # built anew, so that no run gains from the one before
+        signal.setitimer(signal.ITIMER_PROF, limit)
+        start = time.thread_time()  # the process clock turns coarse under that timer
+        answer = job()
+        times.append(time.thread_time() - start)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    is_wrong = solver == "ours" and not is_exact(work, answer.result.value.values())
+    parent.send(Timing(median(times), megabytes, is_wrong))
