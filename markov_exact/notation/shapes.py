@@ -141,8 +141,10 @@ def _rank(term: Term) -> tuple[int, list[tuple[object, int]]]:
 
 
 def _ordered(unordered: Iterator[tuple[Rational, Mapping[Generator, int]]]) -> Sum:
-    """Ascending powers, but starting with a positive term where there is one: 2p - 1."""
+    """Ascending powers, but a short sum starts with a positive term: 2p - 1."""
     summed = sorted((Term(*pair) for pair in unordered), key=_rank)
+    if len(summed) > 3:
+        return tuple(summed)
     first = next((i for i, term in enumerate(summed) if term.coefficient > 0), 0)
     if first and summed[-1].coefficient > 0 and _rank(summed[-1])[0] > _rank(summed[-2])[0]:
         return tuple(reversed(summed))

@@ -7,10 +7,10 @@ that `say` takes, are markup; they come from this package and never from a user.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ENTRY_TYPES
@@ -157,12 +157,16 @@ class Shown(Block):
     boxed: bool = False
 
 
+class Picture(Protocol):
+    def tikz(self) -> str: ...
+    def svg(self) -> str: ...
+
+
 @dataclass(frozen=True)
 class Figure(Block):
-    """A picture for LaTeX and for HTML. Text and Markdown leave it out."""
+    """A picture for LaTeX and HTML. It is drawn only for those, and left out if that gives None."""
 
-    tikz: str
-    svg: str
+    draw: Callable[[], Picture | None]
     caption: Text = ()
 
 

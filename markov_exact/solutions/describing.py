@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import singledispatch
+from functools import cache, singledispatch
 
 from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.errors import LimitError
 from markov_exact.models.base import Model
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import Block, Paragraph, equation, say, table
+from markov_exact.solutions.blocks import Block, Figure, Paragraph, Picture, equation, say, table
 from markov_exact.solutions.expressions import Name, Verbatim
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, counted, named, written
 from markov_exact.solutions.settings import Notation
 
 MOST_TABLE_ROWS = 30
+MOST_STATES_DRAWN = 8
+_DRAWN = (Chain, ContinuousChain, HiddenChain, WebGraph, RewardProcess, DecisionProcess)
 
 
 def describe(model: Model, notation: Notation) -> Iterator[Block]:
@@ -27,7 +30,23 @@ def describe(model: Model, notation: Notation) -> Iterator[Block]:
 
 
 def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
-    yield from ()
+    """The state diagram. Unless it was asked for, only a small and legible one is drawn."""
+
+    @cache
+    def draw() -> Picture | None:
+        from markov_exact.plots import diagram
+
+        try:
+            return diagram(model)
+        except LimitError:
+            if wanted:
+                raise
+            return None
+
+    if wanted or (
+        wanted is None and isinstance(model, _DRAWN) and len(model.states) <= MOST_STATES_DRAWN
+    ):
+        yield Figure(draw)
 
 
 @singledispatch

@@ -40,7 +40,7 @@ def explain(
     question = result.question
     if detail not in DETAILS:
         raise unknown_name("level of detail", detail, DETAILS)
-    narrate, methods = narrator_for(question.quantity.name, question.model)
+    narrate, methods = narrator_for(result)
     if method is not None and method not in methods:
         if methods:
             raise unknown_name("method", method, methods)
@@ -62,7 +62,7 @@ def explain(
 def asked(result: Result, **settings: str) -> Block:
     """The sentence that sets this question."""
     question = result.question
-    narrate, _ = narrator_for(question.quantity.name, question.model)
+    narrate, _ = narrator_for(result)
     return next(narrate(Lesson(result, notation_for(question.model, **settings), full=False)))
 
 

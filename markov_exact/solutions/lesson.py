@@ -76,13 +76,13 @@ class Narrator(NamedTuple):
     methods: tuple[str, ...]
 
 
-_NARRATORS: dict[tuple[str, type[Model]], Narrator] = {}
+_NARRATORS: dict[tuple[str, type], Narrator] = {}
 
 
 def narrator(
-    *quantities: str, methods: tuple[str, ...] = (), on: type[Model] = Model
+    *quantities: str, methods: tuple[str, ...] = (), on: type = Model
 ) -> Callable[[Narrate], Narrate]:
-    """Register a narrator. One that is `on` a kind of model wins there over the general one."""
+    """Register a narrator. One that is `on` a kind of record, or else of model, wins there."""
 
     def register(narrate: Narrate) -> Narrate:
         _NARRATORS.update({(name, on): Narrator(narrate, methods) for name in quantities})
@@ -91,9 +91,10 @@ def narrator(
     return register
 
 
-def narrator_for(quantity: str, model: Model) -> Narrator:
+def narrator_for(result: Result) -> Narrator:
     _discover()
-    for kind in type(model).__mro__:
+    quantity, model = result.question.quantity.name, result.question.model
+    for kind in (*type(result.record).__mro__, *type(model).__mro__):
         if found := _NARRATORS.get((quantity, kind)):
             return found
     raise NotImplementedError(f"no narrator is registered for {quantity} on a {model.noun}")

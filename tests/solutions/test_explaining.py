@@ -1,5 +1,7 @@
 """The route that a solution takes, its options, and its formats."""
 
+import subprocess
+import sys
 from html.parser import HTMLParser
 
 import pytest
@@ -201,6 +203,24 @@ def test_notebooks_get_a_fragment():
     assert solution._mime_() == ("text/html", solution._repr_html_())
     assert "<math" in solution._repr_html_()
     assert "<body" not in solution._repr_html_()
+
+
+def test_small_models_get_a_diagram_in_latex_and_html():
+    small, large = land_of_oz().stationary(), walk(12).absorption()
+    assert "tikzpicture" in small.explain().latex()
+    assert "<svg" in small.explain().html()
+    assert "tikz" not in small.explain(diagram=False).latex(standalone=True)
+    assert "<svg" not in large.explain().html()
+    assert "<svg" in large.explain(diagram=True).html()
+
+
+def test_a_solution_in_text_loads_no_heavy_library():
+    program = (
+        "import sys, markov_exact as mx;"
+        "str(mx.MarkovChain([['1/2', '1/2'], [1, 0]]).stationary().explain());"
+        "print(sorted({'sympy', 'numpy', 'lark', 'latex2mathml'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 
 
 def test_plain_answers_have_a_title_and_conditions():

@@ -33,7 +33,7 @@ def false_claims(solution):
 @given(data=st.data())
 def test_every_equation_is_true_and_every_format_renders(row, symbolic, data):
     result = data.draw(answers(row, symbolic)).result
-    methods = narrator_for(row.name, result.question.model).methods
+    methods = narrator_for(result).methods
     method = data.draw(st.sampled_from([None, *methods]))
     orientation = data.draw(st.sampled_from(["rows", "columns"]))
     try:

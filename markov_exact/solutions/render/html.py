@@ -11,7 +11,7 @@ from latex2mathml.converter import convert
 from markov_exact.algebra.matrices import Label
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer
-from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table
+from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Picture, Table, Text
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.lines import Line
 from markov_exact.solutions.render.renderer import Renderer
@@ -120,6 +120,7 @@ def _converted(latex: str) -> str:
 
 class HtmlRenderer(Renderer):
     writer_class = LatexWriter  # for measuring
+    draws = True
     shrink = 0.8
     page_break = '<div style="break-after: page"></div>'
 
@@ -180,9 +181,9 @@ class HtmlRenderer(Renderer):
         body = "\n".join(f"<tr>{row}</tr>" for row in rows)
         return _display(head + body, "grid" + " boxed" * table.boxed)
 
-    def figure(self, figure: Figure) -> str:
-        svg = figure.svg[figure.svg.index("<svg") :]
-        return f"<figure>\n{svg}\n<figcaption>{self.text(figure.caption)}</figcaption>\n</figure>"
+    def figure(self, picture: Picture, caption: Text) -> str:
+        below = f"<figcaption>{self.text(caption)}</figcaption>\n" if caption else ""
+        return f"<figure>\n{picture.svg()}\n{below}</figure>"
 
 
 def _display(rows: str, classes: str) -> str:

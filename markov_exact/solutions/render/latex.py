@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from markov_exact.notation.labels import label_text, prose_latex
-from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table, Text
+from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Picture, Table, Text
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.lines import Line, broken
 from markov_exact.solutions.render.renderer import Renderer
@@ -66,6 +66,7 @@ def environment(name: str, body: str, arguments: str = "") -> str:
 
 class LatexRenderer(Renderer):
     writer_class = LatexWriter
+    draws = True
     shrink = 0.62
     page_break = r"\newpage"
 
@@ -160,9 +161,9 @@ class LatexRenderer(Renderer):
     def _row(self, cells: Sequence[Text]) -> str:
         return " & ".join(map(self.text, cells)) + r" \\"
 
-    def figure(self, figure: Figure) -> str:
-        caption = f"\\\\[4pt]\n{{\\small {self.text(figure.caption)}}}" if figure.caption else ""
-        return environment("center", _within_margins(f"%\n{figure.tikz.strip()}%\n") + caption)
+    def figure(self, picture: Picture, caption: Text) -> str:
+        below = f"\\\\[4pt]\n{{\\small {self.text(caption)}}}" if caption else ""
+        return environment("center", _within_margins(f"%\n{picture.tikz().strip()}%\n") + below)
 
 
 def with_operations(step: Augmented, writer: Writer) -> str:

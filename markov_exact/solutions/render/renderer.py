@@ -17,6 +17,7 @@ from markov_exact.solutions.blocks import (
     Maths,
     PageBreak,
     Paragraph,
+    Picture,
     Section,
     Strong,
     Table,
@@ -30,6 +31,7 @@ from markov_exact.solutions.settings import Notation
 class Renderer(ABC):
     writer_class: ClassVar[type[Writer]]
     shrink: ClassVar[float] = 1
+    draws: ClassVar[bool] = False
     page_break: ClassVar[str] = ""
 
     def __init__(self, printer: Printer, notation: Notation, level: int = 1) -> None:
@@ -67,8 +69,9 @@ class Renderer(ABC):
                 return self.augmented(block)
             case Table():
                 return self.table(block)
-            case Figure():
-                return self.figure(block)
+            case Figure(draw, caption):
+                picture = draw() if self.draws else None
+                return self.figure(picture, caption) if picture else ""
             case PageBreak():
                 return self.page_break
         raise TypeError(f"no way to render {block!r}")
@@ -83,8 +86,8 @@ class Renderer(ABC):
             for part in text
         )
 
-    def figure(self, figure: Figure) -> str:
-        return ""
+    def figure(self, picture: Picture, caption: Text) -> str:
+        raise NotImplementedError
 
     @abstractmethod
     def words(self, words: str) -> str:
