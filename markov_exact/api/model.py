@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from markov_exact.api.answer import Answer
 from markov_exact.errors import listed
@@ -12,6 +12,9 @@ from markov_exact.models import base
 from markov_exact.models.from_data import model_from_data
 from markov_exact.models.to_data import model_to_data
 from markov_exact.questions.question import ask, read_values
+
+if TYPE_CHECKING:
+    from markov_exact.plots import Diagram
 
 _PUBLIC_CLASS: dict[type[base.Model], type[Model]] = {}
 
@@ -46,6 +49,17 @@ class Model:
         point = read_values(self._model, {**(values or {}), **named})
         changed: Self = public(self._model.at(point))
         return changed
+
+    def diagram(self, policy: object = None) -> Diagram:
+        """The state diagram; of a decision process, one for each action or that under a `policy`.
+
+        >>> import markov_exact as mx
+        >>> mx.MarkovChain([["1 - p", "p"], [0, 1]]).diagram().svg()
+        '<svg ...>1 − p</text>...</svg>'
+        """
+        from markov_exact.plots import diagram
+
+        return diagram(self._model, policy)
 
     def to_data(self) -> dict[str, Any]:
         """The data of a model file, which `from_data` reads back."""

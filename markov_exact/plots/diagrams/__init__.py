@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from markov_exact.errors import QuestionError
 from markov_exact.formats.files import FileName, write_file
@@ -12,7 +14,7 @@ from markov_exact.plots.diagrams.graphs import graphs_of
 from markov_exact.plots.diagrams.scene import Scene, arrange
 from markov_exact.plots.diagrams.writers import as_dot, as_figure, as_svg, as_tikz
 from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of, image_bytes
-from markov_exact.questions.question import under
+from markov_exact.questions.question import read_values, under
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -46,7 +48,7 @@ class Diagram:
         return f"<Diagram of {len(self.scene.arrows)} arrows; save it to see it>"
 
 
-def diagram(model: Model, policy: object = None) -> Diagram:
+def diagram(model: Model, policy: object = None, at: Mapping[Any, object] | None = None) -> Diagram:
     """The state diagram. A decision process has a panel for each action, or else a `policy`.
 
     A model that is too large to draw legibly raises `LimitError`.
@@ -55,4 +57,6 @@ def diagram(model: Model, policy: object = None) -> Diagram:
         if not isinstance(model, DecisionProcess):
             raise QuestionError(f"A {model.noun} has no actions; leave out `policy`.")
         model = under(model, policy)
+    if at:
+        model = model.at(read_values(model, at))
     return Diagram(arrange(graphs_of(model)))

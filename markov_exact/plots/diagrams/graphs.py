@@ -117,7 +117,7 @@ def _paying(graph: Graph, P: Matrix, rewards: Rewards, costs: bool, printer: Pri
                     )
         elif amounts[0]:
             lines[i] = [*lines[i], maths(amounts[0], printer, letter)]
-    key = [f"{letter} in a state: the {noun} on leaving it."] * (lines != graph.lines)
+    key = [f"{letter} in a state: the mean {noun} on leaving it."] * (lines != graph.lines)
     key += [f"{letter} on an arrow: the {noun} of that move."] * (arrows != graph.arrows)
     return replace(graph, lines=lines, arrows=arrows, key=tuple(key))
 
@@ -133,6 +133,8 @@ def _kernels(mdp: DecisionProcess, printer: Printer) -> list[Graph]:
     for action, P in mdp.P.items():
         graph = _paying(_graph(P, printer), P, mdp.rewards[action], mdp.minimize, printer)
         key = ("Double ring: terminal.",) * ("closed" in roles) + graph.key
+        if len(P.labels) < len(mdp.choices):
+            key += ("No arrow out: the action is not feasible there.",)
         graphs.append(replace(graph, roles=roles, title=name(action), key=key))
     return graphs
 

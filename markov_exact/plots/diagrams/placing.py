@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from math import ceil
 
 import numpy as np
@@ -40,12 +41,15 @@ def placements(graphs: Sequence[Graph], sizes: Sequence[complex]) -> list[Points
         return [_spaced(_two_rows(first.roles.count("seen"), n), graphs, sizes)]
     if all(abs(i - j) == 1 for i, j in moves):
         return [_spaced(_snake(n), graphs, sizes)]
-    shapes = [*_in_order(n), *_from_graphviz(first, moves, sizes)]
-    spaced = [_spaced(shape, graphs, sizes) for shape in shapes if _are_apart(shape)]
-    return sorted(
-        (centres for centres in spaced if _keeps_classes_apart(centres, first, sizes)),
-        key=lambda centres: round(_untidiness(centres, moves, sizes), 3),
-    )
+    if n == 3:
+        return [_spaced(_ring(n), graphs, sizes)]
+    # The number beside a shape is its handicap: springs are compact, but look accidental.
+    shapes = [(shape, 0.7) for shape in _by_coordinates(first)]
+    shapes += [(shape, 1.0) for shape in [*_in_order(n), *_layers(first, moves, sizes)]]
+    shapes.append((_springs(moves, sizes), 1.5))
+    spaced = [(_spaced(shape, graphs, sizes), k) for shape, k in shapes if _are_apart(shape)]
+    spaced.sort(key=lambda pair: round(pair[1] * _untidiness(pair[0], moves, sizes), 3))
+    return [centres for centres, _ in spaced if _keeps_classes_apart(centres, first, sizes)]
 
 
 def shade(members: Sequence[Oval]) -> Points:
@@ -66,10 +70,15 @@ def _two_rows(below: int, n: int) -> Points:
     return np.concatenate([top * width / above, bottom * width / below - 0.3j * (width + 1)])
 
 
+def _ring(n: int) -> Points:
+    """Clockwise from the top, or from the upper left."""
+    return np.exp(1j * np.pi * (0.5 + (n % 2 == 0 or n == 3) / n - 2 * np.arange(n) / n))
+
+
 def _in_order(n: int) -> Iterator[Points]:
-    """Shapes that keep the user's order: a ring from the upper left, a line, and grids."""
+    """Shapes that keep the user's order: a ring, a line, and grids."""
     order = np.arange(n)
-    yield np.exp(1j * np.pi * (0.5 + (n % 2 == 0 or n == 3) / n - 2 * order / n))
+    yield _ring(n)
     if n <= MOST_IN_A_LINE:
         yield order + 0j
     for width in range(2, n // 2 + 1):
@@ -77,33 +86,48 @@ def _in_order(n: int) -> Iterator[Points]:
             yield order % width - 1j * (order // width)
 
 
-def _from_graphviz(graph: Graph, moves: list[Move], sizes: Sequence[complex]) -> Iterator[Points]:
-    """Layers from left to right and from top to bottom, and springs."""
-    # Graphviz is given sizes and no text, so the layout is the same whatever fonts there are.
-    body = 'node [label="" fixedsize=true]; nodesep=0.45; ranksep=0.6; overlap=true;'
-    body += "".join(
-        f"{i} [width={size.real / 36:.2f} height={size.imag / 36:.2f}];"
-        for i, size in enumerate(sizes)
-    )
-    arrows = "".join(f"{i} -> {j};" for i, j in moves)
+def _by_coordinates(graph: Graph) -> Iterator[Points]:
+    """Names such as r0c2 or (3, 1): row and column if they count from 0, else x and y."""
+    numbers = [re.findall(r"[0-9]{1,3}", lines[0].text) for lines in graph.lines]
+    cells = np.array([complex(*map(int, pair)) for pair in numbers if len(pair) == 2])
+    if len(cells) >= max(4, len(numbers) - 2):
+        cells = cells if cells.real.min() > 0 else cells * -1j
+        placed = iter(cells)
+        spare = count(complex(cells.real.max() + 1, cells.imag.max() - 0.5), -1j)
+        yield np.array([next(placed if len(pair) == 2 else spare) for pair in numbers])
+
+
+def _layers(graph: Graph, moves: list[Move], sizes: Sequence[complex]) -> Iterator[Points]:
     clusters = "".join(
-        f"subgraph cluster{k} {{margin=16; {'; '.join(map(str, members))}}}"
+        f"subgraph cluster{k} {{margin=12; {'; '.join(map(str, members))}}}"
         for k, members in enumerate(graph.classes)
     )
     for direction in ("LR", "TB"):
-        layers = _laid_out(f"rankdir={direction}; {body} {clusters} {arrows}", "dot")
-        yield _first_at_upper_left(layers)
-    pairs = "".join(f"{i} -> {j};" for i, j in sorted({(min(m), max(m)) for m in moves}))
-    springs = _laid_out(body + pairs, "neato")
-    sides = np.array([unit(springs[j] - springs[i] or 1) for i, j in moves])
-    springs *= np.exp(-1j * np.angle((sides**4).sum()) / 4)  # most arrows level or upright
-    yield _first_at_upper_left(springs * (1j if np.ptp(springs.imag) > np.ptp(springs.real) else 1))
+        for boxes in dict.fromkeys([clusters, ""]):
+            settings = f"rankdir={direction}; nodesep=0.35; ranksep=0.55; {boxes}"
+            yield _first_at_upper_left(_graphviz("dot", settings, moves, sizes))
 
 
-def _laid_out(body: str, program: str) -> Points:
+def _springs(moves: list[Move], sizes: Sequence[complex]) -> Points:
+    centres = _graphviz("neato", "", sorted({(min(m), max(m)) for m in moves}), sizes)
+    sides = np.array([unit(centres[j] - centres[i] or 1) for i, j in moves])
+    centres *= np.exp(-1j * np.angle((sides**4).sum()) / 4)  # most arrows level or upright
+    return _first_at_upper_left(
+        centres * (1j if np.ptp(centres.imag) > np.ptp(centres.real) else 1)
+    )
+
+
+def _graphviz(program: str, settings: str, moves: list[Move], sizes: Sequence[complex]) -> Points:
+    """Graphviz is given sizes and no text, so the layout is the same whatever fonts there are."""
     from pygraphviz import AGraph
 
-    drawn = json.loads(AGraph(string=f"digraph {{{body}}}").draw(format="json0", prog=program))
+    nodes = "".join(
+        f'{i} [label="" fixedsize=true width={size.real / 36:.2f} height={size.imag / 36:.2f}];'
+        for i, size in enumerate(sizes)
+    )
+    arrows = "".join(f"{i} -> {j};" for i, j in moves)
+    source = AGraph(string=f"digraph {{{nodes} {settings} {arrows}}}")
+    drawn = json.loads(source.draw(format="json0", prog=program))
     found = {int(node["name"]): node["pos"] for node in drawn["objects"] if "pos" in node}
     return np.array([complex(*map(float, found[i].split(","))) for i in sorted(found)])
 
@@ -133,7 +157,7 @@ def _spaced(shape: Points, graphs: Sequence[Graph], sizes: Sequence[complex]) ->
 
 def _keeps_classes_apart(centres: Points, graph: Graph, sizes: Sequence[complex]) -> bool:
     for members in graph.classes:
-        corners = shade([Oval(centres[i], sizes[i] + 8 + 8j) for i in members])
+        corners = shade([Oval(centres[i], sizes[i] + 2 + 2j) for i in members])
         if any(is_inside(c, corners) for i, c in enumerate(centres) if i not in members):
             return False
     return True

@@ -24,7 +24,7 @@ from markov_exact.plots.diagrams.words import Words
 _ALONE = (0, 16, -16, 28, -28, 40, -40, 55, -55, 70, -70)  # bends in degrees, the nicest first
 _PAIRED = (17, 10, 28, 0, 40, 55, 70, -16, -28, -40, -55)
 _ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.19, 0.81, 0.12)
-_GAP = 2.0  # between a label and its own arrow
+_GAP = 2.5  # between a label and its own arrow
 _COLLISION = 1000.0
 
 
@@ -92,7 +92,7 @@ def _crowding(points: Points, taken: Points) -> float:
 
 
 def place_labels(
-    graph: Graph, ovals: Sequence[Oval], curves: Mapping[Move, Curve]
+    graph: Graph, ovals: Sequence[Oval], curves: Mapping[Move, Curve], clearance: float
 ) -> dict[Move, complex] | None:
     """Each label beside its own arrow and clear of the others. None where there is no room."""
     halves = {move: words.size / 2 for move, words in graph.arrows.items() if words}
@@ -101,18 +101,18 @@ def place_labels(
     options: dict[Move, tuple[Points, Floats]] = {}
     for move, half in halves.items():
         spots, costs = _spots(curves[move], half, is_loop=move[0] == move[1])
-        foreign = np.concatenate([rims[:0], *(c.points for m, c in curves.items() if m != move)])
+        foreign = np.concatenate([[], *(c.points for m, c in curves.items() if m != move)])
         room = _room(spots, half, foreign)
         blocked = (
-            (room < _GAP + 2)
+            (room < clearance)
             | (_room(spots, half, rims) < 1.5)
-            | (_room(spots, half, curves[move].points) < _GAP - 1)
+            | (_room(spots, half, curves[move].points) < 1)
             | [_hits(spot, centres, radii) for spot in spots[:, None]]
         )
         if blocked.all():
             return None
         options[move] = spots[~blocked], (costs + np.maximum(11 - room, 0))[~blocked]
-    return _without_overlap(options, halves)
+    return _without_overlap(options, halves, clearance - 1)
 
 
 def _spots(curve: Curve, half: complex, is_loop: bool) -> tuple[Points, Floats]:
@@ -136,7 +136,7 @@ def _room(spots: Points, half: complex, obstacles: Points) -> Floats:
 
 
 def _without_overlap(
-    options: Mapping[Move, tuple[Points, Floats]], halves: Mapping[Move, complex]
+    options: Mapping[Move, tuple[Points, Floats]], halves: Mapping[Move, complex], clearance: float
 ) -> dict[Move, complex] | None:
     """Those with least choice go first; then each label moves to its best place, a few times."""
     placed: dict[Move, complex] = {}
@@ -149,7 +149,7 @@ def _without_overlap(
                 spots[:, None] - np.array([placed[m] for m in others], complex),
                 halves[move] + np.array([halves[m] for m in others], complex),
             )
-            costs = costs + (_COLLISION * (gaps < 2.5) + np.maximum(7 - gaps, 0)).sum(axis=1)
+            costs = costs + (_COLLISION * (gaps < clearance) + np.maximum(9 - gaps, 0)).sum(axis=1)
             best = costs.round(3).argmin()
             placed[move], worst = complex(spots[best]), max(worst, costs[best])
         if worst < _COLLISION:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from math import ceil
 
 import numpy as np
@@ -19,7 +20,8 @@ PAGE = 450 + 600j  # the room for a figure on A4 or letter paper
 SMALLEST_SCALE = 0.3
 KEY_SIZE = 9
 _SPREADS = (1, 1.15, 1.35, 1.6, 1.9, 2.3, 2.8)
-_PANEL_GAP = 26
+_CLEARANCES = (7.5, 4.5)  # from a label to any arrow but its own: roomy, or else enough
+_PANEL_GAP = 18
 _FILLS = {"plain": palette.WHITE, "closed": palette.PALE_BLUE, "seen": palette.PALE_GREY}
 
 
@@ -118,24 +120,24 @@ def arrange(graphs: Sequence[Graph]) -> Scene:
     """The first of the tidiest layouts in which nothing collides, spread no more than it needs."""
     sizes = node_sizes(graphs)
     shapes = placements(graphs, sizes)[:3]
-    attempts = [(rank, spread) for rank in range(len(shapes)) for spread in _SPREADS]
-    for rank, spread in sorted(attempts, key=lambda pair: pair[1] * 1.5 ** pair[0]):
+    attempts = product(range(len(shapes)), _SPREADS, _CLEARANCES)
+    for rank, spread, clearance in sorted(attempts, key=lambda a: 1.8 ** a[0] * a[1] / a[2]):
         centres = shapes[rank] * spread
         if scale_to_fit(_extent(centres)[1] + 1 + 1j) < SMALLEST_SCALE:
             continue
         ovals = [Oval(complex(centre), size) for centre, size in zip(centres, sizes, strict=True)]
-        if panels := _panels(graphs, ovals):
+        if panels := _panels(graphs, ovals, clearance):
             scene = _side_by_side(panels)
             if scale_to_fit(scene.size) >= SMALLEST_SCALE:
                 return scene
     raise too_large("its arrows and labels do not fit on a page without colliding")
 
 
-def _panels(graphs: Sequence[Graph], ovals: list[Oval]) -> list[_Panel]:
+def _panels(graphs: Sequence[Graph], ovals: list[Oval], clearance: float) -> list[_Panel]:
     panels = []
     for graph in graphs:
         curves = route(graph, ovals)
-        if curves is None or (labels := place_labels(graph, ovals, curves)) is None:
+        if curves is None or (labels := place_labels(graph, ovals, curves, clearance)) is None:
             return []
         panels.append(_Panel(graph, ovals, curves, labels))
     return panels
@@ -152,14 +154,14 @@ def _side_by_side(panels: Sequence[_Panel]) -> Scene:
     corner, size = _extent(np.concatenate([panel.extremes() for panel in panels]))
     titles = [Text(0, p.graph.title, bold=True) for p in panels if p.graph.title]
     cell = complex(max([size.real, *(2 * t.half.real for t in titles)]), size.imag)
-    cell += _PANEL_GAP * (1 + 1.6j) if titles else 8 + 8j
+    cell += _PANEL_GAP * (1 + 2.1j) if titles else 8 + 8j
 
     def whole(columns: int) -> complex:
         return complex(columns * cell.real, ceil(len(panels) / columns) * cell.imag)
 
     columns = max(
         range(len(panels), 0, -1),
-        key=lambda k: (min(scale_to_fit(whole(k)), 0.8), len(panels) % k == 0),
+        key=lambda k: (min(scale_to_fit(whole(k)), 0.6), len(panels) % k == 0),
     )
     block = whole(columns)
     font_size = round(KEY_SIZE / max(scale_to_fit(block), 0.6))
@@ -173,6 +175,9 @@ def _side_by_side(panels: Sequence[_Panel]) -> Scene:
         top = complex(x, scene.size.imag - row * cell.imag)
         if panel.graph.title:
             scene.captions.append(Text(top - 14j, panel.graph.title, bold=True))
+        if column:
+            rule = np.array([0, 0.6, 0.6 - 1j * (cell.imag - 12), -1j * (cell.imag - 12)])
+            scene.shades.append((top - cell.real / 2 - 6j + rule, palette.LIGHT_GREY))
         centre = top - 1j * (size.imag / 2 + (26 if titles else 4))
         panel.add_to(scene, centre - corner - size / 2)
     for k, line in enumerate(key):

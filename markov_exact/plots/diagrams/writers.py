@@ -11,7 +11,7 @@ from markov_exact.plots.diagrams.words import FONT_SIZE
 from markov_exact.plots.palette import INK
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from markov_exact.plots.canvas import Plot
 
 _LINE_WIDTH = 0.7
 _BASELINE = -0.3j  # from the middle of a line of text, in ems
@@ -137,16 +137,17 @@ def as_dot(scene: Scene) -> str:
     return "\n  ".join(parts) + "\n}\n"
 
 
-def as_figure(scene: Scene) -> Figure:
-    from matplotlib.figure import Figure
+def as_figure(scene: Scene) -> Plot:
     from matplotlib.patches import Ellipse, PathPatch, Polygon
     from matplotlib.path import Path
+
+    from markov_exact.plots.canvas import Plot
 
     def pairs(points: Iterable[complex]) -> list[tuple[float, float]]:
         return [(z.real, z.imag) for z in points]
 
     width, height = scene.size.real, scene.size.imag
-    figure = Figure(figsize=(width / 72, height / 72), facecolor="white", layout="none")
+    figure = Plot(figsize=(width / 72, height / 72), facecolor="white", layout="none")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
     for corners, fill in scene.shades:
