@@ -10,7 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_exact.algebra.linear import characteristic_polynomial, determinant, solve, symbolic
+from markov_exact.algebra.linear import (
+    blocks,
+    characteristic_polynomial,
+    determinant,
+    solve,
+    symbolic,
+)
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, generated_by, symbol
@@ -194,7 +200,8 @@ def test_gamblers_ruin_with_a_strong_bias_has_the_textbook_answer():
 
 
 @pytest.mark.parametrize("dense", [True, False])
-def test_a_symbol_in_every_entry_is_refused(dense):
+def test_a_symbol_in_every_entry_is_refused(dense, monkeypatch):
+    monkeypatch.setattr(blocks, "MOST_BITS", 2**26)  # to spare the test a few seconds
     n = 30
     P = Matrix(
         {i: {j: symbol(f"p{i}_{j}") for j in range(0 if dense else i + 1, n)} for i in range(n)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeAlias, TypeVar
 
-from markov_exact.algebra.limits import FEWER_SYMBOLS, MOST_BITS, too_large
+from markov_exact.algebra.limits import FEWER_STATES, FEWER_SYMBOLS, MOST_BITS, too_large
 from markov_exact.algebra.linear.clearing import Columns, Pencil, in_one_ring, singular
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.linear.symbolic import solve_symbolic
@@ -12,7 +12,8 @@ from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector, 
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Scalar, size
 
 Side = TypeVar("Side", Vector, Matrix)
-Rows: TypeAlias = dict[Label, dict[Label, Scalar]]
+Sparse: TypeAlias = dict[Label, Scalar]
+Rows: TypeAlias = dict[Label, Sparse]
 
 # A block this small, that leads to so few other unknowns, is solved in terms of them.
 _SMALL_BLOCK, _FEW_EXITS = 40, 2
@@ -46,6 +47,11 @@ def _substitute(A: Pencil, blocks: list[Pencil], b: Rows) -> Rows:
     """Solve each block, with the unknowns of earlier blocks moved to the right-hand side."""
     x: Rows = {}
     P, stored = in_one_ring(A.P), 0
+
+    def plus_known(side: Sparse, weights: Sparse) -> Sparse:
+        known = [(weight, x[t]) for t, weight in weights.items()]
+        return combination([(ONE, side), *known]) if known else side
+
     for block in blocks:
         labels = block.P.labels
         leaving = [{t: A.gamma * p for t, p in P.row(s).items() if x.get(t)} for s in labels]
@@ -56,25 +62,21 @@ def _substitute(A: Pencil, blocks: list[Pencil], b: Rows) -> Rows:
             extra = [[row.get(t, ZERO) for row in leaving] for t in exits]
             sides, weights = _solve_rows(block, sides, extra)
             leaving = [dict(zip(exits, row, strict=True)) for row in zip(*weights, strict=True)]
-            solved = list(map(lambda side, row: _plus(side, row, x), sides, leaving))
+            solved = list(map(plus_known, sides, leaving))
         else:
-            sides = list(map(lambda side, row: _plus(side, row, x), sides, leaving))
-            solved, _ = _solve_rows(block, sides, [])
+            solved, _ = _solve_rows(block, list(map(plus_known, sides, leaving)), [])
         x.update(zip(labels, solved, strict=True))
         found = [y for row in solved for y in row.values()]
         stored += sum(map(size, found))
-        if stored > MOST_BITS // 4 and any(isinstance(y, Formula) for y in found):
+        # Formulas can double in length with each block, so they are stopped sooner.
+        if stored > MOST_BITS // 4 and len(x) < len(b) and Formula in map(type, found):
             raise too_large("The solution", FEWER_SYMBOLS)
+        if stored > 2 * MOST_BITS:
+            raise too_large("The solution", FEWER_STATES)
     return x
 
 
-def _plus(side: dict[Label, Scalar], weights: dict[Label, Scalar], x: Rows) -> dict[Label, Scalar]:
-    return combination([(ONE, side), *[(w, x[t]) for t, w in weights.items()]]) if weights else side
-
-
-def _solve_rows(
-    A: Pencil, b: list[dict[Label, Scalar]], extra: Columns
-) -> tuple[list[dict[Label, Scalar]], Columns]:
+def _solve_rows(A: Pencil, b: list[Sparse], extra: Columns) -> tuple[list[Sparse], Columns]:
     """Solve for sparse rows of right-hand sides, and for some extra columns."""
     used = list(dict.fromkeys(c for row in b for c in row))
     X = _solve_block(A, [[row.get(c, ZERO) for row in b] for c in used] + extra)

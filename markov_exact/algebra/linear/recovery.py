@@ -79,26 +79,29 @@ def _column(
 def _fractions(values: list[fmpz], M: fmpz, d: fmpz, modular: bool) -> Solved | None:
     """Numerators over a multiple of d that fit the approximations."""
     numerators: list[fmpz] = []
-    room, half = M.bit_length() - _MARGIN, M >> 1
+    room = M.bit_length() - _MARGIN
     for a in values:
-        nearest, rest = _split(a * d + half, M, modular)
-        if (rest - half).bit_length() > room:
-            # The shortest vector of this lattice is (q a d mod M, q) for the missing factor q.
-            small, q = fmpz_mat([[M, 0], [rest - half, 1]]).lll().tolist()[0]
+        numerator, rest = _split(a * d, M, modular)
+        if rest.bit_length() > room:
+            # The shortest vector of this lattice is (q a d mod M, q d) for the missing factor q.
+            small, multiple = fmpz_mat([[M, 0], [rest, d]]).lll().tolist()[0]
+            q = multiple // d
             if small.bit_length() + q.bit_length() > room or not q:
                 return None
-            d, numerators = d * q, [y * q for y in numerators]
-            nearest, rest = _split(a * d + half, M, modular)
-        numerators.append(rest - half if modular else nearest)
+            d, numerators = multiple, [y * q for y in numerators]
+            numerator, _ = _split(a * d, M, modular)
+        numerators.append(numerator)
     return numerators, d
 
 
 def _split(x: fmpz, M: fmpz, modular: bool) -> tuple[fmpz, fmpz]:
-    """divmod(x, M). The modulus of a real approximation is a power of 2."""
+    """The numerator that x stands for, and how far x is from the nearest multiple of M."""
     if modular:
-        return divmod(x, M)
-    shift = M.bit_length() - 1
-    return (top := x >> shift), x - (top << shift)
+        rest = (x + (M >> 1)) % M - (M >> 1)
+        return rest, rest
+    shift = M.bit_length() - 1  # M is a power of 2
+    nearest = ((x >> shift - 1) + 1) >> 1
+    return nearest, x - (nearest << shift)
 
 
 def _solves(A: Sequence[Row], b: Sequence[fmpz], y: list[fmpz], d: fmpz) -> bool:

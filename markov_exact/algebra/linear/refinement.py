@@ -36,7 +36,8 @@ def refine(A: Sequence[Row], B: Sequence[Sequence[fmpz]]) -> list[Solved] | None
     columns = [j for row in A for j in row]
     whole = csr_array((entries, columns, starts), shape=(len(A), len(A)), dtype=np.int64)
     try:
-        lu = splu(whole.tocsc().astype(float), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0.1)
+        # SuperLU solves with the transpose of what it has factored a third quicker.
+        lu = splu(whole.T.astype(float), "MMD_AT_PLUS_A", diag_pivot_thresh=0.1, relax=1)
     except RuntimeError:  # singular in floats
         return None
     determinant_bits = max(int(np.log2(abs(lu.U.diagonal())).sum()), 0)
@@ -70,7 +71,7 @@ class _Digits:
         base, r = 256**self.width, self.residual
         while len(self.digits) < count:
             incoming = self.waiting.pop() if self.waiting else 0
-            x = self.lu.solve(r * float(base) + incoming)
+            x = self.lu.solve(r * float(base) + incoming, "T")
             if not abs(x).max() < 2.0**61:
                 raise _Stalled
             self.digits.append(np.rint(x).astype(np.int64))

@@ -183,7 +183,7 @@ class _Packed:
         if not packing.is_plain:  # with many symbols, most slots may stay empty
             lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
             terms = min(terms, prod(sum(map(len, line)) for line in lines))
-        each = 2000 + (terms / 6) ** 2 * (5 + (packing.width / 16) ** 1.6)
+        each = 2000 + (terms / 4) ** 2 * (5 + (packing.width / 16) ** 1.6)
         operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
         return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))
 
