@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from math import prod
 
 import pytest
+from flint import fmpq_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -222,3 +223,17 @@ for discount in (ONE / 2, symbol("g")):
 assert not {"numpy", "scipy", "sympy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("name", ["path", "grid"])
+def test_a_large_determinant_is_the_dense_one(name):
+    A = IdentityMinus(walk(shape(name, 81), lambda s, t: 1 + (s + 2 * t) % 5), ONE / 2)
+    assert (
+        determinant(A) == fmpq_mat([[entry(A, s, t) for t in range(81)] for s in range(81)]).det()
+    )
+
+
+def test_symbols_on_the_right_alone_leave_a_rational_system():
+    A = IdentityMinus(walk(grid(13), lambda s, t: 1 + (s + 2 * t) % 5), ONE / 2)
+    b = Vector({s: [p, root, 1 / (1 + q), ZERO][s % 4] for s in A.P.labels})
+    assert_solves(A, solve(A, b), b)

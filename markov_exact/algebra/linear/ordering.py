@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import takewhile
 from typing import TypeAlias
@@ -37,9 +37,11 @@ def minimum_degree(pattern: Sequence[Iterable[int]]) -> Iterator[tuple[int, int]
             heappush(queue, (len(others), len(neighbours), j))
 
 
-def thin_order(pattern: Sequence[Iterable[int]], most: int) -> Order | None:
-    """The order, if it never ties an unknown to more than `most` others."""
-    order = list(takewhile(lambda step: step[1] <= most, minimum_degree(pattern)))
+def thin_order(pattern: Sequence[Collection[int]]) -> Order | None:
+    """The order, if it never ties an unknown to more than two others: paths, cycles and trees."""
+    if sum(map(len, pattern)) > 5 * len(pattern):  # the diagonal, and two ties in both directions
+        return None
+    order = list(takewhile(lambda step: step[1] <= 2, minimum_degree(pattern)))
     return order if len(order) == len(pattern) else None
 
 

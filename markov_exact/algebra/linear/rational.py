@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from itertools import repeat
 from operator import mul
 from typing import Any
 
@@ -27,7 +27,6 @@ _SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
 _WORTH_FLOATS = 150  # below this, importing SciPy costs more than many solves
 _SPARSE = 0.1  # the largest share of entries that are not 0
 _LITTLE_FILL = 0.03  # the same share, in one triangular factor
-_THIN = 2  # paths, cycles and trees
 
 
 def solve_rational(A: Pencil, B: Columns) -> Columns:
@@ -44,7 +43,7 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
         if solved := _solve_sparse(rows, [b.entries() for b, _ in sides]):
             scales = whole.scales if by_columns else [1] * n
             return [
-                _fractions(list(map(mul, y, scales)), d * below)
+                list(map(fmpq, map(mul, y, scales), repeat(d * below)))
                 for (y, d), (_, below) in zip(solved, sides, strict=True)
             ]
     _check_dense(n)
@@ -61,7 +60,7 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
 
 
 def whole_determinant(A: list[Row]) -> fmpz:
-    if len(A) > _SMALL and (order := thin_order(A, _THIN)):
+    if len(A) > _SMALL and (order := thin_order(A)):
         return fmpz(eliminate(_flint_rows(A), [], order)[0])
     _check_dense(len(A))
     return filled(A, len(A)).det()
@@ -88,7 +87,7 @@ def _solve_dense(A: fmpz_mat, B: list[fmpz_mat]) -> list[list[Any]]:
 
 def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
     """None where the dense solver is the best that is left."""
-    if order := thin_order(A, _THIN):
+    if order := thin_order(A):
         d, Y = eliminate(_flint_rows(A), B, order)
         if not d:
             raise singular()
@@ -101,7 +100,3 @@ def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
         return solved
     order = list(minimum_degree(A))
     return lift(A, B, order) if sum(k for _, k in order) < _LITTLE_FILL * len(A) ** 2 else None
-
-
-def _fractions(numerators: Sequence[fmpz], d: fmpz) -> list[Any]:
-    return [fmpq(y, d) for y in numerators]

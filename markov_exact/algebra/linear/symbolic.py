@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from math import prod
-from operator import mul
+from operator import add, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq_mpoly
@@ -32,9 +33,6 @@ from markov_exact.algebra.scalars import Formula, Rational, quotients
 
 Polynomials: TypeAlias = list[list[fmpq_mpoly]]
 
-_THIN = 2  # paths, cycles and trees
-_TINY = 3
-
 
 def solve_symbolic(A: Pencil, B: Columns) -> Columns:
     """Solve for the columns B, where A or B holds a formula."""
@@ -44,7 +42,7 @@ def solve_symbolic(A: Pencil, B: Columns) -> Columns:
     if A.P.whole_rows and not isinstance(A.gamma, Formula):
         split = _Split.of(numerators, ring)
         Y = solve_rational(A, [list(map(Rational, c)) for c in split.columns])
-        d, X = ring.one, split.combine(Y, ring)
+        d, X = ring.one, split.combine([[ring.one * x for x in y] for y in Y], ring)
     else:
         system = System(A, ring)
         d, X = system.solve(numerators)
@@ -84,18 +82,17 @@ class _Split(NamedTuple):
             columns += by_monomial.values()
         return _Split(columns or [[0] * n], weights)
 
-    def combine(self, Y: Sequence[Sequence[Element]], ring: Ring) -> Polynomials:
+    def combine(self, Y: Polynomials, ring: Ring) -> Polynomials:
         """The solutions for the polynomials, from those for the whole numbers."""
         X = []
         for weights in self.weights:
-            x = None
-            for k, weight in weights.items():
-                if weight and isinstance(Y[k][0], fmpq_mpoly):
-                    part = Y[k] if weight.is_one() else [limits.product(weight, y) for y in Y[k]]
-                else:
-                    part = [weight * y for y in Y[k]]
-                x = list(part) if x is None else [a + b for a, b in zip(x, part, strict=True)]
-            X.append(x or [ring.one * 0] * len(Y[0]))
+            parts = [
+                Y[k] if weight.is_one() else [limits.product(weight, y) for y in Y[k]]
+                for k, weight in weights.items()
+                if weight
+            ]
+            sums = [reduce(add, terms) for terms in zip(*parts, strict=True)]
+            X.append(sums or [ring.one * 0] * len(Y[0]))
         return X
 
 
@@ -116,7 +113,7 @@ class System:
     def solve(self, B: Polynomials) -> tuple[fmpq_mpoly, Polynomials]:
         """d = det(vS - uW), and d y for each column of B."""
         n = len(self.P.W)
-        order = thin_order(self.P.W, _THIN) if self.A.P.count <= max(5 * n, _TINY**2) else None
+        order = thin_order(self.P.W)
         if order is None:
             packed = _Packed(self, B)
             # Even without fill-in, elimination ties each unknown to so many others on average.
@@ -175,6 +172,7 @@ class _Packed:
         words = packing.slots * packing.width / 8
         terms = packing.slots * (1 if packing.t is None else n)
         count = sum(map(len, self.W))
+        # The characteristic polynomial for each prime, the numerators, and the unpacking.
         cost = (
             words * (15_000 + 400 * n + n**3 + (count / n + 2) * words)
             + n * columns * (2 * n * n + count * words * (1 + words / n) ** 0.6)
@@ -183,6 +181,7 @@ class _Packed:
         if not packing.is_plain:  # with many symbols, most slots may stay empty
             lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
             terms = min(terms, prod(sum(map(len, line)) for line in lines))
+        # Elimination multiplies polynomials that average a quarter of the final length.
         each = 2000 + (terms / 4) ** 2 * (5 + (packing.width / 16) ** 1.6)
         operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
         return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))

@@ -1,0 +1,22 @@
+import pytest
+
+from benchmarks.residual import is_exact
+from benchmarks.solvers import ours
+from benchmarks.workloads import workload
+from markov_exact.algebra.scalars import Formula, Rational
+
+NAMES = ["dense-4", "grid-3", "band-5-g", "sparse-5-gp", "blocks-12-gpq", "dense-3-each"]
+
+
+@pytest.mark.parametrize("name", [*NAMES, "grid-3-mdp"])
+def test_the_residual_accepts_our_answer_and_no_near_miss(name):
+    work = workload(name, seed=1)
+    first, *others = ours(work)().result.value.values()
+    assert is_exact(work, [first, *others])
+    assert not is_exact(work, [first + Rational(1, 10**50), *others])
+
+
+def test_the_residual_demands_lowest_terms():
+    work = workload("dense-3-g", seed=1)
+    x, *others = ours(work)().result.value.values()
+    assert not is_exact(work, [Formula(x.ring, x.num * x.den, x.den * x.den), *others])
