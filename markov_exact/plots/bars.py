@@ -60,7 +60,7 @@ def bars(grid: Grid, printer: Printer, nouns: Sequence[str], measure: str) -> Pl
         axes.set(xlabel=measure, ylabel=nouns[0])
     else:
         axes.set(ylim=(low, high), xlabel=nouns[0], ylabel=measure)
-    if not any(filter(isfinite, heights)):
+    if not any(y and isfinite(y) for y in heights):
         (axes.xaxis if lying else axes.yaxis).set_ticks([0])
     if grid.columns:
         patches: list[Artist] = [Patch(**_look(j)) for j in range(series)]

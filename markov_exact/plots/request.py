@@ -99,5 +99,5 @@ class Request:
     def require_numbers(self, names: Iterable[str]) -> None:
         if names := sorted(names):
             raise QuestionError(
-                f"This picture needs a value for {listed(map(name_text, names))}; give it with `at`."
+                f"The picture needs a value for {listed(map(name_text, names))}; give it with `at`."
             )

@@ -136,7 +136,7 @@ def settings(domain: Domain, names: Sequence[str], wholes: frozenset[str]) -> li
         simple = [x for x in _simple_values(pieces) if any(x in piece for piece in pieces)]
         if simple:
             return [{names[0]: x} for x in simple]
-    points = [
+    points: list[Setting] = [
         {name: Rational(k + 1) if name in wholes else point[name] for name in names}
         for k, point in enumerate(domain.samples(3, names))
     ]

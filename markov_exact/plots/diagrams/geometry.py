@@ -5,7 +5,7 @@ from __future__ import annotations
 from cmath import rect
 from dataclasses import dataclass
 from functools import cached_property
-from math import radians
+from math import copysign, radians
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -95,7 +95,8 @@ def arc(tail: Oval, head: Oval, bend: float) -> Curve:
     """From rim to rim, leaving at `bend` degrees to the left of the straight line."""
     along = unit(head.centre - tail.centre)
     out, back = along * turn(bend), -along * turn(-bend)
-    start, end = tail.rim(out), head.rim(back)
+    aside = turn(bend and copysign(max(abs(bend), 17), bend))  # keeps the ends of a pair apart
+    start, end = tail.rim(along * aside), head.rim(-along / aside)
     pull = 0.36 * abs(end - start)
     return Curve((start, start + out * pull, end + back * pull, end))
 

@@ -15,6 +15,7 @@ from markov_exact.plots.diagrams.graphs import Graph, Move
 from markov_exact.plots.diagrams.words import LINE_HEIGHT
 
 MOST_IN_A_LINE = 12
+_MOST_NEIGHBOURS = 6  # on average; with more, no layout has room for the labels
 
 
 def node_sizes(graphs: Sequence[Graph]) -> list[complex]:
@@ -37,11 +38,13 @@ def placements(graphs: Sequence[Graph], sizes: Sequence[complex]) -> list[Points
     """Centres for the nodes, just far enough apart for the labels, with the tidiest first."""
     n, first = len(sizes), graphs[0]
     moves = list(dict.fromkeys(m for graph in graphs for m in graph.arrows if m[0] != m[1]))
+    if len(moves) > _MOST_NEIGHBOURS * n:
+        return []
     if "seen" in first.roles:
-        return [_spaced(_two_rows(first.roles.count("seen"), n), graphs, sizes)]
+        return [1.4 * _spaced(_two_rows(first.roles.count("seen"), n), graphs, sizes)]
     if all(abs(i - j) == 1 for i, j in moves):
         return [_spaced(_snake(n), graphs, sizes)]
-    if n == 3:
+    if n == 3 or len(moves) > 0.85 * n * (n - 1):
         return [_spaced(_ring(n), graphs, sizes)]
     # The number beside a shape is its handicap: springs are compact, but look accidental.
     shapes = [(shape, 0.7) for shape in _by_coordinates(first)]
@@ -67,12 +70,13 @@ def _two_rows(below: int, n: int) -> Points:
     above = n - below
     top, bottom = (np.arange(k) - (k - 1) / 2 for k in (above, below))
     width = max(above, below)
-    return np.concatenate([top * width / above, bottom * width / below - 0.3j * (width + 1)])
+    return np.concatenate([top * width / above, bottom * width / below - 0.27j * (width + 1)])
 
 
 def _ring(n: int) -> Points:
     """Clockwise from the top, or from the upper left."""
-    return np.exp(1j * np.pi * (0.5 + (n % 2 == 0 or n == 3) / n - 2 * np.arange(n) / n))
+    half_turns = 0.5 + (n % 2 == 0 or n == 3) / n - 2 * np.arange(n) / n
+    return np.asarray(np.exp(1j * np.pi * half_turns))
 
 
 def _in_order(n: int) -> Iterator[Points]:
@@ -80,7 +84,7 @@ def _in_order(n: int) -> Iterator[Points]:
     order = np.arange(n)
     yield _ring(n)
     if n <= MOST_IN_A_LINE:
-        yield order + 0j
+        yield order.astype(complex)
     for width in range(2, n // 2 + 1):
         if n % width == 0:
             yield order % width - 1j * (order // width)

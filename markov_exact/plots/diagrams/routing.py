@@ -22,7 +22,7 @@ from markov_exact.plots.diagrams.graphs import Graph, Move
 from markov_exact.plots.diagrams.words import Words
 
 _ALONE = (0, 16, -16, 28, -28, 40, -40, 55, -55, 70, -70)  # bends in degrees, the nicest first
-_PAIRED = (17, 10, 28, 0, 40, 55, 70, -16, -28, -40, -55)
+_PAIRED = (17, 28, 8, 0, 40, 55, 70, -16, -28, -40, -55)
 _ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.19, 0.81, 0.12)
 _GAP = 2.5  # between a label and its own arrow
 _COLLISION = 1000.0
@@ -40,7 +40,8 @@ def route(graph: Graph, ovals: Sequence[Oval]) -> dict[Move, Curve] | None:
         if i == j:
             options = _loops(ovals[i], graph.arrows[i, i], centres, taken)
         else:
-            bends = _PAIRED if (j, i) in graph.arrows else _ALONE
+            slim = min(17, 1200 / abs(centres[j] - centres[i]))  # a long pair bulges no more
+            bends = (slim, *_PAIRED) if (j, i) in graph.arrows else _ALONE
             options = ((k / 2, arc(ovals[i], ovals[j], bend)) for k, bend in enumerate(bends))
         least = _COLLISION
         for cost, curve in options:

@@ -17,10 +17,11 @@ from markov_exact.plots.diagrams.routing import place_labels, route
 from markov_exact.plots.diagrams.words import FONT_SIZE, LINE_HEIGHT, Words, name
 
 PAGE = 450 + 600j  # the room for a figure on A4 or letter paper
-SMALLEST_SCALE = 0.3
+SMALLEST_SCALE = 0.36
 KEY_SIZE = 9
-_SPREADS = (1, 1.15, 1.35, 1.6, 1.9, 2.3, 2.8)
+_SPREADS = (1, 1.15, 1.35, 1.6, 1.9, 2.3, 2.8, 3.5, 4.4, 5.5)
 _CLEARANCES = (7.5, 4.5)  # from a label to any arrow but its own: roomy, or else enough
+_MANY_ARROWS = 30  # beyond which an attempt is slow, so few are made
 _PANEL_GAP = 18
 _FILLS = {"plain": palette.WHITE, "closed": palette.PALE_BLUE, "seen": palette.PALE_GREY}
 
@@ -121,7 +122,10 @@ def arrange(graphs: Sequence[Graph]) -> Scene:
     sizes = node_sizes(graphs)
     shapes = placements(graphs, sizes)[:3]
     attempts = product(range(len(shapes)), _SPREADS, _CLEARANCES)
-    for rank, spread, clearance in sorted(attempts, key=lambda a: 1.8 ** a[0] * a[1] / a[2]):
+    ordered = sorted(attempts, key=lambda a: 1.8 ** a[0] * a[1] / a[2])
+    if max(len(graph.arrows) for graph in graphs) > _MANY_ARROWS:
+        ordered = [a for a in ordered if a[1] in _SPREADS[1::2] and a[2] == min(_CLEARANCES)]
+    for rank, spread, clearance in ordered:
         centres = shapes[rank] * spread
         if scale_to_fit(_extent(centres)[1] + 1 + 1j) < SMALLEST_SCALE:
             continue
@@ -164,7 +168,7 @@ def _side_by_side(panels: Sequence[_Panel]) -> Scene:
         key=lambda k: (min(scale_to_fit(whole(k)), 0.6), len(panels) % k == 0),
     )
     block = whole(columns)
-    font_size = round(KEY_SIZE / max(scale_to_fit(block), 0.6))
+    font_size = round(KEY_SIZE / max(scale_to_fit(block), 0.8))
     sentences = dict.fromkeys(sentence for panel in panels for sentence in panel.graph.key)
     key = _wrapped(list(sentences), max(block.real, 260) * FONT_SIZE / font_size)
     width = max([block.real, *(2 * Text(0, line, font_size).half.real for line in key)])

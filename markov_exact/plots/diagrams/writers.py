@@ -147,7 +147,7 @@ def as_figure(scene: Scene) -> Plot:
         return [(z.real, z.imag) for z in points]
 
     width, height = scene.size.real, scene.size.imag
-    figure = Plot(figsize=(width / 72, height / 72), facecolor="white", layout="none")
+    figure = Plot(figsize=(width / 72, height / 72), facecolor="white")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
     for corners, fill in scene.shades:
