@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, cast
 
 from markov_exact.api.answer import Answer
-from markov_exact.api.model import Model
+from markov_exact.api.model import Model, public
 from markov_exact.models import base, chains
+from markov_exact.questions.new_chains import from_histories, transformed
+from markov_exact.theory import new_chains
 
 
 class MarkovChain(Model):
@@ -59,6 +62,14 @@ class MarkovChain(Model):
         (1, 2)
         """
         return self.ask("period", state=state)
+
+    def cyclic_classes(self, state: Any = None) -> Answer:
+        """The parts of a class, in the order of their visits; an irreducible chain needs no state.
+
+        >>> walk.cyclic_classes(1)
+        {1}, {2}
+        """
+        return self.ask("cyclic_classes", state=state)
 
     def is_irreducible(self) -> Answer:
         """Whether every state can be reached from every other.
@@ -117,8 +128,10 @@ class MarkovChain(Model):
     def power(self, steps: Any) -> Answer:
         """Pⁿ: the probability of being in the column's state, n steps after the row's.
 
-        >>> oz.power(2)["R", "S"]
-        3/8
+        A symbol for `steps` gives a closed form, which holds from n = 0 (with 0⁰ = 1).
+
+        >>> oz.power(2)["R", "S"], oz.power("n")["N", "N"]
+        (3/8, 4*(-1/4)**n/5 + 1/5)
         """
         return self.ask("power", steps=steps)
 
@@ -129,8 +142,48 @@ class MarkovChain(Model):
         R  3/8
         N  1/4
         S  3/8
+        >>> oz.distribution("N", "n")
+        R  2/5 - (2/5)(-1/4)ⁿ
+        N  1/5 + (4/5)(-1/4)ⁿ
+        S  2/5 - (2/5)(-1/4)ⁿ
+        for n ≥ 0
         """
         return self.ask("distribution", start=start, steps=steps)
+
+    def probability(self, event: Any, given: Any = None, start: Any = None) -> Answer:
+        """The probability of an event, which maps times to a state or states; a list is a path.
+
+        `given` may lie in the future. `start` is needed unless `given` fixes the earliest time.
+
+        >>> oz.probability({1: "R"}, given={0: "N", 2: "S"}), oz.probability(["N", "R"], start="N")
+        (1/3, 1/2)
+        """
+        return self.ask("probability", event=event, given=given, start=start)
+
+    def mean(self, start: Any, steps: Any, function: Any = None) -> Answer:
+        """E f(Xₙ). `function` has a number for each state; without it the states must be numbers.
+
+        >>> walk.mean(1, 5), oz.mean("N", 2, {"R": 8})
+        (1, 3)
+        """
+        return self.ask("mean", start=start, steps=steps, function=function)
+
+    def variance(self, start: Any, steps: Any, function: Any = None) -> Answer:
+        """Var f(Xₙ), for a `function` as in `mean`.
+
+        >>> walk.variance(1, 1)
+        1
+        """
+        return self.ask("variance", start=start, steps=steps, function=function)
+
+    def covariance(self, start: Any, steps: Any, lag: Any, function: Any = None) -> Answer:
+        """Cov(f(Xₙ), f(Xₙ₊ₖ)) for n `steps` and a `lag` of k. One of the two may be a symbol.
+
+        >>> oz.covariance([0.4, 0.2, 0.4], 0, "k", {"N": 1})
+        (4/25)(-1/4)ᵏ
+        for k ≥ 0
+        """
+        return self.ask("covariance", start=start, steps=steps, lag=lag, function=function)
 
     # The long run
 
@@ -153,6 +206,23 @@ class MarkovChain(Model):
         True
         """
         return self.ask("stationary_distributions")
+
+    def limit(self, start: Any = None) -> Answer:
+        """The limit of Pⁿ, or of the law from `start`. It is an error if the chain keeps cycling.
+
+        >>> walk.limit(1) == ["2/3", 0, 0, "1/3"]
+        True
+        """
+        return self.ask("limit", start=start)
+
+    def time_average(self, start: Any = None) -> Answer:
+        """The long-run mean share of time in each state, which exists for periodic chains too.
+
+        >>> MarkovChain([[0, 1], [1, 0]]).time_average(0)
+        0  1/2
+        1  1/2
+        """
+        return self.ask("time_average", start=start)
 
     # Absorption and hitting
 
@@ -212,3 +282,243 @@ class MarkovChain(Model):
         (4, oo)
         """
         return self.ask("hitting_time", target=target)
+
+    def hitting_time_variance(self, target: Any) -> Answer:
+        """From each state, the variance of the steps to `target`; ∞ where it may be missed.
+
+        >>> oz.hitting_time_variance("N")["R"]
+        12
+        """
+        return self.ask("hitting_time_variance", target=target)
+
+    def hitting_time_distribution(self, target: Any, steps: Any) -> Answer:
+        """From each state, the probability of first being in `target` at time `steps`, from 0 on.
+
+        >>> oz.hitting_time_distribution("N", 2)["R"]
+        3/16
+        """
+        return self.ask("hitting_time_distribution", target=target, steps=steps)
+
+    def hitting_time_generating_function(self, target: Any, variable: Any = None) -> Answer:
+        """From each state, Σ P(T = n) zⁿ for the hitting time T. The `variable` is z unless given.
+
+        >>> oz.hitting_time_generating_function("N")["R"]
+        z/(4 - 3*z)
+        """
+        return self.ask("hitting_time_generating_function", target=target, variable=variable)
+
+    def conditional_hitting_time(self, target: Any, avoid: Any = None) -> Answer:
+        """The mean steps to `target`, given that it comes before `avoid`, from wherever it can.
+
+        With an absorbing state as the target, this is the time to absorption given where it ends.
+
+        >>> walk.conditional_hitting_time(3)
+        1  8/3
+        2  5/3
+        3  0
+        """
+        return self.ask("conditional_hitting_time", target=target, avoid=avoid)
+
+    def expected_visits(self, target: Any = None) -> Answer:
+        """The mean visits to each state from each, before `target` or else for ever. Time 0 counts.
+
+        >>> oz.expected_visits("N")["R", "S"], walk.expected_visits()[1, 0]
+        (4/3, oo)
+        """
+        return self.ask("expected_visits", target=target)
+
+    # Passage and return
+
+    def mean_first_passage(self) -> Answer:
+        """The mean steps from the row's state to the column's: 0 on the diagonal, ∞ if it may miss.
+
+        >>> oz.mean_first_passage()
+           R     N  S
+        R  0     4  10/3
+        N  8/3   0  8/3
+        S  10/3  4  0
+        """
+        return self.ask("mean_first_passage")
+
+    def commute_times(self) -> Answer:
+        """The mean number of steps from one state to another and back.
+
+        >>> oz.commute_times()["R", "N"]
+        20/3
+        """
+        return self.ask("commute_times")
+
+    def mean_return_time(self) -> Answer:
+        """The mean steps, at least one, until the chain is back: 1/π(s), or ∞ if s is transient.
+
+        >>> oz.mean_return_time()["N"]
+        5
+        """
+        return self.ask("mean_return_time")
+
+    def return_probability(self) -> Answer:
+        """The probability of ever being back in each state, after one step or more.
+
+        >>> walk.return_probability() == [1, "1/4", "1/4", 1]
+        True
+        """
+        return self.ask("return_probability")
+
+    def ergodic_fundamental(self) -> Answer:
+        """Z = (I - P + 1π)⁻¹, for a chain with one closed class. Each row adds up to 1.
+
+        >>> oz.ergodic_fundamental()["N", "N"]
+        21/25
+        """
+        return self.ask("ergodic_fundamental")
+
+    def kemeny(self) -> Answer:
+        """The mean steps to a state drawn from π, which is trace(Z) - 1. The start takes 0 steps.
+
+        >>> oz.kemeny()
+        32/15
+        """
+        return self.ask("kemeny")
+
+    # Convergence
+
+    def characteristic_polynomial(self, variable: Any = None) -> Answer:
+        """det(xI - P). The `variable` is x unless given.
+
+        >>> oz.characteristic_polynomial() == "(x - 1)(x^2 - 1/16)"
+        True
+        """
+        return self.ask("characteristic_polynomial", variable=variable)
+
+    def eigenvalues(self) -> Answer:
+        """By falling real part, with repeats. If any is complex, each has its two parts.
+
+        >>> oz.eigenvalues()
+        1, 1/4, -1/4
+        """
+        return self.ask("eigenvalues")
+
+    def spectral_gap(self, absolute: Any = None) -> Answer:
+        """1 less the second largest modulus of an eigenvalue; with `absolute=False`, real part.
+
+        >>> oz.spectral_gap()
+        3/4
+        """
+        return self.ask("spectral_gap", absolute=absolute)
+
+    def total_variation(self, steps: Any, start: Any = None) -> Answer:
+        """½ Σ |P(Xₙ = s) - π(s)| for each n up to `steps`, from `start` or else the worst state.
+
+        >>> oz.total_variation(2, start="N")
+        0  4/5
+        1  1/5
+        2  1/20
+        """
+        return self.ask("total_variation", steps=steps, start=start)
+
+    def mixing_time(self, epsilon: Any = None, start: Any = None) -> Answer:
+        """The first step at which `total_variation` is at most `epsilon`, by default 1/4.
+
+        >>> oz.mixing_time(), oz.mixing_time(0.01)
+        (1, 4)
+        """
+        return self.ask("mixing_time", epsilon=epsilon, start=start)
+
+    def dobrushin(self) -> Answer:
+        """The largest total-variation distance between two rows. Each step shrinks distances so.
+
+        >>> oz.dobrushin()
+        1/4
+        """
+        return self.ask("dobrushin")
+
+    def entropy_rate(self, base: Any = None) -> Answer:
+        """-Σ π(s) P[s, t] log P[s, t], in bits; `base="e"` gives nats.
+
+        >>> oz.entropy_rate()
+        7/5
+        """
+        return self.ask("entropy_rate", base=base)
+
+    def quasi_stationary(self) -> Answer:
+        """The law on the transient states that a step leaves unchanged, given no absorption.
+
+        >>> walk.quasi_stationary()
+        1  1/2
+        2  1/2
+        """
+        return self.ask("quasi_stationary")
+
+    # New chains
+
+    def reversed(self) -> MarkovChain:
+        """The stationary chain watched backwards in time. No state may be transient.
+
+        >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed().power(1)[0, 2]
+        1
+        """
+        return self._transformed(new_chains.time_reversal)
+
+    def lazy(self, holding: Any = "1/2") -> MarkovChain:
+        """The chain that stays put with probability `holding`, and else steps as this one does.
+
+        >>> oz.lazy().eigenvalues()
+        1, 5/8, 3/8
+        """
+        return self._transformed(new_chains.lazy, holding)
+
+    def is_lumpable(self, partition: Any) -> Answer:
+        """Whether the blocks form a Markov chain from every start. Unlisted states stay alone.
+
+        >>> oz.is_lumpable([["R", "S"]]), oz.is_lumpable([["R", "N"]])
+        (yes, no)
+        """
+        return self.ask("is_lumpable", partition=partition)
+
+    def lumped(self, partition: Any) -> MarkovChain:
+        """The chain of the blocks, which are in a list or by name. Unlisted states stay alone.
+
+        >>> oz.lumped({"Bad": ["R", "S"]}).stationary()
+        Bad  4/5
+        N    1/5
+        """
+        return self._transformed(new_chains.lumped, partition)
+
+    def censored(self, states: Any) -> MarkovChain:
+        """The chain watched only while it is in `states`.
+
+        >>> oz.censored(["R", "S"]).power(1)["R", "S"]
+        3/8
+        """
+        return self._transformed(new_chains.censored, states)
+
+    def with_absorbing(self, states: Any) -> MarkovChain:
+        """The chain that stops for good in any of `states`.
+
+        >>> oz.with_absorbing("N").absorption_time()["R"]
+        4
+        """
+        return self._transformed(new_chains.with_absorbing, states)
+
+    def lagged(self, order: Any = 2) -> MarkovChain:
+        """The chain of the last `order` states, as tuples with the oldest first.
+
+        >>> oz.lagged().stationary()["N", "R"]
+        1/10
+        """
+        return self._transformed(new_chains.lagged, order)
+
+    @staticmethod
+    def from_histories(conditional: Mapping[Any, Any], assume: Any = None) -> MarkovChain:
+        """The chain of a higher-order process, from the law of the next state after each history.
+
+        A history is a tuple, or text with spaces, and has the oldest state first.
+
+        >>> laws = {"a a": {"b": 1}, "a b": {"a": 0.5, "b": 0.5}, "b a": {"a": 1}, "b b": {"a": 1}}
+        >>> MarkovChain.from_histories(laws).stationary()["b", "b"]
+        1/7
+        """
+        return cast(MarkovChain, public(from_histories(conditional, assume)))
+
+    def _transformed(self, transform: Any, argument: Any = None) -> MarkovChain:
+        return cast(MarkovChain, public(transformed(self._model, transform, argument)))

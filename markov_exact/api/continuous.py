@@ -2,16 +2,200 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
-from markov_exact.api.model import Model
+from markov_exact.api.answer import Answer
+from markov_exact.api.chain import MarkovChain
+from markov_exact.api.model import Model, public
 from markov_exact.models import chains
 
 
 class ContinuousTimeChain(Model):
-    """A chain given by its rates: a generator, whose diagonal may be left out."""
+    """A chain given by its rates: a generator, whose diagonal may be left out.
+
+    >>> machine = ContinuousTimeChain([[-1, 1], [3, -3]], ["up", "down"])
+    >>> wear = ContinuousTimeChain({"new": {"worn": 2}, "worn": {"dead": 2}, "dead": {}})
+    >>> machine.states
+    ('up', 'down')
+    """
 
     _kind = chains.ContinuousChain
 
     def __init__(self, rates: Any, states: Any = None, **options: Any) -> None:
         super().__init__(rates=rates, states=states, **options)
+
+    # Structure, which is that of the jump chain
+
+    def classes(self) -> Answer:
+        """The communicating classes, in the order of their first states.
+
+        >>> wear.classes()
+        {new}, {worn}, {dead}
+        """
+        return self.ask("classes")
+
+    def recurrent_classes(self) -> Answer:
+        """The classes that no arrow leaves.
+
+        >>> wear.recurrent_classes()
+        {dead}
+        """
+        return self.ask("recurrent_classes")
+
+    def transient_states(self) -> Answer:
+        """The states to which the chain may never return.
+
+        >>> wear.transient_states()
+        new, worn
+        """
+        return self.ask("transient_states")
+
+    def is_irreducible(self) -> Answer:
+        """Whether every state can be reached from every other.
+
+        >>> machine.is_irreducible()
+        yes
+        """
+        return self.ask("is_irreducible")
+
+    def is_absorbing(self) -> Answer:
+        """Whether every state can reach a state that is never left.
+
+        >>> wear.is_absorbing()
+        yes
+        """
+        return self.ask("is_absorbing")
+
+    def is_reversible(self) -> Answer:
+        """Whether π(s) G[s, t] = π(t) G[t, s] for some law π that is positive on every state.
+
+        >>> machine.is_reversible()
+        yes
+        """
+        return self.ask("is_reversible")
+
+    # Evolution and the long run
+
+    def transition_at(self, time: Any) -> Answer:
+        """P(t) = exp(Gt), at a number or a symbol: from the row's state to the column's.
+
+        >>> wear.transition_at("t")["new", "worn"]
+        2*t*exp(-2*t)
+        """
+        return self.ask("transition_at", time=time)
+
+    def distribution(self, start: Any, time: Any) -> Answer:
+        """The law at `time`, where `start` is the state or the law at time 0.
+
+        >>> machine.distribution("up", "t")
+        up    3/4 + (1/4)exp(-4t)
+        down  1/4 - (1/4)exp(-4t)
+        for t ≥ 0
+        """
+        return self.ask("distribution", start=start, time=time)
+
+    def eigenvalues(self) -> Answer:
+        """Those of the generator, by falling real part, with repeats.
+
+        >>> machine.eigenvalues()
+        0, -4
+        """
+        return self.ask("eigenvalues")
+
+    def stationary(self) -> Answer:
+        """The law π with π G = 0: the long-run shares of time. It is an error if there are several.
+
+        >>> machine.stationary()
+        up    3/4
+        down  1/4
+        """
+        return self.ask("stationary")
+
+    def stationary_distributions(self) -> Answer:
+        """One stationary law for each closed class. Every other is a mixture of these.
+
+        >>> wear.stationary_distributions() == [[0, 0, 1]]
+        True
+        """
+        return self.ask("stationary_distributions")
+
+    def limit(self, start: Any = None) -> Answer:
+        """The limit of P(t), or of the law from `start`. It always exists.
+
+        >>> machine.limit("down")["up"]
+        3/4
+        """
+        return self.ask("limit", start=start)
+
+    # Absorption and hitting
+
+    def absorption(self) -> Answer:
+        """The probability of ending in each closed class from each transient state.
+
+        >>> wear.absorption()["new", "dead"]
+        1
+        """
+        return self.ask("absorption")
+
+    def absorption_time(self) -> Answer:
+        """The mean time from each transient state until a closed class is entered.
+
+        >>> wear.absorption_time()
+        new   1
+        worn  1/2
+        """
+        return self.ask("absorption_time")
+
+    def hitting_probability(self, target: Any, avoid: Any = None) -> Answer:
+        """From each state, the probability of reaching `target` before `avoid`. Time 0 counts.
+
+        >>> wear.hitting_probability("worn") == [1, 1, 0]
+        True
+        """
+        return self.ask("hitting_probability", target=target, avoid=avoid)
+
+    def hitting_time(self, target: Any) -> Answer:
+        """From each state, the mean time to `target`: 0 on it, ∞ where it may be missed.
+
+        >>> machine.hitting_time("up")["down"]
+        1/3
+        """
+        return self.ask("hitting_time", target=target)
+
+    # Discrete chains
+
+    def jump_chain(self) -> Answer:
+        """The probabilities of the next state; one that is never left steps to itself.
+
+        >>> machine.jump_chain()
+              up  down
+        up    0   1
+        down  1   0
+        """
+        return self.ask("jump_chain")
+
+    def uniformization(self, rate: Any = None) -> Answer:
+        """I + G/Λ, where the `rate` Λ is by default the largest at which a state is left.
+
+        >>> machine.uniformization()
+              up   down
+        up    2/3  1/3
+        down  1    0
+        """
+        return self.ask("uniformization", rate=rate)
+
+    def embedded(self) -> MarkovChain:
+        """The `jump_chain` as a model, which answers questions of its own.
+
+        >>> machine.embedded().period()
+        2
+        """
+        return cast(MarkovChain, public(self.jump_chain().result.record))
+
+    def uniformized(self, rate: Any = None) -> MarkovChain:
+        """The `uniformization` as a model. It has the same stationary laws.
+
+        >>> machine.uniformized(4).stationary()["up"]
+        3/4
+        """
+        return cast(MarkovChain, public(self.uniformization(rate).result.record.chain))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol, symbols_of
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import Model, State
 from markov_exact.models.policies import read_policy
@@ -44,10 +45,34 @@ def read_count(reader: Reader, model: Model, value: object) -> int:
     return int(count.p)
 
 
+def read_steps(reader: Reader, model: Model, value: object) -> int | Scalar:
+    steps = reader.scalar(value)
+    if not symbols_of(steps):
+        return read_count(reader, model, steps)
+    name = min(symbols_of(steps))
+    if steps != symbol(name):
+        raise QuestionError(
+            f"Found {show(steps)}; give a whole number, or one symbol.", found=steps
+        )
+    require_new_symbol(model, name)
+    return steps
+
+
+def require_new_symbol(model: Model, name: str) -> None:
+    if name in model.symbols:
+        raise QuestionError(f"{name} is a symbol of the model; choose another letter.", found=name)
+
+
 STATE = Parameter("state", "A state.", read_state)
 TARGET = Parameter("target", "A state, or a list of states.", read_target)
 AVOID = Parameter("avoid", "States that must not come first.", read_states).optional()
-STEPS = Parameter("steps", "A number of steps.", read_count, whole=True)
+STEPS = Parameter(
+    "steps",
+    "A number of steps, or a symbol such as n for a closed form.",
+    read_steps,
+    conditions=lambda n: [Condition(n, ">=")] if isinstance(n, Formula) else [],
+    whole=True,
+)
 START = Parameter(
     "start",
     "The state at time 0, a probability for each state, or uniform.",

@@ -1,12 +1,20 @@
-"""Where the chain is after a given number of steps."""
+"""Where the chain is after a given number of steps, or after n steps in closed form."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
+from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.linear import matrix_power, row_times_power
 from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.recurrences import Clock
+from markov_exact.algebra.scalars import Formula
+from markov_exact.algebra.sequences import Expansion
 from markov_exact.models.chains import Chain
+from markov_exact.theory.expansion import expand_matrix, expand_row
+
+Steps: TypeAlias = int | Formula  # a whole number, or a symbol that stands for any
 
 
 @dataclass(frozen=True)
@@ -16,9 +24,20 @@ class Power:
     power: Matrix
 
 
-def power(chain: Chain, steps: int) -> Power:
+@dataclass(frozen=True)
+class ClosedPower:
+    """Aⁿ for the P of a chain, or exp(At) for a generator."""
+
+    A: Matrix
+    expansion: Expansion
+    power: Matrix[Entry]
+
+
+def power(chain: Chain, steps: Steps) -> Power | ClosedPower:
     """Pⁿ[s, t] is the probability of being in t, n steps after s."""
-    return Power(chain, steps, matrix_power(chain.P, steps))
+    if isinstance(steps, int):
+        return Power(chain, steps, matrix_power(chain.P, steps))
+    return ClosedPower(chain.P, *expand_matrix(chain.P, Clock(steps), chain.domain))
 
 
 @dataclass(frozen=True)
@@ -29,6 +48,19 @@ class Evolution:
     distribution: Vector
 
 
-def distribution(chain: Chain, start: Vector, steps: int) -> Evolution:
+@dataclass(frozen=True)
+class ClosedEvolution:
+    A: Matrix
+    start: Vector
+    expansion: Expansion
+
+    @property
+    def distribution(self) -> Vector[Entry]:
+        return Vector(self.expansion.forms)
+
+
+def distribution(chain: Chain, start: Vector, steps: Steps) -> Evolution | ClosedEvolution:
     """The law at time n is the row vector μ Pⁿ, where μ is the law at time 0."""
-    return Evolution(chain, start, steps, row_times_power(start, chain.P, steps))
+    if isinstance(steps, int):
+        return Evolution(chain, start, steps, row_times_power(start, chain.P, steps))
+    return ClosedEvolution(chain.P, start, expand_row(start, chain.P, Clock(steps), chain.domain))

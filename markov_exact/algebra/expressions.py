@@ -1,0 +1,194 @@
+"""Exact values that no scalar can hold, such as (1/4)ⁿ cos(πn/2) or a root of a cubic, as trees.
+
+`plus`, `times` and the other builders give a plain scalar wherever that is possible.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.entries import ClosedForm, to_float
+from markov_exact.algebra.factors import modest_factors
+from markov_exact.algebra.functions import sqrt
+from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.real_roots import MOST_BITS_UNDER_A_ROOT
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of
+
+if TYPE_CHECKING:
+    import sympy
+
+# Functions go by their names in SymPy. "root" is the variable that `Roots` gives its values.
+Head: TypeAlias = Literal[
+    "sum", "product", "quotient", "power", "cases", "root", "roots",
+    "sqrt", "exp", "log", "cos", "sin", "acos", "Abs", "re", "im", "KroneckerDelta",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Expression(ClosedForm):
+    head: Head
+    parts: tuple[Node, ...] = ()
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(name for x in self.scalars() for name in symbols_of(x))
+
+    def scalars(self) -> Iterator[Scalar]:
+        for part in self.parts:
+            yield from part.scalars() if isinstance(part, Expression) else [part]
+
+    @property
+    def root_name(self) -> str:
+        """A letter for the roots of a polynomial that is not one of the symbols."""
+        names = ("lambda", "z", "w", *(f"z{k}" for k in range(len(self.symbols))))
+        return next(name for name in names if name not in self.symbols)
+
+    @cached_property
+    def _sympy(self) -> sympy.Expr:
+        from markov_exact.algebra.expressions_in_sympy import converted
+
+        return converted(self)
+
+    def to_sympy(self) -> sympy.Expr:
+        return self._sympy
+
+    def approximate(self, bits: int = 64, values: Mapping[str, Rational] | None = None) -> Rational:
+        """A fraction with a relative error below 2^-bits."""
+        from markov_exact.algebra.balls import approximated
+
+        return approximated(self, values or {}, bits)
+
+    def float_at(self, values: Mapping[str, Rational]) -> float:
+        return to_float(self.approximate(values=values))
+
+    def equals(self, other: sympy.Expr | Scalar, domain: Domain | None = None) -> bool | None:
+        """Whether `other`, in plain Symbols, is this value; None if neither can be shown."""
+        from markov_exact.algebra.identities import are_equal
+
+        return are_equal(self, other, domain or Domain())
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+Node: TypeAlias = Scalar | Expression
+ROOT = Expression("root")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roots(Expression):
+    """The one part, summed over the roots of a polynomial, or taken at root number `index`.
+
+    The real roots count first, in ascending order; see `balls.roots_of`.
+    """
+
+    polynomial: Polynomial
+    index: int | None = None
+
+    def scalars(self) -> Iterator[Scalar]:
+        yield from super().scalars()
+        yield from self.polynomial.coefficients
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cases(Expression):
+    """Each part holds under its own conditions. Unless `complete`, some points have no part."""
+
+    conditions: tuple[tuple[Condition, ...], ...]
+    complete: bool = True
+
+    def scalars(self) -> Iterator[Scalar]:
+        yield from super().scalars()
+        yield from (condition.expression for case in self.conditions for condition in case)
+
+
+def at_roots(part: Node, f: Polynomial, index: int | None = None) -> Node:
+    return Roots("roots", (part,), polynomial=f.cleared(), index=index) if part else ZERO
+
+
+def call(head: Head, *parts: Node) -> Expression:
+    return Expression(head, parts)
+
+
+def _opened(head: Head, nodes: tuple[Node, ...]) -> tuple[list[Scalar], list[Expression]]:
+    flat = [
+        part
+        for x in nodes
+        for part in (x.parts if isinstance(x, Expression) and x.head == head else [x])
+    ]
+    scalars = [x for x in flat if not isinstance(x, Expression)]
+    return scalars, [x for x in flat if isinstance(x, Expression)]
+
+
+def plus(*terms: Node) -> Node:
+    scalars, others = _opened("sum", terms)
+    constant = sum(scalars, ZERO)
+    parts: list[Node] = [constant, *others] if constant or not others else [*others]
+    return Expression("sum", tuple(parts)) if parts[1:] else parts[0]
+
+
+def times(*factors: Node) -> Node:
+    scalars, others = _opened("product", factors)
+    weight = prod(scalars, start=ONE)
+    if not weight or not others:
+        return weight
+    parts: list[Node] = [*others] if weight == 1 else [weight, *others]
+    return Expression("product", tuple(parts)) if parts[1:] else parts[0]
+
+
+def spread(weight: Scalar, x: Node) -> Node:
+    """weight · x, term by term."""
+    terms = x.parts if isinstance(x, Expression) and x.head == "sum" else (x,)
+    return plus(*(times(weight, term) for term in terms))
+
+
+def over(above: Node, below: Node) -> Node:
+    if isinstance(below, Expression):
+        return call("quotient", above, below) if above else ZERO
+    return times(ONE / below, above)
+
+
+def raised(base: Node, exponent: Scalar | int) -> Node:
+    exponent = ONE * exponent
+    if not exponent or base == 1:
+        return ONE
+    return base if exponent == 1 else call("power", base, exponent)
+
+
+def exponential(x: Node) -> Node:
+    return call("exp", x) if x else ONE
+
+
+def in_powers(f: Polynomial, x: Node = ROOT) -> Node:
+    """f(x), with the highest power first."""
+    if not isinstance(x, Expression):
+        return f(x)
+    terms = [times(f[k], raised(x, k)) for k in range(f.degree, -1, -1) if f[k]]
+    return Expression("sum", tuple(terms)) if terms[1:] else plus(*terms)
+
+
+def square_root(x: Scalar, domain: Domain) -> Node:
+    """The root of an x ≥ 0, with the squares whose sign is known taken out.
+
+    >>> from markov_exact.algebra.scalars import symbol
+    >>> p = symbol("p")
+    >>> square_root(p**2 / 4, Domain([Condition(p, ">")])) == p / 2
+    True
+    """
+    number, factors = modest_factors(x)
+    if not number or number.height_bits() > MOST_BITS_UNDER_A_ROOT:
+        return call("sqrt", x) if x else ZERO
+    outside: Scalar = ONE
+    for part, count in factors:
+        if abs(count) > 1 and len(signs := domain.signs(part) - {0}) == 1:
+            outside *= (part * min(signs)) ** int(count / 2)
+    if isinstance(inside := x / outside**2, Rational):
+        return outside * sqrt(inside)
+    if isinstance(whole := sqrt(abs(number)), Rational):
+        outside, inside = outside * whole, inside / abs(number)
+    return times(outside, call("sqrt", inside))

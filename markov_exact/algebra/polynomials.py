@@ -1,0 +1,199 @@
+"""Polynomials in one unnamed variable, whose coefficients are any scalars."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
+from math import comb
+
+from markov_exact.algebra.factors import content, factor
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    numerator,
+    quotient,
+    symbol,
+    symbols_of,
+    total,
+)
+
+_HIDDEN = " "  # no symbol of a user's has this name
+
+
+class Polynomial:
+    """`coefficients` start with the constant; `f[k]` is 0 beyond them.
+
+    >>> (X * X - Polynomial([ONE])).factors()
+    [(Polynomial([-1, 1]), 1), (Polynomial([1, 1]), 1)]
+    """
+
+    def __init__(self, coefficients: Iterable[Scalar] = ()) -> None:
+        kept = list(coefficients)
+        while kept and not kept[-1]:
+            kept.pop()
+        self.coefficients = tuple(kept)
+
+    @property
+    def degree(self) -> int:
+        return len(self.coefficients) - 1
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(name for c in self.coefficients for name in symbols_of(c))
+
+    @property
+    def is_rational(self) -> bool:
+        return all(isinstance(c, Rational) for c in self.coefficients)
+
+    def __getitem__(self, k: int) -> Scalar:
+        return self.coefficients[k] if k <= self.degree else ZERO
+
+    def __bool__(self) -> bool:
+        return bool(self.coefficients)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Polynomial) and self.coefficients == other.coefficients
+
+    def __hash__(self) -> int:
+        return hash(self.coefficients)
+
+    def __repr__(self) -> str:
+        return f"Polynomial({list(self.coefficients)})"
+
+    def __call__(self, x: Scalar) -> Scalar:
+        result: Scalar = ZERO
+        for c in reversed(self.coefficients):
+            result = result * x + c
+        return result
+
+    def map(self, function: Callable[[Scalar], Scalar]) -> Polynomial:
+        return Polynomial(map(function, self.coefficients))
+
+    def __add__(self, other: Polynomial) -> Polynomial:
+        pairs = zip_longest(self.coefficients, other.coefficients, fillvalue=ZERO)
+        return Polynomial(a + b for a, b in pairs)
+
+    def __sub__(self, other: Polynomial) -> Polynomial:
+        return self + other * -ONE
+
+    def __mul__(self, other: Polynomial | Scalar) -> Polynomial:
+        if not isinstance(other, Polynomial):
+            return self.map(lambda c: c * other)
+        return Polynomial(
+            total(
+                self[i] * other[k - i]
+                for i in range(max(0, k - other.degree), min(k, self.degree) + 1)
+            )
+            for k in range(self.degree + other.degree + 1)
+        )
+
+    def __pow__(self, exponent: int) -> Polynomial:
+        result = Polynomial([ONE])
+        for _ in range(exponent):
+            result *= self
+        return result
+
+    def __divmod__(self, other: Polynomial) -> tuple[Polynomial, Polynomial]:
+        rest, whole = list(self.coefficients), []
+        while len(rest) > other.degree:
+            whole.append(c := rest.pop() / other.coefficients[-1])
+            for k in range(other.degree if c else 0):
+                rest[k - other.degree] -= c * other[k]
+        return Polynomial(reversed(whole)), Polynomial(rest)
+
+    def __floordiv__(self, other: Polynomial) -> Polynomial:
+        return divmod(self, other)[0]
+
+    def __mod__(self, other: Polynomial) -> Polynomial:
+        return divmod(self, other)[1]
+
+    def taylor(self, k: int) -> Polynomial:
+        """The k-th derivative over k!, which is the coefficient of εᵏ in f(x + ε)."""
+        return Polynomial(self[i] * comb(i, k) for i in range(k, self.degree + 1))
+
+    def monic(self) -> Polynomial:
+        return self * (ONE / self.coefficients[-1])
+
+    def cleared(self) -> Polynomial:
+        """The multiple whose coefficients have no denominators and no common whole factor."""
+        whole = numerator(self(symbol(_HIDDEN)))
+        if not isinstance(whole, Formula):
+            return Polynomial([ONE])
+        whole *= 1 if whole.num.leading_coefficient() > 0 else -1
+        assert isinstance(whole, Formula)
+        return _split(whole / content(whole.num))
+
+    def euclid(self, other: Polynomial) -> tuple[Polynomial, Polynomial]:
+        """The monic gcd, and a u for which u · self is that gcd modulo `other`."""
+        a, b, u, v = other, self % other, Polynomial(), Polynomial([ONE])
+        while b:
+            scale = ONE / b.coefficients[-1]
+            b, v = b * scale, v * scale
+            whole, rest = divmod(a, b)
+            a, b, u, v = b, rest, v, u - whole * v if rest else u
+        return a.monic(), u
+
+    def discriminant(self) -> Scalar:
+        """A scalar that is 0 exactly where two roots meet."""
+        whole = self(symbol(_HIDDEN))
+        assert isinstance(whole, Formula)
+        place = [g.name for g in whole.ring.generators].index(_HIDDEN)
+        return quotient(whole.ring, whole.num.discriminant(place), whole.ring.one)
+
+    def factors(self) -> list[tuple[Polynomial, int]]:
+        """Monic factors without repeated or shared roots, with their powers; the lowest first.
+
+        They are irreducible, unless a coefficient holds a root such as sqrt(2).
+        """
+        whole = numerator(self(symbol(_HIDDEN)))
+        parts = [(_split(f).monic(), k) for f, k in factor(whole)[1] if _HIDDEN in symbols_of(f)]
+        if isinstance(whole, Formula) and whole.ring.relations:
+            parts = _coprime(parts)
+        return sorted(parts, key=lambda pair: _rank(pair[0]))
+
+
+X = Polynomial([ZERO, ONE])
+
+
+def vanishing_at(root: Scalar) -> Polynomial:
+    return Polynomial([-root, ONE])
+
+
+def _split(x: Scalar) -> Polynomial:
+    coefficients = []
+    while x:
+        coefficients.append(substitute(x, {_HIDDEN: ZERO}))
+        x = (x - coefficients[-1]) / symbol(_HIDDEN)
+    return Polynomial(coefficients)
+
+
+def _rank(f: Polynomial) -> tuple[object, ...]:
+    """Rational roots from the largest down, then by degree."""
+    if f.is_rational:
+        return f.degree, False, f.coefficients[::-1]
+    return f.degree, True, [repr((numerator(c), denominator(c))) for c in f.coefficients]
+
+
+def _coprime(waiting: list[tuple[Polynomial, int]]) -> list[tuple[Polynomial, int]]:
+    """FLINT does not know that sqrt(2)² is 2, so its factors may still share roots."""
+    done: dict[Polynomial, int] = {}
+    while waiting:
+        f, k = waiting.pop()
+        if not f.degree:
+            continue
+        if (shared := f.taylor(1).euclid(f)[0]).degree:
+            waiting += [(shared, k), (f // shared, k)]
+            continue
+        for other in done:
+            if (shared := other.euclid(f)[0]).degree:
+                m = done.pop(other)
+                waiting += [(shared, k + m), (f // shared, k), (other // shared, m)]
+                break
+        else:
+            done[f] = k
+    return list(done.items())

@@ -1,0 +1,232 @@
+"""Expression trees as a teacher writes them: 2/5 + (1/2)(1/4)ⁿ. Importing this registers it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markov_exact.algebra.balls import complex_roots
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.expressions import ROOT, Cases, Expression, Node, Roots, in_powers
+from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.notation.labels import name_latex, name_text, superscript
+from markov_exact.notation.printing import Form, Printer, write_closed_form
+
+HIGHEST_DEGREE_THAT_SYMPY_SUMS = 3
+_FUNCTIONS = {
+    "text": {"log": "ln", "acos": "arccos", "re": "Re", "im": "Im", "KroneckerDelta": "δ"},
+    "latex": {
+        "log": r"\ln",
+        "cos": r"\cos",
+        "sin": r"\sin",
+        "acos": r"\arccos",
+        "re": r"\operatorname{Re}",
+        "im": r"\operatorname{Im}",
+    },
+    "plain": {},
+}
+
+
+@write_closed_form.register
+def _write(x: Expression, printer: Printer, form: Form) -> str:
+    if form == "plain" and _names_one_root(x):  # SymPy numbers complex roots in its own way
+        return str(x.to_sympy())
+    name = x.root_name
+    root = {"text": name_text(name), "latex": name_latex(name), "plain": name.replace("mb", "m")}
+    if root["plain"] in x.symbols:
+        root["plain"] = "_root"
+    return _Writer(printer, form, root[form]).whole(x)
+
+
+def _names_one_root(x: Node) -> bool:
+    return isinstance(x, Expression) and (
+        (isinstance(x, Roots) and x.index is not None) or any(map(_names_one_root, x.parts))
+    )
+
+
+def decimal_roots(f: Polynomial, form: Form, index: int | None = None) -> str:
+    """`0.5312, -0.1250 ± 0.2210i`: one root, or all with the largest first."""
+    roots = complex_roots(f)
+    chosen = [z for z in roots if z.imag >= 0] if index is None else [roots[index]]
+    texts = []
+    for z in sorted(chosen, key=lambda z: (-abs(z), -z.real)):
+        either = r"\pm" if form == "latex" else "±"
+        sign = either if index is None else "+" if z.imag > 0 else "-"
+        real, imaginary = (
+            Printer().decimal(Rational(*part.as_integer_ratio()), 4, form)
+            for part in (z.real, abs(z.imag))
+        )
+        texts.append(f"{real} {sign} {imaginary}i" if z.imag else real)
+    return (r",\ " if form == "latex" else ", ").join(texts)
+
+
+@dataclass
+class _Writer:
+    printer: Printer
+    form: Form
+    root: str
+
+    def __post_init__(self) -> None:
+        self.named: dict[tuple[Polynomial, int | None], str] = {}
+
+    @property
+    def is_latex(self) -> bool:
+        return self.form == "latex"
+
+    def words(self, words: str) -> str:
+        return rf"\text{{{words}}}" if self.is_latex else words
+
+    def whole(self, x: Node) -> str:
+        """x, and then what the roots in it are."""
+        text = self.write(x)
+        legends = [self.legend(name, *key) for key, name in self.named.items()]
+        joint = f" {self.words(' and ')} " if self.is_latex else " and "
+        where = rf", \quad {self.words('where ')} " if self.is_latex else ", where "
+        return text + where + joint.join(legends) if legends else text
+
+    def legend(self, name: str, f: Polynomial, index: int | None) -> str:
+        near = r"\approx" if self.is_latex else "≈"
+        self.root = name
+        equation = f"{self.write(in_powers(f))} = 0"
+        if f.symbols:
+            return equation
+        verb = self.words(" solve " if index is None else " solves ")
+        return f"{name} {near} {decimal_roots(f, self.form, index)}{verb}{equation}"
+
+    def write(self, x: Node) -> str:
+        if not isinstance(x, Expression):
+            return self.printer.write(x, self.form)
+        if isinstance(x, Cases):
+            return self.cases(x)
+        if isinstance(x, Roots):
+            return self.roots(x)
+        match x.head:
+            case "root":
+                return self.root
+            case "sum":
+                return self.sum(x.parts)
+            case "product":
+                return self.product(x.parts)
+            case "quotient" if self.is_latex:
+                return r"\frac{{{}}}{{{}}}".format(*map(self.write, x.parts))
+            case "quotient":
+                return f"{self.factor(x.parts[0])}/{self.atom(x.parts[1])}"
+            case "power":
+                return self.power(*x.parts)
+        return self.call(x)
+
+    def sum(self, terms: tuple[Node, ...]) -> str:
+        if not terms[1:]:
+            return self.write(terms[0])
+        first, *rest = (self.fenced(x) if _is_cases(x) else self.write(x) for x in terms)
+        return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+
+    def product(self, factors: tuple[Node, ...]) -> str:
+        first, *rest = factors
+        if not isinstance(first, Expression) and self.is_negative(first):
+            return "-" + self.product((*rest,) if first == -1 else (-first, *rest))
+        pieces = [self.factor(x) for x in factors]
+        if self.form == "plain":
+            return "*".join(pieces)
+        text = pieces[0]
+        for before, piece in pairwise(pieces):
+            if piece[0].isdigit() or piece.startswith(r"\frac"):
+                text += r" \cdot " if self.is_latex else "·"
+            elif self.is_latex or (
+                piece[0].isalpha() and not before.isdigit() and before[-1] != ")"
+            ):
+                text += " "
+            elif piece[0] == "(" and ("√" in before or "^" in before or before[-1].isalpha()):
+                text += "·"
+            text += piece
+        return text
+
+    def is_negative(self, x: Scalar) -> bool:
+        return self.printer.shape(x).lead.coefficient < 0
+
+    def factor(self, x: Node) -> str:
+        """x as it may stand in a product."""
+        if isinstance(x, Expression):
+            loose = x.head in ("sum", "cases") or (x.head == "quotient" and not self.is_latex)
+            return self.fenced(x) if loose else self.write(x)
+        shape = self.printer.shape(x)
+        is_fraction = self.printer.spelling("plain", x).sides(shape)[1] and not self.is_latex
+        return self.fenced(x) if shape.is_sum or is_fraction else self.write(x)
+
+    def atom(self, x: Node) -> str:
+        """x as it may stand under an exponent, or after a slash."""
+        text = self.write(x)
+        alone = text.isdigit() or text.lstrip("\\").isidentifier()
+        if isinstance(x, Expression):
+            return text if x == ROOT or (alone and isinstance(x, Roots)) else self.fenced(x)
+        return text if alone and self.printer.write(x, "plain").isalnum() else self.fenced(x)
+
+    def fenced(self, x: Node) -> str:
+        text = self.write(x)
+        if self.is_latex and r"\begin" in text:
+            return rf"\left({text}\right)"
+        # Unlike \left and \right, these let a line break inside.
+        return rf"\Bigl({text}\Bigr)" if self.is_latex and r"\frac" in text else f"({text})"
+
+    def power(self, base: Node, exponent: Node) -> str:
+        if self.form == "plain":
+            return f"{self.atom(base)}**{self.atom(exponent)}"
+        above = self.write(exponent)
+        return self.atom(base) + (f"^{{{above}}}" if self.is_latex else superscript(above))
+
+    def call(self, x: Expression) -> str:
+        inside = ", ".join(map(self.write, x.parts))
+        if self.is_latex and x.head in ("sqrt", "exp", "KroneckerDelta"):
+            start = {"sqrt": r"\sqrt", "exp": "e^", "KroneckerDelta": r"\delta_"}[x.head]
+            return f"{start}{{{inside}}}"
+        if self.form != "plain" and x.head == "Abs":
+            return f"|{inside}|"
+        if self.form == "text" and x.head == "sqrt":
+            return "√" + self.atom(x.parts[0])
+        name = _FUNCTIONS[self.form].get(x.head, x.head)
+        return name + (self.fenced(x.parts[0]) if self.is_latex else f"({inside})")
+
+    def roots(self, x: Roots) -> str:
+        f, summand = x.polynomial, x.parts[0]
+        if self.form == "plain":
+            inside = self.write(summand)
+            if f.degree > HIGHEST_DEGREE_THAT_SYMPY_SUMS and not f.symbols:
+                # No root is 0. Saying so stops SymPy from expanding the sum once n has a value.
+                inside = f"Piecewise(({inside}, Ne({self.root}, 0)))"
+            return f"RootSum({self.write(in_powers(f))}, Lambda({self.root}, {inside}))"
+        outer = self.root
+        self.root = self.named.setdefault((f, x.index), outer + "'" * len(self.named))
+        inside = self.write(summand)
+        sign = rf"\sum_{{{self.root}}} " if self.is_latex else "Σ "
+        self.root = outer
+        return inside if x.index is not None else sign + inside
+
+    def cases(self, x: Cases) -> str:
+        rows = [
+            (self.write(part) if self.form == "plain" else self.alone(part), self.conditions(case))
+            for part, case in zip(x.parts, x.conditions, strict=True)
+        ]
+        if self.form == "plain":
+            return "Piecewise({})".format(", ".join(f"({part}, {case})" for part, case in rows))
+        if self.is_latex:
+            lines = [rf"{part} & \text{{if }} {case}" for part, case in rows]
+            lines += [r"\text{put values in first} & \text{elsewhere}"] * (not x.complete)
+            return r"\begin{cases} " + r" \\[3pt] ".join(lines) + r" \end{cases}"
+        lines = [f"{part} if {case}" for part, case in rows]
+        return "; ".join(lines + ["elsewhere, put values in first"] * (not x.complete))
+
+    def alone(self, x: Node) -> str:
+        return _Writer(self.printer, self.form, self.root).whole(x)
+
+    def conditions(self, case: tuple[Condition, ...]) -> str:
+        if self.form != "plain":
+            return ", ".join(self.printer.condition_chains(case, self.form))
+        return " & ".join(
+            f"{'Eq' if relation == '==' else 'Ne'}({self.write(left)}, {self.write(right)})"
+            for left, relation, right in (condition.sides() for condition in case)
+        )
+
+
+def _is_cases(x: Node) -> bool:
+    return isinstance(x, Cases)

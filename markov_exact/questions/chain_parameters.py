@@ -1,0 +1,155 @@
+"""The arguments of the quantities of a course on chains, beyond those that all models share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.functions import constant_sign, exp
+from markov_exact.algebra.matrices import Label, Vector
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, symbols_of
+from markov_exact.errors import MarkovError, QuestionError, located
+from markov_exact.models.base import Model, State
+from markov_exact.models.chains import HiddenChain
+from markov_exact.models.reader import Names, Reader, as_flat, is_list, read_choice, read_flag
+from markov_exact.notation.printing import show
+from markov_exact.questions.parameters import (
+    STEPS,
+    read_count,
+    read_states,
+    read_target,
+    require_new_symbol,
+)
+from markov_exact.questions.quantity import Parameter
+from markov_exact.theory.structure import class_label
+
+_OWN_NAME = "state"  # the function that gives each state's name as a number
+
+
+def read_event(reader: Reader, model: Model, value: object) -> dict[int, list[State]]:
+    """A state or states for each of some times; a list is a path from time 0."""
+    data = as_flat(value)
+    if not (isinstance(data, Mapping) or is_list(data)) or not data:
+        raise QuestionError(
+            f"Found '{value}'; give a state for each time, as in {{2: '{model.states[0]}'}}, or a "
+            "list of the states from time 0 on.",
+            found=value,
+        )
+    event: dict[int, list[State]] = {}
+    for time, states in data.items() if isinstance(data, Mapping) else enumerate(data):
+        with located(f"time {time}"):
+            if (n := read_count(reader, model, time)) in event:
+                raise QuestionError("This time is given twice; list its states together.")
+            event[n] = read_states(reader, model, states)
+    return dict(sorted(event.items()))
+
+
+def read_function(reader: Reader, model: Model, value: object) -> Vector:
+    if not (isinstance(value, str) and value == _OWN_NAME):
+        return reader.vector(value, Names("state", model.states))
+    numbers = {}
+    for s in model.states:
+        try:
+            numbers[s] = reader.scalar(s)
+        except MarkovError:
+            break
+        if not isinstance(numbers[s], Rational):
+            break
+    else:
+        return Vector(numbers)
+    raise QuestionError(f"The state '{s}' is no number; give a value for each state.", state=s)
+
+
+def read_partition(reader: Reader, model: Model, value: object) -> dict[Label, list[State]]:
+    """Blocks in a list, or by name. A state that is in none is a block of its own."""
+    if not (isinstance(value, Mapping) or is_list(value)):
+        raise QuestionError(f"Found '{value}'; give a list of blocks, each a list of states.")
+    given: Any = value.values() if isinstance(value, Mapping) else value
+    blocks = [read_target(reader, model, block) for block in given]
+    names = list(value) if isinstance(value, Mapping) else list(map(class_label, blocks))
+    placed = Names("state", [s for block in blocks for s in block])
+    named = [*zip(names, blocks, strict=True), *((s, [s]) for s in model.states if s not in placed)]
+    if not isinstance(value, Mapping):
+        named.sort(key=lambda pair: model.states.index(pair[1][0]))
+    Names("block", [name for name, _ in named])
+    return dict(named)
+
+
+def read_observations(reader: Reader, model: HiddenChain, value: object) -> list[Label]:
+    """A list; or text, with spaces between the observations or with one letter for each."""
+    names, data = Names("observation", model.emissions.columns), as_flat(value)
+    if data in names:
+        return [names[data]]
+    if isinstance(data, str):
+        words = data.replace(",", " ").split()
+        data = list(data) if words == [data] and all(c in names for c in data) else words
+    if not is_list(data) or not data:
+        raise QuestionError(f"Found '{value}'; give a list of at least one observation.")
+    return [names[seen] for seen in data]
+
+
+def _within(least: Scalar, most: Scalar | None = None) -> dict[str, Any]:
+    """The reading and the conditions of a number or a formula within bounds."""
+
+    def conditions(x: Scalar) -> Iterator[Condition]:
+        yield Condition(x - least, ">=")
+        yield from [] if most is None else [Condition(most - x, ">=")]
+
+    def read(reader: Reader, model: Model, value: object) -> Scalar:
+        x = reader.scalar(value)
+        if not symbols_of(x) and not all(c.holds() for c in conditions(x)):
+            wanted = f"{least} or more" if most is None else f"a number from {least} to {most}"
+            raise QuestionError(f"Found {show(x)}; give {wanted}.", found=x)
+        return x
+
+    return {"read": read, "conditions": lambda x: [c for c in conditions(x) if c.symbols]}
+
+
+def read_base(reader: Reader, model: Model, value: object) -> Scalar:
+    base = reader.scalar(value)
+    if base in (symbol("e"), exp(ONE)):
+        return exp(ONE)
+    if not isinstance(base, Rational) or constant_sign(base - 1) <= 0:
+        raise QuestionError(f"Found {show(base)}; give e, or a number above 1.", found=base)
+    return base
+
+
+def _variable(parameter: Parameter) -> Parameter:
+    def read(reader: Reader, model: Model, value: object) -> Scalar:
+        x: Scalar = parameter.read(reader, model, value)
+        for name in sorted(symbols_of(x)):
+            require_new_symbol(model, name)
+        return x
+
+    return replace(parameter, read=read)
+
+
+_VARIABLE = "The variable of a polynomial or a generating function: a symbol, or a number."
+EVENT = Parameter("event", "A state or states for each time, or a path from time 0.", read_event)
+GIVEN = Parameter("given", "What is known, written like an event.", read_event).optional()
+FUNCTION = Parameter(
+    "function", "A number for each state; by default its name, if that is a number.", read_function
+).optional(_OWN_NAME)
+LAG = replace(STEPS, name="lag", help="The steps between two times: a number, or a symbol.")
+LAST_STEP = replace(STEPS, read=read_count)
+TIME = Parameter("time", "A time, or a symbol such as t for a closed form.", **_within(ZERO))
+RATE = Parameter("rate", "The rate of steps; by default the least that will do.", **_within(ZERO))
+HOLDING = Parameter("holding", "The probability of staying put.", **_within(ZERO, ONE))
+EPSILON = Parameter("epsilon", "The distance to get within.", **_within(ZERO, ONE))
+Z = _variable(Parameter("variable", _VARIABLE, **_within(ZERO, ONE))).optional("z")
+X = _variable(Parameter("variable", _VARIABLE, lambda r, _, x: r.scalar(x))).optional("x")
+BASE = Parameter("base", "The base of logarithms: 2 for bits, e for nats.", read_base).optional(2)
+ABSOLUTE = Parameter(
+    "absolute",
+    "Whether to compare eigenvalues by modulus, rather than by real part: true or false.",
+    lambda _, __, value: read_flag(value),
+).optional(True)
+PARTITION = Parameter("partition", "Blocks of states, in a list or by name.", read_partition)
+OBSERVATIONS = Parameter("observations", "What was seen, in order.", read_observations)
+ALGORITHM = Parameter(
+    "algorithm",
+    "Whose table to give: forward, backward or viterbi.",
+    lambda _, __, value: read_choice(value, ("forward", "backward", "viterbi"), "algorithm"),
+).optional("forward")

@@ -1,0 +1,89 @@
+"""New chains from a model and from arguments as a user gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.errors import ModelError, QuestionError, located
+from markov_exact.models.base import Model, require_room
+from markov_exact.models.chains import Chain
+from markov_exact.models.reader import Names, Reader, is_list
+from markov_exact.models.validation import require_distribution
+from markov_exact.notation.labels import label_text
+from markov_exact.questions.chain_parameters import HOLDING, PARTITION
+from markov_exact.questions.parameters import TARGET, read_count
+from markov_exact.questions.quantity import Parameter
+from markov_exact.theory import new_chains
+from markov_exact.theory.new_chains import History
+
+
+def read_order(reader: Reader, model: Model, value: object) -> int:
+    if not (order := read_count(reader, model, value)):
+        raise QuestionError("A history has at least one state; give 1 or more.")
+    return order
+
+
+_STATES = replace(TARGET, name="states")
+_ARGUMENT = {
+    new_chains.lazy: HOLDING,
+    new_chains.lumped: PARTITION,
+    new_chains.censored: _STATES,
+    new_chains.with_absorbing: _STATES,
+    new_chains.lagged: Parameter("order", "The number of states in a history.", read_order),
+}
+
+
+def transformed(model: Model, transform: Any, value: object = None) -> Chain:
+    """A function of `theory.new_chains`, applied to the chain inside a model."""
+    chain: Chain = getattr(model, "chain", model)  # type: ignore[assignment]
+    arguments = []
+    if parameter := _ARGUMENT.get(transform):
+        reader = Reader(chain.assumptions)
+        with located(parameter.name):
+            arguments.append(read := parameter.read(reader, chain, value))
+        assumptions = reader.assumptions(chain.symbols).including(parameter.conditions(read))
+        chain = replace(chain, assumptions=assumptions)
+    result: Chain = transform(chain, *arguments)
+    require_room(result.domain)
+    return result
+
+
+def from_histories(conditional: Mapping[Any, Any], assume: Any = None) -> Chain:
+    """The chain of a process whose next state depends on several before it."""
+    if not isinstance(conditional, Mapping) or not conditional:
+        raise ModelError("Give a mapping from each history to the law of the next state.")
+    reader = Reader()
+    with located("assume"):
+        for condition in assume if is_list(assume) else [] if assume is None else [assume]:
+            reader.assume(condition)
+    histories = [_history(key) for key in conditional]
+    if odd := [h for h in histories if len(h) != len(histories[0])]:
+        raise ModelError(
+            f"The histories {label_text(histories[0])} and {label_text(odd[0])} differ in length; "
+            "give each the same number of states.",
+            found=odd[0],
+        )
+    later = (s for law in conditional.values() if isinstance(law, Mapping) for s in law)
+    by_text = {str(s): s for s in [*(s for h in histories for s in h), *later][::-1]}
+    states = Names("state", by_text.values())
+    keys = Names("history", [tuple(states[s] for s in h) for h in histories])
+    laws: dict[History, Vector] = {}
+    for h, law in zip(keys.labels, conditional.values(), strict=True):
+        assert isinstance(h, tuple)
+        with located(f"history {label_text(h)}"):
+            if not isinstance(law, Mapping):
+                raise ModelError("Give the probability of each next state, by its name.")
+            laws[h] = Vector(reader.entries(law, states))
+            require_distribution(laws[h], "of the next state")
+    chain = new_chains.of_histories(laws, reader.assumptions())
+    require_room(chain.domain)
+    return chain
+
+
+def _history(key: Any) -> History:
+    if isinstance(key, str):
+        return tuple(key.replace(",", " ").split())
+    return key if isinstance(key, tuple) else (key,)

@@ -1,0 +1,118 @@
+"""How fast the chain forgets its start, and how much it surprises."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.expressions import Node, call, over, plus, times
+from markov_exact.algebra.functions import constant_sign, log
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of, total
+from markov_exact.algebra.settling import first_power_within
+from markov_exact.errors import QuestionError, UndecidedError, listed
+from markov_exact.models.base import State, symbols_within
+from markov_exact.models.chains import Chain
+from markov_exact.theory.deciding import absolute, maximum
+from markov_exact.theory.long_run import limit
+from markov_exact.theory.stationary import stationary
+
+MOST_LOGARITHMS_TO_COLLECT = 20
+MOST_BITS_TO_COLLECT = 40
+
+
+def distance(mu: Vector, nu: Vector, domain: Domain) -> Scalar:
+    """Total variation: half the sum of |μ(s) - ν(s)|."""
+    return total(absolute(x, domain) for x in (mu - nu).values()) / 2
+
+
+def _starts(chain: Chain, start: Vector | None) -> Matrix:
+    return Matrix.identity(chain.states) if start is None else Matrix({0: start}, chain.states)
+
+
+def worst_distance(laws: Matrix, pi: Vector, domain: Domain) -> Scalar:
+    return maximum([distance(laws.full_row(s), pi, domain) for s in laws.labels], domain)
+
+
+@dataclass(frozen=True)
+class Distances:
+    chain: Chain
+    start: Vector | None
+    pi: Vector
+    last: Matrix  # the law at the last step from each start
+    d: Vector  # by step
+
+
+def total_variation(chain: Chain, steps: int, start: Vector | None = None) -> Distances:
+    """d(n), the distance from π at each time n up to `steps`: from `start`, or the worst state."""
+    pi, laws = stationary(chain).laws[0], _starts(chain, start)
+    d = [worst_distance(laws, pi, chain.domain)]
+    for _ in range(steps):
+        laws @= chain.P
+        d.append(worst_distance(laws, pi, chain.domain))
+    return Distances(chain, start, pi, laws, Vector(enumerate(d)))
+
+
+@dataclass(frozen=True)
+class Mixing:
+    chain: Chain
+    epsilon: Scalar
+    start: Vector | None
+    pi: Vector
+    time: int
+
+
+def mixing_time(chain: Chain, epsilon: Scalar, start: Vector | None = None) -> Mixing:
+    """The least n with d(n) ≤ ε. Since d never rises, doubling and halving find it."""
+    if names := sorted(chain.symbols | symbols_of(epsilon) | symbols_within(start)):
+        raise UndecidedError(f"A mixing time is a whole number; give values to {listed(names)}.")
+    pi = stationary(chain).laws[0]
+    limit(chain, start)  # refuses a chain that keeps cycling
+    if constant_sign(epsilon) <= 0:
+        raise QuestionError("The distance need never reach 0; give an `epsilon` above 0.")
+    time = first_power_within(_starts(chain, start), chain.P, pi, 2 * epsilon)
+    return Mixing(chain, epsilon, start, pi, time)
+
+
+@dataclass(frozen=True)
+class Contraction:
+    chain: Chain
+    distances: dict[tuple[State, State], Scalar]  # between each two rows
+    coefficient: Scalar
+
+
+def dobrushin(chain: Chain) -> Contraction:
+    """The largest total-variation distance between two rows of P."""
+    rows, domain = {s: chain.P.full_row(s) for s in chain.states}, chain.domain
+    gaps = {(s, t): distance(rows[s], rows[t], domain) for s, t in combinations(rows, 2)}
+    return Contraction(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
+
+
+@dataclass(frozen=True)
+class Entropy:
+    chain: Chain
+    base: Scalar
+    pi: Vector
+    rate: Node
+
+
+def entropy_rate(chain: Chain, base: Scalar) -> Entropy:
+    """-Σ π(s) P[s, t] log P[s, t], the mean surprise of one step in the long run."""
+    pi = stationary(chain).laws[0]
+    return Entropy(chain, base, pi, entropy(chain.P, pi, base))
+
+
+def entropy(P: Matrix, weights: Vector, base: Scalar) -> Node:
+    """The weighted sum of the entropies of some rows of P."""
+    flows: dict[Scalar, Scalar] = {}
+    for s, weight in weights.items():
+        for p in P.row(s).values() if weight else ():
+            flows[p] = flows.get(p, ZERO) + weight * p
+    flows.pop(ONE, None)
+    if len(flows) <= MOST_LOGARITHMS_TO_COLLECT and all(
+        isinstance(p, Rational) and p.height_bits() <= MOST_BITS_TO_COLLECT for p in flows
+    ):
+        return -total(flow * log(p) for p, flow in flows.items()) / log(base)
+    nats = plus(*(times(-flow, call("log", p)) for p, flow in flows.items()))
+    return nats if log(base) == 1 else over(nats, call("log", base))

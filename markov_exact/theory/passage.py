@@ -1,0 +1,148 @@
+"""Passage between all pairs of states: first passage, return, visits, and Kemeny's constant."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from markov_exact.algebra.entries import INFINITY, Entry, Infinity
+from markov_exact.algebra.linear import solve
+from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Scalar, total
+from markov_exact.errors import QuestionError
+from markov_exact.models.base import State
+from markov_exact.models.chains import Chain
+from markov_exact.theory.absorption import fundamental
+from markov_exact.theory.hitting import hitting_time
+from markov_exact.theory.new_chains import with_absorbing
+from markov_exact.theory.stationary import StationaryLaws, stationary_distributions
+from markov_exact.theory.structure import Classification, classify, named_classes, reaching
+
+
+@dataclass(frozen=True)
+class Potential:
+    """G[s, t] is the mean number of visits to t from s before one fixed recurrent state is hit.
+
+    It inverts I - P as far as that can be done, so Z, all passage times and Kemeny's constant
+    follow from this one factorisation, which is as sparse as P.
+    """
+
+    chain: Chain
+    pi: Vector
+    G: Matrix
+
+    @cached_property
+    def Z(self) -> Matrix:
+        """(I - P + 1π)⁻¹ = (I - 1π) G (I - 1π) + 1π."""
+        pi, G, k = self.pi, self.G, self.G.row_sums()
+        top, scale = pi @ G, 1 + pi.dot(k)
+        return Matrix({s: {t: G[s, t] - top[t] + (scale - k[s]) * pi[t] for t in pi} for s in pi})
+
+    @property
+    def M(self) -> Matrix:
+        """(Z[t, t] - Z[s, t]) / π(t), for an irreducible chain."""
+        pi, G, k = self.pi, self.G, self.G.row_sums()
+        return Matrix({s: {t: (G[t, t] - G[s, t]) / pi[t] + k[s] - k[t] for t in pi} for s in pi})
+
+    @property
+    def kemeny(self) -> Scalar:
+        """The trace of Z, less 1."""
+        return total(self.G[s, s] for s in self.pi) - self.pi.dot(self.G.row_sums())
+
+
+def potential(chain: Chain) -> Potential:
+    P, closed = chain.P, classify(chain).closed
+    if closed[1:]:
+        raise QuestionError(
+            "This needs one stationary law, and each of the closed classes "
+            f"{named_classes(closed)} has its own. For an absorbing chain, ask for `fundamental`.",
+            found=closed,
+        )
+    anchor = closed[0][-1]
+    others = [s for s in P.labels if s != anchor]
+    N = solve(IdentityMinus(P.block(others)), Matrix.identity(others))
+    weights = Vector({**(Vector(P.row(anchor)).on(others) @ N), anchor: ONE}).on(P.labels)
+    G = Matrix({s: {} if s == anchor else N.row(s) for s in P.labels})
+    return Potential(chain, weights / weights.total(), G)
+
+
+def kemeny(chain: Chain) -> Potential:
+    """The mean time to a state drawn from π, which is the same from every start."""
+    if not (found := classify(chain)).is_irreducible:
+        raise QuestionError(
+            "Kemeny's constant needs an irreducible chain, and this one has the classes "
+            f"{named_classes(found.classes)}. Ask for `mean_first_passage`.",
+            found=found.classes,
+        )
+    return potential(chain)
+
+
+@dataclass(frozen=True)
+class Passage:
+    chain: Chain
+    potential: Potential | None  # for an irreducible chain
+    M: Matrix[Entry]
+
+    @property
+    def commutes(self) -> Matrix[Entry]:
+        """The mean time from s to t and back."""
+
+        def both(a: Entry, b: Entry) -> Entry:
+            return INFINITY if Infinity in (type(a), type(b)) else a + b  # type: ignore[operator]
+
+        M = self.M
+        return Matrix({s: {t: both(M[s, t], M[t, s]) for t in M.labels} for s in M.labels})
+
+
+def mean_first_passage(chain: Chain) -> Passage:
+    """M[s, t] is the mean time to t from s: 0 on the diagonal, and ∞ where t may be missed."""
+    if classify(chain).is_irreducible:
+        found = potential(chain)
+        return Passage(chain, found, found.M)
+    columns = Matrix({t: hitting_time(chain, [t]).k for t in chain.states})
+    return Passage(chain, None, columns.transposed)
+
+
+@dataclass(frozen=True)
+class ReturnTimes:
+    laws: StationaryLaws
+    times: Vector[Entry]
+
+
+def mean_return_time(chain: Chain) -> ReturnTimes:
+    """Kac's formula: 1/π(s), with the law of the class of s; ∞ for a transient state."""
+    found = stationary_distributions(chain)
+    finite = {s: 1 / x for law in found.laws for s, x in law.items() if x}
+    return ReturnTimes(found, Vector({s: finite.get(s, INFINITY) for s in chain.states}))
+
+
+@dataclass(frozen=True)
+class Visits:
+    classification: Classification  # of the chain that stops at the target
+    target: Sequence[State]
+    N: Matrix  # on its transient states
+    visits: Matrix[Entry]
+
+    @property
+    def returns(self) -> Vector:
+        """The number of visits is geometric, so N[s, s] = 1/(1 - the probability of a return)."""
+        passing = {s: 1 - 1 / self.N[s, s] for s in self.N.labels}
+        return Vector({s: passing.get(s, ONE) for s in self.visits.labels})
+
+
+def expected_visits(chain: Chain, target: Sequence[State] | None = None) -> Visits:
+    """The mean visits to t from s, before `target` or else for ever. Time 0 counts."""
+    target = target or ()
+    stopped = with_absorbing(chain, target) if target else chain
+    found, states = classify(stopped), [s for s in chain.states if s not in target]
+    if not states:
+        raise QuestionError("Every state is in `target`, so there is nothing to visit before it.")
+    N = fundamental(stopped).N if found.transient else Matrix({})
+    rows: dict[State, dict[State, Entry]] = {s: {} for s in states}
+    for s, row in N.rows():
+        rows[s].update(row)
+    for members in found.closed:
+        for s in reaching(stopped.P, members) if members[0] not in target else ():
+            rows[s].update(dict.fromkeys(members, INFINITY))
+    return Visits(found, target, N, Matrix(rows))
