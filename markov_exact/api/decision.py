@@ -129,3 +129,97 @@ class MarkovDecisionProcess(Model):
         1/2
         """
         return self.ask("state_action_occupancy", start=start, policy=policy, normalized=normalized)
+
+    # Optimal control. Where the best action depends on one symbol, the entries are piecewise.
+
+    def optimal_values(self) -> Answer:
+        """V*(s) = maxₐ r(s, a) + γ Σₜ Pₐ[s, t] V*(t); the least, where the model has costs.
+
+        It is the best over stationary policies. At discount 1 it may be ∞ or -∞.
+
+        >>> car.optimal_values()
+        cool    7/2
+        warm    5/2
+        broken  0
+        """
+        return self.ask("optimal_values")
+
+    def optimal_q_values(self) -> Answer:
+        """Q*(s, a): take a once, and act optimally afterwards.
+
+        >>> car.optimal_q_values()["cool", "slow"]
+        11/4
+        """
+        return self.ask("optimal_q_values")
+
+    def optimal_actions(self) -> Answer:
+        """Every action with Q*(s, a) = V*(s). At discount 1, see `optimal_policy` too.
+
+        >>> car.optimal_actions().value
+        {'cool': ['fast'], 'warm': ['slow']}
+        """
+        return self.ask("optimal_actions")
+
+    def optimal_policy(self) -> Answer:
+        """State by state, the first action such that following the policy really earns V*.
+
+        At discount 1 that rules out circling for ever among actions that only promise it.
+        Where V* is an endless gain, the policy has the best mean reward of a step.
+
+        >>> car.optimal_policy()["cool"]
+        'fast'
+        """
+        return self.ask("optimal_policy")
+
+    def action_gap(self) -> Answer:
+        """How much worse the second-best Q* is than the best, in each state with a choice.
+
+        >>> car.action_gap()["cool"]
+        3/4
+        """
+        return self.ask("action_gap")
+
+    def policy_iteration(self, policy: Any = None) -> Answer:
+        """The optimal policy that policy iteration ends on; `.explain()` shows the rounds.
+
+        It starts from `policy`, or from the first action of each state. On a tie a state keeps
+        its action.
+
+        >>> car.policy_iteration("fast").value
+        {'cool': 'fast', 'warm': 'slow'}
+        """
+        return self.ask("policy_iteration", policy=policy)
+
+    # Average reward. The discount plays no part.
+
+    def gain(self, policy: Any) -> Answer:
+        """The long-run mean reward of a step, by start state.
+
+        >>> car.gain({"cool": "fast", "warm": "slow"})["cool"]
+        3/2
+        """
+        return self.ask("gain", policy=policy)
+
+    def bias(self, policy: Any) -> Answer:
+        """The h with g + h = r^π + P^π h, and stationary mean 0 in each closed class.
+
+        >>> car.bias({"cool": "fast", "warm": "slow"})["warm"]
+        -1/2
+        """
+        return self.ask("bias", policy=policy)
+
+    def optimal_gain(self) -> Answer:
+        """The best gain from each state, for periodic and multichain models too.
+
+        >>> car.optimal_gain()["warm"]
+        3/2
+        """
+        return self.ask("optimal_gain")
+
+    def optimal_gain_policy(self) -> Answer:
+        """State by state, the first action such that the policy earns the optimal gain.
+
+        >>> car.optimal_gain_policy().value
+        {'cool': 'fast', 'warm': 'slow'}
+        """
+        return self.ask("optimal_gain_policy")

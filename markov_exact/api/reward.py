@@ -53,3 +53,20 @@ class MarkovRewardProcess(MarkovChain):
         rain  1/9
         """
         return self.ask("occupancy", start=start, normalized=normalized)
+
+    def gain(self) -> Answer:
+        """The long-run mean reward of a step, by start state. The discount plays no part.
+
+        >>> weather.gain()["rain"]
+        4/5
+        """
+        return self.ask("gain")
+
+    def bias(self) -> Answer:
+        """The h with g + h = r + P h, and stationary mean 0 in each closed class.
+
+        >>> weather.bias()
+        sun   4/25
+        rain  -16/25
+        """
+        return self.ask("bias")

@@ -8,12 +8,14 @@ from math import inf, isfinite
 from typing import Literal
 
 from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.piecewise import resolved
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place, leaves
+from markov_exact.notation.cases import Span
 from markov_exact.notation.printing import show
 from markov_exact.notation.values import aligned
 from markov_exact.numeric.floats import Inconclusive, Routes, watching_error
-from markov_exact.questions.question import Result
+from markov_exact.questions.question import Question, Result
 
 Status = Literal["agrees", "disagrees", "inconclusive"]
 ROWS_SHOWN = 30
@@ -112,16 +114,30 @@ def cross_check(result: Result) -> CrossCheck:
     return CrossCheck(tuple(_compare(result, point) for point in points))
 
 
+def fixed_part(question: Question, point: Mapping[str, Rational]) -> dict[str, Rational]:
+    """The point without the symbols that the question itself varies."""
+    varied = {question.args[p.name].name for p in question.quantity.parameters if p.varied}
+    return {name: x for name, x in point.items() if name not in varied}
+
+
+def sample_within(place: Place) -> dict[str, Rational]:
+    """A value of the varied symbol, for an entry that stands under one of its intervals."""
+    return {name: x for key in place if isinstance(key, Span) for name, x in key.sample.items()}
+
+
 def _compare(result: Result, point: Mapping[str, Rational]) -> Comparison:
+    point = fixed_part(result.question, point)
     question = result.question.at(point) if point else result.question
+    value = resolved(result.value, point)
     exact = {
-        place: to_float(x, point) if isinstance(x, ENTRY_TYPES) else x
-        for place, x in leaves(result.value)
+        place: to_float(x, point | sample_within(place)) if isinstance(x, ENTRY_TYPES) else x
+        for place, x in leaves(value)
     }
+    claim = {"claimed": value} if question.quantity.confirms else {}
     shown = {name: x for name, x in point.items() if name in result.question.symbols}
     try:
         with watching_error() as error:
-            found = question.quantity.float_function()(question.subject, **question.args)
+            found = question.quantity.float_function()(question.subject, **question.args, **claim)
             by_route = found if isinstance(found, Routes) else {"floats": found}
             routes = {name: dict(leaves(value)) for name, value in by_route.items()}
             numbers = [

@@ -25,6 +25,7 @@ class Parameter:
     required: bool = True
     default: object = None
     whole: bool = False  # its symbols stand for 0, 1, 2, ...
+    varied: bool = False  # it has the `name` of a symbol that runs over its range, unsampled
 
     def optional(self, default: object = None) -> Parameter:
         return replace(self, required=False, default=default)
@@ -43,6 +44,7 @@ class Quantity:
     floats: str  # "module.function" in `numeric`, by name so that NumPy loads late
     parameters: tuple[Parameter, ...] = ()
     in_report: bool = False  # part of "everything that applies"
+    confirms: bool = False  # floats cannot find ties, so they are given the answer as `claimed`
 
     def subject(self, model: Model) -> Model | None:
         """What the quantity is about: the model, the chain inside it, or nothing."""

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in, to_float
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.piecewise import resolved
 from markov_exact.algebra.scalars import Formula
 from markov_exact.algebra.values import leaves
+from markov_exact.questions.cross_check import fixed_part
 from markov_exact.questions.table import QUANTITIES
 from tests.laws import formula, is_stochastic, is_zero, matrix_of
 from tests.strategies import ROW_IDS, answered, answers
@@ -118,9 +120,9 @@ def test_occupancy_adds_up_to_one_and_gives_the_return(case, data):
 @given(data=st.data())
 def test_solving_then_substituting_equals_substituting_then_solving(row, data):
     result = data.draw(answers(row, symbolic=True)).result
-    point = result.question.samples()[-1]
+    point = fixed_part(result.question, result.question.samples()[-1])
     solved = dict(leaves(result.question.at(point).solve().value if point else result.value))
-    for place, x in leaves(result.value):
+    for place, x in leaves(resolved(result.value, point)):
         if isinstance(x, Formula):
             assert substitute(x, point) == solved[place]
         elif isinstance(x, ENTRY_TYPES) and symbols_in(x):

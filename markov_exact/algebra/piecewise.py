@@ -1,0 +1,109 @@
+"""Parts of an answer that depend on where the symbols lie: case splits and inequalities."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+from markov_exact.algebra.conditions import Condition
+from markov_exact.algebra.entries import (
+    ENTRY_TYPES,
+    ClosedForm,
+    Entry,
+    Infinity,
+    symbols_in,
+    to_float,
+)
+from markov_exact.algebra.intervals import Interval
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Value
+
+if TYPE_CHECKING:
+    import sympy
+
+
+class Conditional(ClosedForm):
+    """It becomes a formula, a name, a list of names or a truth value once symbols have values."""
+
+    @abstractmethod
+    def at(self, values: Mapping[str, Rational]) -> Value: ...
+
+    def float_at(self, values: Mapping[str, Rational]) -> float:
+        return to_float(cast(Entry, self.at(values)), values)
+
+
+@dataclass(frozen=True)
+class Piecewise(Conditional):
+    """An entry, a name or a list of names for each interval of one symbol, in ascending order."""
+
+    name: str
+    cases: tuple[tuple[Interval, Value], ...]
+
+    def __hash__(self) -> int:
+        return hash((self.name, len(self.cases)))
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        entries = (x for _, x in self.cases if isinstance(x, ENTRY_TYPES))
+        return frozenset({self.name}).union(*map(symbols_in, entries))
+
+    def at(self, values: Mapping[str, Rational]) -> Value:
+        return next(x for interval, x in self.cases if values[self.name] in interval)
+
+    def to_sympy(self) -> sympy.Expr:
+        import sympy
+        from sympy.core.symbol import Str
+
+        from markov_exact.algebra.sympy_bridge import to_sympy
+
+        def converted(x: Value) -> Any:
+            if isinstance(x, list):
+                return sympy.Tuple(*map(converted, x))
+            return to_sympy(x) if isinstance(x, ENTRY_TYPES) else Str(str(x))
+
+        def within(interval: Interval) -> Any:
+            x, low, high = sympy.Symbol(self.name), interval.low, interval.high
+            if interval.is_point:
+                return sympy.Eq(x, to_sympy(low))
+            bounds = [
+                sympy.Rel(x, to_sympy(end), relation + "=" * closed)
+                for end, relation, closed in (
+                    (low, ">", interval.low_closed),
+                    (high, "<", interval.high_closed),
+                )
+                if not isinstance(end, Infinity)
+            ]
+            return sympy.And(*bounds)
+
+        pairs = ((converted(x), within(interval)) for interval, x in self.cases)
+        return sympy.Piecewise(*pairs, evaluate=False)
+
+
+@dataclass(frozen=True)
+class Inequality(Conditional):
+    """A condition that holds for some values of its symbols."""
+
+    condition: Condition
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return self.condition.symbols
+
+    def at(self, values: Mapping[str, Rational]) -> bool:
+        return self.condition.at(values).holds()
+
+    def to_sympy(self) -> sympy.Expr:
+        from markov_exact.algebra.sympy_bridge import condition_to_sympy
+
+        return condition_to_sympy(self.condition, {})
+
+
+def resolved(value: Value, values: Mapping[str, Rational]) -> Value:
+    """The answer with each case split and inequality settled by these values."""
+    if isinstance(value, Conditional):
+        return value.at(values)
+    if isinstance(value, Mapping):
+        return {key: resolved(part, values) for key, part in value.items()}
+    return [resolved(part, values) for part in value] if isinstance(value, list) else value

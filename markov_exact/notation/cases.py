@@ -1,0 +1,106 @@
+"""Intervals of a symbol, case splits and inequalities, in text and LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from markov_exact.algebra.entries import ENTRY_TYPES, Infinity
+from markov_exact.algebra.intervals import Interval
+from markov_exact.algebra.piecewise import Inequality, Piecewise
+from markov_exact.algebra.real_roots import (
+    AlgebraicNumber,
+    Point,
+    enclosure,
+    rational_between,
+)
+from markov_exact.algebra.scalars import Rational, symbol
+from markov_exact.notation.printing import Form, Printer, write_closed_form
+from markov_exact.notation.values import flat_value
+
+PLACES = 6  # of a breakpoint that has no short exact form
+
+
+def write_interval(name: str, interval: Interval, form: Form = "text", places: int = PLACES) -> str:
+    """Such as `0 ≤ γ < 1/2`. A root of a higher polynomial is a decimal that trails off.
+
+    >>> write_interval("gamma", Interval(Rational(0), Rational(1, 2), True))
+    '0 ≤ γ < 1/2'
+    """
+    printer, is_latex = Printer(), form == "latex"
+
+    def number(x: Point) -> str:
+        if not isinstance(x, AlgebraicNumber):
+            return printer.write(x, form)
+        scaled = x.approximate(64 + 4 * places) * 10**places
+        cut = Rational(scaled.floor() if scaled > 0 else scaled.ceil(), 10**places)
+        return printer.decimal(cut, places, form) + (r"\ldots" if is_latex else "…")
+
+    x, low, high = printer.write(symbol(name), form), interval.low, interval.high
+    at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
+    if interval.is_point:
+        return f"{x} = {number(low)}"
+    if isinstance(high, Infinity) and not isinstance(low, Infinity):
+        return f"{x} {at_least if interval.low_closed else '>'} {number(low)}"
+    upper = f"{x} {at_most if interval.high_closed else '<'} {number(high)}"
+    if isinstance(low, Infinity) and not isinstance(high, Infinity):
+        return upper
+    return f"{number(low)} {at_most if interval.low_closed else '<'} {upper}"
+
+
+@dataclass(frozen=True)
+class Span:
+    """An interval of a symbol, as a label in an answer."""
+
+    name: str
+    interval: Interval
+    places: int = PLACES
+
+    @property
+    def sample(self) -> dict[str, Rational]:
+        """A value inside; for an irrational point, one that floats cannot tell from it."""
+        low, high = self.interval.low, self.interval.high
+        if self.interval.is_point and not isinstance(low, Infinity):
+            return {self.name: enclosure(low, 80)[0]}
+        return {self.name: rational_between(low, high)}
+
+    def write(self, form: Form) -> str:
+        return write_interval(self.name, self.interval, form, self.places)
+
+    def __str__(self) -> str:
+        return self.write("text")
+
+    __repr__ = __str__
+
+
+def spans(name: str, intervals: Sequence[Interval]) -> list[Span]:
+    """Labels with enough decimals to differ."""
+    found = [Span(name, interval) for interval in intervals]
+    while len(set(map(str, found))) < len(found):
+        found = [replace(span, places=2 * span.places) for span in found]
+    return found
+
+
+@write_closed_form.register
+def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
+    if form == "plain":
+        return str(x.to_sympy())
+    where = [span.write(form) for span in spans(x.name, [interval for interval, _ in x.cases])]
+    parts = [
+        printer.write(part, form)
+        if isinstance(part, ENTRY_TYPES)
+        else flat_value(part, printer, form)
+        for _, part in x.cases
+    ]
+    pairs = list(zip(parts, where, strict=True))
+    if form == "text":
+        return ";  ".join(f"{part} if {span}" for part, span in pairs)
+    lines = r" \\ ".join(rf"{part} & \text{{if }} {span}" for part, span in pairs)
+    return rf"\begin{{cases}} {lines} \end{{cases}}"
+
+
+@write_closed_form.register
+def _inequality(x: Inequality, printer: Printer, form: Form) -> str:
+    if form == "plain":
+        return str(x.to_sympy())
+    return printer.condition_chains([x.condition], form)[0]

@@ -1,0 +1,146 @@
+"""Policy iteration: evaluate a policy exactly, switch to better actions, and repeat.
+
+With a discount below 1 an action is tested by r + γ P v - v. Without one there are up to three
+tests, each for the actions that tie in those before: P g - g, then r + P h - g - h, then
+P w - h - w. A policy that passes two has the best gain; one that passes three has the best bias too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import lcm
+from typing import Literal
+
+from markov_exact.algebra.linear import solve
+from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
+from markov_exact.models.base import Action, State
+from markov_exact.models.chains import Chain
+from markov_exact.models.processes import DecisionProcess, Policy, deterministic
+from markov_exact.theory.average import Average, average
+from markov_exact.theory.loops import Choices, end_components
+from markov_exact.theory.orders import Order
+from markov_exact.theory.policies import induce
+
+Test = Literal["value", "gain", "bias", "loop"]
+DISCOUNTED: tuple[Test, ...] = ("value",)
+AVERAGE: tuple[Test, ...] = ("gain", "bias")
+TOTAL: tuple[Test, ...] = ("gain", "bias", "loop")
+
+
+def tests_for(mdp: DecisionProcess) -> tuple[Test, ...]:
+    return TOTAL if mdp.gamma == 1 else DISCOUNTED
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A policy, which is evaluated when first asked."""
+
+    mdp: DecisionProcess
+    policy: Policy
+
+    @cached_property
+    def chosen(self) -> dict[State, Action]:
+        """The action of each state in which the policy does not mix."""
+        return {s: a for s, own in self.policy.rows() if len(own) == 1 for a in own}
+
+    @cached_property
+    def system(self) -> tuple[Matrix, Vector]:
+        """P^π and r^π."""
+        mdp, chosen = self.mdp, self.chosen
+        if len(chosen) < len(mdp.choices):
+            process = induce(mdp, self.policy).process
+            return process.chain.P, process.r
+        rows = {s: mdp.P[chosen[s]].row(s) if s in chosen else {s: ONE} for s in mdp.states}
+        return Matrix(rows), Vector({s: mdp.r[a][s] for s, a in chosen.items()}).on(mdp.states)
+
+    @cached_property
+    def v(self) -> Vector:
+        P, r = self.system
+        return solve(IdentityMinus(P, self.mdp.gamma), r)
+
+    @cached_property
+    def average(self) -> Average:
+        P, r = self.system
+        return average(Chain(P), r)
+
+    def margins(self, test: Test, among: Choices) -> dict[State, dict[Action, Scalar]]:
+        """By how much each action beats the policy in a test, up to one positive factor."""
+        mdp, gamma = self.mdp, self.mdp.gamma if test == "value" else ONE
+        if test == "value":
+            x, owed = self.v, None
+        else:
+            run = self.average
+            x = run.g if test == "gain" else run.h if test == "bias" else run.w
+            owed = None if test == "gain" else run.g if test == "bias" else run.h
+        scale = _common_denominator(x)  # sums of whole numbers need no long gcds
+        x = x * scale
+
+        def margin(s: State, a: Action) -> Scalar:
+            if s in self.chosen and self.chosen[s] == a:
+                return ZERO
+            now = mdp.r[a][s] if test in ("value", "bias") else ZERO
+            now = now - owed[s] if owed else now
+            return now * scale + gamma * x.dot(mdp.P[a].row(s)) - x[s]
+
+        return {s: {a: margin(s, a) for a in own} for s, own in among.items()}
+
+    def may_gain_by_looping(self, tied: Choices) -> bool:
+        """Whether tied actions form a new loop, in which staying may be worth more than h."""
+        return len(self.chosen) == len(tied) and any(
+            any(self.average.h[s] for s in loop)
+            and any(own != [self.chosen[s]] for s, own in loop.items())
+            for loop in end_components(self.mdp, tied)
+        )
+
+
+def _common_denominator(x: Vector) -> Rational:
+    return Rational(lcm(*{int(y.q) for y in x.values() if isinstance(y, Rational)}))
+
+
+@dataclass(frozen=True)
+class Round:
+    """`best[test]` holds the actions that did best in that test, for each test that was made."""
+
+    candidate: Candidate
+    best: dict[Test, Choices]
+    improved: Mapping[State, Action]
+
+    @property
+    def is_last(self) -> bool:
+        return self.improved == self.candidate.chosen
+
+
+def policy_rounds(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -> Iterator[Round]:
+    """Howard's method. A state keeps its action on a tie, or else takes the first of the best."""
+    while True:
+        order.forget()
+        yield (done := _round(candidate, order, tests))
+        if done.is_last:
+            return
+        candidate = Candidate(candidate.mdp, deterministic(candidate.mdp, done.improved))
+
+
+def _round(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -> Round:
+    mdp, chosen = candidate.mdp, candidate.chosen
+    sense, among = -1 if mdp.minimize else 1, mdp.choices
+    best: dict[Test, Choices] = {}
+    for test in tests:
+        if test == "loop" and not candidate.may_gain_by_looping(among):
+            break
+        margins, among, improves = candidate.margins(test, among), {}, False
+        for s, row in margins.items():
+            signs = {a: sense * order.sign(x) for a, x in row.items()}
+            if better := {a: x for a, x in row.items() if signs[a] > 0}:
+                among[s], improves = order.best(better, mdp.minimize), True
+            else:
+                among[s] = [a for a in row if not signs[a]]
+        best[test] = among
+        if improves:
+            break
+    kept = {
+        s: chosen[s] if s in chosen and chosen[s] in own else own[0] for s, own in among.items()
+    }
+    return Round(candidate, best, kept)

@@ -1,0 +1,67 @@
+"""Where a policy can stay for ever, and how to choose actions so that it stays only where it may."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from markov_exact.algebra.graphs import components, distances
+from markov_exact.models.base import Action, State
+from markov_exact.models.processes import DecisionProcess
+
+Choices: TypeAlias = dict[State, list[Action]]
+
+
+def end_components(mdp: DecisionProcess, choices: Choices) -> list[Choices]:
+    """The largest sets of states and actions within which a policy can roam for ever."""
+    while True:
+        ahead = {s: [t for a in choices.get(s, ()) for t in mdp.P[a].row(s)] for s in mdp.states}
+        found = components(mdp.states, ahead.__getitem__)
+        part = {s: i for i, members in enumerate(found) for s in members}
+        staying = {
+            s: kept
+            for s, own in choices.items()
+            if (kept := [a for a in own if all(part[t] == part[s] for t in mdp.P[a].row(s))])
+        }
+        if staying == choices:
+            break
+        choices = staying
+    grouped: dict[int, Choices] = {}
+    for s, own in choices.items():
+        grouped.setdefault(part[s], {})[s] = own
+    return list(grouped.values())
+
+
+def leading_to(mdp: DecisionProcess, choices: Choices, goal: Iterable[State]) -> set[State]:
+    """The goal, and the states from which these actions may lead to it."""
+    behind: dict[State, list[State]] = {s: [] for s in mdp.states}
+    for s, own in choices.items():
+        for a in own:
+            for t in mdp.P[a].row(s):
+                behind[t].append(s)
+    return set(distances(goal, behind.__getitem__))
+
+
+def stranded(mdp: DecisionProcess, allowed: Choices, resting: Choices) -> list[State]:
+    """The states from which allowed actions lead neither to an end nor to a loop of resting ones."""
+    usable = {s: [a for a in own if a in allowed[s]] for s, own in resting.items()}
+    homes = [s for loop in end_components(mdp, usable) for s in loop]
+    safe = leading_to(mdp, allowed, homes + [s for s in mdp.states if s not in allowed])
+    return [s for s in allowed if s not in safe]
+
+
+def first_policy(
+    mdp: DecisionProcess, allowed: Choices, resting: Choices
+) -> Mapping[State, Action]:
+    """State by state, the first allowed action such that only resting ones are taken for ever."""
+    risky = {
+        s
+        for loop in end_components(mdp, allowed)
+        if any(a not in resting.get(s, ()) for s, own in loop.items() for a in own)
+        for s in loop
+    }
+    allowed = {s: own if s in risky else own[:1] for s, own in allowed.items()}
+    for s, own in allowed.items():
+        safe = (a for a in own[:-1] if not stranded(mdp, allowed | {s: [a]}, resting))
+        allowed[s] = [next(safe, own[-1])]
+    return {s: own[0] for s, own in allowed.items()}
