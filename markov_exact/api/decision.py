@@ -223,3 +223,227 @@ class MarkovDecisionProcess(Model):
         {'cool': 'fast', 'warm': 'slow'}
         """
         return self.ask("optimal_gain_policy")
+
+    # The methods that courses set by hand. `.explain()` shows their rounds as tables.
+
+    def value_iteration(self, sweeps: int, initial: Any = 0, in_place: bool = False) -> Answer:
+        """The values after so many sweeps of V(s) ← maxₐ r(s, a) + γ Σₜ Pₐ[s, t] V(t).
+
+        A sweep is synchronous, or `in_place` in the order of the states. One number for `initial`
+        leaves terminal states at 0.
+
+        >>> car.value_iteration(2)["cool"]
+        11/4
+        """
+        return self.ask("value_iteration", sweeps=sweeps, initial=initial, in_place=in_place)
+
+    def iterative_evaluation(
+        self, policy: Any, sweeps: int, initial: Any = 0, in_place: bool = False
+    ) -> Answer:
+        """The values after so many sweeps of V ← r^π + γ P^π V; see `value_iteration`.
+
+        >>> car.iterative_evaluation("slow", 1, in_place=True)["warm"]
+        5/4
+        """
+        return self.ask(
+            "iterative_evaluation", policy=policy, sweeps=sweeps, initial=initial, in_place=in_place
+        )
+
+    def modified_policy_iteration(self, rounds: int, sweeps: int, initial: Any = 0) -> Answer:
+        """The values after so many rounds, each of `sweeps` sweeps under the first greedy actions.
+
+        >>> car.modified_policy_iteration(rounds=1, sweeps=2)["warm"]
+        7/4
+        """
+        return self.ask("modified_policy_iteration", rounds=rounds, sweeps=sweeps, initial=initial)
+
+    def greedy_actions(self, values: Any) -> Answer:
+        """Every action with the best r(s, a) + γ Σₜ Pₐ[s, t] values(t).
+
+        >>> car.greedy_actions({"cool": 4}).value
+        {'cool': ['slow', 'fast'], 'warm': ['slow']}
+        """
+        return self.ask("greedy_actions", values=values)
+
+    def sweeps_needed(self, error: Any, initial: Any = 0, policy: Any = None) -> Answer:
+        """The least k with γᵏ ‖V₁ - V₀‖ / (1 - γ) ≤ error, for value iteration or for a policy.
+
+        >>> car.sweeps_needed(0.01)
+        9
+        """
+        return self.ask("sweeps_needed", error=error, initial=initial, policy=policy)
+
+    def linear_program(self, start: Any = "uniform") -> Answer:
+        """The least Σ start(s) V(s) with V ≥ rₐ + γ Pₐ V, that V, and a solution of the dual.
+
+        The dual's solution is the occupancy of `optimal_policy`, not normalised.
+
+        >>> car.linear_program("cool")["objective"]
+        7/2
+        """
+        return self.ask("linear_program", start=start)
+
+    # A finite horizon
+
+    def finite_horizon_values(
+        self, horizon: int, terminal: Any = None, policy: Any = None, schedule: Any = None
+    ) -> Answer:
+        """`horizon` discounted rewards, and then the terminal one.
+
+        They are optimal, unless a `policy` is given, or a `schedule` with one for each step.
+
+        >>> car.finite_horizon_values(2)["cool"]
+        11/4
+        >>> car.finite_horizon_values(2, schedule=["slow", "fast"])["cool"]
+        2
+        """
+        return self.ask(
+            "finite_horizon_values",
+            horizon=horizon,
+            terminal=terminal,
+            policy=policy,
+            schedule=schedule,
+        )
+
+    def finite_horizon_policy(self, horizon: int, terminal: Any = None) -> Answer:
+        """Every best action, by time and state. The first step is at time 0.
+
+        >>> car.finite_horizon_policy(2, terminal={"cool": 8})
+           cool  warm
+        0  fast  slow
+        1  slow  slow
+        """
+        return self.ask("finite_horizon_policy", horizon=horizon, terminal=terminal)
+
+    # Policies side by side
+
+    def policy_count(self) -> Answer:
+        """The number of deterministic stationary policies.
+
+        >>> car.policy_count()
+        4
+        """
+        return self.ask("policy_count")
+
+    def all_policies(self, start: Any = None) -> Answer:
+        """The values of every deterministic policy; given a start, a ranking with the best first.
+
+        >>> car.all_policies("cool")
+        cool: fast, warm: slow  7/2
+        cool: slow, warm: slow  2
+        cool: slow, warm: fast  2
+        cool: fast, warm: fast  -2/3
+        """
+        return self.ask("all_policies", start=start)
+
+    def compare_policies(self, policy: Any, other_policy: Any) -> Answer:
+        """The values of `policy` less those of `other_policy`.
+
+        >>> car.compare_policies("slow", "fast")["warm"]
+        12
+        """
+        return self.ask("compare_policies", policy=policy, other_policy=other_policy)
+
+    def episode_return(self, episode: Any) -> Answer:
+        """G = R₁ + γ R₂ + ..., for a list of states with the actions between them.
+
+        >>> car.episode_return(["cool", "fast", "warm", "fast", "broken"])
+        -3
+        """
+        return self.ask("episode_return", episode=episode)
+
+    # The best policy as a function of the symbols
+
+    def thresholds(self, symbol: Any, interval: Any = None) -> Answer:
+        """The exact points inside the interval at which the optimal actions change.
+
+        The interval defaults to the symbol's whole range. The symbol "discount" varies the
+        discount, even where the model gives it a number.
+
+        >>> rest = MarkovDecisionProcess(
+        ...     {"quit": {"s": {"end": 1}}, "stay": {"s": {"s": 1}}},
+        ...     {"quit": {"s": 3}, "stay": {"s": 1}}, "gamma", states=["s", "end"],
+        ... )
+        >>> rest.thresholds("gamma").value
+        [2/3]
+        """
+        return self.ask("thresholds", symbol=symbol, interval=interval)
+
+    def policy_regions(self, symbol: Any, interval: Any = None) -> Answer:
+        """The optimal actions and values on each piece of the symbol's range; see `thresholds`.
+
+        >>> car.policy_regions("discount")["0 ≤ γ < 1"]["warm"]["actions"]
+        ['slow']
+        """
+        return self.ask("policy_regions", symbol=symbol, interval=interval)
+
+    def blackwell_policy(self) -> Answer:
+        """The first policy that is optimal for all discounts near 1, whatever the model's own is.
+
+        >>> car.blackwell_policy().value
+        {'cool': 'fast', 'warm': 'slow'}
+        """
+        return self.ask("blackwell_policy")
+
+    def optimality_conditions(self, policy: Any) -> Answer:
+        """For each other action, when it is no better. The policy is optimal where all hold.
+
+        >>> car.optimality_conditions("slow").value
+        {'cool': {'fast': False}, 'warm': {'fast': True}}
+        """
+        return self.ask("optimality_conditions", policy=policy)
+
+    def policy_gradient(self, start: Any, policy: Any) -> Answer:
+        """The derivative of Σ start(s) V^π(s) in each symbol of the policy.
+
+        >>> policy = {"cool": {"fast": "p", "slow": "1 - p"}, "warm": "slow"}
+        >>> car.policy_gradient("cool", policy).at(p=0)["p"]
+        2
+        """
+        return self.ask("policy_gradient", start=start, policy=policy)
+
+    def best_parameter(self, symbol: Any, start: Any, policy: Any) -> Answer:
+        """The value of one symbol with the best Σ start(s) V^π(s), and that return.
+
+        The ends of the symbol's range count.
+
+        >>> policy = {"cool": {"fast": "p", "slow": "1 - p"}, "warm": "slow"}
+        >>> car.best_parameter("p", "cool", policy).items()
+        [('p', 1), ('return', 7/2)]
+        """
+        return self.ask("best_parameter", symbol=symbol, start=start, policy=policy)
+
+    # Claims about the model. `.explain()` gives the argument.
+
+    def proof(self, claim: str, policy: Any, start: Any = "uniform") -> Answer:
+        """Both sides of an identity: "bellman", "stochastic", "average" or "occupancy".
+
+        They are V = r + γ P V; the rows of P^π add up to 1; V = Σ π Q; and
+        Σ start · V = Σ d · r / (1 - γ).
+
+        >>> car.proof("average", "slow")
+              left  right
+        cool  2     2
+        warm  2     2
+        """
+        return self.ask("proof", claim=claim, policy=policy, start=start)
+
+    def contraction(self, values: Any, other_values: Any, policy: Any = None) -> Answer:
+        """‖u - v‖, ‖T u - T v‖ and its bound γ ‖u - v‖; T is optimal unless a policy is given.
+
+        >>> car.contraction([4, 0, 0], 0)
+        before  4
+        after   1
+        bound   2
+        """
+        return self.ask("contraction", values=values, other_values=other_values, policy=policy)
+
+    def audit(self, start: Any = None) -> Answer:
+        """What is odd: unreachable states, infeasible or dominated actions, and endless loops.
+
+        Without a start, a state is unreachable if no other state leads to it.
+
+        >>> car.audit()["paying loops"]
+        {'cool': ['slow', 'fast'], 'warm': ['slow']}
+        """
+        return self.ask("audit", start=start)

@@ -70,3 +70,43 @@ class MarkovRewardProcess(MarkovChain):
         rain  -16/25
         """
         return self.ask("bias")
+
+    def iterative_evaluation(self, sweeps: int, initial: Any = 0, in_place: bool = False) -> Answer:
+        """The values after so many sweeps of V ← r + γ P V: synchronous, or in place in order.
+
+        >>> weather.iterative_evaluation(2)["sun"]
+        11/8
+        """
+        return self.ask("iterative_evaluation", sweeps=sweeps, initial=initial, in_place=in_place)
+
+    def sweeps_needed(self, error: Any, initial: Any = 0) -> Answer:
+        """The least k with γᵏ ‖V₁ - V₀‖ / (1 - γ) ≤ error.
+
+        >>> weather.sweeps_needed("1/8")
+        4
+        """
+        return self.ask("sweeps_needed", error=error, initial=initial)
+
+    def finite_horizon_values(self, horizon: int, terminal: Any = None) -> Answer:
+        """`horizon` discounted rewards, and then the terminal one.
+
+        >>> weather.finite_horizon_values(1, terminal={"sun": 8})["rain"]
+        4
+        """
+        return self.ask("finite_horizon_values", horizon=horizon, terminal=terminal)
+
+    def episode_return(self, episode: Any) -> Answer:
+        """G = R₁ + γ R₂ + ..., for a list of states. The last state is not left, and pays nothing.
+
+        >>> weather.episode_return(["sun", "rain", "sun", "sun"])
+        5/4
+        """
+        return self.ask("episode_return", episode=episode)
+
+    def proof(self, claim: str, start: Any = "uniform") -> Answer:
+        """Both sides of an identity, "bellman" or "occupancy"; `.explain()` gives the argument.
+
+        >>> weather.proof("occupancy", "sun")["return", "right"]
+        16/9
+        """
+        return self.ask("proof", claim=claim, start=start)

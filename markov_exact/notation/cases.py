@@ -30,11 +30,9 @@ def write_interval(name: str, interval: Interval, form: Form = "text", places: i
     printer, is_latex = Printer(), form == "latex"
 
     def number(x: Point) -> str:
-        if not isinstance(x, AlgebraicNumber):
-            return printer.write(x, form)
-        scaled = x.approximate(64 + 4 * places) * 10**places
-        cut = Rational(scaled.floor() if scaled > 0 else scaled.ceil(), 10**places)
-        return printer.decimal(cut, places, form) + (r"\ldots" if is_latex else "…")
+        if isinstance(x, AlgebraicNumber):
+            return _trailing_off(x, places, form)
+        return printer.write(x, form)
 
     x, low, high = printer.write(symbol(name), form), interval.low, interval.high
     at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
@@ -104,3 +102,22 @@ def _inequality(x: Inequality, printer: Printer, form: Form) -> str:
     if form == "plain":
         return str(x.to_sympy())
     return printer.condition_chains([x.condition], form)[0]
+
+
+@write_closed_form.register
+def _root(x: AlgebraicNumber, printer: Printer, form: Form) -> str:
+    if form == "plain":
+        return str(x.to_sympy())
+    polynomial = Printer().write(x.minimal_polynomial("x"), form)
+    if form == "latex":
+        return rf"{_trailing_off(x, PLACES, form)}\ (\text{{a root of }} {polynomial})"
+    return f"{_trailing_off(x, PLACES, form)} (a root of {polynomial})"
+
+
+def _trailing_off(x: AlgebraicNumber, places: int, form: Form) -> str:
+    """The first decimals, cut off and not rounded."""
+    near = x.approximate(64 + 4 * places)
+    while abs(near) * 10**places < 100:
+        places += 1
+    whole, rest = divmod(int((abs(near) * 10**places).floor()), 10**places)
+    return f"{'-' * (near < 0)}{whole}.{rest:0{places}}" + (r"\ldots" if form == "latex" else "…")

@@ -1,4 +1,4 @@
-"""A good policy to start from. Nothing here is trusted: exact policy iteration has the last word."""
+"""A good policy to start from. It is not trusted: exact policy iteration has the last word."""
 
 from __future__ import annotations
 

@@ -2,7 +2,7 @@
 
 With a discount below 1 an action is tested by r + γ P v - v. Without one there are up to three
 tests, each for the actions that tie in those before: P g - g, then r + P h - g - h, then
-P w - h - w. A policy that passes two has the best gain; one that passes three has the best bias too.
+P w - h - w. A policy that passes two has the best gain; with three, the best bias too.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Where a policy can stay for ever, and how to choose actions so that it stays only where it may."""
+"""Where a policy can stay for ever, and the choice of one that stays only where it may."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def leading_to(mdp: DecisionProcess, choices: Choices, goal: Iterable[State]) ->
 
 
 def stranded(mdp: DecisionProcess, allowed: Choices, resting: Choices) -> list[State]:
-    """The states from which allowed actions lead neither to an end nor to a loop of resting ones."""
+    """The states from which allowed actions lead to no end, and to no loop of resting ones."""
     usable = {s: [a for a in own if a in allowed[s]] for s, own in resting.items()}
     homes = [s for loop in end_components(mdp, usable) for s in loop]
     safe = leading_to(mdp, allowed, homes + [s for s in mdp.states if s not in allowed])

@@ -6,10 +6,10 @@ value of a symbol, or just beside that value.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cmp_to_key
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Infinity
@@ -108,6 +108,9 @@ class Order:
         self, amounts: Mapping[Label, Scalar | Infinity], minimize: bool = False
     ) -> list[Label]:
         """Every label with the best amount. How the others rank among themselves may stay open."""
+        if all(isinstance(x, Rational) for x in amounts.values()):
+            top = (min if minimize else max)(cast(Iterable[Rational], amounts.values()))
+            return [label for label, x in amounts.items() if x == top]
         sense, doubts = -1 if minimize else 1, []
         leader, *rest = amounts
         for label in rest:

@@ -1,0 +1,66 @@
+"""The exact value and the limits of a function of one symbol, at any real algebraic point."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import cast
+
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.real_roots import (
+    AlgebraicNumber,
+    Point,
+    Real,
+    rational_between,
+    real_roots,
+    sign_at,
+    sign_beside,
+)
+from markov_exact.algebra.rings import joined
+from markov_exact.algebra.scalars import (
+    ZERO,
+    Formula,
+    Scalar,
+    denominator,
+    numerator,
+    quotient,
+    symbol,
+)
+
+_VALUE = " value"  # no user's symbol has a space in its name
+
+
+def value_at(x: Scalar, name: str, point: Real) -> Real:
+    """x where the symbol is `point`. Raises ZeroDivisionError at a pole.
+
+    >>> p = symbol("p")
+    >>> value_at(p**3 + 1, "p", real_roots(p**3 - 2, "p")[0])
+    3
+    """
+    if not isinstance(point, AlgebraicNumber):
+        return substitute(x, {name: point})
+    if not sign_at(x, name, point):
+        return ZERO
+    # Eliminating the symbol leaves a polynomial, and the value is one of its roots.
+    graph = cast(Formula, symbol(_VALUE) * denominator(x) - numerator(x))
+    minimal = cast(Formula, point.minimal_polynomial(name))
+    ring = joined(graph.ring, minimal.ring)
+    place = [g.name for g in ring.generators].index(name)
+    left = graph.within(ring)[0].resultant(minimal.within(ring)[0], place)
+    roots = real_roots(quotient(ring, left, ring.one), _VALUE)
+    below = (a for a, b in pairwise(roots) if sign_at(x - rational_between(a, b), name, point) < 0)
+    return next(below, roots[-1])
+
+
+def limit_at(x: Scalar, name: str, point: Point, side: int) -> Point:
+    """The limit of x from the right (side 1) or the left (side -1) of a point.
+
+    >>> limit_at(-1 / symbol("p"), "p", ZERO, 1), limit_at(-1 / symbol("p"), "p", Infinity(1), -1)
+    (-oo, 0)
+    """
+    if isinstance(point, Infinity):
+        return limit_at(substitute(x, {name: point.sign / symbol(name)}), name, ZERO, 1)
+    try:
+        return value_at(x, name, point)
+    except ZeroDivisionError:
+        return Infinity(sign_beside(x, name, point, side))

@@ -1,0 +1,194 @@
+"""The arguments of the quantities about decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from markov_exact.algebra.domains import Condition, Interval
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.functions import constant_sign, derivative
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.real_roots import Point, compare
+from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
+from markov_exact.errors import LimitError, QuestionError, listed, located
+from markov_exact.models.base import Model, symbols_within
+from markov_exact.models.policies import read_policy
+from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
+from markov_exact.models.reader import (
+    Names,
+    Reader,
+    as_flat,
+    is_list,
+    is_nested,
+    read_choice,
+    read_flag,
+)
+from markov_exact.models.validation import below_one, positive
+from markov_exact.models.varying import Episode, SlopedPolicy, Varied
+from markov_exact.notation.labels import name_text
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.printing import show
+from markov_exact.questions.parameters import POLICY, read_count
+from markov_exact.questions.quantity import Parameter
+from markov_exact.theory.claims import POLICY_CLAIMS, PROCESS_CLAIMS
+
+MOST_REPEATS = 20_000
+_INFINITIES = ("oo", "inf", "infinity", "∞")
+
+
+def read_repeats(reader: Reader, model: Model, value: object) -> int:
+    if (count := read_count(reader, model, value)) > MOST_REPEATS:
+        raise LimitError(f"The fractions grow with every step; give at most {MOST_REPEATS}.")
+    return count
+
+
+def read_amounts(reader: Reader, model: Model, value: object) -> Vector:
+    """One number for all states, a list, or a mapping in which omitted states are 0."""
+    if is_nested(value):
+        return reader.vector(value, Names("state", model.states))
+    return Vector.constant(model.states, reader.scalar(value))
+
+
+def read_estimate(reader: Reader, model: Model, value: object) -> Vector:
+    """Like `read_amounts`, but one number leaves terminal states at their known value, 0."""
+    amounts = read_amounts(reader, model, value)
+    if is_nested(value) or not isinstance(model, DecisionProcess):
+        return amounts
+    return amounts.on(model.choices).on(model.states)
+
+
+def read_error(reader: Reader, model: Model, value: object) -> Scalar:
+    if symbols_of(error := reader.scalar(value)) or constant_sign(error) <= 0:
+        raise QuestionError(f"Found {show(error)}; give a positive number.", found=error)
+    return error
+
+
+def read_schedule(reader: Reader, mdp: DecisionProcess, value: object) -> list[Policy]:
+    if not is_list(value):
+        raise QuestionError("Give a list with a policy for each step, the first step first.")
+    schedule = []
+    for time, policy in enumerate(value):  # type: ignore[arg-type,var-annotated]
+        with located(f"time {time}"):
+            schedule.append(read_policy(reader, mdp, policy))
+    return schedule
+
+
+def read_episode(reader: Reader, model: RewardProcess | DecisionProcess, value: object) -> Episode:
+    acts = isinstance(model, DecisionProcess)
+    if not isinstance(value, Episode):
+        items = as_flat(value) if is_nested(value) else [value]
+        if isinstance(items, Mapping) or not items or (acts and len(items) % 2 == 0):
+            order = "state, action, state, ..., ending in a state" if acts else "the states in turn"
+            raise QuestionError(f"Give the episode as a list: {order}.")
+        states, actions = (
+            Names("state", model.states),
+            Names("action", getattr(model, "actions", ())),
+        )
+        taken = tuple(actions[a] for a in items[1::2]) if acts else ()
+        value = Episode(tuple(states[s] for s in items[:: 1 + acts]), taken)
+    for time, (s, t) in enumerate(pairwise(value.states)):
+        if isinstance(model, RewardProcess):
+            is_possible, how = bool(model.chain.P[s, t]), ""
+        else:
+            a = value.actions[time]
+            is_possible = a in model.choices.get(s, ()) and bool(model.P[a][s, t])
+            how = f" by '{a}'"
+        if not is_possible:
+            raise QuestionError(
+                f"The model has no step from '{s}' to '{t}'{how}; correct step {time + 1}.", state=s
+            )
+    return value
+
+
+def read_symbol(reader: Reader, model: Model, value: object) -> Varied:
+    return value if isinstance(value, Varied) else Varied(symbol_name(value))
+
+
+def read_model_symbol(reader: Reader, mdp: DecisionProcess, value: object) -> Varied:
+    """A symbol of the model, or the word `discount`, which sets a numerical one aside."""
+    varied = read_symbol(reader, mdp, value)
+    if varied.replaces_discount or varied.name in mdp.symbols:
+        return varied
+    if varied.name == "discount":
+        free = Varied.discount_of(mdp)
+        return Varied(free.name) if mdp.gamma == symbol(free.name) else free
+    choices = listed([*map(name_text, sorted(mdp.symbols)), "'discount'"])
+    raise QuestionError(
+        f"The model has no symbol {name_text(varied.name)}; give {'one of ' * bool(mdp.symbols)}"
+        f"{choices}.",
+        found=value,
+    )
+
+
+def _discount_range(varied: Varied) -> Iterator[Condition]:
+    if varied.replaces_discount:
+        yield from below_one(symbol(varied.name))
+
+
+def read_interval(reader: Reader, model: Model, value: object) -> Interval:
+    def end(x: object) -> Point:
+        text = str(x).strip().lower()
+        if text.lstrip("+-−") in _INFINITIES:
+            return Infinity(-1 if text[0] in "-−" else 1)
+        if symbols_of(number := reader.scalar(x)):
+            raise QuestionError(f"Found {show(number)}; the ends must be numbers.", found=number)
+        return number
+
+    if isinstance(value, Interval):
+        return value
+    if not is_list(ends := as_flat(value)) or len(ends) != 2:
+        raise QuestionError(f"Found '{value}'; give the two ends, such as 0,1.", found=value)
+    low, high = map(end, ends)
+    if compare(low, high) >= 0:
+        raise QuestionError(f"{show(low)} is not below {show(high)}; give the lower end first.")
+    return Interval(low, high, not isinstance(low, Infinity), not isinstance(high, Infinity))
+
+
+def read_sloped_policy(reader: Reader, mdp: DecisionProcess, value: object) -> SlopedPolicy:
+    if isinstance(value, SlopedPolicy):
+        return replace(value, policy=read_policy(reader, mdp, value.policy))
+    policy = read_policy(reader, mdp, value)
+    if not (names := sorted(symbols_within(policy))):
+        raise QuestionError("It has no parameter; give an action a probability such as p.")
+    if shared := sorted(replace(mdp, policies={}).symbols.intersection(names)):
+        raise QuestionError(f"{shared[0]} is a symbol of the model too; choose another letter.")
+    return SlopedPolicy(policy, {n: policy.map(partial(derivative, name=n)) for n in names})
+
+
+def read_claim(reader: Reader, model: Model, value: object) -> str:
+    claims = POLICY_CLAIMS if isinstance(model, DecisionProcess) else PROCESS_CLAIMS
+    return read_choice(value, claims, "claim")
+
+
+_AMOUNTS = "one number, a list, or a number for each state."
+SWEEPS = Parameter("sweeps", "A number of sweeps through all states.", read_repeats)
+ROUNDS = Parameter("rounds", "A number of improvements of the policy.", read_repeats)
+HORIZON = Parameter("horizon", "The number of steps that pay.", read_repeats)
+INITIAL = Parameter("initial", f"The values to start from: {_AMOUNTS}", read_estimate).optional(0)
+VALUES = Parameter("values", f"State values: {_AMOUNTS}", read_estimate)
+OTHER_VALUES = Parameter("other_values", f"A second set of values: {_AMOUNTS}", read_estimate)
+TERMINAL = Parameter("terminal", f"What the last state pays: {_AMOUNTS}", read_amounts).optional()
+ERROR = Parameter("error", "The largest error allowed in any state.", read_error)
+IN_PLACE = Parameter(
+    "in_place",
+    "Whether a sweep uses each new value at once: true or false.",
+    lambda _, __, value: read_flag(value),
+).optional(False)
+OTHER_POLICY = replace(POLICY, name="other_policy", help="A second policy.")
+SLOPED_POLICY = replace(
+    POLICY, read=read_sloped_policy, conditions=lambda x: positive(x.policy.nonzero())
+)
+SCHEDULE = Parameter(
+    "schedule",
+    "A list with a policy for each step, the first step first.",
+    read_schedule,
+    conditions=lambda policies: positive(x for policy in policies for x in policy.nonzero()),
+).optional()
+EPISODE = Parameter("episode", "The states in turn, with any actions between them.", read_episode)
+SYMBOL = Parameter("symbol", "The symbol that varies.", read_symbol, _discount_range, varied=True)
+MODEL_SYMBOL = replace(SYMBOL, read=read_model_symbol)
+INTERVAL = Parameter("interval", "The two ends of the symbol's range.", read_interval).optional()
+CLAIM = Parameter("claim", f"One of {listed(POLICY_CLAIMS)}.", read_claim)

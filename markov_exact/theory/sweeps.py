@@ -1,0 +1,223 @@
+"""The methods that repeat a Bellman backup: iterative evaluation, value iteration and their kin.
+
+A terminal state stays put with reward 0, so a sweep multiplies its value by γ.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Context
+from functools import cached_property
+from itertools import islice
+from math import ceil
+
+from markov_exact.algebra.functions import approximate, constant_sign
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import Scalar, symbols_of, total
+from markov_exact.errors import QuestionError, UndecidedError, listed
+from markov_exact.models.base import Action, State
+from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
+from markov_exact.theory.loops import Choices
+from markov_exact.theory.optimal import order_under
+from markov_exact.theory.orders import Order
+from markov_exact.theory.policies import Induced, induce
+
+Process = RewardProcess | DecisionProcess
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One backup of every state. `q` and `best` are empty where there is nothing to choose."""
+
+    before: Vector
+    q: dict[State, dict[Action, Scalar]]
+    best: Choices
+    v: Vector
+
+
+def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) -> Sweep:
+    """v(s) = r(s) + γ Σₜ P[s, t] before(t), with the best action where there is a choice.
+
+    In place, each state uses the new values of the states that come before it.
+    """
+    v, q, best = dict(before), {}, {}
+    seen = v if in_place else dict(before)
+    for s in model.states:
+        if isinstance(model, RewardProcess):
+            steps = {None: (model.r[s], model.chain.P.row(s))}
+        elif s in model.choices:
+            steps = {a: (model.r[a][s], model.P[a].row(s)) for a in model.choices[s]}
+        else:
+            v[s] *= model.gamma
+            continue
+        row: dict[Action, Scalar] = {
+            a: r + model.gamma * total(p * seen[t] for t, p in law.items())
+            for a, (r, law) in steps.items()
+        }
+        leaders = order.best(row, model.minimize)
+        v[s] = row[leaders[0]]
+        if isinstance(model, DecisionProcess):
+            q[s], best[s] = row, leaders
+    return Sweep(before, q, best, Vector(v))
+
+
+def repeated(model: Process, v: Vector, order: Order, in_place: bool = False) -> Iterator[Sweep]:
+    """V₁, V₂, ... without end: value iteration, or evaluation where the model has no actions."""
+    while True:
+        yield (done := sweep(model, v, order, in_place))
+        v = done.v
+
+
+def distance(u: Vector, v: Vector, order: Order) -> Scalar:
+    """‖u - v‖, the largest difference in any state."""
+    gaps = {(s, k): k * x for s, x in (u - v).items() for k in (1, -1)}
+    return gaps[order.best(gaps)[0]]  # type: ignore[arg-type,index]
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """So many sweeps of `model`, which under a policy is the process that it has `induced`."""
+
+    model: Process
+    induced: Induced | None
+    initial: Vector
+    count: int
+    in_place: bool
+    order: Order
+
+    def sweeps(self) -> Iterator[Sweep]:
+        return islice(repeated(self.model, self.initial, self.order, self.in_place), self.count)
+
+    @cached_property
+    def last(self) -> Sweep | None:
+        return deque(self.sweeps(), maxlen=1)[0] if self.count else None
+
+    @property
+    def v(self) -> Vector:
+        return self.initial if self.last is None else self.last.v
+
+    @property
+    def change(self) -> Scalar | None:
+        """‖Vₖ - Vₖ₋₁‖ in the last sweep, where the assumptions settle it."""
+        try:
+            return self.last and distance(self.last.v, self.last.before, self.order)
+        except UndecidedError:
+            return None
+
+
+def iterate(
+    model: Process,
+    sweeps: int,
+    initial: Vector,
+    in_place: bool = False,
+    policy: Policy | None = None,
+) -> Iteration:
+    if policy is None or isinstance(model, RewardProcess):
+        return Iteration(model, None, initial, sweeps, in_place, Order(model.domain, ties=False))
+    induced = induce(model, policy)
+    order = order_under(model, policy)
+    return Iteration(induced.process, induced, initial, sweeps, in_place, order)
+
+
+def greedy(mdp: DecisionProcess, values: Vector) -> Sweep:
+    return sweep(mdp, values, Order(mdp.domain))
+
+
+@dataclass(frozen=True)
+class ModifiedRound:
+    greedy: Sweep  # the first sweep, which also chooses the policy
+    chosen: dict[State, Action]
+    further: list[Sweep]
+
+    @property
+    def v(self) -> Vector:
+        return (self.further or [self.greedy])[-1].v
+
+
+def modified_rounds(mdp: DecisionProcess, v: Vector, sweeps: int) -> Iterator[ModifiedRound]:
+    """Take the first greedy action for v, and make so many sweeps under that policy."""
+    order = Order(mdp.domain, ties=False)
+    while True:
+        first = sweep(mdp, v, order)
+        chosen = {s: own[0] for s, own in first.best.items()}
+        further = iterate(mdp, sweeps - 1, first.v, policy=deterministic(mdp, chosen)).sweeps()
+        yield (done := ModifiedRound(first, chosen, list(further)))
+        v = done.v
+
+
+@dataclass(frozen=True)
+class ModifiedIteration:
+    mdp: DecisionProcess
+    initial: Vector
+    rounds: list[ModifiedRound]
+
+    @property
+    def v(self) -> Vector:
+        return self.rounds[-1].v if self.rounds else self.initial
+
+
+def modified_policy_iteration(
+    mdp: DecisionProcess, rounds: int, sweeps: int, initial: Vector
+) -> ModifiedIteration:
+    if not sweeps:
+        raise QuestionError("Each round needs a sweep; give `sweeps` as 1 or more.", found=0)
+    return ModifiedIteration(
+        mdp, initial, list(islice(modified_rounds(mdp, initial, sweeps), rounds))
+    )
+
+
+@dataclass(frozen=True)
+class SweepsNeeded:
+    first: Iteration  # of one sweep
+    change: Scalar
+    error: Scalar
+    count: int
+
+
+def sweeps_needed(
+    model: Process, error: Scalar, initial: Vector, policy: Policy | None = None
+) -> SweepsNeeded:
+    """The least k with γᵏ ‖V₁ - V₀‖ / (1 - γ) ≤ error, which bounds the error of Vₖ."""
+    gamma, first = model.gamma, iterate(model, 1, initial, policy=policy)
+    if gamma == 1:
+        raise QuestionError("At discount 1 a sweep is no contraction; use a discount below 1.")
+    change = distance(first.v, initial, first.order)
+    if names := sorted(symbols_of(gamma) | symbols_of(change)):
+        raise UndecidedError(f"The number of sweeps depends on {listed(names)}; give values.")
+    excess = change / (1 - gamma) / error
+    count = 0 if constant_sign(excess - 1) <= 0 else _least_power(gamma, excess)
+    return SweepsNeeded(first, change, error, count)
+
+
+def _least_power(gamma: Scalar, excess: Scalar) -> int:
+    """The least k with γᵏ · excess ≤ 1. The power itself is needed only at a near miss."""
+    if not gamma:
+        return 1
+    digits = 60 + 2 * len(str(approximate(1 / (1 - gamma)).ceil()))
+    context = Context(prec=digits)
+    top, bottom = (
+        context.ln(context.divide(int(x.p), int(x.q)))
+        for x in (approximate(excess, 4 * digits), approximate(1 / gamma, 4 * digits))
+    )
+    k = context.divide(top, bottom)
+    if abs(context.subtract(k, nearest := round(k))) > 1e-30:
+        return ceil(k)
+    return nearest + (constant_sign(gamma**nearest * excess - 1) > 0)
+
+
+@dataclass(frozen=True)
+class Contraction:
+    u: Iteration  # each of one sweep
+    v: Iteration
+    before: Scalar
+    after: Scalar
+
+
+def contraction(
+    model: Process, values: Vector, other_values: Vector, policy: Policy | None = None
+) -> Contraction:
+    """‖T u - T v‖ ≤ γ ‖u - v‖, for the Bellman operator of the policy or the optimal one."""
+    u, v = (iterate(model, 1, x, policy=policy) for x in (values, other_values))
+    return Contraction(u, v, distance(values, other_values, u.order), distance(u.v, v.v, u.order))
