@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,10 @@ from markov_exact.questions.question import Result
 if TYPE_CHECKING:
     import sympy
 
+    from markov_exact.marking import Marker, Verdict
+    from markov_exact.plots.canvas import Plot
     from markov_exact.questions.cross_check import CrossCheck
+    from markov_exact.solutions import Solution
 
 
 class Answer:
@@ -35,6 +38,7 @@ class Answer:
 
     def __init__(self, result: Result) -> None:
         self.result = result
+        self._markers: dict[str, Marker] = {}
 
     @cached_property
     def value(self) -> Any:
@@ -74,17 +78,102 @@ class Answer:
         """LaTeX for math mode."""
         return value_latex(self.result.value, self.result.question.printer(digits))
 
-    def explain(self, **options: Any) -> Any:
-        """The worked solution."""
+    def explain(
+        self,
+        *,
+        detail: str = "full",
+        method: str | None = None,
+        diagram: bool | None = None,
+        problem: bool = True,
+        digits: int | None = 4,
+        **notation: str,
+    ) -> Solution:
+        """The worked solution: `str()`, `.latex()`, `.markdown()`, `.html()` and `.save(path)`.
+
+        `detail` is "full", "outline" (no working) or "answer". `method` picks a route where
+        courses teach several. `diagram` is by default drawn for small models. Without `problem`
+        the question and the model are left out. Decimals have `digits` places. The `notation` is
+        that of your course: `discount="beta"`, `stationary="w"`, `value="v"`,
+        `orientation="columns"`, `brackets="square"`.
+        """
         from markov_exact.solutions import explain
 
-        return explain(self.result, **options)
+        return explain(
+            self.result,
+            detail=detail,
+            method=method,
+            diagram=diagram,
+            problem=problem,
+            digits=digits,
+            **notation,
+        )
 
-    def plot(self, **options: Any) -> Any:
-        """A Matplotlib figure of the answer."""
+    def plot(
+        self,
+        *,
+        at: Mapping[Any, object] | None = None,
+        against: object = None,
+        between: object = None,
+        only: object = None,
+        history: bool = True,
+        title: str | None = None,
+    ) -> Plot:
+        """A Matplotlib figure of the answer.
+
+        `at` gives values to symbols. `against` is the symbol on the horizontal axis, and `between`
+        the two ends of that axis. `only` names the states to show. An answer that is the last of
+        several steps is drawn with those before it, unless `history` is false.
+        """
         from markov_exact.plots import plot
 
-        return plot(self.result, **options)
+        return plot(
+            self.result,
+            at=at,
+            against=against,
+            between=between,
+            only=only,
+            history=history,
+            title=title,
+        )
+
+    def check(
+        self,
+        attempt: object = None,
+        *,
+        working: Mapping[str, object] | None = None,
+        earlier: Iterable[Verdict] = (),
+        entry: object = None,
+        digits: int | None = None,
+        hint: bool = False,
+    ) -> Verdict:
+        """Whether a hand calculation is right, where it is wrong, and which mistake gives it.
+
+        `attempt` is text, numbers, lists, a mapping by state, NumPy or SymPy; with `entry`, it is
+        that one entry. `working` holds named steps, such as `{"N": ...}`. They, and the verdicts
+        on `earlier` parts of the problem, are followed through. A decimal must show two digits,
+        or else `digits`. A `hint` gives the place and the kind of a slip, but not the answer.
+
+        >>> import markov_exact as mx
+        >>> pi = mx.MarkovChain("[3/4 1/4; 1/2 1/2]").stationary()
+        >>> pi.check("0.67, 1/3").status, pi.check([2, 1]).mistakes
+        ('rounded', ['not-normalized'])
+        """
+        attempt = attempt.result.value if isinstance(attempt, Answer) else attempt
+        marker = self.marker(digits=digits, entry=entry)
+        return marker.check(attempt, working=working, earlier=earlier, hint=hint)
+
+    def marker(
+        self, *, digits: int | None = None, entry: object = None, orientation: str = "rows"
+    ) -> Marker:
+        """What `check` uses: it makes each mistake once, however many attempts it marks."""
+        from markov_exact.marking import Marker
+
+        key = repr((digits, entry, orientation))
+        if key not in self._markers:
+            self._markers[key] = Marker(
+                self.result, digits=digits, entry=entry, orientation=orientation
+            )
+        return self._markers[key]
 
     def cross_check(self) -> CrossCheck:
         """The same quantity from NumPy, beside this one; true if they agree."""

@@ -31,10 +31,13 @@ if TYPE_CHECKING:
     from markov_exact.notation.stand_ins import StandIns
 
 
-def evaluate(tree: Node, scope: Mapping[str, Scalar]) -> Scalar | Infinity | sympy.Expr:
+def evaluate(
+    tree: Node, scope: Mapping[str, Scalar], arithmetic: Arithmetic | None = None
+) -> Scalar | Infinity | sympy.Expr:
     """The value of a tree. `scope` gives each symbol and abbreviation its value.
 
     Only what no scalar can hold, such as (1/2)^n or cos(t), comes back as a SymPy expression.
+    Entries of one attempt pass the same `arithmetic`, and so share its budget.
 
     >>> from markov_exact.notation.parsing import parse
     >>> scope = {"p": symbol("p"), "q": 1 - symbol("p"), "n": symbol("n")}
@@ -45,7 +48,7 @@ def evaluate(tree: Node, scope: Mapping[str, Scalar]) -> Scalar | Infinity | sym
         return tree.value
     if infinite := infinity(tree):
         return infinite
-    evaluator = _InAttempt(tree, scope)
+    evaluator = _InAttempt(tree, scope, arithmetic or Arithmetic())
     value = evaluator.result()
     return evaluator.stand_ins.restore(value) if evaluator.stand_ins else value.value
 
@@ -171,12 +174,12 @@ class _InModel(_Evaluator):
 
 
 class _InAttempt(_Evaluator):
-    def __init__(self, tree: Node, scope: Mapping[str, Scalar]) -> None:
+    def __init__(self, tree: Node, scope: Mapping[str, Scalar], arithmetic: Arithmetic) -> None:
         names = _names_in(tree)
         for name in names:
             if name not in scope:
                 raise unknown_name("symbol", name, scope)
-        super().__init__(tree, {name: scope[name] for name in names}, Arithmetic())
+        super().__init__(tree, {name: scope[name] for name in names}, arithmetic)
         self.stand_ins: StandIns | None = None
 
     def beyond_scalars(self, function: str, arguments: list[Sized], error: NotationError) -> Sized:

@@ -1,0 +1,99 @@
+"""An attempt once it is read: dicts and lists like the answer's, with `Typed` for each number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import ZERO, Formula, Rational
+from markov_exact.algebra.values import Value
+from markov_exact.notation.values import grid_of
+
+Attempt: TypeAlias = Any  # Typed | bool | Label | list[Attempt] | dict[Label, Attempt]
+
+MOST_BITS, MOST_TERMS, HIGHEST_DEGREE = 1000, 100, 40
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """One entry. Only a lone decimal has `places`; anything else claims to be exact."""
+
+    value: Entry
+    places: int | None = None
+    is_float: bool = False  # so that it may have lost zeros at its end
+    has_decimals: bool = False
+
+
+def is_modest(x: Entry) -> bool:
+    """Whether a student's entry is small enough to print, and to calculate on with."""
+    if isinstance(x, Formula):
+        return all(
+            len(part) <= MOST_TERMS
+            and part.total_degree() <= HIGHEST_DEGREE
+            and all(map(is_modest, part.coeffs()))
+            for part in (x.num, x.den)
+        )
+    return not isinstance(x, Rational) or x.height_bits() <= MOST_BITS
+
+
+def parts_of(value: Value) -> Mapping[Label, Any] | None:
+    """The rows of a matrix, or the items of a vector or a table."""
+    if isinstance(value, Matrix):
+        return {s: value.full_row(s) for s in value.labels}
+    return value if isinstance(value, Mapping) else None
+
+
+def columns_of(value: Value) -> list[Label] | None:
+    """The columns of a matrix or a table; None for any other shape."""
+    if not isinstance(value, Matrix | Mapping):
+        return None
+    columns = value.columns if isinstance(value, Matrix) else grid_of(value).columns
+    return None if columns is None else list(columns)
+
+
+def flipped(table: Mapping[Label, Mapping[Label, Any]]) -> dict[Label, dict[Label, Any]]:
+    """A table by column and then by row. Rows may lack some columns."""
+    columns: dict[Label, dict[Label, Any]] = {}
+    for s, row in sorted(table.items(), key=lambda item: -len(item[1])):
+        for t in row:
+            columns.setdefault(t, {})
+    for s, row in table.items():
+        for t, x in row.items():
+            columns[t][s] = x
+    return columns
+
+
+def mapped(value: Any, leaf: Callable[[Any], Any]) -> Any:
+    """A value or an attempt with `leaf` applied to each number, zeros included."""
+    if isinstance(value, Matrix):
+        return Matrix({s: mapped(value.full_row(s), leaf) for s in value.labels}, value.columns)
+    if isinstance(value, Mapping):
+        parts = {key: mapped(part, leaf) for key, part in value.items()}
+        return Vector(parts) if isinstance(value, Vector) else parts
+    if isinstance(value, list):
+        return [mapped(part, leaf) for part in value]
+    return leaf(value) if isinstance(value, (Typed, *ENTRY_TYPES)) else value
+
+
+def value_of(attempt: Attempt, like: Value) -> Value:
+    """The student's numbers as a value of the same kind as `like`; 0 for what is left out.
+
+    Raises ArithmeticError where there is no calculating with them.
+    """
+    if isinstance(attempt, Typed):
+        if isinstance(attempt.value, ClosedForm) or not is_modest(attempt.value):
+            raise ArithmeticError("this entry has no arithmetic")
+        return attempt.value
+    if isinstance(attempt, list) and isinstance(like, list):
+        return [value_of(part, like[0] if like else None) for part in attempt]
+    if (parts := parts_of(like)) is None:
+        return ZERO if attempt is None else attempt  # type: ignore[no-any-return]
+    own: dict[Label, Any] = {
+        key: value_of((attempt or {}).get(key), part) for key, part in parts.items()
+    }
+    if isinstance(like, Matrix):
+        return Matrix(own, like.columns)
+    return Vector(own) if isinstance(like, Vector) else own

@@ -1,0 +1,144 @@
+"""Equality where no scalar holds one side. Import this module late: it loads SymPy.
+
+Numbers can only show that two forms differ. Equal forms need a proof, or are left to a person.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
+from markov_exact.algebra.expressions import Expression, square_root
+from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.real_roots import AlgebraicNumber
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.sympy_bridge import to_sympy
+from markov_exact.errors import MarkovError
+from markov_exact.marking.judging import TEN, Judge, Point, Witness
+from markov_exact.notation.reading import read_scalar
+
+DIGITS = 50
+NOISE = TEN**-35
+MOST_OPERATIONS_TO_PROVE = 600
+
+
+@dataclass(frozen=True)
+class Written(ClosedForm):
+    """What a student wrote, such as (1/2)^n."""
+
+    expression: sympy.Expr
+
+    def to_sympy(self) -> sympy.Expr:
+        return self.expression
+
+
+@dataclass(frozen=True)
+class Shifted(ClosedForm):
+    """A closed form in the step count `name`, taken `by` steps later."""
+
+    form: ClosedForm
+    name: str
+    by: int
+
+    def to_sympy(self) -> sympy.Expr:
+        return _shifted(self.form.to_sympy(), self.name, self.by)
+
+
+def _shifted(e: sympy.Expr, name: str, by: int) -> sympy.Expr:
+    return e.xreplace({sympy.Symbol(name): sympy.Symbol(name) + by})
+
+
+def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
+    """Whether the two are equal under the question's conditions; None if neither is shown."""
+    if isinstance(x, Infinity) or isinstance(due, Infinity):
+        return False
+    if differing_point(x, due, judge):
+        return False
+    given, domain = to_sympy(x), judge.question.domain
+    if isinstance(due, Shifted):
+        given, due = _shifted(given, due.name, -due.by), due.form
+    if sympy.count_ops(given) > MOST_OPERATIONS_TO_PROVE:
+        return None
+    given = _settled(given, domain)
+    if hasattr(due, "equals"):
+        return due.equals(given, domain)  # type: ignore[no-any-return]
+    # The due side is no expression tree, so ask whether the gap is the tree for 0.
+    gap = sympy.powsimp(sympy.expand_power_exp(given - _settled(to_sympy(due), domain)))
+    return Expression("sum", (Rational(0),)).equals(gap, domain) or None
+
+
+def differing_point(x: Entry, due: Entry, judge: Judge) -> Witness | None:
+    for point in judge.points(x, due):
+        a, b = value_at(x, point), value_at(due, point)
+        if a is not None and b is not None and abs(a - b) > NOISE * (1 + abs(b)):
+            return Witness(point, a, b, is_exact=False)
+    return None
+
+
+def value_at(x: Entry, point: Point, digits: int = DIGITS) -> Rational | None:
+    """A fraction that agrees with x to so many digits; None where x has no real value."""
+    return _value_at(x, tuple(point.items()), digits)
+
+
+@lru_cache(maxsize=1 << 16)
+def _value_at(x: Entry, pairs: tuple[tuple[str, Rational], ...], digits: int) -> Rational | None:
+    point = dict(pairs)
+    try:
+        match x:
+            case Infinity():
+                return None
+            case Shifted(form, name, by):
+                later = point.get(name, Rational(1)) + by
+                return value_at(form, point | {name: later}, digits) if later >= 0 else None
+            case Expression():
+                return x.approximate(4 * digits, point)
+            case AlgebraicNumber():
+                return x.approximate(4 * digits)
+            case ClosedForm():
+                return _evaluated(x.to_sympy(), point, digits)
+        return approximate(substitute(x, point), 4 * digits)
+    except (MarkovError, ArithmeticError):
+        return None
+
+
+def _evaluated(e: Any, point: Point, digits: int) -> Rational | None:
+    try:
+        there = e.xreplace({sympy.Symbol(name): to_sympy(v) for name, v in point.items()})
+        near = there if there.is_Rational else there.evalf(digits)
+    except (ValueError, TypeError):  # as Max raises for numbers that are not real
+        return None
+    if near.is_Float:
+        size = near._mpf_[2] + near._mpf_[3]  # in bits
+        if near._prec < 3 * digits or size < -100_000:  # the terms cancel, or are minute
+            return Rational(0) if size < -4 * digits else None
+        near = sympy.Rational(near) if size < 100_000 else sympy.nan
+    return Rational(near.p, near.q) if near.is_Rational else None
+
+
+def _settled(e: sympy.Expr, domain: Domain) -> sympy.Expr:
+    """e without the |x|, Max, Min and roots of squares that the conditions settle."""
+
+    def sign(x: Any) -> int | None:
+        signs = domain.signs(read_scalar(x)) - {0}
+        return min(signs) if len(signs) == 1 else None
+
+    def settled(x: Any) -> Any:
+        try:
+            if isinstance(x, sympy.Abs) and (found := sign(x.args[0])):
+                return found * x.args[0]
+            if isinstance(x, sympy.Max | sympy.Min):
+                wanted = 1 if isinstance(x, sympy.Max) else -1
+                wins = (a for a in x.args if all(a == b or sign(a - b) == wanted for b in x.args))
+                return next(wins, x)
+            if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.base.free_symbols:
+                return to_sympy(square_root(read_scalar(x.base), domain)) ** x.exp.p
+        except MarkovError:
+            return x
+        return x.rewrite(sympy.exp) if isinstance(x, sympy.cosh | sympy.sinh | sympy.tanh) else x
+
+    return sympy.bottom_up(e, settled)

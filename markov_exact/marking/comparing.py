@@ -1,0 +1,112 @@
+"""An attempt beside a value, place by place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Place, Value, leaves
+from markov_exact.marking.attempts import Attempt, Typed, parts_of
+from markov_exact.marking.judging import Judge, Status, Witness
+from markov_exact.notation.values import is_flat
+
+# Whether the items of a list may come in any order. Unsaid, another order is left to a person.
+Order: TypeAlias = Literal["any", "fixed"] | None
+RIGHT = ("exact", "rounded")
+_WORST_FIRST: tuple[Status, ...] = ("wrong", "unreadable", "rounded", "exact")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One place of an attempt: an entry, a name, or a list as a whole. `found` is None if left out."""
+
+    place: Place
+    status: Status
+    found: Attempt
+    due: Any
+    witness: Witness | None = None
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=_WORST_FIRST.index, default="exact")
+
+
+@dataclass(frozen=True)
+class Comparer:
+    judge: Judge
+    order: Order = None
+
+    def findings(self, attempt: Attempt, due: Value, place: Place = ()) -> Iterator[Finding]:
+        """What is left out counts as 0 where 0 is due, and is otherwise unreadable."""
+        if (parts := parts_of(due)) is not None and isinstance(attempt or {}, Mapping):
+            for key, part in parts.items():
+                yield from self.findings((attempt or {}).get(key), part, (*place, key))
+            for key in attempt or ():
+                if key not in parts:
+                    yield Finding((*place, key), "wrong", attempt[key], None)
+        elif attempt is None:
+            is_zero = isinstance(due, Rational) and not due
+            yield Finding(place, "exact" if is_zero else "unreadable", None, due)
+        elif isinstance(due, list) and not is_flat(due) and len(attempt) == len(due):
+            for i, (own, part) in enumerate(zip(attempt, self._paired(attempt, due), strict=True)):
+                yield from self.findings(own, part, (*place, i + 1))
+        else:
+            yield Finding(place, self._status(attempt, due), attempt, due)
+
+    def status(self, attempt: Attempt, due: Value) -> Status:
+        return worst(finding.status for finding in self.findings(attempt, due))
+
+    def matches(self, attempt: Attempt, value: Value) -> bool:
+        """Whether all that the attempt gives is so in the value. It stops at the first that is not."""
+        if isinstance(attempt, Typed):
+            return isinstance(value, ENTRY_TYPES) and self.judge.status(attempt, value) in RIGHT
+        if isinstance(attempt, Mapping):
+            parts = parts_of(value)
+            return parts is not None and all(
+                key in parts and self.matches(own, parts[key]) for key, own in attempt.items()
+            )
+        return self.status(attempt, value) in RIGHT
+
+    def _status(self, attempt: Attempt, due: Value) -> Status:
+        if isinstance(attempt, Typed):
+            return self.judge.status(attempt, due) if isinstance(due, ENTRY_TYPES) else "wrong"
+        if not isinstance(due, list):
+            return "exact" if attempt == due else "wrong"
+        if not isinstance(attempt, list) or len(attempt) != len(due):
+            return "wrong"
+        status = worst(map(self.status, attempt, self._paired(attempt, due)))
+        if status == "wrong" and self.order is None:
+            unordered = Comparer(self.judge, "any").status(attempt, due)
+            return "wrong" if unordered == "wrong" else "unreadable"
+        return status
+
+    def _paired(self, attempt: list[Attempt], due: list[Value]) -> list[Value]:
+        """The items that are due, each beside the student's item that fits it best."""
+        if self.order != "any" or all(map(self.matches, attempt, due)):
+            return due
+        left, chosen = dict(enumerate(due)), dict[int, Value]()
+        for allowed in (("exact",), RIGHT, (*RIGHT, "unreadable")):
+            for i, own in enumerate(attempt):
+                if i not in chosen:
+                    fits = (j for j, part in left.items() if self.status(own, part) in allowed)
+                    if (j := next(fits, None)) is not None:
+                        chosen[i] = left.pop(j)
+        rest = iter(left.values())
+        return [chosen[i] if i in chosen else next(rest) for i in range(len(due))]
+
+
+def part_at(value: Any, place: Place) -> Any:
+    """The part of a value or an attempt at a finding's place; None if it has none."""
+    for key in place:
+        if isinstance(value, list):
+            value = value[key - 1] if isinstance(key, int) and key <= len(value) else None
+        else:
+            value = (parts_of(value) or {}).get(key)
+    return value
+
+
+def places_of(value: Value) -> set[Place]:
+    return {place for place, _ in leaves(value)}

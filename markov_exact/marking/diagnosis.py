@@ -1,0 +1,245 @@
+"""Why an attempt is wrong. Each mistake is made once, and then held against every attempt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from markov_exact.algebra.entries import symbols_in
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.values import Place, Value, leaves
+from markov_exact.marking import fitted
+from markov_exact.marking.attempts import Attempt, Typed, mapped, parts_of, value_of
+from markov_exact.marking.comparing import Comparer, Finding, part_at
+from markov_exact.marking.judging import number, rounded_to
+from markov_exact.marking.rewording import rewordings
+from markov_exact.marking.steps import Slip, Step
+from markov_exact.marking.working import NO_RESULT, Working
+from markov_exact.solutions.blocks import Maths, Paragraph, say
+
+# Nobody works larger models by hand, and each mistake costs as much as the answer did.
+MOST_STATES, MOST_STATES_WITH_SYMBOLS = 64, 10
+PLACES = (1, 2, 3, 4)
+MOST_STEPS_TO_ROUND_SINGLY = 8
+
+
+class Variant(NamedTuple):
+    """What one mistake makes of a step. Matrices are kept as dicts of rows, to compare quickly."""
+
+    code: str
+    words: Paragraph
+    value: Any
+    local: bool = False
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`words` finish "This is what you get if ...". Without `places` it gives the whole attempt."""
+
+    code: str
+    words: Paragraph
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
+class Breach:
+    """A defining equation that the attempt fails, where it fails by most."""
+
+    equation: str
+    place: Place
+    left: Scalar
+    right: Scalar
+
+
+class Catalogue:
+    """The mistakes that can be made on the way to one result."""
+
+    def __init__(self, working: Working) -> None:
+        self.working = working
+        self._variants: dict[str, list[Variant]] = {}
+        self._slips: dict[str, list[tuple[Slip, Any]]] = {}
+
+    def variants(self, name: str) -> list[Variant]:
+        """The step under each mistake, those made in the step itself first."""
+        if name not in self._variants:
+            question = self.working.result.question
+            most = MOST_STATES_WITH_SYMBOLS if question.symbols else MOST_STATES
+            made = self._made(name) if len(question.model.states) <= most else ()
+            self._variants[name] = [
+                v._replace(value=parts_of(v.value) or v.value) for v in made if v.value is not None
+            ]
+        return self._variants[name]
+
+    def _made(self, name: str) -> Iterator[Variant]:
+        working = self.working
+        earlier = working.before(name)
+        for slip, value in self._slips_in(name):
+            yield Variant(slip.code, slip.words, value, slip.local)
+        for code, words, other in self._reworded:
+            if name == working.last or name in other.steps:
+                yield Variant(code, words, other.true(other.last if name == working.last else name))
+        for own in reversed(earlier):
+            for slip, value in self._slips_in(own):
+                if _has_shape_of(value, working.true(own)):
+                    yield Variant(slip.code, slip.words, working.following(name, {own: value}))
+        if isinstance(true := working.true(name), Matrix):
+            yield Variant("transposed", say("you swap the rows and the columns"), _transposed(true))
+        if not working.result.question.symbols:
+            yield from self._rounded_early(name, earlier)
+
+    def _slips_in(self, name: str) -> list[tuple[Slip, Any]]:
+        if name not in self._slips:
+            found = self._slips[name] = []
+            with suppress(*NO_RESULT):
+                for slip in self.working.steps[name].slips:
+                    found.append((slip, self.working.made(slip.make, name, {})))
+        return self._slips[name]
+
+    @cached_property
+    def _reworded(self) -> list[tuple[str, Paragraph, Working]]:
+        found = []
+        for code, words, solve in rewordings(self.working.result):
+            with suppress(*NO_RESULT):
+                found.append((code, words, Working(solve())))
+        return found
+
+    def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Variant]:
+        working = self.working
+        true = {own: working.true(own) for own in earlier}
+        first = [own for own in earlier if not working.steps[own].needs]
+        for places in PLACES:
+            rounded = partial(mapped, leaf=partial(rounded_to, places=places))
+            to = say("to {} decimal {}", places, "place" if places == 1 else "places")
+            for own in earlier[::-1] if len(earlier) <= MOST_STEPS_TO_ROUND_SINGLY else ():
+                if (value := rounded(true[own])) != true[own]:
+                    words = say("you round {} {} before you go on", Maths(own), to)
+                    yield Variant("rounded-early", words, working.following(name, {own: value}))
+            if len(earlier) > 1:
+                words = say("you round each step {} before you go on", to)
+                for start in (true, {own: rounded(true[own]) for own in first}):
+                    value = working.following(name, {own: start[own] for own in first}, rounded)
+                    yield Variant("rounded-early", words, value)
+
+    def mistakes(
+        self, step: Step, attempt: Attempt, wrong: Sequence[Finding], comparer: Comparer
+    ) -> list[Mistake]:
+        """Each mistake that gives the attempt; else local ones that between them give it."""
+        found: dict[str, Mistake] = {}
+        variants = self.variants(step.name)
+        partly = [
+            Mistake(code, words, places)
+            for code, words, places in self._local(variants, wrong, comparer)
+            if places
+        ]
+        is_right = all(
+            isinstance(f.found, Typed) and fitted.is_too_short(f.found, f.due) for f in wrong
+        )
+        for v in () if is_right else variants:
+            if v.code not in found and all(_gives(v, f, comparer) for f in wrong[:1]):
+                if comparer.matches(attempt, v.value):
+                    found[v.code] = Mistake(v.code, v.words)
+        if not is_right:
+            found |= {
+                m.code: m for m in self._fitted(step, attempt, comparer) if m.code not in found
+            }
+        whole = [m for m in partly if len(m.places) == len(wrong)]
+        if is_right:
+            return whole[-1:]
+        for mistake in whole:
+            found.setdefault(mistake.code, mistake)
+        return list(found.values()) or _covering(partly, wrong)
+
+    def _local(
+        self, variants: list[Variant], wrong: Sequence[Finding], comparer: Comparer
+    ) -> Iterator[tuple[str, Paragraph, tuple[Place, ...]]]:
+        for v in variants:
+            if v.local:
+                yield v.code, v.words, tuple(f.place for f in wrong if _gives(v, f, comparer))
+        typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]
+        places = tuple(f.place for f in typed if fitted.is_truncated(f.found, f.due))
+        yield "truncated", say("you cut off the digits in place of rounding"), places
+        words = say(
+            "you keep too few digits; give at least {}, or a fraction", comparer.judge.digits
+        )
+        yield (
+            "too-few-digits",
+            words,
+            tuple(f.place for f in typed if fitted.is_too_short(f.found, f.due)),
+        )
+
+    def _fitted(self, step: Step, attempt: Attempt, comparer: Comparer) -> Iterator[Mistake]:
+        true = self.working.true(step.name)
+        if step.is_scaled and (factor := fitted.other_scale(attempt, true, comparer)):
+            words = say("you do not scale the entries to add up to 1; yours add up to {}", factor)
+            yield Mistake("not-normalized", words)
+        if order := fitted.other_order(attempt, true, comparer):
+            yield Mistake("reordered", say("you list the states in the order {}", order))
+        elif isinstance(true, Matrix) and true.labels != true.columns:
+            from markov_exact.marking.attempts import flipped
+
+            if order := fitted.other_order(flipped(attempt), true.transposed, comparer):
+                yield Mistake("reordered", say("you list the columns in the order {}", order))
+
+    def lookalikes(self, name: str) -> list[Variant]:
+        """The variants that have another shape than the step, such as Q-values for V."""
+        true = self.working.true(name)
+        return [v for v in self.variants(name) if _shape(v.value) != _shape(true)]
+
+
+def _gives(variant: Variant, finding: Finding, comparer: Comparer) -> bool:
+    part = part_at(variant.value, finding.place)
+    return part is not None and comparer.matches(finding.found, part)
+
+
+def _covering(partly: list[Mistake], wrong: Sequence[Finding]) -> list[Mistake]:
+    left, chosen = {f.place for f in wrong}, []
+    for mistake in sorted(partly, key=lambda m: -len(m.places)):
+        if places := tuple(place for place in mistake.places if place in left):
+            chosen.append(Mistake(mistake.code, mistake.words, places))
+            left.difference_update(places)
+    return [] if left else chosen
+
+
+def _transposed(M: Matrix[Any]) -> Matrix[Any]:
+    """The transpose, under the labels of M if it fits them."""
+    if len(M.labels) != len(M.columns):
+        return M.transposed
+    columns = (dict(zip(M.columns, M.column(t).values(), strict=True)) for t in M.columns)
+    return Matrix(dict(zip(M.labels, columns, strict=True)), M.columns)
+
+
+def _shape(value: Value) -> list[int] | None:
+    parts = parts_of(value)
+    return parts and [len(parts_of(part) or ()) for part in parts.values()]  # type: ignore[return-value]
+
+
+def _has_shape_of(value: Value, true: Value) -> bool:
+    return value is not None and _shape(value) == _shape(true)
+
+
+def breach(step: Step, attempt: Attempt, true: Value) -> Breach | None:
+    """The law of the step that the student's numbers miss by most."""
+    found: list[Breach] = []
+    for law in step.laws:
+        with suppress(*NO_RESULT):
+            left, right = (dict(leaves(side)) for side in law.sides(value_of(attempt, true)))
+            found += [
+                Breach(law.equation, place, x, y)
+                for place, x in left.items()
+                if isinstance(x, Rational | Formula)
+                and isinstance(y := right[place], Rational | Formula)
+                and x != y
+            ]
+
+    def size(b: Breach) -> Any:
+        return (
+            0
+            if symbols_in(b.left) or symbols_in(b.right)
+            else abs(number(b.left - b.right, 0) or 0)
+        )
+
+    return max(found, key=size, default=None)

@@ -1,0 +1,141 @@
+"""One entry of an attempt, from text or from a Python number, with the digits that were typed."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from decimal import Decimal
+from math import inf, isinf
+from numbers import Rational as Ratio
+from numbers import Real
+from typing import Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
+from markov_exact.algebra.scalars import Rational, Scalar, symbol
+from markov_exact.errors import NotationError, UnknownNameError, unknown_name
+from markov_exact.marking.attempts import Typed
+from markov_exact.marking.judging import Judge, is_rounding
+from markov_exact.marking.layouts import is_head, split, squeezed, tidied
+from markov_exact.models.base import substituted
+from markov_exact.notation.arithmetic import Arithmetic
+from markov_exact.notation.arrays import parse_entry
+from markov_exact.notation.complaints import quoted, unreadable
+from markov_exact.notation.evaluation import evaluate
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.numerals import read_float
+from markov_exact.notation.reading import read_scalar
+from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
+
+MOST_SIDES = 8
+
+
+class EntryReader:
+    """Reads the entries of one attempt, which share one budget for their arithmetic."""
+
+    def __init__(self, judge: Judge) -> None:
+        question = judge.question
+        self.judge, self.let = judge, question.assumptions.let
+        names = sorted(question.symbols | question.model.symbols)
+        self.scope: dict[str, Scalar] = {name: symbol(name) for name in names} | dict(self.let)
+        self.arithmetic = Arithmetic()
+
+    def read(self, data: Any, due: Entry | None = None) -> Typed:
+        if isinstance(data, str):
+            return self._text(data, due)
+        if isinstance(data, Node):
+            return self._tree(data)
+        if isinstance(data, Typed):
+            return data
+        if isinstance(data, ENTRY_TYPES):
+            return Typed(data)
+        if isinstance(data, Decimal):
+            return self._text(str(data), due)
+        if isinstance(data, Real) and not isinstance(data, Ratio):
+            return self._float(float(str(data)))  # a short float prints with its own few digits
+        if hasattr(data, "free_symbols"):
+            return self._sympy(data, due)
+        return Typed(read_scalar(data))
+
+    def _text(self, text: str, due: Entry | None) -> Typed:
+        if isinstance(due, ClosedForm) and self.is_spelling(text, due):
+            return Typed(due)
+        if not any(mark in text for mark in ("=", "≈", "\\approx")):
+            return self._tree(parse_entry(text, self.scope))
+        *earlier, last = split(tidied(text), "[=≈]")[-MOST_SIDES:]
+        sides = []
+        for side in earlier[bool(earlier) and is_head(earlier[0]) :]:
+            with suppress(NotationError, UnknownNameError):  # it may be a name or a rule
+                sides.append(self._side(side, due))
+        return self.concluded(text, [*sides, self._side(last, due)])
+
+    def _side(self, text: str, due: Entry | None) -> Typed:
+        if isinstance(due, ClosedForm) and self.is_spelling(text, due):
+            return Typed(due)
+        return self._tree(parse_entry(text, self.scope))
+
+    def is_spelling(self, text: str, due: ClosedForm) -> bool:
+        """Whether this is our own way to write the form, which may lie beyond the grammar."""
+        return squeezed(text) in self.judge.spellings(due)
+
+    def concluded(self, text: str, sides: list[Typed]) -> Typed:
+        """What `5/17 ≈ 0.29` claims: its last exact side, or else its last. All must agree."""
+        claim = next((side for side in sides[::-1] if not side.has_decimals), sides[-1])
+        for side in sides:
+            if side is not claim and not (self._fits(side, claim) or self._fits(claim, side)):
+                raise unreadable(text, "its sides are not equal; keep the one you mean")
+        return claim
+
+    def _fits(self, short: Typed, full: Typed) -> bool:
+        x = short.value
+        if short.places is not None and isinstance(x, Rational):
+            return is_rounding(x, short.places, full.value)
+        return bool(self.judge.equal(x, full.value))
+
+    def _tree(self, tree: Node) -> Typed:
+        if decimal := typed_decimal(tree):
+            return Typed(decimal.value, decimal.places, has_decimals=True)
+        if tree not in self.judge.evaluated:
+            self.judge.evaluated[tree] = self._evaluated(tree)
+        return self.judge.evaluated[tree]
+
+    def _evaluated(self, tree: Node) -> Typed:
+        value = evaluate(tree, self.scope, self.arithmetic)
+        if not isinstance(value, ENTRY_TYPES):
+            from markov_exact.marking.closed_forms import Written
+
+            value = Written(value)
+        decimals = any(isinstance(n, Number) and n.places is not None for n in nodes(tree))
+        return Typed(value, has_decimals=decimals)
+
+    def _float(self, x: float) -> Typed:
+        if isinf(x):
+            return Typed(Infinity(1 if x == inf else -1))
+        meant, decimal = read_float(x), self._tree(parse_entry(repr(x)))
+        return (
+            Typed(decimal.value, decimal.places, True, True)
+            if meant == decimal.value
+            else Typed(meant)
+        )
+
+    def _sympy(self, expression: Any, due: Entry | None) -> Typed:
+        import sympy
+
+        if isinstance(expression, sympy.Float) and expression._prec == sympy.Float(1.0)._prec:
+            return self._float(float(expression))
+        try:
+            value = read_scalar(expression)
+        except NotationError:
+            return self._text(sympy_text(expression), due)
+        if isinstance(expression, sympy.Float):
+            return self._text(str(expression), due)
+        if unknown := sorted(symbols_in(value) - self.scope.keys()):
+            raise unknown_name("symbol", unknown[0], self.scope)
+        return Typed(substituted(value, self.let), has_decimals=expression.has(sympy.Float))
+
+
+def sympy_text(expression: Any) -> str:
+    """What no scalar can hold goes through the grammar, and so keeps to its limits."""
+    import sympy
+
+    return str(
+        expression.xreplace({s: sympy.Symbol(symbol_name(s)) for s in expression.free_symbols})
+    )

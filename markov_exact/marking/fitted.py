@@ -1,0 +1,109 @@
+"""Mistakes whose value depends on the attempt: its order, its scale, and its digits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from markov_exact.algebra.entries import Entry
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.values import Value
+from markov_exact.marking.attempts import Attempt, Typed, is_modest
+from markov_exact.marking.comparing import Comparer
+from markov_exact.marking.judging import HALF, TEN, is_rounding, number
+
+MOST_STATES_TO_REORDER = 30
+MOST_TRIALS = 3000
+
+
+def is_truncated(typed: Typed, due: Entry) -> bool:
+    """Whether the due number's digits were cut off where they should have been rounded up."""
+    x, places = typed.value, typed.places
+    if places is None or not isinstance(x, Rational) or not x or is_rounding(x, places, due):
+        return False
+    near = number(due, abs(places))
+    return near is not None and near * x > 0 and 0 < (abs(near) - abs(x)) * TEN**places < 1
+
+
+def is_too_short(typed: Typed, due: Entry) -> bool:
+    """Whether a wrong entry is a right rounding after all, to fewer digits than are asked for."""
+    return (
+        isinstance(typed.value, Rational)
+        and is_rounding(typed.value, typed.places or 0, due)
+        and (typed.places is not None or abs(typed.value) >= 10)
+    )
+
+
+def other_order(
+    attempt: Attempt,
+    due: Value,
+    comparer: Comparer,
+    allowed: Callable[[Sequence[Label]], bool] = lambda _: True,
+) -> list[Label] | None:
+    """An order of the rows that gives the attempt, each start of which is `allowed`.
+
+    The columns of a square matrix move with its rows.
+    """
+    if not isinstance(due, Vector | Matrix) or len(due.labels) > MOST_STATES_TO_REORDER:
+        return None
+    labels, typed = due.labels, list(attempt)
+    is_square = isinstance(due, Matrix) and due.columns == labels
+    if len(typed) < len(labels) or (
+        is_square and any(len(attempt[s]) < len(labels) for s in typed)
+    ):
+        return None
+    trials = iter(range(MOST_TRIALS))
+
+    def fits(order: list[Label]) -> bool:
+        s, t = typed[len(order) - 1], order[-1]
+        if isinstance(due, Vector):
+            return comparer.matches(attempt[s], due[t])
+        if not is_square:
+            return comparer.matches(attempt[s], due.full_row(t))
+        return all(
+            comparer.matches(attempt[s][u], due[t, v])
+            and comparer.matches(attempt[u][s], due[v, t])
+            for u, v in zip(typed, order, strict=False)
+        )
+
+    def completed(order: list[Label]) -> list[Label] | None:
+        if len(order) == len(labels):
+            return order
+        for t in labels:
+            longer = [*order, t]
+            if (
+                t not in order
+                and next(trials, None) is not None
+                and allowed(longer)
+                and fits(longer)
+            ):
+                if found := completed(longer):
+                    return found
+        return None
+
+    return completed([])
+
+
+def other_scale(attempt: Attempt, due: Value, comparer: Comparer) -> Scalar | None:
+    """A factor other than 1 that turns a vector with two entries or more into the attempt."""
+    if not isinstance(due, Mapping) or len(attempt) < len([x for x in due.values() if x]):
+        return None
+    pairs: list[tuple[Any, Any]] = [(own, due[s]) for s, own in attempt.items()]
+    scalars = (x for own, y in pairs for x in (getattr(own, "value", None), y))
+    if not all(isinstance(x, Rational | Formula) and is_modest(x) for x in scalars):
+        return None
+    if len(weighty := [(own, y) for own, y in pairs if y]) < 2:
+        return None
+    for factor in _factors(weighty):
+        if factor and factor != 1 and all(comparer.matches(own, y * factor) for own, y in pairs):
+            return factor
+    return None
+
+
+def _factors(pairs: list[tuple[Any, Any]]) -> Iterator[Scalar]:
+    """Those that an exact entry gives, or else that make one entry a whole number as typed."""
+    for own, y in pairs:
+        if own.places is None or (own.value.q == 1 and abs(own.value) >= HALF):
+            yield own.value / y
+    yield Rational(len(pairs))

@@ -1,0 +1,108 @@
+"""Steps, slips and laws that several topics share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.linear import determinant, solve
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.marking.attempts import mapped
+from markov_exact.marking.steps import Law, Slip, Step, given, instead
+from markov_exact.questions.question import Result
+from markov_exact.solutions.blocks import Maths, Paragraph, say
+
+MOST_ITERATES, MOST_ITERATES_WITH_SYMBOLS, MOST_ITERATES_SHOWN = 200, 5, 20
+_ENTRIES_TO_ITERATE = 2000
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+
+
+def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Any) -> Step:
+    """A square matrix that is read off the model, perhaps by columns."""
+    words = say("you read {} by columns, so that each step goes backwards", Maths(name))
+    return given(name, M, Slip("transposed", words, lambda: M.transposed), *slips, **more)
+
+
+def identity_minus(M: Matrix, gamma: Scalar = ONE) -> Matrix:
+    return Matrix.identity(M.labels) - M * gamma
+
+
+def inverse(A: Matrix) -> Matrix:
+    return solve(A, Matrix.identity(A.labels))
+
+
+def inverse_step(name: str, of: str, slips: Iterable[Slip] = (), **more: Any) -> Step:
+    A = Maths(of)
+    one_by_one = say("you take 1 over each entry of {}, which is not the inverse matrix", A)
+    own = (
+        Slip("elementwise-inverse", one_by_one, lambda A: A.map(lambda x: 1 / x)),
+        Slip("elementwise-inverse", one_by_one, partial(mapped, leaf=reciprocal)),
+        Slip("missing-inverse", say("you use {} itself, and never invert it", A), lambda A: A),
+        Slip(
+            "missing-determinant",
+            say("you invert {} but do not divide by its determinant", A),
+            lambda A: inverse(A) * determinant(A),
+        ),
+    )
+    return Step(name, inverse, (of,), chain(own, slips), **more)
+
+
+def reciprocal(x: Scalar) -> Any:
+    return 1 / x if x else INFINITY
+
+
+def complement(words: Paragraph, value: Any) -> Slip:
+    """1 less each probability."""
+    return Slip("complement", words, lambda *_: mapped(value, lambda x: 1 - x))
+
+
+def fixed_point(equation: str, update: Callable[[Any], Any]) -> Law:
+    return Law(equation, lambda x: (x, update(x)))
+
+
+def adds_up(equation: str, total: Scalar = ONE) -> Law:
+    """That a vector, or each row of a matrix, adds up to `total`."""
+
+    def sides(x: Vector | Matrix) -> tuple[Any, Any]:
+        if isinstance(x, Matrix):
+            return x.row_sums(), Vector.constant(x.labels, total)
+        return x.total(), total
+
+    return Law(equation, sides)
+
+
+def indexed(letter: str, k: int) -> str:
+    return f"{letter}_{{{k}}}"
+
+
+def iterate_steps(
+    letter: str,
+    first: Any,
+    update: Callable[..., Any],
+    count: int = MOST_ITERATES_SHOWN,
+    needs: tuple[str, ...] = (),
+    slips: Sequence[Slip] = (),
+) -> Iterator[Step]:
+    """Iterates 0 to `count`. `update` takes the one before, and then the steps that it `needs`."""
+    yield given(indexed(letter, 0), first)
+    for k in range(1, count + 1):
+        yield Step(indexed(letter, k), update, (indexed(letter, k - 1), *needs), slips)
+
+
+def unconverged(
+    result: Result, method: Paragraph, first: Any, update: Callable[[Any], Any], starts: int = 1
+) -> Iterator[Slip]:
+    """Each iterate given as the limit. With many `starts` to try, each gets fewer."""
+    question, x = result.question, first
+    most = MOST_ITERATES_WITH_SYMBOLS if question.symbols else MOST_ITERATES
+    for k in range(1, 1 + min(most, _ENTRIES_TO_ITERATE // (starts * len(question.model.states)))):
+        x, before = update(x), x
+        if x == before:
+            return
+        which = f"the {_ORDINALS.split()[k - 1]} iterate" if k <= 10 else f"iterate {k}"
+        words = say("you stop at {} of {}, and take it for the limit", which, method)
+        yield instead("unconverged", words, x)

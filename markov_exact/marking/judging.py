@@ -1,0 +1,171 @@
+"""Whether one typed entry is the entry that is due: exactly, rounded, or not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
+from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.piecewise import Conditional
+from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.errors import MarkovError, QuestionError
+from markov_exact.marking.attempts import Typed
+from markov_exact.marking.layouts import squeezed
+from markov_exact.models.base import symbols_within
+from markov_exact.notation.printing import plain
+from markov_exact.questions.question import Question
+
+Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
+Point: TypeAlias = dict[str, Rational]
+
+TEN, HALF = Rational(10), Rational(1, 2)
+FEWEST_DIGITS = 2
+FLOAT_DIGITS = 17
+FLOAT_NOISE = TEN**-12
+POINTS = 12
+
+
+class Witness(NamedTuple):
+    """A point where two formulas differ, with their values there."""
+
+    point: Point
+    found: Any
+    due: Any
+    is_exact: bool = True
+
+
+class Judge:
+    """Compares under the conditions of one question. `digits` is what a decimal must show."""
+
+    def __init__(self, question: Question, digits: int | None = None) -> None:
+        if digits is not None and not (isinstance(digits, int) and 0 <= digits <= 1000):
+            raise QuestionError(f"Found digits={digits!r}; give a whole number from 0 to 1000.")
+        self.question, self.digits = question, max(digits or 0, FEWEST_DIGITS)
+        self._decided: dict[tuple[Entry, Entry], bool | None] = {}
+        self._spellings: dict[ClosedForm, frozenset[str]] = {}
+        self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
+
+    def status(self, typed: Typed, due: Entry) -> Status:
+        """`unreadable` stands for what is neither proved equal nor shown to differ."""
+        if (same := self.equal(typed.value, due)) is not False:
+            return "exact" if same else "unreadable"
+        return "rounded" if self.rounds(typed, due) else "wrong"
+
+    def equal(self, x: Entry, y: Entry) -> bool | None:
+        if not isinstance(x, ClosedForm) and not isinstance(y, ClosedForm):
+            return x == y
+        if x == y:
+            return True
+        if (x, y) not in self._decided:
+            from markov_exact.marking import cases, closed_forms
+
+            by_cases = isinstance(x, cases.Split) or isinstance(y, Conditional | cases.Split)
+            self._decided[x, y] = (
+                cases.compared(x, y, self)[0] if by_cases else closed_forms.decided(x, y, self)
+            )
+        return self._decided[x, y]
+
+    def spellings(self, x: ClosedForm) -> frozenset[str]:
+        """Each way in which we write x, without spaces."""
+        if x not in self._spellings:
+            printer = self.question.printer()
+            own = printer.text(x), printer.latex(x), plain(x, printer.domain), str(x.to_sympy())
+            self._spellings[x] = frozenset(map(squeezed, own))
+        return self._spellings[x]
+
+    def rounds(self, typed: Typed, due: Entry) -> bool:
+        """Whether this is the due number, correctly rounded and to enough digits."""
+        x, places = typed.value, typed.places
+        if places is None or not isinstance(x, Rational):
+            return False
+        digits = significant_digits(x, places)
+        if digits >= FLOAT_DIGITS - 1 or (typed.is_float and digits > 12):
+            # A computed float is right in all but its last few digits.
+            near = number(due, 20)
+            if near is not None and abs(x - near) <= FLOAT_NOISE * (abs(near) or 1):
+                return digits >= self.digits
+        lacking = self.digits - max(digits, places)
+        if not x or (lacking > 0 and not typed.is_float):
+            return False
+        return is_rounding(x, places + max(lacking, 0), due)
+
+    @cached_property
+    def whole(self) -> frozenset[str]:
+        """The symbols that stand for 0, 1, 2, ..."""
+        question = self.question
+        return symbols_within(
+            [question.args[p.name] for p in question.quantity.parameters if p.whole]
+        )
+
+    def points(self, *entries: Entry) -> Iterator[Point]:
+        """Values for the symbols of these entries that meet the conditions, simple ones first."""
+        names = sorted({name for x in entries for name in symbols_in(x)})
+        for point in self._points if names else [{}]:
+            if all(name in point for name in names):
+                yield {name: point[name] for name in names}
+
+    @cached_property
+    def _points(self) -> list[Point]:
+        question = self.question
+        found = question.domain.samples(POINTS, question.symbols | question.model.symbols)
+        counts = [*range(1, POINTS), 0] if self.whole else range(len(found))
+        return [
+            found[i % len(found)] | dict.fromkeys(self.whole, Rational(count))
+            for i, count in enumerate(counts if found else ())
+        ]
+
+    def witness(self, x: Entry, y: Entry) -> Witness | None:
+        if isinstance(x, ClosedForm) or isinstance(y, ClosedForm):
+            from markov_exact.marking import cases, closed_forms
+
+            if isinstance(x, cases.Split) or isinstance(y, Conditional | cases.Split):
+                return cases.compared(x, y, self)[1]
+            return closed_forms.differing_point(x, y, self)
+        for point in self.points(x, y):
+            try:
+                a, b = (z if isinstance(z, Infinity) else substitute(z, point) for z in (x, y))
+            except (ZeroDivisionError, MarkovError):
+                continue
+            if a != b:
+                return Witness(point, a, b)
+        return None
+
+
+def significant_digits(x: Rational, places: int) -> int:
+    return len(str(abs(x) * TEN**places).lstrip("0"))
+
+
+def number(x: Entry, digits: int) -> Rational | None:
+    """The entry itself if it is a fraction, else one very near it; None unless it is a number."""
+    if isinstance(x, Rational):
+        return x
+    return None if isinstance(x, Infinity) or symbols_in(x) else _near(x, 50 * (1 + digits // 30))
+
+
+@lru_cache(maxsize=4096)
+def _near(x: Scalar | ClosedForm, digits: int) -> Rational | None:
+    if not isinstance(x, ClosedForm):
+        return approximate(x, 4 * digits)
+    from markov_exact.marking.closed_forms import value_at
+
+    return value_at(x, {}, digits)
+
+
+def is_rounding(x: Rational, places: int, due: Entry) -> bool:
+    """Whether `due` rounds to x. A half may go away from 0, or to the even digit."""
+    if (near := number(due, min(x.height_bits() // 3 + abs(places), 1000))) is None:
+        return False
+    scale = TEN**places
+    gap = abs(x - near) * scale
+    return gap < HALF or (gap == HALF and (abs(x) > abs(near) or (x * scale).p % 2 == 0))
+
+
+def rounded_to(x: Entry, places: int) -> Entry:
+    """x as a student would round it; a formula stays as it is."""
+    if (near := number(x, places)) is None:
+        return x
+    return (
+        Rational((abs(near) * TEN**places + HALF).floor() * (-1 if near < 0 else 1)) / TEN**places
+    )

@@ -1,0 +1,166 @@
+"""How a whole answer is laid out as text: tables, `name: value` pairs and lists.
+
+Only text is cut here. What the pieces mean is for `reading` to say.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable
+
+from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
+from markov_exact.notation.splitting import groups, outside
+
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{\w+\*?\}")
+_QUOTED = re.compile(r"""(?<![\w)\]}.^'])(?:"[^"\n]*"|'[^'\n]*')""")
+_TIDYING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\r\n?", "\n"),
+        (r"(?m)^ *[┌└]─+[┐┘]$|│", ""),
+        (r"(?s)(?:\nfor |\s*This holds for |\\qquad (?=[^=]*(?:<|>|\\[lgn]e\b))).*", ""),
+        (r"\\\\(?:\[[-0-9.]+(?:pt|ex|em|mm)\])?", "\0"),
+        (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline)(?![A-Za-z])", ""),
+        (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
+        (r"\\[,;:! ]|\\q?quad", " "),
+        (r"\\approx", "≈"),
+        (r"\\(?:to|mapsto|rightarrow)(?![A-Za-z])|-+>|=>|↦", "→"),
+        (r"(?<!\\)&\s*(?=[=≈])", ""),
+        (r"\\(?:begin|end)\{(?:aligned|align\*?|gathered)\}", ""),
+    )
+]
+_ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}", re.DOTALL)
+_FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
+_JOINT = re.compile(r"==?|[:≈→]")
+_HEAD = re.compile(
+    r"(?:\\?[^\W\d]+|\{#*\})+[0-9*']*(?:[_^](?:\{#*\}|\(#*\)|\\?\w+|\*))*(?:\(#*\)|\[#*\])?"
+)
+
+
+def tidied(text: str) -> str:
+    """The text without what only serves the eye, nor a closing line of conditions."""
+    require_at_most(len(text), MOST_CHARACTERS, "characters")
+    text = text.replace("\0", " ")
+    for pattern, replacement in _TIDYING:
+        text = pattern.sub(replacement, text)
+    text = text.replace("\0", "\\\\" if "\\begin" in text else "\n")
+    return textwrap.dedent(text).strip("\n").rstrip()
+
+
+def squeezed(text: str) -> str:
+    return "".join(tidied(text).split())
+
+
+def masked(text: str) -> str:
+    """The text with what is inside brackets, quotes and environments blanked out."""
+    text = _QUOTED.sub(lambda m: "#" * len(m[0]), text)
+    if "\\" in text:
+        text = _ENVIRONMENT.sub(
+            lambda m: "(".ljust(len(m[0]), "#") if m[1] == "begin" else ")".rjust(len(m[0]), "#"),
+            text,
+        )
+    return outside(text)
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The stripped parts between the separators that lie outside all brackets."""
+    parts, done = [], 0
+    for match in re.finditer(separator, masked(text)):
+        parts.append(text[done : match.start()])
+        done = match.end()
+    return [part.strip() for part in (*parts, text[done:])]
+
+
+def opened(text: str) -> str | None:
+    """What is inside the one bracket that encloses the text, if there is one."""
+    text = text.strip().removesuffix(".")
+    if text.startswith("\\{") and text.endswith("\\}"):
+        text = text[1:-2] + "}"
+    whole = text[:1] + text[-1:] in ("()", "[]", "{}") and groups(masked(text)) == [(0, len(text))]
+    return text[1:-1].strip() if whole else None
+
+
+def factored(text: str) -> tuple[str, str] | None:
+    """The factor that is written once in front of a labelled table, and that table."""
+    match = _FACTOR.fullmatch(text) if "×\n" in text or "\\times \\begin" in text else None
+    return (match[1], textwrap.dedent(match[2])) if match else None
+
+
+def is_head(text: str) -> bool:
+    """Whether this names a quantity, as `V`, `h_1` and `P^π(s, t)` do."""
+    return len(text) < 100 and " " not in (shape := masked(text)) and bool(_is_head(shape))
+
+
+def _is_head(shape: str) -> re.Match[str] | None:
+    return _HEAD.fullmatch(re.sub(r"[^\W\d]+", "x", shape))
+
+
+def headless(text: str) -> str | None:
+    """What follows an opening such as `V =` or `recurrent classes:`."""
+    head = re.match(r"(?:[^\W\d]|\\)[^=:≈,;\n]*[=:≈]", masked(text))
+    return tidied(text[head.end() :]) if head else None
+
+
+def grid(text: str) -> tuple[list[list[str]], bool]:
+    """The cells of a table, and whether more than single spaces or commas part them."""
+    if array := _ARRAY.fullmatch(text.strip()):
+        return [split(line, r"(?<!\\)&") for line in split(array[1], r"\\\\") if line], True
+    lines = [line for line in text.split("\n") if line.strip(" \t|:-+")]
+    if all(line.lstrip().startswith("|") for line in lines):
+        return [split(line.strip()[1:].removesuffix("|"), r"(?<!\\)\|") for line in lines], True
+    rows = [
+        re.split(r"\s{2,}|\t", re.sub(r" +(?=[≈=] )|(?<=;) +", " ", line.strip())) for line in lines
+    ]
+    if rows and all(len(row) > 1 for row in rows[len(rows) > 1 :]):
+        return rows, True
+    return [split(line.strip(), r"\s*,\s*|\s+") for line in lines], False
+
+
+def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
+    """Each key with the text after its `:`, `=` or arrow; empty unless a key opens the text.
+
+    >>> pairs("a: 1, 2; h(b) = h(c) = 1/2 ≈ 0.5", {"a", "h(b)", "h(c)"}.__contains__)
+    [('a', '1, 2'), ('h(b)', '1/2 ≈ 0.5'), ('h(c)', '1/2 ≈ 0.5')]
+    """
+    shape = masked(text)
+    if "\n " in shape:  # indented lines belong to the key above them
+        shape = (
+            re.sub(r"(?m)(?<=\n) .*", lambda m: "#" * len(m[0]), shape)
+            if (shape.partition("\n")[0].endswith(":"))
+            else shape
+        )
+    found: list[tuple[int, int, int]] = []  # where a key starts and ends, and its value starts
+    previous = 0
+    for joint in _JOINT.finditer(shape):
+        end = joint.start()
+        before = shape[previous:end]
+        start = previous + max(map(before.rfind, ",;\n")) + 1
+        chained = bool(previous) and start == previous
+        word = start + shape[start:end].rstrip().rfind(" ") + 1
+        for at in (start, word) if previous else (0,):
+            key = text[at:end].strip()
+            if at == start and chained:
+                fits = bool(re.search(r"[(\[_]", key)) and is_head(key)
+            else:
+                fits = at == start or not previous or joint[0] != "=" or not key[:1].isdigit()
+            if fits and is_key(key):
+                found.append((at, end, joint.end()))
+                break
+        if not found:
+            return []
+        previous = joint.end()
+    result, value, stop = [], "", len(text)
+    for start, end, after in reversed(found):
+        own = re.sub(r"(?:[,;.]|\band)\Z", "", text[after:stop].rstrip()).rstrip(" ,")
+        shared = not own.strip() and not shape[after:stop].strip(" ")
+        value = value if shared else textwrap.dedent(own).strip("\n")
+        result.append((text[start:end].strip(), value))
+        stop = start
+    return result[::-1]
+
+
+def items(text: str) -> list[str]:
+    """The items of a list without its brackets."""
+    parts = split(text, r"[,;|\n→∪]|\s(?:and|or)\s|(?<=[)\]}])\s*(?=\\?[(\[{])(?<!\})|(?<=\})\s+")
+    return [part for part in parts if part]

@@ -1,0 +1,250 @@
+"""One question, prepared once to mark any number of attempts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.values import Place, Value
+from markov_exact.errors import MarkovError, NotationError, QuestionError
+from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
+from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
+from markov_exact.marking.diagnosis import Catalogue, Mistake, breach
+from markov_exact.marking.judging import Judge, rounded_to
+from markov_exact.marking.naming import index_of
+from markov_exact.marking.reading import AttemptReader
+from markov_exact.marking.steps import Step
+from markov_exact.marking.verdict import Carried, Verdict
+from markov_exact.marking.working import NO_RESULT, Working, plain_name
+from markov_exact.models.reader import read_choice
+from markov_exact.notation.complaints import ShapeError
+from markov_exact.questions.question import Result
+
+
+class Marker:
+    """`digits` is how many a decimal must show. With `entry`, only that part is asked for.
+
+    With `orientation="columns"`, students write each matrix transposed.
+    """
+
+    def __init__(
+        self,
+        result: Result,
+        *,
+        digits: int | None = None,
+        entry: object = None,
+        orientation: str = "rows",
+    ) -> None:
+        self.question = result.question
+        self.judge = Judge(result.question, digits)
+        self.working = Working(result)
+        self.catalogue = Catalogue(self.working)
+        self.place = () if entry is None else _place(result.value, entry)
+        self.by_columns = read_choice(orientation, ("rows", "columns"), "orientation") != "rows"
+
+    @property
+    def steps(self) -> dict[str, Value]:
+        """The steps of the working that may be checked, with their true values."""
+        true = {plain_name(name): self.working.true(name) for name in self.working.steps}
+        return {name: value for name, value in true.items() if value is not None}
+
+    def check(
+        self,
+        attempt: object = None,
+        *,
+        working: Mapping[str, object] | None = None,
+        earlier: Iterable[Verdict] = (),
+        hint: bool = False,
+    ) -> Verdict:
+        """The verdict on an answer, on named steps of its working, or on both.
+
+        `earlier` holds the same student's verdicts on other parts of the problem. Their numbers
+        are followed through wherever this question has the same step with the same true value.
+        """
+        before = [own for verdict in earlier for own in verdict.steps.values() or [verdict]]
+        if working:
+            verdict = self._with_working(attempt, working, before)
+        else:
+            verdict = self._step(self.working.steps[self.working.last], attempt, before)
+        return verdict.as_hint() if hint else verdict
+
+    def traps(self) -> dict[str, bool]:
+        """For each mistake that can be made here, whether it would be marked wrong.
+
+        The student is taken to make it in its commonest form, and to round as far as is allowed.
+        """
+        step = self.working.steps[self.working.last]
+        found: dict[str, bool] = {}
+        for variant in self.catalogue.variants(step.name):
+            if variant.code not in found:
+                value = part_at(variant.value, self.place)
+                found[variant.code] = not any(
+                    self._is_right(step, self._placed(mapped(value, typed)))
+                    for typed in (Typed, self._as_decimal)
+                )
+        return found
+
+    def _as_decimal(self, x: Any) -> Typed:
+        places = self.judge.digits
+        return Typed(rounded_to(x, places), places)
+
+    def _is_right(self, step: Step, attempt: Attempt) -> bool:
+        return worst(f.status for f in self._findings(step, _plain(attempt))) in RIGHT
+
+    def _with_working(
+        self, attempt: object, working: Mapping[str, object], before: list[Verdict]
+    ) -> Verdict:
+        given: dict[str, object] = {} if attempt is None else {self.working.last: attempt}
+        unknown: dict[str, Verdict] = {}
+        for name, data in working.items():
+            try:
+                own = self.working.named(name).name
+                if own in given:
+                    raise NotationError(f"{plain_name(own)} is given twice; keep one.")
+                given[own] = data
+            except MarkovError as error:
+                key = str(name)[:40]
+                unknown[f"{key}?"] = Verdict(self.question, "", "unreadable", reason=str(error))
+        steps: dict[str, Verdict] = {}
+        for name, step in self.working.steps.items():
+            if name in given:
+                steps[plain_name(name)] = self._step(step, given[name], [*before, *steps.values()])
+        steps |= unknown
+        status = worst(step.status for step in steps.values())
+        return Verdict(self.question, self.working.last, status, steps=steps)
+
+    def _step(self, step: Step, data: object, before: Sequence[Verdict]) -> Verdict:
+        verdict = Verdict(self.question, step.name, "unreadable")
+        if (true := self.working.true(step.name)) is None:
+            return replace(verdict, reason="This step has no value on this model; leave it out.")
+        try:
+            attempt = self._read(step, data, true)
+        except MarkovError as error:
+            if isinstance(error, ShapeError) and (found := self._lookalike(step, data)):
+                return replace(verdict, status="wrong", diagnoses=(found,), reason=str(error))
+            return replace(verdict, reason=str(error))
+        findings = tuple(map(self._witnessed, self._findings(step, attempt)))
+        verdict = replace(verdict, status=worst(f.status for f in findings), findings=findings)
+        is_whole = all(f.found is not None or f.status == "exact" for f in findings)
+        if is_whole and not self._place_in(step):
+            with suppress(*NO_RESULT):
+                verdict = replace(
+                    verdict, carried=Carried(step.name, true, value_of(attempt, true))
+                )
+        if verdict.status != "wrong":
+            return verdict
+        comparer = Comparer(self.judge, step.order)
+        wrong = [f for f in findings if f.status == "wrong"]
+        mistakes = tuple(self.catalogue.mistakes(step, attempt, wrong, comparer))
+        sources = self._sources(step, attempt, mistakes, before) if is_whole else ()
+        unexplained = verdict.carried and not (mistakes or sources)
+        broken = breach(step, attempt, true) if unexplained else None
+        return replace(verdict, diagnoses=mistakes, follows_from=sources, breach=broken)
+
+    def _place_in(self, step: Step) -> Place:
+        return self.place if step.name == self.working.last else ()
+
+    def _placed(self, part: Attempt) -> Attempt:
+        for key in reversed(self.place):
+            part = {key: part}
+        return part
+
+    def _read(self, step: Step, data: object, true: Value) -> Attempt:
+        if data is None:
+            raise NotationError("Nothing is written here.")
+        if self._place_in(step):
+            due = part_at(true, self.place)
+            return self._placed(AttemptReader(self.judge, due).read(data, due))
+        if self.by_columns and isinstance(true, Matrix):
+            return flipped(AttemptReader(self.judge, true).read(data, true.transposed))
+        return AttemptReader(self.judge, true).read(data, true)
+
+    def _findings(self, step: Step, attempt: Attempt) -> Iterator[Finding]:
+        comparer, place = Comparer(self.judge, step.order), self._place_in(step)
+        due = self.working.true(step.name)
+        if step.nearest:
+            with suppress(*NO_RESULT):
+                due = step.nearest(attempt, comparer)
+        return comparer.findings(part_at(attempt, place), part_at(due, place), place)
+
+    def _witnessed(self, f: Finding) -> Finding:
+        """A formula is called wrong along with a point that shows it."""
+        if f.status != "wrong" or not (
+            isinstance(f.found, Typed) and isinstance(f.due, ENTRY_TYPES)
+        ):
+            return f
+        if not (symbols_in(f.found.value) or symbols_in(f.due)):
+            return f
+        return replace(f, witness=self.judge.witness(f.found.value, f.due))
+
+    def _lookalike(self, step: Step, data: object) -> Mistake | None:
+        """The mistake that gives an attempt of the wrong shape."""
+        for variant in () if self._place_in(step) else self.catalogue.lookalikes(step.name):
+            with suppress(MarkovError):
+                attempt = self._read(step, data, variant.value)
+                if Comparer(self.judge).status(attempt, variant.value) in RIGHT:
+                    return Mistake(variant.code, variant.words)
+        return None
+
+    def _sources(
+        self, step: Step, attempt: Attempt, mistakes: Sequence[Mistake], before: Sequence[Verdict]
+    ) -> tuple[str, ...]:
+        """The student's earlier steps from which this wrong one follows."""
+        if not before:
+            return ()
+        working, comparer = self.working, Comparer(self.judge, step.order)
+        needed = working.before(step.name)
+        own = {
+            c.name: verdict
+            for verdict in before
+            if (c := verdict.carried) and c.name in needed and c.true == working.true(c.name)
+        }
+        wrong = {name: verdict for name, verdict in own.items() if not verdict}
+        inexact = [name for name, verdict in own.items() if verdict.status != "exact"]
+        # The student may have gone on with more digits than were written down.
+        for used in (inexact, list(wrong)):
+            values = {
+                name: c.own if name in used else c.true
+                for name, v in own.items()
+                if (c := v.carried)
+            }
+            follows = working.following(step.name, values) if used else None
+            if follows is not None and comparer.matches(attempt, follows):
+                return tuple(wrong or inexact)
+        made = [mistake.words for mistake in mistakes if not mistake.places]
+        return tuple(
+            name
+            for name, v in wrong.items()
+            if any(m.words in made and not m.places for m in v.diagnoses)
+        )
+
+
+def _plain(attempt: Attempt) -> Attempt:
+    parts = parts_of(attempt)
+    return attempt if parts is None else {key: _plain(part) for key, part in parts.items()}
+
+
+def _place(value: Value, entry: object) -> Place:
+    """The place that a state, or a pair such as (row, column), names."""
+    if (parts := parts_of(value)) is None:
+        raise QuestionError(f"There is no entry '{entry}' in a single value.")
+    names = index_of(parts)
+    if found := names.find(entry):
+        return found
+    if isinstance(entry, tuple | list) and entry:
+        (first,) = _place(value, entry[0])
+        return (
+            first,
+            *(
+                _place(parts[first], entry[1:])
+                if entry[2:]
+                else _place(parts[first], entry[1])
+                if entry[1:]
+                else ()
+            ),
+        )
+    raise names.missing(entry, "entry")

@@ -1,0 +1,102 @@
+"""States and actions as a student writes them: `sun`, `"Sun"`, `\\text{sun}`, `V(sun)`, `π_sun`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.values import Group, Place
+from markov_exact.errors import UnknownNameError, unknown_name
+from markov_exact.marking.layouts import is_head, masked, opened, split
+from markov_exact.notation.labels import label_latex, label_text
+from markov_exact.notation.names import FONTS, plain_letters
+
+_LONGEST = 500
+_MARKUP = re.compile(rf"""{FONTS}|[\\{{}}$'"`\s]""")
+
+
+def folded(text: str) -> str:
+    """The text without spaces, quotes and LaTeX's markup."""
+    return _MARKUP.sub("", plain_letters(text))
+
+
+class Index:
+    """Labels by their spellings. A loose spelling that two labels share finds neither."""
+
+    def __init__(self, labels: tuple[Label, ...]) -> None:
+        self.labels = labels
+        self._exact: dict[object, Label] = {str(x): x for x in labels} | {x: x for x in labels}
+        self._loose: dict[tuple[bool, str], set[Label]] = {}
+        for label in labels:
+            for text in (str(label), label_text(label), label_latex(label), json.dumps(str(label))):
+                self._exact.setdefault(text, label)
+                for spelling in _spellings(text, isinstance(label, Group)):
+                    self._loose.setdefault(spelling, set()).add(label)
+
+    def find(self, name: object) -> Place:
+        """The label in a tuple, which is empty if there is none."""
+        if isinstance(name, Hashable) and name in self._exact:
+            return (self._exact[name],)
+        if len(text := str(name).strip()) < _LONGEST:
+            if text in self._exact:
+                return (self._exact[text],)
+            for spelling in _spellings(text, "{" in text):
+                if len(found := self._loose.get(spelling, ())) == 1:
+                    return tuple(found)
+        return ()
+
+    def missing(self, name: object, kind: str) -> UnknownNameError:
+        return unknown_name(kind, label_text(str(name)[:40]), self.labels)
+
+
+def _spellings(text: str, is_set: bool) -> list[tuple[bool, str]]:
+    loose = folded(text)
+    found = [(True, loose), (False, loose.casefold())] if loose else []
+    return found + [(True, ",".join(sorted(loose.split(","))))] * is_set
+
+
+def index_of(labels: Iterable[Label]) -> Index:
+    labels = tuple(labels)
+    return _index_of(labels, tuple(map(repr, labels)))
+
+
+@lru_cache(maxsize=256)
+def _index_of(labels: tuple[Label, ...], _as_written: tuple[str, ...]) -> Index:
+    return Index(labels)  # 1 and True are equal, but are written differently
+
+
+def place_of(key: object, rows: Index, columns: Index | None) -> Place:
+    """The row, or the row and column, that a key names; empty if it names neither."""
+    if found := rows.find(key):
+        return found
+    if isinstance(key, tuple) and len(key) == 2 and columns:
+        return _both(key[0], key[1], rows, columns)
+    for text in _arguments(key) if isinstance(key, str) and len(key) < _LONGEST else ():
+        if found := rows.find(text):
+            return found
+        parts = split(text, ",") if "," in text else list(text)
+        if columns and len(parts) == 2 and (found := _both(parts[0], parts[1], rows, columns)):
+            return found
+    return ()
+
+
+def _both(row: object, column: object, rows: Index, columns: Index) -> Place:
+    found = rows.find(row) + columns.find(column)
+    return found if len(found) == 2 else ()
+
+
+def _arguments(key: str) -> Iterator[str]:
+    """What stands in the brackets or the subscript of `V(s)`, `N[s, t]`, `h_s` or `π1`."""
+    key = plain_letters(key).strip()
+    shape = masked(key)
+    if bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
+        if not bracket.start() or is_head(key[: bracket.start()].strip()):
+            yield key[bracket.start() + 1 : -1]
+    elif "_" in shape and is_head(key):
+        below = key[shape.index("_") + 1 :]
+        yield opened(below) or below
+    elif numbered := re.fullmatch(r"\\?[^\W\d]+([0-9]+)", key):
+        yield numbered[1]

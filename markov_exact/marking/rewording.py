@@ -1,0 +1,142 @@
+"""Mistakes that answer another question. Each applies to any quantity whose model allows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from markov_exact.algebra.entries import ClosedForm
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Formula, symbols_of
+from markov_exact.marking.attempts import mapped
+from markov_exact.models.chains import WebGraph
+from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, Rewards
+from markov_exact.questions.question import Question, Result
+from markov_exact.solutions.blocks import Paragraph, say
+
+MOST_MIXTURES = 8
+Rewording = tuple[str, Paragraph, Callable[[], Result]]
+
+
+def rewordings(result: Result) -> Iterator[Rewording]:
+    """The code, the words and the result of each."""
+    question = result.question
+    model = question.model
+
+    def of_model(**changes: Any) -> Callable[[], Result]:
+        return lambda: replace(question, model=replace(model, **changes)).solve()
+
+    yield from _one_step_off(result)
+    if isinstance(model, WebGraph):
+        yield (
+            "transposed",
+            say("you follow each link backwards"),
+            of_model(links=model.links.transposed),
+        )
+        yield (
+            "forgot-damping",
+            say("the surfer never jumps, as with damping 1"),
+            of_model(damping=ONE),
+        )
+        words = say("you jump with the damping {}, and follow a link otherwise", model.damping)
+        yield "complement", words, of_model(damping=1 - model.damping)
+    if question.args.get("avoid"):
+        words = say("the chain may pass through {} on its way", list(question.args["avoid"]))
+        yield "ignored-avoid", words, _asked(question, avoid=None)
+    if not isinstance(model, RewardProcess | DecisionProcess) or question.subject is not model:
+        return
+    if model.gamma != 1:
+        words = say("you leave out the discount {}, as if it were 1", model.gamma)
+        yield "forgot-discount", words, of_model(gamma=ONE)
+    if isinstance(model, RewardProcess):
+        entering, moved = model.rewards.entering, of_model(rewards=_moved(model.rewards, model))
+    else:
+        entering = any(own.entering for own in model.rewards.values())
+        moved = of_model(rewards={a: _moved(own, model) for a, own in model.rewards.items()})
+    if entering:
+        yield (
+            "reward-on-leaving",
+            say("a state pays when it is left; here it pays on entering"),
+            moved,
+        )
+    else:
+        yield (
+            "reward-on-entering",
+            say("a state pays when it is entered; here it pays on leaving"),
+            moved,
+        )
+    if isinstance(model, DecisionProcess):
+        words = say("you maximise the costs" if model.minimize else "you minimise the rewards")
+        yield "wrong-direction", words, of_model(minimize=not model.minimize)
+        if isinstance(policy := question.args.get("policy"), Matrix):
+            for words, other in mixed_wrongly(model, policy):
+                yield "policy-mixed-wrongly", words, _asked(question, policy=other)
+
+
+def _asked(question: Question, **args: Any) -> Callable[[], Result]:
+    return replace(question, args={**question.args, **args}).solve
+
+
+def _moved(rewards: Rewards, model: RewardProcess | DecisionProcess) -> Rewards:
+    return Rewards(rewards.by_state.on(model.states), rewards.by_move, not rewards.entering)
+
+
+def _one_step_off(result: Result) -> Iterator[Rewording]:
+    question = result.question
+    for parameter in question.quantity.parameters:
+        count = question.args[parameter.name]
+        for by, word in ((-1, "few"), (1, "many")):
+            if parameter.name in ("steps", "horizon", "sweeps") and isinstance(count, int):
+                if count + by >= 0:
+                    words = say(
+                        "you take one step too {}: {} in place of {}", word, count + by, count
+                    )
+                    yield "off-by-one-step", words, _asked(question, **{parameter.name: count + by})
+            elif parameter.whole and isinstance(count, Formula):
+                words = say("you take one step too {}: {} in place of {}", word, count + by, count)
+                yield "off-by-one-step", words, _shifted(result, min(symbols_of(count)), by)
+
+
+def _shifted(result: Result, name: str, by: int) -> Callable[[], Result]:
+    from markov_exact.algebra.functions import substitute
+    from markov_exact.algebra.scalars import symbol
+    from markov_exact.marking.closed_forms import Shifted
+
+    def later(x: Any) -> Any:
+        if isinstance(x, Formula):
+            return substitute(x, {name: symbol(name) + by})
+        return Shifted(x, name, by) if isinstance(x, ClosedForm) else x
+
+    return lambda: replace(result, value=mapped(result.value, later))
+
+
+def mixed_wrongly(mdp: DecisionProcess, policy: Policy) -> Iterator[tuple[Paragraph, Policy]]:
+    """The policies that come of mixing the actions with the wrong probabilities."""
+
+    def with_rows(row: Callable[[Any, list[Any]], Any]) -> Policy:
+        return Matrix({s: row(s, own) for s, own in mdp.choices.items()}, mdp.actions)
+
+    def as_in(source: Any) -> Policy:
+        weights = policy.row(source)
+        return with_rows(lambda s, own: weights if weights.keys() <= set(own) else policy.row(s))
+
+    found = {}
+    for s in islice((s for s, own in mdp.choices.items() if len(own) > 1), 50):
+        words = say("you mix the actions in every state with the probabilities of {}", s)
+        found.setdefault(frozenset(policy.row(s).items()), (words, s))
+    others = [(words, as_in(s)) for words, s in islice(found.values(), MOST_MIXTURES)]
+    others += [
+        (
+            say("you give each action the same weight"),
+            with_rows(lambda s, own: Vector.constant(own, ONE / len(own))),
+        ),
+        (
+            say("you swap the probabilities of the actions"),
+            with_rows(
+                lambda s, own: {a: policy[s, b] for a, b in zip(own, own[::-1], strict=True)}
+            ),
+        ),
+    ]
+    return ((words, other) for words, other in others if other != policy)

@@ -1,0 +1,109 @@
+"""How a quantity is worked by hand: named steps, each a formula in earlier ones, with its slips.
+
+A module in `topics/` declares them; the last step is the answer.
+
+    @worked("absorption_time")
+    def absorption_time(result: Result) -> Iterator[Step]: ...
+
+A quantity that none declares is one step, and still gets the slips of `rewording` and `fitted`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any, NamedTuple
+
+from markov_exact.algebra.values import Value
+from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.comparing import Comparer, Order
+from markov_exact.questions.question import Result
+from markov_exact.solutions.blocks import Paragraph
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    """A mistake in one step. `make` takes what the step needs, and gives the mistaken value.
+
+    `words` finish the sentence "Your answer is what you get if ...". A `local` slip can be made
+    in some entries and not in others.
+    """
+
+    code: str
+    words: Paragraph
+    make: Callable[..., Any]
+    local: bool = False
+
+
+class Law(NamedTuple):
+    """An equation, in the markup of `Maths`, with its two sides for any value of a step."""
+
+    equation: str
+    sides: Callable[[Any], tuple[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Step:
+    """`name` is in the markup of `Maths`; a student may also call the step by its `aliases`.
+
+    Where several answers are right, `nearest` gives the one to hold an attempt against.
+    It `is_scaled` if its last move is to make the entries add up to 1.
+    """
+
+    name: str
+    formula: Callable[..., Any]
+    needs: tuple[str, ...] = ()
+    slips: Iterable[Slip] = ()
+    laws: Sequence[Law] = ()
+    aliases: tuple[str, ...] = ()
+    order: Order = None
+    nearest: Callable[[Attempt, Comparer], Value] | None = None
+    is_scaled: bool = False
+
+
+def given(name: str, value: Any, *slips: Slip, **more: Any) -> Step:
+    """A step that is read off the model."""
+    return Step(name, lambda: value, (), slips, **more)
+
+
+def instead(code: str, words: Paragraph, value: Any, local: bool = False) -> Slip:
+    """A slip whose value is known already."""
+    return Slip(code, words, lambda *_: value, local)
+
+
+Recipe = Callable[[Result], Iterable[Step]]
+_RECIPES: dict[str, Recipe] = {}
+
+
+def worked(*quantities: str) -> Callable[[Recipe], Recipe]:
+    def register(recipe: Recipe) -> Recipe:
+        _RECIPES.update(dict.fromkeys(quantities, recipe))
+        return recipe
+
+    return register
+
+
+def recipes() -> dict[str, Recipe]:
+    _discover()
+    return _RECIPES
+
+
+def steps_of(result: Result) -> list[Step]:
+    """A recipe that yields nothing leaves the answer as one step."""
+    recipe = recipes().get(result.question.quantity.name)
+    return list(recipe(result) if recipe else ()) or [answer(result)]
+
+
+def answer(result: Result, *slips: Slip, name: str = "answer", **more: Any) -> Step:
+    """The answer as a step that needs no other."""
+    return given(name, result.value, *slips, **more)
+
+
+@cache
+def _discover() -> None:
+    package = import_module("markov_exact.marking.topics")
+    for module in iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{module.name}")

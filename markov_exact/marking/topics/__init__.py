@@ -1,0 +1,1 @@
+"""How each quantity is worked by hand, and what goes wrong. Every module here is discovered."""

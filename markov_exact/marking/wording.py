@@ -1,0 +1,288 @@
+"""A verdict in words, as a document, and as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity, symbols_in
+from markov_exact.algebra.scalars import Rational, symbol
+from markov_exact.algebra.values import Place
+from markov_exact.marking.attempts import Attempt, Typed, is_modest, mapped
+from markov_exact.marking.codes import KINDS
+from markov_exact.marking.comparing import RIGHT, Finding
+from markov_exact.marking.diagnosis import Breach, Mistake
+from markov_exact.marking.judging import Witness, rounded_to
+from markov_exact.marking.verdict import Verdict
+from markov_exact.notation.labels import label_text
+from markov_exact.notation.printing import Printer, plain
+from markov_exact.notation.values import flat_value, is_flat, value_data
+from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, joined, say, table
+from markov_exact.solutions.document import Document
+from markov_exact.solutions.phrases import counted
+
+MOST_ROWS = 12
+PLACES = 4
+_MARKS = {
+    "exact": "right",
+    "rounded": "right, rounded",
+    "wrong": "wrong",
+    "unreadable": "not judged",
+}
+
+
+def document(verdict: Verdict) -> Document:
+    blocks = _working(verdict) if verdict.steps else _blocks(verdict)
+    return Document("", tuple(blocks), verdict.question.printer(PLACES))
+
+
+def summary(verdict: Verdict) -> str:
+    """The sentences of the document on one line."""
+    whole = document(verdict)
+    sentences = tuple(
+        say("{}:", b.words) if isinstance(b, Heading) else b
+        for b in whole.blocks
+        if isinstance(b, Paragraph | Heading)
+    )
+    return " ".join(str(Document("", sentences, whole.printer)).split())
+
+
+def _working(verdict: Verdict) -> Iterator[Block]:
+    steps = verdict.steps
+    earned = sum(step.score for step in steps.values())
+    score = say("Score: {} of {}.", earned, len(steps))
+    if first := verdict.first_wrong:
+        yield say("**Wrong.** The first wrong step is {}.", _title(first, steps[first])) + score
+    elif verdict:
+        yield say("**Right.** Every step holds.") + score
+    else:
+        yield say("**Not judged.** Some of the working needs a person to look at it.") + score
+    yield table(
+        ["step", "verdict"], ([_title(name, step), _mark(step)] for name, step in steps.items())
+    )
+    for name, step in steps.items():
+        if not step:
+            yield Heading(f"Step {name}" if name != "answer" else "The answer")
+            yield from _blocks(step)
+
+
+def _title(name: str, step: Verdict) -> Any:
+    return Maths(step.name) if step.name not in ("", "answer") else name
+
+
+def _mark(step: Verdict) -> Any:
+    if step.follows_from:
+        return say("wrong, but follows from your {}", [*map(Maths, step.follows_from)])
+    return _MARKS[step.status]
+
+
+def _blocks(verdict: Verdict) -> Iterator[Block]:
+    if verdict:
+        yield _right(verdict)
+    elif verdict.status == "unreadable":
+        yield say("**Not judged.**") + _doubt(verdict)
+    else:
+        wrong = [f for f in verdict.findings if f.status == "wrong"]
+        yield say("**Wrong.**") + _where(verdict, wrong)
+        if wrong and not verdict.is_hint and wrong[0].place:
+            yield from _entries(wrong)
+        if witnessed := next((f for f in wrong if f.witness), None):
+            yield _witness(witnessed.place, witnessed.witness)  # type: ignore[arg-type]
+        yield from _why(verdict)
+
+
+def _right(verdict: Verdict) -> Paragraph:
+    if verdict.status == "rounded":
+        return say("**Right**, and correctly rounded.")
+    return say("**Right**, and exact.")
+
+
+def _doubt(verdict: Verdict) -> Paragraph:
+    if verdict.reason:
+        return say("{}", verdict.reason)
+    open_ = [f for f in verdict.findings if f.status == "unreadable"]
+    if absent := [f for f in open_ if f.found is None]:
+        return say(
+            "Nothing is given for {}; add {}.", _places(absent), "them" if absent[1:] else "it"
+        )
+    where = say(" at {}", _places(open_)) if open_[0].place else ""
+    if isinstance(open_[0].found, list):
+        return say("The list{} may be right, written in another way; ask a person.", where)
+    return say(
+        "The formula{} was neither proved equal to the answer nor shown to differ; "
+        "write it more simply, or ask a person.",
+        where,
+    )
+
+
+def _where(verdict: Verdict, wrong: list[Finding]) -> Paragraph:
+    if not wrong:
+        return say("{}", verdict.reason)
+    if not wrong[0].place:
+        f = wrong[0]
+        if verdict.is_hint:
+            return say("That is not the answer.")
+        return say("You gave {}, and the answer is {}.", _typed(f.found), _due(f.due))
+    given = sum(f.found is not None for f in verdict.findings)
+    if len(wrong) == given > 1:
+        return say("None of the {} is right.", counted(given, "entry", "entries"))
+    rest = "; the rest is right" * (
+        len(wrong) < given and all(f.status in (*RIGHT, "wrong") for f in verdict.findings)
+    )
+    return say("Look again at {}{}.", _places(wrong), rest)
+
+
+def _entries(wrong: list[Finding]) -> Iterator[Block]:
+    rows = ([_place(f.place), _typed(f.found), _due(f.due)] for f in wrong[:MOST_ROWS])
+    yield table(["entry", "yours", "right"], rows)
+    if len(wrong) > MOST_ROWS:
+        yield say("{} more are wrong.", len(wrong) - MOST_ROWS)
+
+
+def _why(verdict: Verdict) -> Iterator[Block]:
+    if verdict.follows_from:
+        names = [*map(Maths, verdict.follows_from)]
+        yield say("It does follow from your own {}, so this step earns its credit.", names)
+    for i, mistake in enumerate(verdict.diagnoses):
+        yield _mistake(mistake, verdict.is_hint, is_other=i > 0 and not mistake.places)
+    if verdict.diagnoses or verdict.follows_from:
+        return
+    words = say("No known mistake gives this.")
+    if verdict.breach:
+        words += _breach(verdict.breach, verdict.is_hint)
+    if any(
+        isinstance(f.found, Typed) and f.found.has_decimals and f.found.places is None
+        for f in verdict.findings
+        if f.status == "wrong"
+    ):
+        words += say("Only a lone decimal may be rounded; inside a formula, write fractions.")
+    yield words
+
+
+def _mistake(mistake: Mistake, is_hint: bool, is_other: bool) -> Paragraph:
+    places = [place for place in mistake.places if place]
+    if is_hint:
+        where = say(" at {}", _listed(places)) if places else ""
+        return say("{}{}: {}", "Or" if is_other else "Hint", where, KINDS[mistake.code])
+    start = (
+        say("At {}, this is", _listed(places))
+        if places
+        else say("It is also" if is_other else "This is")
+    )
+    return start + say("what you get if {} ({}).", mistake.words, mistake.code)
+
+
+def _breach(breach: Breach, is_hint: bool) -> Paragraph:
+    where = say(" at {}", _place(breach.place)) if breach.place else ""
+    if is_hint:
+        return say("Put your numbers into {}: it fails{}.", Maths(breach.equation), where)
+    left, right, gap = map(_amount, (breach.left, breach.right, breach.left - breach.right))
+    return say(
+        "Your numbers break {}{}: the left side is {} and the right side {}, a gap of {}.",
+        Maths(breach.equation), where, left, right, gap,
+    )  # fmt: skip
+
+
+def _witness(place: Place, witness: Witness) -> Paragraph:
+    point = [say("{} = {}", symbol(name), x) for name, x in witness.point.items()]
+    found, due = (
+        _due(x)
+        if not isinstance(x, ENTRY_TYPES)
+        else _amount(x)
+        if witness.is_exact
+        else _decimal(x)
+        for x in (witness.found, witness.due)
+    )
+    what = say("entry {}", _place(place)) if place else "answer"
+    return say("At {}, your {} gives {} in place of {}.", point, what, found, due)
+
+
+def _place(place: Place) -> str:
+    text = ", ".join(map(label_text, place))
+    return f"({text})" if len(place) > 1 else text
+
+
+def _listed(places: Sequence[Place]) -> Paragraph:
+    names = [*map(_place, places[:6]), *[f"{len(places) - 6} more"] * (len(places) > 6)]
+    return joined(names, last=" and ")
+
+
+def _places(findings: Sequence[Finding]) -> Paragraph:
+    return _listed([f.place for f in findings])
+
+
+def _typed(x: Attempt) -> Any:
+    """An entry with the digits that were typed."""
+    if not isinstance(x, Typed):
+        return _due(mapped(x, lambda typed: typed.value if is_modest(typed.value) else "…"))
+    if not is_modest(x.value) or (x.places or 0) > 50:
+        return "a long expression"
+    return _written(x.value, x.places) if x.places and x.places > 0 else x.value
+
+
+def _written(x: Any, places: int) -> str:
+    """A decimal with all of these places, however small it is."""
+    units = str(abs(rounded_to(x, places) * 10**places)).rjust(places + 1, "0")  # type: ignore[operator, arg-type]
+    return "-" * (x < 0) + f"{units[:-places]}.{units[-places:]}"
+
+
+def _due(x: Any) -> Any:
+    if not isinstance(x, ENTRY_TYPES):
+        if x is None or is_flat(x):
+            return flat_value(x, Printer(), "text")
+        return counted(x, "item")
+    beside = Printer(digits=PLACES).beside(x)
+    if not is_modest(x):
+        return beside or "a long expression"
+    return say("{} {}", x, beside) if beside else x
+
+
+def _decimal(x: Any) -> str:
+    digits = Printer().decimal(x, PLACES + 2)
+    return digits.rstrip("0").rstrip(".") if "e" not in digits else digits
+
+
+def _amount(x: Any) -> Any:
+    """A number as itself if it is short, and else as a decimal."""
+    if isinstance(x, Infinity | ClosedForm) or symbols_in(x):
+        return x if is_modest(x) else "a long expression"
+    if isinstance(x, Rational) and 10**6 % x.q == 0 and abs(x) < 10**9:
+        return _decimal(x) if x.q not in (1, 2, 4) else x
+    return x if isinstance(x, Rational) and x.height_bits() <= 14 else f"about {_decimal(x)}"
+
+
+def data(verdict: Verdict) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "quantity": verdict.question.quantity.name,
+        "status": verdict.status,
+        "right": bool(verdict),
+        "mistakes": verdict.mistakes,
+        "message": summary(verdict),
+        "score": str(verdict.score),
+    }
+    if verdict.steps:
+        steps = {name: data(step) for name, step in verdict.steps.items()}
+        return found | {"first_wrong": verdict.first_wrong, "steps": steps}
+    entries = [_entry_data(f, verdict.is_hint) for f in verdict.findings]
+    return found | {"follows_through": verdict.follows_through, "entries": entries}
+
+
+def _entry_data(f: Finding, is_hint: bool) -> dict[str, Any]:
+    found = {
+        "place": [str(key) for key in f.place],
+        "status": f.status,
+        "found": _typed_data(f.found),
+    }
+    if not is_hint:
+        found["due"] = value_data(f.due)
+    if f.witness:
+        found["differs_at"] = {name: str(x) for name, x in f.witness.point.items()}
+    return found
+
+
+def _typed_data(x: Attempt) -> Any:
+    if isinstance(x, Typed):
+        return shown if isinstance(shown := _typed(x), str) else plain(shown)
+    if isinstance(x, Mapping):
+        return {str(key): _typed_data(part) for key, part in x.items()}
+    return [*map(_typed_data, x)] if isinstance(x, list) else value_data(x)

@@ -1,0 +1,77 @@
+"""The steps of one result: their true values, and what follows from other values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from markov_exact.algebra.values import Value
+from markov_exact.errors import MarkovError, unknown_name
+from markov_exact.marking.naming import folded
+from markov_exact.marking.steps import Step, steps_of
+from markov_exact.questions.question import Result
+
+# A mistaken calculation may have no result. ∞ and closed forms have no arithmetic at all.
+NO_RESULT = (MarkovError, ArithmeticError, TypeError)
+_SPELT = str.maketrans({"π": "pi", "γ": "gamma", "μ": "mu", "−": "-"})
+
+
+class Working:
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.steps = {step.name: step for step in steps_of(result)}
+        self.last = next(reversed(self.steps))
+        self._true: dict[str, Value | None] = {self.last: result.value}
+
+    def named(self, name: object) -> Step:
+        """The step that a student calls so: `I-Q`, `P^pi`, `P_π` and `v2` are all understood."""
+        for fold in (str, str.lower):
+            for step in self.steps.values():
+                spellings = (step.name, *step.aliases, *["answer"] * (step.name == self.last))
+                if fold(_plain(name)) in (fold(_plain(own)) for own in spellings):
+                    return step
+        raise unknown_name("step", str(name)[:40], map(plain_name, self.steps))
+
+    def before(self, name: str) -> list[str]:
+        """The steps that this one rests on, in order."""
+        needed = set(self.steps[name].needs)
+        for step in reversed(self.steps.values()):
+            if step.name in needed:
+                needed.update(step.needs)
+        return [own for own in self.steps if own in needed]
+
+    def true(self, name: str) -> Any:
+        """The right value of a step; None if this model does not allow it, as when I - P is singular."""
+        if name not in self._true:
+            for own in (*self.before(name), name):
+                if own not in self._true:
+                    self._true[own] = self.made(self.steps[own].formula, own, self._true)
+        return self._true[name]
+
+    def made(self, formula: Callable[..., Any], name: str, values: Mapping[str, Any]) -> Any:
+        """A formula for this step, from `values` and else from the true ones; None if it fails."""
+        needed = [values[n] if n in values else self.true(n) for n in self.steps[name].needs]
+        try:
+            return None if any(x is None for x in needed) else formula(*needed)
+        except NO_RESULT:
+            return None
+
+    def following(
+        self, name: str, given: Mapping[str, Any], then: Callable[[Any], Any] = lambda x: x
+    ) -> Any:
+        """The step, worked from these values of earlier ones. `then` acts on each step between."""
+        values = dict(given)
+        for own in self.before(name):
+            if own not in values and not values.keys().isdisjoint(self.steps[own].needs):
+                values[own] = then(self.made(self.steps[own].formula, own, values))
+        return self.made(self.steps[name].formula, name, values)
+
+
+def plain_name(name: str) -> str:
+    """A step's name without markup, as one would type it."""
+    return re.sub(r'[{}"]|_(?=\{?\d)', "", name)
+
+
+def _plain(name: object) -> str:
+    return re.sub(r"[_^*·]|\\?cdot|star", "", folded(str(name)[:100])).translate(_SPELT)
