@@ -14,6 +14,7 @@ from markov_exact.notation.labels import name_latex, name_text, superscript
 from markov_exact.notation.printing import Form, Printer, write_closed_form
 
 HIGHEST_DEGREE_THAT_SYMPY_SUMS = 3
+LONGEST_SIDE = 90  # characters of LaTeX
 _FUNCTIONS = {
     "text": {"log": "ln", "acos": "arccos", "re": "Re", "im": "Im", "KroneckerDelta": "δ"},
     "latex": {
@@ -28,6 +29,10 @@ _FUNCTIONS = {
 }
 
 
+class WithoutLegend(Expression):
+    """A sum that does not say what its roots are, because the text around it does."""
+
+
 @write_closed_form.register
 def _write(x: Expression, printer: Printer, form: Form) -> str:
     if form == "plain" and _names_one_root(x):  # SymPy numbers complex roots in its own way
@@ -36,7 +41,8 @@ def _write(x: Expression, printer: Printer, form: Form) -> str:
     root = {"text": name_text(name), "latex": name_latex(name), "plain": name.replace("mb", "m")}
     if root["plain"] in x.symbols:
         root["plain"] = "_root"
-    return _Writer(printer, form, root[form]).whole(x)
+    writer = _Writer(printer, form, root[form])
+    return writer.write(x) if isinstance(x, WithoutLegend) else writer.whole(x)
 
 
 def _names_one_root(x: Node) -> bool:
@@ -108,7 +114,7 @@ class _Writer:
                 return self.sum(x.parts)
             case "product":
                 return self.product(x.parts)
-            case "quotient" if self.is_latex:
+            case "quotient" if self.is_stacked(x):
                 return r"\frac{{{}}}{{{}}}".format(*map(self.write, x.parts))
             case "quotient":
                 return f"{self.factor(x.parts[0])}/{self.atom(x.parts[1])}"
@@ -142,13 +148,17 @@ class _Writer:
             text += piece
         return text
 
+    def is_stacked(self, x: Expression) -> bool:
+        """A long fraction is written with a slash, so that lines may break within it."""
+        return self.is_latex and all(len(self.write(part)) <= LONGEST_SIDE for part in x.parts)
+
     def is_negative(self, x: Scalar) -> bool:
         return self.printer.shape(x).lead.coefficient < 0
 
     def factor(self, x: Node) -> str:
         """x as it may stand in a product."""
         if isinstance(x, Expression):
-            loose = x.head in ("sum", "cases") or (x.head == "quotient" and not self.is_latex)
+            loose = x.head in ("sum", "cases") or (x.head == "quotient" and not self.is_stacked(x))
             return self.fenced(x) if loose else self.write(x)
         shape = self.printer.shape(x)
         is_fraction = self.printer.spelling("plain", x).sides(shape)[1] and not self.is_latex

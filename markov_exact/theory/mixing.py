@@ -27,7 +27,7 @@ def distance(mu: Vector, nu: Vector, domain: Domain) -> Scalar:
     return total(absolute(x, domain) for x in (mu - nu).values()) / 2
 
 
-def _starts(chain: Chain, start: Vector | None) -> Matrix:
+def first_laws(chain: Chain, start: Vector | None) -> Matrix:
     return Matrix.identity(chain.states) if start is None else Matrix({0: start}, chain.states)
 
 
@@ -46,7 +46,7 @@ class Distances:
 
 def total_variation(chain: Chain, steps: int, start: Vector | None = None) -> Distances:
     """d(n), the distance from π at each time n up to `steps`: from `start`, or the worst state."""
-    pi, laws = stationary(chain).laws[0], _starts(chain, start)
+    pi, laws = stationary(chain).laws[0], first_laws(chain, start)
     d = [worst_distance(laws, pi, chain.domain)]
     for _ in range(steps):
         laws @= chain.P
@@ -71,7 +71,7 @@ def mixing_time(chain: Chain, epsilon: Scalar, start: Vector | None = None) -> M
     limit(chain, start)  # refuses a chain that keeps cycling
     if constant_sign(epsilon) <= 0:
         raise QuestionError("The distance need never reach 0; give an `epsilon` above 0.")
-    time = first_power_within(_starts(chain, start), chain.P, pi, 2 * epsilon)
+    time = first_power_within(first_laws(chain, start), chain.P, pi, 2 * epsilon)
     return Mixing(chain, epsilon, start, pi, time)
 
 

@@ -1,0 +1,85 @@
+"""Derivatives of closed forms, and putting values into them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.expressions import (
+    Expression,
+    Node,
+    over,
+    plus,
+    raised,
+    spread,
+    square_root,
+    times,
+)
+from markov_exact.algebra.functions import derivative, substitute
+from markov_exact.algebra.recurrences import Clock
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of
+from markov_exact.algebra.sequences import ExponentialSum, Recurrence, sum_of_products
+from markov_exact.errors import QuestionError
+
+
+def differentiated(x: Node, name: str, domain: Domain) -> Node:
+    if not isinstance(x, Expression):
+        return derivative(x, name)
+    if name not in x.symbols:
+        return ZERO
+    if isinstance(x, ExponentialSum):
+        return sum_of_products(tuple(_product_rule(x, name)), x.clock, domain)
+    slopes = [differentiated(part, name, domain) for part in x.parts]
+    match x.head, x.parts:
+        case "sum", _:
+            return plus(*slopes)
+        case "product", parts:
+            return plus(*(times(*parts[:i], d, *parts[i + 1 :]) for i, d in enumerate(slopes)))
+        case "quotient", (a, b):
+            return plus(over(slopes[0], b), spread(-ONE, over(times(a, slopes[1]), raised(b, 2))))
+        case "power", (a, Rational() as k):
+            return times(k, raised(a, k - 1), slopes[0])
+        case "sqrt", _:
+            return over(times(ONE / 2, slopes[0]), x)
+        case "log", (a,):
+            return over(slopes[0], a)
+    raise QuestionError(f"This closed form cannot be differentiated in {name}.")
+
+
+def _product_rule(x: ExponentialSum, name: str) -> Iterator[tuple[Recurrence, ...]]:
+    """Through the recurrences, since a formula for a special case says nothing of its neighbours."""
+    speed = derivative(x.clock.time, name)
+    if speed and not x.clock.continuous:
+        raise QuestionError(f"{name} counts whole steps, so there is no derivative in it.")
+    for product in x.products:
+        for i, r in enumerate(product):
+            if speed:
+                yield (Recurrence(r.m, tuple(r.terms(r.m.degree + 1)[1:])).scaled(speed),)
+            # Differentiating m(shift) u = 0 shows that the derivative of u obeys m².
+            m = r.m**2 if name in r.m.symbols else r.m
+            slope = Recurrence(m, tuple(derivative(u, name) for u in r.terms(m.degree)))
+            yield (*product[:i], slope, *product[i + 1 :])
+
+
+def put_in(x: Node, values: Mapping[str, Scalar], domain: Domain) -> Node:
+    """x with values for symbols; `domain` is that of the symbols which are left."""
+    put = partial(substitute, values=values)
+    if not isinstance(x, Expression):
+        return put(x)
+    if isinstance(x, ExponentialSum):
+        clock = Clock(put(x.clock.time), x.clock.continuous)
+        products = tuple(tuple(r.map(put) for r in product) for product in x.products)
+        if not clock.continuous and not symbols_of(clock.time):
+            return replace(x, products=products).terms(int(clock.time) + 1)[-1]  # type: ignore[arg-type]
+        return sum_of_products(products, clock, domain)
+    parts = [put_in(part, values, domain) for part in x.parts]
+    match x.head, parts:
+        case "sum" | "product", _:
+            return plus(*parts) if x.head == "sum" else times(*parts)
+        case "quotient", (a, b):
+            return over(a, b)
+        case "sqrt", (a,) if not isinstance(a, Expression):
+            return square_root(a, domain)
+    return replace(x, parts=tuple(parts))

@@ -1,0 +1,327 @@
+"""Pⁿ and P(t) in closed form: find the eigenvalues, write down the form, and fit its constants."""
+
+from __future__ import annotations
+
+import cmath
+from collections.abc import Iterator
+
+from markov_exact.algebra.balls import complex_roots
+from markov_exact.algebra.entries import Entry, to_float
+from markov_exact.algebra.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.expressions import times as product
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.polynomials import Polynomial, X
+from markov_exact.algebra.recurrences import Block as Part
+from markov_exact.algebra.recurrences import Clock, Mode
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol
+from markov_exact.algebra.sequences import Expansion, Recurrence
+from markov_exact.notation.closed_forms import WithoutLegend
+from markov_exact.notation.labels import name_text
+from markov_exact.notation.printing import show
+from markov_exact.solutions.blocks import (
+    Block,
+    Conditions,
+    Equation,
+    Equations,
+    Heading,
+    Maths,
+    Paragraph,
+    equation,
+    equations,
+    joined,
+    say,
+    table,
+)
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Expr, Name, Num, added, times
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.narrators.spectrum import finding_eigenvalues, in_letter, root_letter
+from markov_exact.solutions.phrases import starting
+from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
+
+MOST_CONSTANTS_FITTED = 6
+MOST_LINES_IN_A_BOX = 9
+MOST_ROOTS_IN_DECIMALS = 10
+
+
+def time_letter(lesson: Lesson, found: Expansion) -> str:
+    """The symbol of the closed form. A time that is a number is put in at the end."""
+    time = found.clock.time
+    own = [name for name in lesson.result.question.symbols if time == symbol(name)]
+    return name_text(own[0]) if own else lesson.letter("t", "τ")
+
+
+def fitting(
+    lesson: Lesson, found: Expansion, matrix: str, key: Label, what: Paragraph
+) -> Iterator[Block]:
+    """The working for the sequence `key`, which `what` describes."""
+    n, u = time_letter(lesson, found), lesson.letter("u", "y")
+    yield from finding_eigenvalues(lesson, matrix, found.m, found.factors)
+    yield _principle(lesson, found, n)
+    clock = found.clock if not found.clock.continuous else Clock(symbol(n), True)
+    modes = _modes(lesson, found, key, clock)
+    is_worked = lesson.full and modes and len(modes) <= MOST_CONSTANTS_FITTED
+    yield say(f"Let ${u}({n})$ be {{}}." + " It has the form" * bool(is_worked), what)
+    if modes and is_worked:
+        yield from _constants(found, modes, key, matrix, u, n)
+    elif lesson.full and modes is None:
+        yield from _residues(lesson, found, key, u, n)
+    else:
+        yield say(
+            "Its first {} values give as many linear equations for the constants.",
+            ONE * found.m.degree,
+        )
+    if any(map(_has_cases, found.forms.values())):
+        yield say(
+            "These constants divide by differences of eigenvalues. Where one of those is 0, the "
+            "eigenvalue is repeated, and the same method gives a formula of its own."
+        )
+
+
+def _principle(lesson: Lesson, found: Expansion, n: str) -> Paragraph:
+    x, is_continuous = root_letter(lesson), found.clock.continuous
+    term = f"exp({x} {n})" if is_continuous else f"{x}^{{{n}}}"
+    words = f"Each entry is a combination of the terms ${term}$, one for each eigenvalue ${x}$."
+    is_pulse = [f == X and not is_continuous for f, _ in found.factors]
+    if any(k > 1 and not pulse for (_, k), pulse in zip(found.factors, is_pulse, strict=True)):
+        words += f" A repeated one brings ${n} {term}$ too, and so on with higher powers of ${n}$."
+    if any(is_pulse):
+        words += (
+            f" The eigenvalue 0 affects only the first steps; its terms are $δ({n}, j)$, which is "
+            f"1 at ${n} = j$ and else 0."
+        )
+    if any(
+        f.degree == 2 and lesson.domain.signs(f[1] ** 2 - 4 * f[0]) == {-1}
+        for f, _ in found.factors
+    ):
+        words += " A complex pair gives a cosine and a sine, which keeps everything real."
+    return say(words)
+
+
+def _modes(lesson: Lesson, found: Expansion, key: Label, clock: Clock) -> list[Mode] | None:
+    weights = {(part.f, part.k): part.g[key] for part in found.blocks}
+    modes: list[Mode] = []
+    for f, count in found.factors:
+        for k in range(count):
+            part = Part(f, k, {key: weights.get((f, k), Polynomial())})
+            if (real := part.modes(clock, lesson.domain, found.m.degree + 1)) is None:
+                return None
+            modes += real
+    return modes
+
+
+def _constants(
+    found: Expansion, modes: list[Mode], key: Label, matrix: str, u: str, n: str
+) -> Iterator[Block]:
+    names = [Name(f"c_{i}", mode.weights[key]) for i, mode in enumerate(modes, 1)]
+    terms = (product(symbol(f"c{i}"), mode.shape) for i, mode in enumerate(modes, 1))
+    form = Expression("sum", tuple(terms))
+    yield equation(Name(f"{u}({n})", form), form)
+    d = len(modes)
+    first = Recurrence(found.m, tuple(found.terms[key])).terms(d + 1)
+    continuous = found.clock.continuous
+    values = [Name(_value_name(u, j, continuous), x) for j, x in enumerate(first)]
+    source = f"$I$, ${matrix}$, ${matrix}^2$, …" if d > 2 else f"$I$ and ${matrix}$"
+    which = "Its value and derivatives at time 0" if continuous else "Its first values"
+    yield say(f"{which} can be read from {source if d > 1 else '$I$'}, and they fix the constants:")
+    numbers = [x for mode in modes for x in (mode.weights[key], *mode.start)]
+    if any(isinstance(x, Expression) for x in numbers):
+        yield equations(equation(value, value.known) for value in values[:d])
+        yield equations(equation(c, c.known) for c in names)
+        return
+
+    def combined(j: int, constants: list[Expr]) -> Expr:
+        return added(times(mode.start[j], c) for mode, c in zip(modes, constants, strict=True))  # type: ignore[arg-type]
+
+    yield equations(equation(values[j], combined(j, [*names]), first[j]) for j in range(d))
+    if d > 1:
+        yield say("The solution is {}.", [equation(c, c.known) for c in names])
+    if d > 1 and is_short(numbers, 60 // d):
+        yield say(
+            f"As a check, ${matrix}^{d}$ gives {{}}, and so does the formula:",
+            equation(values[d], first[d]),
+        )
+        yield equation(combined(d, [Num(c.known) for c in names]), first[d])
+
+
+def _value_name(u: str, j: int, continuous: bool) -> str:
+    return f"{u}({j})" if not continuous else f"{u}{'′' * j}(0)" if j < 3 else f"{u}^{{({j})}}(0)"
+
+
+def _residues(lesson: Lesson, found: Expansion, key: Label, u: str, n: str) -> Iterator[Block]:
+    x, continuous = root_letter(lesson), found.clock.continuous
+    first = found.terms[key][:MOST_CONSTANTS_FITTED]
+    if is_short(first, 30):
+        values = [equation(Name(_value_name(u, j, continuous), y), y) for j, y in enumerate(first)]
+        yield say("It begins with {}.", joined(values))
+    transform = (
+        f"∫ {u}({n}) exp(-{x} {n}) d{n}" if continuous else f"∑_{{{n}}} {u}({n}) {x}^{{-{n} - 1}}"
+    )
+    yield say(
+        f"The transform ${transform}$ is a polynomial $N({x})$, which the first values fix, over "
+        f"the characteristic polynomial $χ({x})$. By partial fractions, a simple root ${x}$ has the "
+        f"constant $N({x})/χ′({x})$. So the roots of one factor share one formula, and their terms "
+        "are written as a sum over those roots."
+    )
+    simple = all(part.k == 0 and part.f.is_rational for part in found.blocks)
+    if simple and found.m.degree <= MOST_ROOTS_IN_DECIMALS:
+        rows = [
+            [_decimal(z), _decimal(_at(part.g[key], z) / _at(part.f.taylor(1), z))]
+            for part in found.blocks
+            for z in reversed(complex_roots(part.f))
+            if all(isinstance(c, Rational) for c in part.g[key].coefficients)
+        ]
+        yield say(f"In decimals, for ${u}$:")
+        yield table(["Eigenvalue", "Constant"], rows)
+
+
+def _at(f: Polynomial, z: complex) -> complex:
+    return sum((to_float(c) * z**k for k, c in enumerate(f.coefficients)), 0j)
+
+
+def _decimal(z: complex) -> Maths:
+    is_real = cmath.isclose(z, z.real, abs_tol=1e-12)
+    return Maths(f"{z.real:.4f}" + ("" if is_real else f" {'+-'[z.imag < 0]} {abs(z.imag):.4f} i"))
+
+
+def _has_cases(x: Entry) -> bool:
+    return isinstance(x, Expression) and (isinstance(x, Cases) or any(map(_has_cases, x.parts)))
+
+
+def _root_sums(x: Entry) -> set[Polynomial]:
+    if not isinstance(x, Expression):
+        return set()
+    return {x.polynomial} if isinstance(x, Roots) else set().union(*map(_root_sums, x.parts))
+
+
+def listing(lesson: Lesson, pairs: list[tuple[Name, Node]]) -> Iterator[Block]:
+    """The result with a line for each entry and case, and with shared roots named once."""
+    polynomials = set().union(*(_root_sums(x) for _, x in pairs))
+    lines: list[Equation] = []
+    cases: dict[object, list[Equation]] = {}
+    for name, x in pairs:
+        inner = x.parts[0] if isinstance(x, Expression) and len(x.parts) == 1 else x
+        for conditions, part in (
+            zip(inner.conditions, inner.parts, strict=True)
+            if isinstance(inner, Cases)
+            else [((), x)]
+        ):
+            if len(polynomials) == 1 and isinstance(part, Expression):
+                part = WithoutLegend("sum", (part,))
+            line = equation(Name(name.letter, part, name.args), part, decimal=True)
+            (cases.setdefault(conditions, []) if conditions else lines).append(line)
+    yield Heading("Result")
+    yield from _boxes(lines)
+    for conditions, own in cases.items():
+        yield say("For {}:", Conditions(conditions))  # type: ignore[arg-type]
+        yield from _boxes(own)
+    if len(polynomials) == 1:
+        x = Name(root_letter(lesson), ZERO)
+        yield say(f"Each sum runs over the roots ${x.letter}$ of {{}}.", in_letter(*polynomials, x))
+    if any(
+        isinstance(p, Cases) and not p.complete
+        for _, x in pairs
+        if isinstance(x, Expression)
+        for p in x.parts
+    ):
+        yield say("At any other values of the symbols, put those values in first.")
+    yield from conditions_of(lesson.result)
+
+
+def _boxes(lines: list[Equation]) -> Iterator[Block]:
+    """A box cannot break across pages, so long formulas get few to a box."""
+    box: list[Equation] = []
+    room = 0
+    for line in lines:
+        height = 1 + len(show(line.sides[-1].value())) // 70
+        if box and room + height > MOST_LINES_IN_A_BOX:
+            yield Equations(tuple(box), boxed=True)
+            box, room = [], 0
+        box, room = [*box, line], room + height
+    if box:
+        yield Equations(tuple(box), boxed=True)
+
+
+def richest(found: Expansion) -> Label:
+    """The sequence that shows the most eigenvalues."""
+    return max(found.terms, key=lambda key: sum(bool(part.g[key]) for part in found.blocks))
+
+
+def restricted(found: Expansion, size: int, matrix: str) -> Iterator[Block]:
+    if found.m.degree < size:
+        yield say(
+            f"Only {{}} of the states matter here, since no path connects the others. Keep just "
+            f"those in ${matrix}$.",
+            ONE * found.m.degree,
+        )
+
+
+def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
+    n = time_letter(lesson, found)
+    if found.clock.continuous:
+        side = lesson.notation.product(f"P({n})", "G")
+        yield say(f"The forward equation $P′({n}) = {side}$, with $P(0) = I$, has the solution")
+        yield Maths(f"P({n}) = exp({n} G) = I + {n} G + {n}^2 G^2/2 + ⋯")
+    else:
+        yield say(
+            f"By the Cayley–Hamilton theorem, the entries of $P^{{{n}}}$ obey the linear recurrence "
+            "whose coefficients are those of the characteristic polynomial of $P$."
+        )
+
+
+def _closing(lesson: Lesson, found: Expansion) -> Iterator[Block]:
+    n = time_letter(lesson, found)
+    words = "The other entries have the same form, each with constants of its own."
+    if show(found.clock.time) != n:
+        yield say(words + f" Finally put in ${n} =$ {{}}.", found.clock.time)
+    else:
+        yield say(words)
+
+
+@narrator("power", "transition_at", on=ClosedPower)
+def power(lesson: Lesson) -> Iterator[Block]:
+    work: ClosedPower = lesson.record
+    found, n = work.expansion, time_letter(lesson, work.expansion)
+    if found.clock.continuous:
+        yield say(
+            "Find the probabilities of going from each state to each in the time {}.",
+            found.clock.time,
+        )
+    else:
+        yield say(f"Find the probabilities of going from each state to each in ${n}$ steps.")
+    yield from _opening(lesson, found)
+    key = richest(found)
+    assert isinstance(key, tuple)
+    what = say("the probability of being in {} at that time, after a start in {}", *key[::-1])
+    yield from fitting(lesson, found, "G" if found.clock.continuous else "P", key, what)
+    yield from _closing(lesson, found)
+    letter = f"P^{{{n}}}" if not found.clock.continuous else f"P_{{{n}}}"
+    if is_short(found.forms.values(), 72 // len(work.A.labels)):
+        yield from lesson.answer(letter)
+    else:
+        whole = Name(letter, work.power)
+        yield from listing(lesson, [(whole.at(*place), x) for place, x in found.forms.items()])  # type: ignore[misc]
+
+
+@narrator("distribution", on=ClosedEvolution)
+def distribution(lesson: Lesson) -> Iterator[Block]:
+    work: ClosedEvolution = lesson.record
+    found, n, mu = work.expansion, time_letter(lesson, work.expansion), lesson.letter("μ", "ν")
+    matrix = "G" if found.clock.continuous else "P"
+    when = "at the time {}" if found.clock.continuous else "after {} steps"
+    yield say(
+        f"The chain starts {{}}. Find its distribution {when}.",
+        starting(work.start),
+        found.clock.time,
+    )
+    step = f"P({n})" if found.clock.continuous else f"P^{{{n}}}"
+    yield say(f"The distribution is ${mu}_{{{n}}} = {lesson.notation.product(f'{mu}_0', step)}$.")
+    yield from _opening(lesson, found)
+    yield from restricted(found, len(work.start), matrix)
+    key = richest(found)
+    yield from fitting(
+        lesson, found, matrix, key, say("the probability of being in {} at that time", key)
+    )
+    yield from _closing(lesson, found)
+    law = Name(f"{mu}_{{{n}}}", work.distribution)
+    yield from listing(lesson, [(law.at(s), x) for s, x in found.forms.items()])

@@ -1,0 +1,50 @@
+"""The derivative of another answer: first that answer's own solution, and then the calculus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.functions import derivative
+from markov_exact.algebra.scalars import Formula, denominator, numerator, symbol
+from markov_exact.algebra.values import leaves
+from markov_exact.questions.derivative import Differentiation
+from markov_exact.solutions.blocks import Block, Heading, Paragraph, equation, say
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Name, Num
+from markov_exact.solutions.lesson import Lesson, narrator, narrator_for
+
+
+@narrator("derivative")
+def differentiating(lesson: Lesson) -> Iterator[Block]:
+    work: Differentiation = lesson.record
+    first, *steps = narrator_for(work.of).narrate(replace(lesson, result=work.of))
+    assert isinstance(first, Paragraph)
+    values = [say("{} $=$ {}", symbol(name), x) for name, x in work.point.items()]
+    where = say(", at {}", values) if values else say("")
+    yield first + say("Then differentiate the answer in {}{}.", symbol(work.name), where)
+    yield from map(_as_a_step, steps)
+    yield Heading("Derivative")
+    yield say("Differentiate entry by entry, and hold any other symbols fixed.")
+    for _, x in leaves(work.of.value):
+        if isinstance(x, Formula) and derivative(denominator(x), work.name) and is_short([x], 40):
+            yield from _quotient_rule(x, work.name)
+            break
+    if values:
+        yield say("Only then put in {}.", values)
+    yield from lesson.answer()
+
+
+def _as_a_step(block: Any) -> Block:
+    if block == Heading("Result"):
+        return Heading("Before differentiating")
+    step: Block = replace(block, boxed=False) if getattr(block, "boxed", False) else block
+    return step
+
+
+def _quotient_rule(x: Formula, name: str) -> Iterator[Block]:
+    a, b = numerator(x), denominator(x)
+    rule = (Num(derivative(a, name)) * b - Num(a) * derivative(b, name)) / Num(b) ** 2
+    yield say("For example, if $u =$ {}, then the quotient rule gives", x)
+    yield equation(Name("u′", derivative(x, name)), rule, derivative(x, name))

@@ -1,0 +1,163 @@
+"""Probabilities of events about several times, and means, variances and covariances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markov_exact.algebra.linear import row_times_power
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joined, say, table
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Expr, Name, Num, Product, added
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.closed_forms import fitting, listing, restricted, time_letter
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting
+from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
+
+MOST_TIMES_SHOWN = 12
+
+
+def _in_words(event: Event) -> Paragraph:
+    parts = [
+        say(f"$X_{{{n}}} ∈$ {{}}", as_set(states)) if len(states) != 1
+        else say(f"$X_{{{n}}} =$ {{}}", states[0])
+        for n, states in event.items()
+    ]  # fmt: skip
+    return joined(parts, last=" and ")
+
+
+@narrator("probability")
+def probability(lesson: Lesson) -> Iterator[Block]:
+    work: EventProbability = lesson.record
+    question = say("Find the probability that {}", _in_words(work.event))
+    question = (
+        say("{}, given that {}.", question, _in_words(work.given))
+        if work.given
+        else say("{}.", question)
+    )
+    has_start = lesson.args["start"] is not None
+    yield say("The chain starts {}.", starting(work.law)) + question if has_start else question
+    if not has_start:
+        yield say(
+            f"The state at time {work.origin} is known, and by the Markov property nothing before "
+            "it matters. So we may start the chain there."
+        )
+    if not work.given or (work.condition.probability == 1 and len(work.given) == 1):
+        yield from _sifting(work, work.joint, "A")
+    else:
+        yield say("Call the event $A$, and what is given $B$. Then")
+        yield Maths("Pr(A | B) = Pr(A ∩ B)/Pr(B)")
+        yield from _sifting(work, work.joint, "A ∩ B")
+        yield from _sifting(work, work.condition, "B")
+        ratio = Num(work.joint.probability) / work.condition.probability
+        yield say("Divide the one by the other:")
+        yield equation(Name("Pr(A | B)", work.probability), ratio, work.probability)
+    yield from lesson.answer()
+
+
+def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Block]:
+    P, name = work.chain.P, Name(f"Pr({letter})", sieve.probability)
+    subject = "the event $A$" if letter == "A" else f"${letter}$"
+    if not all(sieve.event.values()):
+        yield say(f"No state fits {subject} at one of its times, so {{}}.", equation(name, 0))
+    elif all(len(states) == 1 for states in sieve.event.values()):
+        path = [(n, states[0]) for n, states in sieve.event.items()]
+        n, s = path[0]
+        names = [Name(f"μ_{{{n}}}", sieve.kept[n]).at(s)]
+        for (m, s), (n, t) in pairwise(path):
+            later = row_times_power(Vector({s: ONE}).on(P.labels), P, n - m)
+            names.append(Name("P" if n - m == 1 else f"P^{{{n - m}}}", later[t], (s, t)))
+        is_sure = names[0].known == 1 and len(names) > 1
+        names = names[is_sure:]
+        law = "" if is_sure else " Here $μ_n$ is the distribution at time $n$."
+        yield say(f"For {subject}, multiply the probabilities from each time to the next.{law}")
+        sides = [Product(tuple(names)), Product(tuple(Num(x.known) for x in names))]
+        yield equation(name, *sides * (len(names) <= MOST_TIMES_SHOWN), sieve.probability)
+    else:
+        yield say(
+            f"For {subject}, carry the distribution forward with $P$, and at each of its times "
+            "keep only the states that it allows."
+        )
+        if len(P.labels) <= MOST_STATES_SHOWN and len(sieve.kept) <= MOST_TIMES_SHOWN:
+            rows = ([n, *(kept.get(s, "–") for s in P.labels)] for n, kept in sieve.kept.items())
+            yield table(["Time", *P.labels], rows)
+        yield say("What is left at the end adds up to {}.", equation(name, sieve.probability))
+
+
+def _weighted(law: Vector, values: Vector) -> list[Expr]:
+    terms = [(x, values[s]) for s, x in law.items() if x and values[s]]
+    brief = len(terms) <= 8 and is_short([x for pair in terms for x in pair], 24)
+    return [added(Num(x) * y for x, y in terms)] * brief
+
+
+@narrator("mean", "variance", "covariance")
+def moments(lesson: Lesson) -> Iterator[Block]:
+    work: Moments = lesson.record
+    n, k = (_time(lesson, work, x) for x in (work.steps, work.lag))
+    now, then, states = f"f(X_{{{n}}})", f"f(X_{{{n} + {k}}})", work.chain.states
+    goal = {"mean": f"𝔼 {now}", "variance": f"Var {now}"}.get(
+        lesson.quantity, f"Cov({now}, {then})"
+    )
+    values = work.columns["f"]
+    function = [equation(Name("f", values).at(s), x) for s, x in values.items()][:MOST_STATES_SHOWN]
+    yield say(
+        f"The chain starts {{}}. Find ${goal}$, where {{}}{', …' * (len(function) < len(states))}.",
+        *(starting(work.start), joined(function)),
+    )
+    names = {"f": f"𝔼 {now}", "g": f"𝔼 g(X_{{{n}}})", "fg": f"𝔼({now} g(X_{{{n}}}))"}
+    if not isinstance(work.lag, int):
+        yield from _at_any_lag(lesson, work, now, k)
+    else:
+        if lesson.quantity == "variance":
+            names = {"f": names["f"], "fg": f"𝔼({now}^2)"}
+            yield Maths(f"{goal} = {names['fg']} - ({names['f']})^2")
+        elif lesson.quantity == "covariance":
+            yield say(
+                f"Given the state $s$ at time ${n}$, the later value has the mean "
+                f"$g(s) = ∑_t P^{{{k}}}(s, t) f(t)$. By the Markov property,"
+            )
+            yield Maths(f"{goal} = {names['fg']} - {names['f']} {names['g']}")
+        yield from _means(lesson, work, {key: names[key] for key in names if key in work.means}, n)
+    yield from listing(lesson, [(Name(goal, work.value), work.value)])
+
+
+def _time(lesson: Lesson, work: Moments, x: int | Scalar) -> str:
+    return (
+        str(x) if isinstance(x, int) or not work.expansion else time_letter(lesson, work.expansion)
+    )
+
+
+def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Iterator[Block]:
+    means = {key: Name(letter, work.means[key]) for key, letter in names.items()}
+    states, law = work.chain.states, work.law
+    rows = {"f": work.columns["f"], **({"g": work.columns["g"]} if "g" in names else {})}
+    yield say(f"A mean weights each state by its probability $μ_{{{n}}}(s)$ at time ${n}$.")
+    if len(states) <= MOST_STATES_SHOWN and (law is not None or "g" in names):
+        rows = rows if law is None else {f"μ_{{{n}}}": law, **rows}
+        yield table(["State", *states], ([Maths(name), *v.values()] for name, v in rows.items()))
+    if work.expansion:
+        yield from restricted(work.expansion, len(states), "P")
+        yield from fitting(lesson, work.expansion, "P", "f", say(f"${names['f']}$"))
+        if len(means) > 1:
+            yield say("With constants fitted in the same way for each mean,")
+    for key, mean in means.items() if law is not None or len(means) > 1 else ():
+        yield equation(
+            mean, *(_weighted(law, work.columns[key]) if law is not None else ()), mean.known
+        )
+
+
+def _at_any_lag(lesson: Lesson, work: Moments, now: str, k: str) -> Iterator[Block]:
+    assert work.expansion is not None
+    yield say(
+        f"Let $μ$ be the distribution at time {work.steps}, under which $f$ has the mean {{}}. "
+        "Conditioning on the state at that time shows that the covariance is",
+        equation(Name("m", work.means["f"]), work.means["f"]),
+    )
+    yield Maths(f"∑_s ∑_t μ(s) (f(s) - m) P^{{{k}}}(s, t) f(t)")
+    if not work.expansion.m.degree:
+        yield say(f"Here ${now}$ can take only one value, so every term is 0.")
+        return
+    yield from restricted(work.expansion, len(work.chain.states), "P")
+    yield from fitting(lesson, work.expansion, "P", "f", say("the covariance"))

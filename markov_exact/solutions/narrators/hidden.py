@@ -1,0 +1,208 @@
+"""The forward, backward and Viterbi algorithms, each with its trellis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.algebra.scalars import ONE, Rational
+from markov_exact.solutions.blocks import (
+    Block,
+    Heading,
+    Maths,
+    Paragraph,
+    equation,
+    equations,
+    joined,
+    say,
+    table,
+)
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Call, Decimal, Expr, Name, Num, Product, added
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_path, named
+from markov_exact.theory.deciding import maximum
+from markov_exact.theory.hidden import Table, Trellis, Viterbi
+
+MOST_TIMES_SHOWN = 30
+MOST_STATES_WORKED = 4
+
+
+def _seen(observations: Sequence[Label]) -> Paragraph:
+    if len(observations) > MOST_TIMES_SHOWN:
+        return say(
+            "There are {} observations, which begin {}.",
+            ONE * len(observations),
+            joined(observations[:10]),
+        )
+    return say(
+        f"The observation{'s are' if observations[1:] else ' is'} {{}}.", joined(observations)
+    )
+
+
+_EMISSION = "Write $e_n(s)$ for the probability that the state $s$ emits observation number $n$."
+
+
+def _tabulating(work: Trellis | Viterbi, M: Matrix, letter: str) -> Iterator[Block]:
+    if len(M.labels) > MOST_TIMES_SHOWN or len(M.columns) > MOST_STATES_SHOWN:
+        return
+    is_long = not is_short(M.nonzero(), 18) and all(isinstance(x, Rational) for x in M.nonzero())
+    cell = Decimal if is_long else Num
+    yield say(f"The whole trellis of ${letter}_n(s)${', in decimals' * is_long}:")
+    yield table(
+        [say("$n$"), "Seen", *M.columns],
+        (
+            [n, seen, *map(cell, M.full_row(n).values())]
+            for n, seen in enumerate(work.observations, 1)
+        ),
+    )
+
+
+def _first_rounds(
+    lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: str
+) -> Iterator[Block]:
+    """The first two rows of the forward pass, with sums or with maxima."""
+    model, states = work.model, work.model.states
+    if not lesson.full or len(states) > MOST_STATES_WORKED:
+        return
+
+    def arriving(t: Label) -> Expr:
+        ways = [
+            Num(M[1, s]) * model.chain.P[s, t] for s in states if M[1, s] and model.chain.P[s, t]
+        ]
+        if isinstance(work, Trellis) or len(ways) < 2 or not M[2, t]:
+            return added(ways)
+        return Call(tuple(ways), "max", lambda *x: maximum(x, lesson.domain))
+
+    yield say("So it begins")
+    yield equations(
+        equation(
+            Name(f"{letter}_{n}", M[n, t], (t,)),
+            Product(
+                (Num(model.initial[t]) if n == 1 else arriving(t), Num(model.emissions[t, seen]))
+            ),
+            M[n, t],
+        )
+        for n, seen in enumerate(work.observations[:2], 1)
+        for t in states
+    )
+
+
+def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+    a = lesson.letter("α", "f")
+    yield say(
+        f"{_EMISSION} Let ${a}_n(s)$ be the probability of the first $n$ observations together with "
+        "the state $s$ at the last of them. With $μ$ for the initial law, the forward algorithm is"
+    )
+    yield Maths(
+        f'{a}_1(t) = μ(t) e_1(t) " and " {a}_{{n + 1}}(t) = ∑_s {a}_n(s) P(s, t) e_{{n + 1}}(t)'
+    )
+    yield from _first_rounds(lesson, work, work.forward, a)
+    if lesson.quantity != "trellis":
+        yield from _tabulating(work, work.forward, a)
+
+
+def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+    b, last, model = lesson.letter("β", "b"), len(work.observations), work.model
+    yield say(
+        f"Let ${b}_n(s)$ be the probability of the observations after number $n$, given the state "
+        f"$s$ at that time. It is 1 for $n = {last}$, and the backward algorithm is"
+    )
+    yield Maths(f"{b}_n(s) = ∑_t P(s, t) e_{{n + 1}}(t) {b}_{{n + 1}}(t)")
+    if lesson.full and last > 1 and len(model.states) <= MOST_STATES_WORKED:
+        yield say("So it begins")
+        yield equations(
+            equation(
+                Name(f"{b}_{{{last - 1}}}", work.backward[last - 1, s], (s,)),
+                added(Num(p) * model.emissions[t, work.observations[-1]] for t, p in row.items()),
+                work.backward[last - 1, s],
+            )
+            for s, row in model.chain.P.rows()
+        )
+    if lesson.quantity != "trellis":
+        yield from _tabulating(work, work.backward, b)
+
+
+def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
+    v = lesson.letter("v", "δ")
+    yield say(
+        f"{_EMISSION} Let ${v}_n(s)$ be the largest probability that any path to $s$ has, together "
+        "with the first $n$ observations. With $μ$ for the initial law, Viterbi's algorithm is"
+    )
+    yield Maths(
+        f'{v}_1(t) = μ(t) e_1(t) " and " {v}_{{n + 1}}(t) = max_s {v}_n(s) P(s, t) e_{{n + 1}}(t)'
+    )
+    yield from _first_rounds(lesson, work, work.best, v)
+    if lesson.quantity != "trellis":
+        yield from _tabulating(work, work.best, v)
+
+
+@narrator("likelihood", "filtering", "smoothing")
+def sums(lesson: Lesson) -> Iterator[Block]:
+    work: Trellis = lesson.record
+    a, b, last = lesson.letter("α", "f"), lesson.letter("β", "b"), len(work.observations)
+    goal = {
+        "likelihood": "the probability of seeing that",
+        "filtering": "the law of the hidden state at each time, given what was seen by then",
+        "smoothing": "the law of the hidden state at each time, given all that was seen",
+    }
+    yield _seen(work.observations) + say(f"Find {goal[lesson.quantity]}.")
+    yield from _forward(lesson, work)
+    if lesson.quantity == "filtering":
+        yield say("By Bayes' rule, divide each row of the trellis by its sum:")
+        yield Maths(f'Pr(X_n = s | "the first " n) = {a}_n(s)/∑_t {a}_n(t)')
+        yield from lesson.answer()
+        return
+    L, row = Name(lesson.letter("L", "Λ"), work.likelihood), list(work.forward.row(last).values())
+    yield say("The likelihood is the sum of the last row:")
+    yield equation(L, *[added(row)] * (len(row) <= 6 and is_short(row, 30)), L.known)
+    if lesson.quantity == "smoothing":
+        yield from _backward(lesson, work)
+        yield say("Given the state, what was seen before and after it is independent, so")
+        yield Maths(f'Pr(X_n = s | "all") = {a}_n(s) {b}_n(s)/{L.letter}')
+    yield from lesson.answer(L.letter if lesson.quantity == "likelihood" else None)
+
+
+@narrator("viterbi")
+def viterbi(lesson: Lesson) -> Iterator[Block]:
+    work: Viterbi = lesson.record
+    path, *tied = work.paths
+    yield _seen(work.observations) + say("Find the most probable path of hidden states.")
+    yield from _maximising(lesson, work)
+    yield say(
+        "The largest entry of the last row belongs to {}. From there go back, each time to the "
+        "state that gave the maximum.",
+        named(work.ends),
+    )
+    if work.before and len(path) <= MOST_TIMES_SHOWN:
+        rows = [[n, t, named(work.before[n - 2][t], "or")] for n, t in enumerate(path[1:], 2)]
+        yield table([say("$n$"), "State", "Best state before"], rows[::-1])
+    yield Heading("Result")
+    best = equation(work.probability, decimal=True)
+    verdict = say(
+        "The path {} has the probability {}, together with the observations.", as_path(path), best
+    )
+    if tied:
+        verdict += say(
+            "There are {} such paths; also {}.",
+            ONE * work.count,
+            joined([*map(as_path, tied)], "; "),
+        )
+    yield Paragraph(verdict.text, boxed=True)
+    yield from conditions_of(lesson.result)
+
+
+@narrator("trellis")
+def trellis(lesson: Lesson) -> Iterator[Block]:
+    found: Table = lesson.record
+    work = found.work
+    name = "Viterbi" if isinstance(work, Viterbi) else found.algorithm
+    yield _seen(work.observations) + say(f"Fill in the trellis of the {name} algorithm.")
+    if isinstance(work, Viterbi):
+        yield from _maximising(lesson, work)
+    elif found.algorithm == "forward":
+        yield from _forward(lesson, work)
+    else:
+        yield say(_EMISSION)
+        yield from _backward(lesson, work)
+    yield from lesson.answer()

@@ -1,0 +1,161 @@
+"""The variance, law and generating function of a hitting time, and its mean given a hit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.solutions.blocks import Block, Maths, equation, say, table
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.expressions import Name, Num
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.closed_forms import (
+    fitting,
+    listing,
+    restricted,
+    richest,
+    time_letter,
+)
+from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, named, written
+from markov_exact.theory.hitting_law import (
+    ConditionalTime,
+    GeneratingFunction,
+    HittingLaw,
+    HittingVariance,
+)
+
+MOST_STEPS_IN_A_TABLE = 12
+
+
+@narrator("hitting_time_variance")
+def variance(lesson: Lesson) -> Iterator[Block]:
+    work: HittingVariance = lesson.record
+    time, Q = work.time, work.time.Q
+    k, v = Name(lesson.letter("k", "m", "τ"), work.mean), Name(lesson.letter("v", "y"), work.second)
+    yield say(
+        "From each state, find the variance of the number of steps $T$ until the chain reaches {}.",
+        named(time.target, "or"),
+    )
+    opening = say("In the target $T = 0$, and so is its variance.")
+    if lost := [s for s, x in time.k.items() if x == INFINITY]:
+        opening += say(
+            "From {} the target may be missed, and the variance counts as $∞$.", named(lost)
+        )
+    yield opening
+    if Q.labels:
+        yield say(f"Elsewhere, first find the mean ${k.letter}(s)$ of $T$, by the first step:")
+        yield from first_steps(lesson, k, Q, time.cost)
+        yield say(
+            f"Let ${v.letter}(s)$ be the mean of $T^2$. After one step $T = 1 + T′$, so that "
+            "$T^2 = 2T - 1 + T′^2$ and"
+        )
+        yield Maths(f"{v.letter}(s) = 2{k.letter}(s) - 1 + ∑_t P(s, t) {v.letter}(t)")
+        yield say("State by state,")
+        yield from first_steps(lesson, v, Q, work.mean.map(lambda x: 2 * x - 1))
+        yield say("The variance is the mean of $T^2$ less the square of the mean:")
+        spread = Name("Var", work.variance)
+        yield from stated(
+            [equation(spread.at(s), v.at(s) - k.at(s) ** 2, work.variance[s]) for s in Q.labels]
+        )
+    yield from lesson.answer("Var")
+
+
+@narrator("hitting_time_distribution")
+def distribution(lesson: Lesson) -> Iterator[Block]:
+    work: HittingLaw = lesson.record
+    found, S, f = work.expansion, work.S, lesson.letter("f", "g")
+    n = time_letter(lesson, found) if found else str(work.steps)
+    yield say(
+        f"From each state, find the probability that the chain first reaches {{}} at time ${n}$.",
+        named(work.target, "or"),
+    )
+    yield say(
+        f"Call it ${f}_{{{n}}}(s)$. Time 0 counts, so ${f}_0$ is 1 on the target and 0 elsewhere. "
+        "Later it is 0 on the target, and from any other state we condition on the first step. "
+        "With $S$ for $P$ without the steps out of the target,"
+    )
+    yield Maths(f"{f}_{{j + 1}}(s) = ∑_t S(s, t) {f}_j(t)")
+    is_small = len(S.labels) <= MOST_STATES_SHOWN
+    chances = Name(f"{f}_{{{n}}}", work.chances)
+    if found:
+        yield from [written("S", S)] * is_small
+        yield from restricted(found, len(S.labels), "S")
+        key = richest(found)
+        yield from fitting(lesson, found, "S", key, say("the probability from {}", key))
+        yield from listing(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
+        return
+    assert isinstance(work.steps, int)
+    rows = [work.arrived]
+    while len(rows) <= min(work.steps, MOST_STEPS_IN_A_TABLE) and is_short(rows[-1].values(), 30):
+        rows.append(S @ rows[-1])
+    if lesson.full and is_small and work.steps:
+        yield say(f"Step by step{'' if len(rows) > work.steps else ', and on in the same way'}:")
+        yield table([say("$j$"), *S.labels], ([j, *row.values()] for j, row in enumerate(rows)))
+    yield from lesson.answer(chances.letter)
+
+
+@narrator("hitting_time_generating_function")
+def generating_function(lesson: Lesson) -> Iterator[Block]:
+    work: GeneratingFunction = lesson.record
+    G, P = Name(lesson.letter("G", "φ"), work.G), work.chain.P * work.z
+    yield say(
+        "Let $T$ be the number of steps until the chain reaches {}. From each state, find the "
+        "generating function $∑_n Pr(T = n) z^n$ at $z =$ {}.",
+        *(named(work.target, "or"), work.z),
+    )
+    opening = say(f"Call it ${G.letter}(s)$. In the target $T = 0$, so there ${G.letter} = 1$.")
+    if never := [s for s in P.labels if s not in work.hopeful and s not in work.target]:
+        opening += say(
+            f"No path leads to it from {{}}, so there ${G.letter} = 0$.", named(never, "or")
+        )
+    yield opening
+    nothing = Vector.constant(work.hopeful, ZERO)
+    if work.hopeful:
+        yield say("From any other state, the first step adds 1 to $T$, and so a factor $z$:")
+        yield Maths(f"{G.letter}(s) = z ∑_t P(s, t) {G.letter}(t)")
+        yield say("State by state,")
+        yield from first_steps(lesson, G, P, nothing)
+    yield from lesson.answer(G.letter)
+    yield from checking_first_steps(lesson, G, P, nothing)
+    yield say(
+        "At $z = 1$ the function is the probability of ever reaching the target. Where that is 1, "
+        "its derivative there is the mean of $T$."
+    )
+
+
+@narrator("conditional_hitting_time")
+def conditional_time(lesson: Lesson) -> Iterator[Block]:
+    work: ConditionalTime = lesson.record
+    chance, Q = work.chance, work.Q
+    h, y = Name(lesson.letter("h", "u", "φ"), chance.h), Name(lesson.letter("y", "w"), work.y)
+    k = Name(lesson.letter("k", "m", "τ"), work.time)
+    proviso = say("before {}", named(chance.avoid, "or")) if chance.avoid else say("at all")
+    yield say(
+        "Find the mean number of steps $T$ until the chain reaches {}, given that it does so {}.",
+        *(named(chance.target, "or"), proviso),
+    )
+    opening = say(
+        f"First find the probability ${h.letter}(s)$ of that from $s$. It is 1 at {{}}.",
+        named([*chance.target, *chance.prospects.surely]),
+    )
+    if never := chance.prospects.never:
+        opening += say("It is 0 at {}, from where the question has no meaning.", named(never))
+    yield opening
+    if maybe := chance.prospects.maybe:
+        yield say("Elsewhere, condition on the first step:")
+        yield from first_steps(lesson, h, chance.chain.P, Vector.constant(maybe, ZERO))
+    if Q.labels:
+        yield say(
+            f"Let ${y.letter}(s)$ be the mean of $T$ where a failure counts as 0. The first step "
+            f"then counts only with probability ${h.letter}(s)$:"
+        )
+        yield Maths(f"{y.letter}(s) = {h.letter}(s) + ∑_t P(s, t) {y.letter}(t)")
+        yield say("State by state,")
+        yield from first_steps(lesson, y, Q, chance.h.on(Q.labels))
+        yield say("Dividing by the probability of success gives the conditional mean:")
+        yield from stated([equation(k.at(s), y.at(s) / h.at(s), Num(k.known[s])) for s in Q.labels])
+    yield from lesson.answer(k.letter)

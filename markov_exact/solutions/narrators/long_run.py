@@ -1,0 +1,148 @@
+"""Limits, time averages, cyclic classes and lumpability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ONE, ZERO
+from markov_exact.models.chains import ContinuousChain
+from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.expressions import Name
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.continuous import balancing, jumping
+from markov_exact.solutions.narrators.hitting import first_steps
+from markov_exact.solutions.narrators.stationary import finding_law
+from markov_exact.solutions.narrators.structure import finding_period, transient_and_closed
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting, written
+from markov_exact.theory.long_run import LongRun
+from markov_exact.theory.new_chains import Lumping
+from markov_exact.theory.stationary import StationaryLaws
+from markov_exact.theory.structure import Periodicity, recurrent_periods
+
+MOST_CLASSES_WORKED = 3
+
+
+def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
+    """The stationary law of each closed class that is more than one state."""
+    found, pi, model = work.classification, lesson.notation.stationary, lesson.model
+    larger = [pair for pair in zip(found.closed, work.laws, strict=True) if pair[0][1:]]
+    if len(larger) < len(found.closed):
+        yield say(f"An absorbing state is a class of its own, where ${pi} = 1$.")
+    for members, law in larger[:MOST_CLASSES_WORKED]:
+        own = Name(pi, law.on(members))
+        where = say("of the chain") if found.is_irreducible else say("on {}", as_set(members))
+        yield say(f"Find the stationary law ${pi}$ {{}}.", where)
+        if isinstance(model, ContinuousChain):
+            yield from balancing(lesson, own, model.G.block(members))
+        else:
+            yield from finding_law(lesson, own, found.chain.P.block(members))
+        if len(members) <= MOST_STATES_SHOWN:
+            yield say("Thus {}.", [equation(own.at(s), law[s]) for s in members])
+    if larger[MOST_CLASSES_WORKED:]:
+        yield say("The other closed classes are solved in the same way.")
+
+
+def _why_it_settles(lesson: Lesson, work: LongRun) -> Paragraph:
+    if isinstance(lesson.model, ContinuousChain):
+        return say("In continuous time there are no periods, so the limit exists.")
+    if lesson.quantity == "time_average":
+        return say("Averaging over time evens out any period, so this limit always exists.")
+    if recurrent_periods(work.laws.classification.chain).is_aperiodic:
+        return say("Every closed class has period 1, so the limit exists.")
+    return say(
+        "Some closed class is periodic. But from this start the probability that arrives there is "
+        "spread evenly over its cyclic classes, or is 0, so the limit exists all the same."
+    )
+
+
+@narrator("limit", "time_average")
+def limit(lesson: Lesson) -> Iterator[Block]:
+    work: LongRun = lesson.record
+    found, pi, start = work.laws.classification, lesson.notation.stationary, work.start
+    goal = "limiting probability of" if lesson.quantity == "limit" else "long-run share of time in"
+    origin = (
+        say("From each start, find")
+        if start is None
+        else say("The chain starts {}. Find", starting(start))
+    )
+    yield origin + say(f"the {goal} each state.")
+    if not found.is_irreducible:
+        yield transient_and_closed(found) if found.transient else say("No state is transient.")
+    yield _why_it_settles(lesson, work)
+    if found.closed[1:]:
+        yield say(
+            "The chain ends in one closed class, and settles into the stationary law of that "
+            "class. So if $B(s, c)$ is the probability of ending in $c$ from $s$,"
+        )
+        yield Maths(f'L(s, t) = B(s, c) {pi}(t) " for " t " in the class " c')
+    else:
+        yield say("There is one closed class, so from any start it is the stationary law.")
+    yield from finding_laws(lesson, work.laws)
+    if found.closed[1:] and found.transient:
+        yield from _ending(lesson, work)
+    if start is not None and found.closed[1:] and sum(map(bool, start.values())) > 1:
+        yield say("Finally weight each start by its probability.")
+    yield from lesson.answer("L")
+
+
+def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
+    found, c = work.laws.classification, work.ending.columns[0]
+    if isinstance(lesson.model, ContinuousChain):
+        yield from jumping(lesson)
+    h = Name(lesson.letter("h", "u"), work.ending.column(c))
+    yield say(
+        f"Let ${h.letter}(s)$ be the probability of ending in {{}}. It is 1 there and 0 in the "
+        "other closed classes. From a transient state, condition on the first step:",
+        c,
+    )
+    yield from first_steps(lesson, h, found.chain.P, Vector.constant(found.transient, ZERO))
+    if len(found.transient) <= MOST_STATES_SHOWN:
+        yield say("Doing the same for each class gives")
+        yield written("B", work.ending.block(found.transient, work.ending.columns))
+
+
+@narrator("cyclic_classes")
+def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
+    found: Periodicity = lesson.record
+    whole = lesson.args["state"] is None
+    yield say(
+        "Find the cyclic classes of {}.",
+        "the chain" if whole else say("the class of {}", found.state),
+    )
+    yield from finding_period(found)
+    if found.period == 1:
+        yield say("With period 1 the class does not split: it is its only cyclic class.")
+    else:
+        yield say(
+            "Two states share a cyclic class if the paths to them from {} have the same length "
+            "modulo {}.",
+            *(found.state, ONE * found.period),
+        )
+    yield from lesson.answer()
+
+
+@narrator("is_lumpable")
+def is_lumpable(lesson: Lesson) -> Iterator[Block]:
+    work: Lumping = lesson.record
+    blocks = [as_set(members) for members in work.partition.values()]
+    yield say("Is the chain lumpable into the blocks {}?", blocks)
+    yield say(
+        "The blocks form a Markov chain from every start exactly if the probability of a step into "
+        "each block is the same from all states of one block."
+    )
+    if len(work.chain.states) <= MOST_STATES_SHOWN:
+        yield say("Add up the transition probabilities block by block:")
+        yield table(
+            ["From", *(say("into {}", name) for name in work.partition)],
+            ([s, *work.into.full_row(s).values()] for c in work.partition.values() for s in c),
+        )
+    verdict = say("Yes: within each block, all states agree.")
+    if work.clash:
+        s, t, name = work.clash
+        verdict = say(
+            "No: a step into {} has probability {} from {}, but {} from {}.",
+            *(name, work.into[s, name], s, work.into[t, name], t),
+        )
+    yield Heading("Result")
+    yield Paragraph(verdict.text, boxed=True)

@@ -1,0 +1,157 @@
+"""Distances from the stationary law, the mixing time, Dobrushin's coefficient and entropy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.linear import matrix_power
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Rational, Scalar
+from markov_exact.models.chains import Chain
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Name, Num, added
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.long_run import finding_laws
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, counted, starting
+from markov_exact.theory.deciding import absolute
+from markov_exact.theory.mixing import (
+    Contraction,
+    Distances,
+    Entropy,
+    Mixing,
+    distance,
+    entropy,
+    first_laws,
+    worst_distance,
+)
+from markov_exact.theory.stationary import StationaryLaws
+from markov_exact.theory.structure import classify
+
+MOST_STEPS_RETRACED = 200
+MOST_PAIRS_LISTED = 15
+
+
+def _finding_pi(lesson: Lesson, chain: Chain, pi: Vector) -> Iterator[Block]:
+    yield from finding_laws(lesson, StationaryLaws(classify(chain), [pi]))
+
+
+def _origin(start: Vector | None) -> Paragraph:
+    return say("from the worst start") if start is None else say("for a start {}", starting(start))
+
+
+def _defining_distance(lesson: Lesson, start: Vector | None) -> Iterator[Block]:
+    pi = lesson.notation.stationary
+    yield say("The total-variation distance at time $n$ is half the sum of the gaps to that law:")
+    if start is None:
+        yield Maths(f"d(n) = max_s (1/2) ∑_t |P^n(s, t) - {pi}(t)|")
+    else:
+        yield Maths(f"d(n) = (1/2) ∑_t |Pr(X_n = t) - {pi}(t)|")
+
+
+def _halving(lesson: Lesson, name: str, mu: Vector, nu: Vector) -> Block:
+    gaps = [absolute(x, lesson.domain) for x in (mu - nu).values() if x]
+    d = distance(mu, nu, lesson.domain)
+    terms = [Num(ONE / 2) * added(gaps)] * (0 < len(gaps) <= 8 and is_short(gaps, 24))
+    return equation(Name(name, d), *terms, d, decimal=True)
+
+
+def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block]:
+    """The law that is furthest from π at time n, and its distance."""
+    worst = worst_distance(laws, pi, lesson.domain)
+    s = next(s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst)
+    law = laws.full_row(s)
+    origin = say(" the worst start is {}, and", s) if laws.labels[1:] else say("")
+    if len(pi) <= MOST_STATES_SHOWN and is_short(law.values(), 24):
+        yield say(f"At time {n}{{}} the two laws are", origin)
+        rows = [[f"Time {n}", *law.values()], [Maths(lesson.notation.stationary), *pi.values()]]
+        yield table(["State", *pi], rows)
+        yield _halving(lesson, f"d({n})", law, pi)
+    else:
+        yield say(f"At time {n}{{}} the distance is {{}}.", origin, about(worst))
+
+
+@narrator("total_variation")
+def total_variation(lesson: Lesson) -> Iterator[Block]:
+    work: Distances = lesson.record
+    n = len(work.d) - 1
+    yield say(
+        "Find the total-variation distance from the stationary law for up to {}, {}.",
+        *(counted(n, "step"), _origin(work.start)),
+    )
+    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield from _defining_distance(lesson, work.start)
+    yield from _at_step(lesson, n, work.last, work.pi)
+    if n:
+        yield say("The earlier times go in the same way. The distance never rises.")
+    yield from lesson.answer("d")
+
+
+@narrator("mixing_time")
+def mixing_time(lesson: Lesson) -> Iterator[Block]:
+    work: Mixing = lesson.record
+    yield say(
+        "Find the first time at which the chain is within the total-variation distance {} of its "
+        "stationary law, {}.",
+        *(work.epsilon, _origin(work.start)),
+    )
+    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield from _defining_distance(lesson, work.start)
+    yield say("It never rises, so we need the step at which it falls to {} or below.", work.epsilon)
+    if work.time > MOST_STEPS_RETRACED or len(work.pi) > MOST_STATES_SHOWN:
+        yield say("Double $n$ until the distance is small enough, and then halve the interval.")
+    else:
+        for n in range(max(work.time - 1, 0), work.time + 1):
+            laws = first_laws(work.chain, work.start) @ matrix_power(work.chain.P, n)
+            yield from _at_step(lesson, n, laws, work.pi)
+            yield say("That is small enough." if n == work.time else "That is still too far.")
+    yield from lesson.answer('t_{"mix"}')
+
+
+@narrator("dobrushin")
+def dobrushin(lesson: Lesson) -> Iterator[Block]:
+    work: Contraction = lesson.record
+    P, delta = work.chain.P, lesson.letter("δ", "τ")
+    yield say("Find Dobrushin's coefficient of the chain.")
+    yield say(
+        f"It is the largest total-variation distance between two {lesson.notation.row}s of $P$:"
+    )
+    yield Maths(f"{delta} = max_{{s, t}} (1/2) ∑_u |P(s, u) - P(t, u)|")
+    if 1 < len(work.distances) <= MOST_PAIRS_LISTED:
+        yield table(["States", "Distance"], ([[*pair], d] for pair, d in work.distances.items()))
+    for s, t in [pair for pair, d in work.distances.items() if d == work.coefficient][:1]:
+        yield say("The largest is that between {} and {}:", s, t)
+        yield _halving(lesson, delta, P.full_row(s), P.full_row(t))
+    yield from lesson.answer(delta)
+    if work.coefficient == 1:
+        yield say(
+            "Two states have no next state in common, so one step need not bring laws closer."
+        )
+    else:
+        yield say("So each step multiplies the distance between any two laws by at most this.")
+
+
+def _unit(base: Scalar) -> Paragraph:
+    if not isinstance(base, Rational):
+        return say("in nats")
+    return say("in bits") if base == 2 else say("with logarithms to the base {}", base)
+
+
+@narrator("entropy_rate")
+def entropy_rate(lesson: Lesson) -> Iterator[Block]:
+    work: Entropy = lesson.record
+    P, pi, H = work.chain.P, lesson.notation.stationary, lesson.letter("H", "η")
+    yield say("Find the entropy rate of the chain, {}.", _unit(work.base))
+    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield say("Each state has the entropy of its next step, and the rate is the mean of these:")
+    yield Maths(f'{H}(s) = -∑_t P(s, t) log P(s, t) " and " {H} = ∑_s {pi}(s) {H}(s)')
+    if len(P.labels) <= MOST_STATES_SHOWN:
+        yield table(
+            ["State", say(f"${pi}(s)$"), say(f"${H}(s)$")],
+            (
+                [s, x, equation(entropy(P, Vector({s: ONE}), work.base), decimal=True)]
+                for s, x in work.pi.items()
+                if x
+            ),
+        )
+    yield from lesson.answer(H)

@@ -1,0 +1,225 @@
+"""Passage between all pairs of states, returns, visits, Z and Kemeny's constant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import ONE
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.inverse import inversion
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.expressions import Name, Num, added, identity, matrix
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.hitting import first_steps
+from markov_exact.solutions.narrators.long_run import finding_laws
+from markov_exact.solutions.narrators.structure import transient_and_closed
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, named, the, written
+from markov_exact.theory.passage import Passage, Potential, ReturnTimes, Visits
+from markov_exact.theory.stationary import StationaryLaws
+from markov_exact.theory.structure import classify
+
+METHODS = ("first-step", "fundamental")
+MOST_TARGETS_WORKED = 3
+
+
+def _finding_z(lesson: Lesson, work: Potential) -> Iterator[Block]:
+    P, pi = work.chain.P, lesson.notation.stationary
+    yield from finding_laws(lesson, StationaryLaws(classify(work.chain), [work.pi]))
+    W = Name("W", Matrix(dict.fromkeys(P.labels, work.pi)))
+    A = identity(P.labels) - Name("P", P) + W
+    yield say(
+        f"Let $W$ have ${pi}$ in every {lesson.notation.row}. The fundamental matrix is "
+        "$Z = (I - P + W)^{-1}$."
+    )
+    if len(P.labels) <= MOST_STATES_SHOWN:
+        yield equation(A, matrix(A.value()))
+        if lesson.full:
+            yield from inversion(A, work.Z, lesson.domain, lesson.notation)
+
+
+def _showing_z(work: Potential) -> Iterator[Block]:
+    if len(work.pi) <= MOST_STATES_SHOWN:
+        yield say("So")
+        yield written("Z", work.Z)
+
+
+@narrator("ergodic_fundamental")
+def ergodic_fundamental(lesson: Lesson) -> Iterator[Block]:
+    work: Potential = lesson.record
+    yield say("Find the fundamental matrix $Z$ of the chain.")
+    yield from _finding_z(lesson, work)
+    yield from lesson.answer("Z")
+    s = work.chain.states[0]
+    yield Heading("Check")
+    words = say(f"Each {lesson.notation.row} of $Z$ adds up to 1, as does the one for {{}}", the(s))
+    yield from adding_up(list(work.Z.row(s).values()), 1, words)
+
+
+@narrator("kemeny")
+def kemeny(lesson: Lesson) -> Iterator[Block]:
+    work: Potential = lesson.record
+    pi, states = lesson.notation.stationary, work.chain.states
+    K = Name(lesson.letter("K", "κ"), work.kemeny)
+    yield say(
+        "Find Kemeny's constant: the mean number of steps to a state that is drawn from the "
+        "stationary law."
+    )
+    yield from _finding_z(lesson, work)
+    yield from _showing_z(work)
+    yield say(
+        f"The mean passage time from $s$ to $t$ is $(Z(t, t) - Z(s, t))/{pi}(t)$, which is 0 for "
+        f"$t = s$. Weight it by ${pi}(t)$ and add. As the $Z(s, t)$ add up to 1, the start drops out:"
+    )
+    diagonal = [work.Z[s, s] for s in states]
+    terms = [added(diagonal) - 1] * (len(states) <= 8 and is_short(diagonal, 30))
+    yield equation(K, Name("tr Z", work.kemeny + 1) - 1, *terms, work.kemeny)
+    yield from lesson.answer(K.letter)
+    yield say("Books that count a return to the start in place of 0 get 1 more than this.")
+
+
+def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
+    P, m = work.chain.P, lesson.letter("m", "k", "τ")
+    yield say(
+        f"Take one target $t$ at a time, and write ${m}(s) = M(s, t)$. It is 0 at $t$ itself"
+        + ("." if work.potential else ", and $∞$ wherever the chain may miss $t$ for ever.")
+        + " Elsewhere, count the first step and condition on where it leads:"
+    )
+    yield Maths(f"{m}(s) = 1 + ∑_u P(s, u) {m}(u)")
+    open_states = {
+        t: [s for s, x in work.M.column(t).items() if x and x != INFINITY] for t in P.labels
+    }
+    targets = [t for t in P.labels if open_states[t]]
+    worked = targets[: MOST_TARGETS_WORKED if len(P.labels) <= MOST_TARGETS_WORKED else 1]
+    for t in worked:
+        yield say("For the target {}:", t)
+        yield from first_steps(
+            lesson, Name(m, work.M.column(t)), P, Vector.constant(open_states[t], ONE)
+        )
+    if targets != worked:
+        yield say("Each other target has a system of the same kind.")
+
+
+def _by_fundamental_matrix(lesson: Lesson, work: Passage, found: Potential) -> Iterator[Block]:
+    pi, Z = Name(lesson.notation.stationary, found.pi), Name("Z", found.Z)
+    yield from _finding_z(lesson, found)
+    yield from _showing_z(found)
+    yield say("All the mean passage times follow from this one matrix:")
+    yield Maths(f"M(s, t) = (Z(t, t) - Z(s, t))/{pi.letter}(t)")
+    s, t = work.M.labels[0], work.M.labels[-1]
+    numbers = (Num(found.Z[t, t]) - found.Z[s, t]) / found.pi[t]
+    yield say("For example,")
+    yield equation(
+        Name("M", work.M).at(s, t), (Z.at(t, t) - Z.at(s, t)) / pi.at(t), numbers, work.M[s, t]
+    )
+
+
+@narrator("mean_first_passage", "commute_times", methods=METHODS)
+def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
+    work: Passage = lesson.record
+    is_commute, states = lesson.quantity == "commute_times", work.chain.states
+    yield say(f"Find the mean number of steps from each state to each{' and back' * is_commute}.")
+    yield say("Let $M(s, t)$ be the mean number of steps from $s$ until the chain is in $t$.")
+    method = lesson.method or METHODS[len(states) > MOST_TARGETS_WORKED]
+    if work.potential and method == "fundamental":
+        yield from _by_fundamental_matrix(lesson, work, work.potential)
+    else:
+        yield from _target_by_target(lesson, work)
+    if is_commute:
+        if len(states) <= MOST_STATES_SHOWN:
+            yield written("M", work.M)
+        yield say("A commute is the way there and the way back: $C(s, t) = M(s, t) + M(t, s)$.")
+    yield from lesson.answer("C" if is_commute else "M")
+    if work.potential and not is_commute and states[1:]:
+        t, M = states[0], work.M
+        back = [Num(p) * M[u, t] for u, p in work.chain.P.row(t).items() if u != t]
+        if len(back) <= 6 and is_short(M.column(t).values(), 24):
+            pi = Name(lesson.notation.stationary, work.potential.pi).at(t)
+            yield Heading("Check")
+            yield say(
+                "One step from {} and the way back make its mean return time, {}:", the(t), 1 / pi
+            )
+            yield equation(added([1, *back]), 1 / pi.known)
+
+
+@narrator("mean_return_time")
+def mean_return_time(lesson: Lesson) -> Iterator[Block]:
+    work: ReturnTimes = lesson.record
+    found, pi, m = (
+        work.laws.classification,
+        lesson.notation.stationary,
+        lesson.letter("m", "r", "τ"),
+    )
+    yield say("For each state, find the mean number of steps until the chain is back in it.")
+    yield say(
+        f"In the long run a recurrent state takes the share ${pi}(s)$ of the steps in its class, so "
+        "the mean gap between two visits is given by Kac's formula,"
+    )
+    yield Maths(f"{m}(s) = 1/{pi}(s)")
+    if found.transient:
+        yield say(
+            f"The chain may never return to {{}}, so there ${m} = ∞$.", named(found.transient, "or")
+        )
+    yield from finding_laws(lesson, work.laws)
+    yield from lesson.answer(m)
+
+
+def _inverting(lesson: Lesson, work: Visits) -> Iterator[Block]:
+    Q = work.classification.chain.P.block(work.N.labels)
+    A = identity(Q.labels) - Name("Q", Q)
+    yield say(
+        "Let $Q$ hold the steps between transient states. The mean numbers of visits among them, "
+        "counting time 0, are the entries of $N = I + Q + Q^2 + ⋯ = (I - Q)^{-1}$."
+    )
+    if len(Q.labels) <= MOST_STATES_SHOWN:
+        yield equation(A, matrix(A.value()))
+        if lesson.full:
+            yield from inversion(A, work.N, lesson.domain, lesson.notation)
+        yield say("So")
+        yield written("N", work.N)
+
+
+@narrator("expected_visits")
+def expected_visits(lesson: Lesson) -> Iterator[Block]:
+    work: Visits = lesson.record
+    found = work.classification
+    until = (
+        say(" before the chain reaches {}", named(work.target, "or")) if work.target else say("")
+    )
+    yield say("From each state, find the mean number of visits to each state{}.", until)
+    if work.target:
+        yield say("Make the target absorbing, so that nothing after it counts.")
+    if found.transient:
+        yield transient_and_closed(found)
+        yield from _inverting(lesson, work)
+    if endless := [s for s in found.recurrent if s not in work.target]:
+        yield say(
+            "Once the chain is in {}, it comes back there for ever. So the mean number of visits "
+            "is $∞$ from wherever a path leads there, and 0 from elsewhere.",
+            named(endless, "or"),
+        )
+    yield from lesson.answer("V")
+
+
+@narrator("return_probability")
+def return_probability(lesson: Lesson) -> Iterator[Block]:
+    work: Visits = lesson.record
+    found, f = work.classification, Name(lesson.letter("f", "ρ", "u"), work.returns)
+    yield say("For each state, find the probability that a chain which starts there ever returns.")
+    yield say(
+        f"A state in a closed class is recurrent, so ${f.letter} = 1$ at {{}}.",
+        named(found.recurrent),
+    )
+    if found.transient:
+        yield from _inverting(lesson, work)
+        yield say(
+            f"Each visit to $s$ is the last with probability $1 - {f.letter}(s)$, so the number of "
+            f"visits is geometric, with the mean $N(s, s) = 1/(1 - {f.letter}(s))$. Hence"
+        )
+        N = Name("N", work.N)
+        yield from stated(
+            [equation(f.at(s), 1 - 1 / N.at(s, s), f.known[s]) for s in found.transient]
+        )
+    yield from lesson.answer(f.letter)

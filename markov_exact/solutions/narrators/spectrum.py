@@ -1,0 +1,210 @@
+"""The characteristic polynomial, eigenvalues, the spectral gap and the quasi-stationary law."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.entries import symbols_in, to_float
+from markov_exact.algebra.expressions import Expression, square_root
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.recurrences import Factors, completed_square
+from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbol, total
+from markov_exact.models.chains import ContinuousChain
+from markov_exact.notation.closed_forms import decimal_roots
+from markov_exact.notation.names import symbol_name
+from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, bullets, equation, say
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import right_sides, stated
+from markov_exact.solutions.expressions import Decimal, Expr, Name, Num, Product, added, times
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.structure import transient_and_closed
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, named, written
+from markov_exact.theory.spectrum import Characteristic, QuasiStationary, SpectralGap, Spectrum
+
+HIGHEST_DEGREE_SHOWN = 10
+
+
+def root_letter(lesson: Lesson) -> str:
+    return lesson.letter("λ", "z", "w")
+
+
+def in_letter(f: Polynomial, x: Name) -> Expr:
+    powers = [x**k if k > 1 else x for k in range(f.degree + 1)]
+    return added(times(f[k], powers[k]) if k else f[0] for k in range(f.degree, -1, -1))
+
+
+def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> Iterator[Block]:
+    x = Name(letter, symbol(symbol_name(letter.replace("′", "1"))))
+    parts = tuple(in_letter(f, x) ** k if k > 1 else in_letter(f, x) for f, k in factors)
+    sides = [in_letter(m, x), Product(parts) if parts[1:] else parts[0]]
+    if not is_short(m.coefficients, 30):
+        sides = sides[1:]
+    yield equation(Name(f"det({letter} I - {matrix})", m(x.known)), *sides)
+
+
+def finding_eigenvalues(
+    lesson: Lesson, matrix: str, m: Polynomial, factors: Factors
+) -> Iterator[Block]:
+    """The characteristic polynomial in factors, and the roots of each."""
+    letter = root_letter(lesson)
+    opening = f"The eigenvalues of ${matrix}$ are the roots of its characteristic polynomial"
+    if m.degree > HIGHEST_DEGREE_SHOWN:
+        yield say(opening + ", which has degree {}.", Rational(m.degree))
+    else:
+        yield say(opening + ",")
+        yield from _factorising(letter, matrix, m, factors)
+    plain = [say("{}{}", -f[0], _times(k)) for f, k in factors if f.degree == 1]
+    lines = [_about_roots(lesson, f, k) for f, k in factors if f.degree > 1]
+    if plain and not lines:
+        yield say(f"So the eigenvalue{'s are' if plain[1:] else ' is'} {{}}.", named(plain))
+        return
+    if plain:
+        lines.insert(
+            0, say(f"The linear factor{'s give' if plain[1:] else ' gives'} {{}}.", named(plain))
+        )
+    yield bullets(lines) if lines[1:] else lines[0]
+
+
+def _times(count: int) -> str:
+    return "" if count == 1 else " (twice)" if count == 2 else f" ({count} times)"
+
+
+def _about_roots(lesson: Lesson, f: Polynomial, count: int) -> Paragraph:
+    which = {2: "The quadratic", 3: "The cubic"}.get(f.degree, f"The factor of degree {f.degree}")
+    which += _times(count)
+    if f.degree > 2 and f.symbols:
+        return say(f"{which} has no simple formula for its roots.")
+    if f.degree > 2:
+        near = Maths(decimal_roots(f, "text"), decimal_roots(f, "latex"))
+        return say(f"{which} has no simple formula for its roots, which are about {{}}.", near)
+    h, D = completed_square(f)
+    signs, centre = lesson.domain.signs(D), say("{} ", h) if h else say("")
+    if -1 not in signs:
+        return say(f"{which} gives {{}}$±$ {{}}.", centre, square_root(D, lesson.domain))
+    if 1 in signs:
+        return say(f"{which} has real or complex roots, by the sign of {{}}.", 4 * D)
+    return say(
+        f"{which} gives the complex pair {{}}$±$ {{}}, of modulus {{}}.",
+        centre,
+        Num(square_root(-D, lesson.domain)) * Name("i", ONE),
+        square_root(f[0], lesson.domain),
+    )
+
+
+def _checking_trace(work: Spectrum, letter: str) -> Iterator[Block]:
+    A = work.A
+    yield Heading("Check")
+    diagonal = [A[s, s] for s in A.labels]
+    real = [x.real for x in work.eigenvalues]
+    words = f"The eigenvalues add up to the trace of ${letter}$, the sum of its diagonal"
+    if any(isinstance(x, Expression) for x in real) or not is_short(real, 90 // len(real)):
+        yield say(words + ", which is {}.", about(total(diagonal)))
+    else:
+        yield say(words + ":")
+        yield equation(added(real), total(diagonal), added(diagonal))
+
+
+@narrator("characteristic_polynomial")
+def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
+    work: Characteristic = lesson.record
+    x = Num(work.x)
+    yield say("Find the characteristic polynomial $det(x I - P)$ at $x =$ {}.", x)
+    if len(work.A.labels) <= MOST_STATES_SHOWN:
+        yield say("Subtract $P$ from that multiple of the identity:")
+        yield written("x I - P", Matrix.identity(work.A.labels) * work.x - work.A)
+    yield say(
+        "Each row of $P$ adds up to 1, so 1 is an eigenvalue and the determinant has the factor "
+        "$x - 1$. Expanding the determinant and dividing by that factor gives".replace(
+            "row", lesson.notation.row
+        )
+    )
+    yield from _factorising(
+        lesson.letter("x", "y") if work.x != symbol("x") else "x", "P", work.m, work.m.factors()
+    )
+    yield from lesson.answer()
+
+
+@narrator("eigenvalues")
+def eigenvalues(lesson: Lesson) -> Iterator[Block]:
+    work: Spectrum = lesson.record
+    is_generator = isinstance(lesson.model, ContinuousChain)
+    letter, top = ("G", 0) if is_generator else ("P", 1)
+    yield say(
+        f"Find the eigenvalues of the {'generator' if is_generator else 'transition matrix'}."
+    )
+    yield say(
+        f"Each {lesson.notation.row} of ${letter}$ adds up to {top}, so {top} is an eigenvalue. "
+        "That gives one factor at once."
+    )
+    yield from finding_eigenvalues(lesson, letter, work.m, work.factors)
+    yield from lesson.answer()
+    yield from _checking_trace(work, letter)
+
+
+@narrator("spectral_gap")
+def spectral_gap(lesson: Lesson) -> Iterator[Block]:
+    work: SpectralGap = lesson.record
+    measure = "modulus" if work.absolute else "real part"
+    yield say(f"Find the {'absolute ' * work.absolute}spectral gap of the chain.")
+    yield from finding_eigenvalues(lesson, "P", work.spectrum.m, work.spectrum.factors)
+    if work.spectrum.eigenvalues[1:]:
+        yield say(
+            f"Set one eigenvalue 1 aside. The largest {measure} among the others is {{}}, and the "
+            "gap is 1 less that.",
+            about(work.second),
+        )
+    else:
+        yield say("There is no other eigenvalue to slow the chain down, so the gap counts as 1.")
+    yield from lesson.answer(lesson.letter("γ", "g"))
+    if not work.gap:
+        why = "several closed classes, or a period" if work.absolute else "several closed classes"
+        yield say(f"A gap of 0 means that the chain has {why}: it never forgets its start.")
+    elif work.absolute and work.second:
+        yield say(
+            "In the long run each step multiplies the distance from the stationary law by {}.",
+            about(work.second),
+        )
+
+
+@narrator("quasi_stationary")
+def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
+    work: QuasiStationary = lesson.record
+    Q, nu, rho = work.Q, lesson.letter("ν", "μ"), lesson.letter("ρ", "r")
+    yield say("Find the quasi-stationary distribution on the transient states.")
+    yield transient_and_closed(work.classification)
+    yield say(
+        f"Let $Q$ hold the steps between transient states. We seek a law ${nu}$ that one step "
+        f"leaves unchanged, given that the chain is still transient. If ${rho}$ is the probability "
+        "of that, then"
+    )
+    yield Maths(f"{lesson.notation.product(nu, 'Q')} = {rho} {nu}")
+    if empty := [s for s in work.law if s not in Q.labels]:
+        yield say(
+            "No such law can give weight to {}: what lies ahead lasts at least as long, or the "
+            "chain has left for good within a few steps. Keep only the other states in $Q$.",
+            named(empty, "or"),
+        )
+    if len(Q.labels) <= MOST_STATES_SHOWN:
+        yield written("Q", Q)
+    yield from finding_eigenvalues(lesson, "Q", work.m, work.m.factors())
+    yield say(
+        "By the Perron–Frobenius theorem, the eigenvector with positive entries belongs to the "
+        f"largest eigenvalue, so ${rho}$ is {{}}.",
+        about(work.rate),
+    )
+    if not isinstance(work.rate, Expression) and Q.labels[1:]:
+        yield from _eigenvector(Name(nu, work.law), Q, work.rate)
+    yield say("Scale the eigenvector so that its entries add up to 1.")
+    yield from lesson.answer(nu)
+    if not symbols_in(work.rate) and to_float(work.rate) < 1:
+        yield say(
+            "Started in this law, the chain survives each step with probability {}.",
+            about(work.rate) if is_short([work.rate]) else say("about {}", Decimal(work.rate)),
+        )
+
+
+def _eigenvector(nu: Name, Q: Matrix, rate: Scalar) -> Iterator[Block]:
+    sides = right_sides(nu, Q.transposed, Vector.constant(Q.labels, 0 * ONE))
+    yield say("Its equations are")
+    yield from stated([equation(Num(rate) * nu.at(t), side) for t, side in sides.items()])
