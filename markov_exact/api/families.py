@@ -1,0 +1,177 @@
+"""The standard chains of a course. Any probability or rate may be a symbol.
+
+A size that is a whole number gives an ordinary model, which answers every question. Where it is
+a symbol or "oo", the result answers a few questions in closed form; see `general_size`.
+Further keywords are `assume` and `let`, and for ordinary models `rewards` and `discount`.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from markov_exact.algebra.entries import INFINITY, Infinity
+from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
+from markov_exact.api.general_size import BirthDeathChain, GamblersRuin
+from markov_exact.api.model import from_data
+from markov_exact.errors import ModelError
+from markov_exact.formats.families import stakes
+from markov_exact.formats.recipes import Ingredients
+from markov_exact.formats.shorthands import expand
+from markov_exact.models.base import substituted
+from markov_exact.models.ladders import LEVEL, BirthDeath, Ruin
+from markov_exact.models.reader import is_nested, read_flag
+
+__all__ = [
+    "birth_death",
+    "ehrenfest",
+    "gamblers_ruin",
+    "pattern",
+    "queue",
+    "random_walk",
+    "wright_fisher",
+]
+
+
+def gamblers_ruin(size: Any, p: Any = "p", q: Any = None, **options: Any) -> Any:
+    """A fortune that rises by 1 with probability p and falls with q, until it is 0 or `size`.
+
+    q is 1 - p unless it is given, in which case the other rounds are drawn.
+
+    >>> gamblers_ruin(3).hitting_probability(3)[1]
+    p**2/(p**2 - p + 1)
+    """
+    if _is_general(size):
+        given = Ingredients.under(options)
+        N, (p, q) = _size(given, size), stakes(given, p, q)
+        return GamblersRuin(Ruin(N, None, p, q, assumptions=given.assumptions()))
+    return _built("gamblers_ruin", size=size, p=p, q=q, **options)
+
+
+def birth_death(
+    size: Any, birth: Any = "p", death: Any = "q", *, continuous: bool = False, **options: Any
+) -> Any:
+    """The chain on 0, ..., `size` that moves up with `birth`, down with `death`, or else stays.
+
+    Each is a formula in the state n, or a list: births from 0 on, and deaths from 1 on.
+    With `continuous` they are rates.
+
+    >>> birth_death(2, "1/4", "n/4").stationary()
+    0  2/5
+    1  2/5
+    2  1/5
+    """
+    if not _is_general(size):
+        parameters = {"birth": birth, "death": death, "continuous": continuous}
+        return _built("birth_death", size=size, **parameters, **options)
+    given = Ingredients.under(options)
+    N = _size(given, size)
+    if is_nested(birth) or is_nested(death):
+        raise ModelError("For a general size, give `birth` and `death` as formulas in the state n.")
+    if not isinstance(N, Infinity) and "n" in symbols_of(N):
+        raise ModelError("Here n is the state; give the size another letter, such as N.")
+    up, down = (
+        substituted(given.number(name, rate), {"n": symbol(LEVEL)})
+        for name, rate in (("birth", birth), ("death", death))
+    )
+    model = BirthDeath(N, None, up, down, read_flag(continuous), assumptions=given.assumptions())
+    return BirthDeathChain(model)
+
+
+def ehrenfest(size: Any, p: Any = None, **options: Any) -> Any:
+    """How many of `size` balls are in the first of two urns. A ball picked at random changes urn.
+
+    With p, that ball goes into the first urn with probability p, and else into the second.
+
+    >>> ehrenfest(2).stationary()
+    0  1/4
+    1  1/2
+    2  1/4
+    """
+    if not _is_general(size):
+        return _built("ehrenfest", size=size, p=p, **options)
+    given = Ingredients.under(options)
+    N, n = given.number("size", _finite(size)), symbol(LEVEL)
+    into, out = stakes(given, "1/2" if p is None else p, None)  # staying put leaves π alone
+    return BirthDeathChain(
+        BirthDeath(N, None, into * (N - n), out * n, assumptions=given.assumptions())
+    )
+
+
+def queue(
+    capacity: Any, arrival: Any = "lambda", service: Any = "mu", servers: Any = 1, **options: Any
+) -> Any:
+    """M/M/c/K in continuous time. The state and `capacity` count those being served too.
+
+    >>> queue(2, arrival=1, service=2, servers=2).states
+    (0, 1, 2)
+    """
+    if not (_is_general(capacity) or _is_general(servers)):
+        parameters = {"arrival": arrival, "service": service, "servers": servers}
+        return _built("queue", capacity=capacity, **parameters, **options)
+    given = Ingredients.under(options)
+    K, c = _size(given, capacity), _size(given, servers)
+    up, down = given.rate("arrival", arrival), given.rate("service", service)
+    down *= 1 if c == 1 else symbol(LEVEL)
+    plateau = None if c in (1, K) else given.number("servers", _finite(servers))
+    return BirthDeathChain(
+        BirthDeath(K, None, up, down, plateau=plateau, assumptions=given.assumptions())
+    )
+
+
+def random_walk(graph: Any, *, directed: bool | None = None, **options: Any) -> Any:
+    """A walk that leaves a node by one of its edges, in proportion to their weights.
+
+    `graph` is a list of edges (a, b) or (a, b, weight), which go both ways unless `directed`;
+    a mapping from each node to those it leads to; or a NetworkX graph. A loop counts once.
+
+    >>> random_walk([("a", "b"), ("b", "c", "w")]).stationary()["c"]
+    w/(2*(w + 1))
+    """
+    return _built("random_walk", graph=graph, directed=directed, **options)
+
+
+def pattern(patterns: Any, p: Any = "1/2", **options: Any) -> Any:
+    """Tossing until a pattern shows, or the first of several. A state is the useful last tosses.
+
+    p is the probability of H against T, or maps each letter to its probability.
+
+    >>> pattern("HTH").absorption_time()["start"]
+    10
+    >>> pattern(["HHT", "THH"]).absorption()["start", "THH"]
+    3/4
+    """
+    return _built("pattern", patterns=patterns, p=p, **options)
+
+
+def wright_fisher(size: Any, u: Any = 0, v: Any = 0, s: Any = 0, **options: Any) -> Any:
+    """How many of `size` genes are of type A; each generation is a binomial sample of the last.
+
+    A has the fitness 1 + s against 1. After selection, A mutates away with probability u, and the
+    other type mutates to A with probability v. For N diploid individuals, `size` is 2N.
+
+    >>> wright_fisher(4).hitting_probability(4)[1]
+    1/4
+    """
+    return _built("wright_fisher", size=size, u=u, v=v, s=s, **options)
+
+
+def _built(family: str, **fields: Any) -> Any:
+    return from_data(expand({"family": family, **fields}))
+
+
+def _is_infinite(size: Any) -> bool:
+    return str(size).strip().lower() in ("oo", "inf", "infinity", "∞", "\\infty")
+
+
+def _is_general(size: Any) -> bool:
+    return _is_infinite(size) or bool(symbols_of(Ingredients().number("size", size)))
+
+
+def _size(given: Ingredients, size: Any) -> Scalar | Infinity:
+    return INFINITY if _is_infinite(size) else given.number("size", size)
+
+
+def _finite(count: Any) -> Any:
+    if _is_infinite(count):
+        raise ModelError("This number cannot be infinite here; give a whole number or a symbol.")
+    return count

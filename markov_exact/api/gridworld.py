@@ -1,0 +1,98 @@
+"""Gridworlds drawn as text, and answers shown on their grid."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from markov_exact.api.answer import Answer
+from markov_exact.api.decision import MarkovDecisionProcess
+from markov_exact.api.model import from_data
+from markov_exact.errors import QuestionError
+from markov_exact.formats.boards import board_of
+from markov_exact.formats.files import FileName, write_file
+from markov_exact.formats.shorthands import expand
+
+if TYPE_CHECKING:
+    from markov_exact.notation.grids import Board
+
+
+def gridworld(
+    drawing: Any,
+    discount: Any,
+    *,
+    slip: Any = 0,
+    living_reward: Any = 0,
+    exits: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> MarkovDecisionProcess:
+    """The decision process of a drawing: . or S is open, # is a wall, and a number is an exit.
+
+    `exits` gives rewards to other marks. The state (x, y) counts from 1 at the bottom left.
+    A move goes astray with probability `slip`, to either side equally; a wall stops it.
+    Leaving an open cell pays `living_reward`. An exit has one action, which pays and ends.
+    With `reward_on="entering"`, each cell pays on arrival and exits are terminal.
+
+    >>> gridworld("-1 . . 1", discount="1/2").optimal_values()[2, 1]
+    1/4
+    """
+    data = {"gridworld": drawing, "slip": slip, "living_reward": living_reward, "exits": exits}
+    world: MarkovDecisionProcess = from_data(expand({**data, "discount": discount, **options}))
+    return world
+
+
+def on_grid(
+    *answers: Answer | Mapping[Any, Any], columns: int | None = None, digits: int | None = None
+) -> Grid:
+    """Answers by state as a grid. `values` or `optimal_values` alone come with their arrows.
+
+    States that are not named (x, y) fill rows of `columns`. Long fractions are rounded.
+
+    >>> on_grid(gridworld(". . 1", discount="1/2").optimal_values())
+    ┌─────┬─────┬──────┐
+    │ 1/4 │ 1/2 │  1   │
+    │  →  │  →  │ exit │
+    └─────┴─────┴──────┘
+    """
+    if not answers:
+        raise QuestionError("Give an answer to show, such as `world.optimal_values()`.")
+    return Grid(
+        board_of([x.result if isinstance(x, Answer) else x for x in answers], columns, digits)
+    )
+
+
+class Grid:
+    """It prints as text, and is typeset in a notebook."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def latex(self) -> str:
+        """LaTeX for math mode."""
+        return self._board.latex()
+
+    def plot(self) -> Any:
+        """A Matplotlib figure, shaded by value."""
+        from markov_exact.plots.grids import grid_figure
+
+        return grid_figure(self._board)
+
+    def save(self, path: FileName) -> None:
+        """Write a .txt or .tex file, or the figure as .png, .svg or .pdf."""
+        from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of
+        from markov_exact.solutions.render.latex import whole_document
+
+        ending = ending_of(path, (".txt", ".tex", *IMAGE_ENDINGS))
+        if ending in IMAGE_ENDINGS:
+            self.plot().save(path)
+        else:
+            write_file(
+                path,
+                whole_document(f"\\[\n{self.latex()}\n\\]") if ending == ".tex" else f"{self}\n",
+            )
+
+    def __repr__(self) -> str:
+        return self._board.text()
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.latex()}$"

@@ -1,0 +1,95 @@
+"""Answers by state, laid out on the grid of a gridworld."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.errors import QuestionError
+from markov_exact.models.base import State
+from markov_exact.models.outcomes import END, resting_states
+from markov_exact.notation.grids import Board, Line
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.reading import read_scalar
+from markov_exact.questions.question import Result, ask
+
+
+def board_of(
+    sources: Sequence[Result | Mapping[State, Any]], columns: int | None, digits: int | None
+) -> Board:
+    """Each source gives each cell a line. Values on their own bring their policy's arrows."""
+    results = [source for source in sources if isinstance(source, Result)]
+    tables = [_table(x.value if isinstance(x, Result) else x) for x in sources]
+    if results and not sources[1:]:
+        tables += _policy_behind(results[0])
+    model = results[0].question.model if results else None
+    states = model.states if model else list(dict.fromkeys(s for table in tables for s in table))
+    resting = resting_states(model) if model and hasattr(model, "actions") else set()
+
+    def cell(s: State) -> list[Line]:
+        lines = [line for table in tables if s in table for line in _lines(table[s])]
+        return [line for line in lines if not (line.actions and s in resting)]
+
+    rows = [[None if s is None else cell(s) for s in row] for row in layout(states, columns)]
+    if not results:
+        return Board(rows, Printer(), digits).fitted()
+    question = results[0].question
+    return Board(rows, question.printer(), digits, question.quantity.title).fitted()
+
+
+def _table(value: Any) -> Mapping[State, Any]:
+    if isinstance(value, Matrix) or not isinstance(value, Mapping):
+        raise QuestionError(
+            "A grid shows a number or actions for each state, and this is not of that kind. "
+            "If it is split into cases, give its symbols values first."
+        )
+    return value
+
+
+def _policy_behind(result: Result) -> list[Mapping[State, Any]]:
+    question = result.question
+    if question.quantity.name == "optimal_values" and not question.symbols:
+        return [_table(ask(question.model, "optimal_actions").solve().value)]
+    if question.quantity.name == "values" and (policy := question.args.get("policy")):
+        return [{s: list(row) for s, row in policy.rows()}]
+    return []
+
+
+def _lines(x: Any) -> list[Line]:
+    """A float is a number, and a whole number the name of an action."""
+    if isinstance(x, Mapping):
+        return [
+            Line((a,), q if isinstance(q, ENTRY_TYPES) else read_scalar(q)) for a, q in x.items()
+        ]
+    if isinstance(x, ENTRY_TYPES):
+        return [Line((), x)]
+    if isinstance(x, float) or hasattr(x, "free_symbols"):
+        return [Line((), read_scalar(x))]
+    return [Line(tuple(x) if isinstance(x, list) else (x,))]
+
+
+def layout(states: Sequence[State], columns: int | None = None) -> list[list[State | None]]:
+    """The states in rows from the top, with None for a wall.
+
+    States named (x, y) give their own places. Others fill rows of `columns` in their order.
+    """
+    if columns is not None:
+        cells = [s for s in states if s != END]
+        if not isinstance(columns, int) or columns < 1 or len(cells) % columns:
+            raise QuestionError(f"{len(cells)} states do not fill rows of {columns} columns.")
+        return [list(cells[i : i + columns]) for i in range(0, len(cells), columns)]
+    matches = {s: re.fullmatch(r"\((\d{1,3}), ?(\d{1,3})\)", str(s)) for s in states if s != END}
+    places = {(int(m[1]), int(m[2])): s for s, m in matches.items() if m}
+    if not places or len(places) < len(matches):
+        raise QuestionError(
+            "The states are not named (x, y), as a gridworld's are; give `columns` to lay them "
+            "out row by row."
+        )
+    xs, ys = zip(*places, strict=True)
+    return [
+        [places.get((x, y)) for x in range(min(1, *xs), max(xs) + 1)]
+        for y in range(max(ys), min(1, *ys) - 1, -1)
+    ]

@@ -1,0 +1,65 @@
+"""What is shared by models that are built from a few parameters, rather than typed in full."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
+from markov_exact.errors import LimitError, ModelError, located
+from markov_exact.models.from_data import model_from_data, read_fields
+from markov_exact.models.reader import Reader, is_list
+from markov_exact.models.validation import is_negative, require_in_unit_interval
+from markov_exact.notation.printing import show
+
+MOST_TRANSITIONS = 10**6
+
+
+class Ingredients(Reader):
+    """Reads named parameters, and remembers the user's own SymPy symbols among them."""
+
+    @staticmethod
+    def under(options: Mapping[str, Any]) -> Ingredients:
+        """A reader under the `assume` and `let` of these options, read as any model's are."""
+        fields = read_fields(options, ("assume", "let"))
+        return Ingredients(model_from_data({"transitions": [[1]], **fields}).assumptions)
+
+    def number(self, name: str, value: object) -> Scalar:
+        with located(name):
+            return self.scalar(value)
+
+    def probability(self, name: str, value: object) -> Scalar:
+        require_in_unit_interval(x := self.number(name, value), f"probability `{name}`")
+        return x
+
+    def rate(self, name: str, value: object) -> Scalar:
+        if is_negative(x := self.number(name, value)):
+            raise ModelError(f"`{name}` is {show(x)}; it must be 0 or more.", found=x)
+        return x
+
+    def count(self, name: str, value: object, least: int = 1) -> int:
+        x = self.number(name, value)
+        if not isinstance(x, Rational) or x.q != 1 or x < least:
+            why = ", since it sets the number of states" if symbols_of(x) else ""
+            raise ModelError(
+                f"`{name}` is {show(x)}; give a whole number, {least} or more{why}.", found=x
+            )
+        require_few(int(x.p))
+        return int(x.p)
+
+    def completed(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        """The data, with a mention of each of the user's Symbols, so that answers use them."""
+        if not (own := self.assumptions().sympy_symbols):
+            return dict(data)
+        import sympy
+
+        assumed: Any = [] if data.get("assume") is None else data["assume"]
+        mentions = [sympy.Gt(x, -sympy.oo, evaluate=False) for x in own.values()]
+        return {**data, "assume": [*(assumed if is_list(assumed) else [assumed]), *mentions]}
+
+
+def require_few(transitions: int) -> None:
+    if transitions > MOST_TRANSITIONS:
+        raise LimitError(
+            f"This model would have over {MOST_TRANSITIONS:,} transitions; make it smaller."
+        )

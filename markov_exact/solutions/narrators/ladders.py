@@ -1,0 +1,126 @@
+"""Gambler's ruin by difference equations, and birth and death by detailed balance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.scalars import symbol
+from markov_exact.models.ladders import BirthDeath, Ladder, Ruin, at_level
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, say
+from markov_exact.solutions.describing import _described
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.settings import Notation
+
+_ASKED = {
+    "ruin_probability": "the probability of ruin",
+    "win_probability": "the probability that the gambler is never ruined",
+    "duration": "the mean number of rounds",
+}
+
+
+@_described.register
+def _ladder(model: Ladder, notation: Notation) -> Iterator[Block]:
+    yield from ()  # the question has said it all
+
+
+def _game(lesson: Lesson) -> Paragraph:
+    game: Ruin = lesson.record.model
+    ends = say("0") if isinstance(game.size, Infinity) else say("0 or {}", game.size)
+    return say(
+        "A gambler starts with {}. In each round the fortune rises by 1 with probability {} and "
+        "falls by 1 with probability {}. The game ends when it reaches {}. Find {}.",
+        *(game.state, game.p, game.q, ends, _ASKED[lesson.quantity]),
+    )
+
+
+def _letters(lesson: Lesson, x: str, meaning: str) -> Paragraph:
+    goal = "a goal, which will tend to ∞" if _is_endless(lesson) else "the goal"
+    return say(
+        f"Write $p$ and $q$ for the probabilities of a rise and a fall, $N$ for {goal}, and "
+        f"${x}(i)$ for {meaning} from a fortune $i$. Condition on the first round:"
+    )
+
+
+def _is_endless(lesson: Lesson) -> bool:
+    return isinstance(lesson.record.model.size, Infinity)
+
+
+def _one_way(lesson: Lesson) -> bool:
+    return not (lesson.record.model.p and lesson.record.model.q)
+
+
+@narrator("ruin_probability", "win_probability", on=Ruin)
+def chances(lesson: Lesson) -> Iterator[Block]:
+    yield _game(lesson)
+    if _one_way(lesson):
+        yield say("The fortune moves one way only, so the start settles where it ends.")
+        yield from lesson.answer()
+        return
+    yield _letters(lesson, "h", "the probability of reaching $N$ before 0")
+    yield Maths("h(i) = p h(i + 1) + q h(i - 1) + (1 - p - q) h(i)")
+    yield say(
+        "Here $h(0) = 0$ and $h(N) = 1$. Rearranged, $h(i + 1) - h(i) = r (h(i) - h(i - 1))$ with "
+        "$r = q/p$, so the differences are $h(1) r^i$. Adding them up gives"
+    )
+    yield Maths("h(i) = h(1) (1 + r + … + r^{i - 1})")
+    yield say("and $h(N) = 1$ fixes $h(1)$. If $p = q$ then $h(i) = i/N$; otherwise")
+    yield Maths("h(i) = (1 - r^i)/(1 - r^N)", r"h(i) = \frac{1 - r^i}{1 - r^N}")
+    if _is_endless(lesson):
+        yield say("As $N → ∞$, this tends to $1 - r^i$ if $p > q$, and to 0 if $p ≤ q$.")
+    if lesson.quantity == "ruin_probability":
+        yield say("The probability of ruin is 1 less this.")
+    yield from lesson.answer()
+
+
+@narrator("duration", on=Ruin)
+def duration(lesson: Lesson) -> Iterator[Block]:
+    yield _game(lesson)
+    if _one_way(lesson):
+        yield say("The fortune moves one way only: divide the distance by the chance of a move.")
+        yield from lesson.answer()
+        return
+    yield _letters(lesson, "d", "the mean number of rounds until 0 or $N$")
+    yield Maths("d(i) = 1 + p d(i + 1) + q d(i - 1) + (1 - p - q) d(i)")
+    yield say(
+        "If $p ≠ q$, one solution is $i/(q - p)$, and any other differs from it by $A + B r^i$ "
+        "with $r = q/p$. The conditions $d(0) = d(N) = 0$ fix $A$ and $B$:"
+    )
+    yield Maths(
+        "d(i) = (i - N (1 - r^i)/(1 - r^N))/(q - p)",
+        r"d(i) = \frac{1}{q - p} \left(i - N \, \frac{1 - r^i}{1 - r^N}\right)",
+    )
+    yield say("If $p = q$, the solutions are $A + B i - i^2/(2p)$, and the same conditions give")
+    yield Maths("d(i) = i (N - i)/(2p)", r"d(i) = \frac{i (N - i)}{2p}")
+    if _is_endless(lesson):
+        yield say("As $N → ∞$ with $i > 0$, this tends to $i/(q - p)$ if $p < q$, and else to ∞.")
+    yield from lesson.answer()
+
+
+@narrator("stationary", on=BirthDeath)
+def stationary(lesson: Lesson) -> Iterator[Block]:
+    chain: BirthDeath = lesson.record.model
+    pi, k = lesson.notation.stationary, lesson.letter("k", "j", "m")
+    up, down = (at_level(x, symbol(k)) for x in (chain.birth, chain.death))
+    states = say("0, 1, 2, …") if _is_endless(lesson) else say("0, 1, …, {}", chain.size)
+    problem = say(
+        f"A chain on {{}} goes from ${k}$ to ${k} + 1$ at the rate or probability $b({k})$ = {{}}, "
+        f"and to ${k} - 1$ at $d({k})$ = {{}}.",
+        *(states, up, down),
+    )
+    if chain.plateau is not None:
+        problem += say("From the state {} on, both stay the same.", chain.plateau)
+    yield problem + say("Find the stationary probability of the state {}.", chain.state)
+    yield say("In equilibrium, the chain crosses between two neighbours equally often both ways:")
+    yield Maths(f"{pi}({k} - 1) b({k} - 1) = {pi}({k}) d({k})")
+    yield say(
+        f"So each probability is ${pi}(0)$ times a weight, the product of $b({k} - 1)/d({k})$ from "
+        f"${k} = 1$ up to that state. For the state {{}} the weight is {{}}.",
+        *(chain.state, lesson.record.weight),
+    )
+    finite = ", which must be finite" * _is_endless(lesson)
+    yield say(
+        f"The probabilities add up to 1, so $1/{pi}(0)$ is the sum of all weights{finite}: {{}}.",
+        lesson.record.total,
+    )
+    yield from lesson.answer()
