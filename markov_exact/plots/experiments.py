@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Label
+from markov_exact.notation.printing import show
 from markov_exact.plots.canvas import STYLE, Plot, entitle, name_ticks
 from markov_exact.plots.palette import BLUE, COLOURS, DASHES, GREY, INK, PALE_BLUE
 from markov_exact.questions.replaying import TITLES
@@ -48,7 +49,9 @@ def simulation_figure(run: Experiment) -> Plot:
             panels[1].set(xlabel="state", ylabel=run.headings[0].lower())
         if panels[2:]:
             _draw_returns(panels[2], run)
-        entitle(figure, f"{count:,} simulated run{'s' * (count > 1)}, with seed {run.seed}", "")
+        length = "" if run.length is None else f" up to time {show(run.length)}"
+        runs = f"{count:,} simulated runs" if count > 1 else "A simulated run"
+        entitle(figure, f"{runs}{length}, with seed {run.seed}", "")
     return figure
 
 
@@ -59,7 +62,7 @@ def _draw_paths(axes: Axes, run: Experiment) -> None:
     for k, path in enumerate(drawn):
         shift = 0.06 * (k - (len(drawn) - 1) / 2)  # so that runs do not hide each other
         ys = [level[s] + shift for s in path.states[: MOST_STEPS_DRAWN + 1]]
-        look = {"color": COLOURS[k], "ls": DASHES[k], "lw": 1.1}
+        look: Any = {"color": COLOURS[k], "ls": DASHES[k], "lw": 1.1}
         if path.times:
             ends = [*path.times, to_float(run.length) if run.length else 1.05 * path.times[-1]]
             axes.step(ends[: len(ys) + 1], [*ys, ys[-1]], where="post", **look)

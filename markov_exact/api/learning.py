@@ -1,0 +1,246 @@
+"""Learning from experience: simulated in floats, or replayed from a list in exact fractions.
+
+The four simulated methods share these arguments:
+
+- `alpha`, the step size: a number, or a formula in n, the number of that entry's update;
+- `start`, of each episode: by default any state that is not terminal, uniformly;
+- `steps`, after which an episode is cut short. That biases no estimate;
+- `initial`, the first estimate of every entry, and `seed`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from markov_exact.api.answer import Answer
+from markov_exact.api.model import Model, from_data
+from markov_exact.api.printable import Printable
+from markov_exact.api.simulation import Simulation
+from markov_exact.errors import QuestionError
+from markov_exact.formats.recipes import Ingredients
+from markov_exact.models.experience import Step, read_episodes, state_names
+from markov_exact.models.outcomes import END
+from markov_exact.models.reader import read_choice
+from markov_exact.questions import replaying
+from markov_exact.questions.experiments import whole_number
+from markov_exact.theory.estimation import empirical_process
+
+if TYPE_CHECKING:
+    from markov_exact.questions.training import Training
+    from markov_exact.solutions.document import Document
+
+__all__ = ["estimate", "monte_carlo", "q_learning", "replay", "sarsa", "td"]
+FALLING = "10/(n + 9)"  # slower than 1/n, which takes very long to forget the first estimates
+
+
+def monte_carlo(
+    model: Model,
+    policy: Any = None,
+    *,
+    episodes: Any = 1000,
+    alpha: Any = "1/n",
+    every_visit: bool = False,
+    start: Any = None,
+    steps: Any = 100,
+    initial: Any = 0,
+    seed: Any = None,
+) -> Learnt:
+    """Estimate V by the mean return after the first visit to each state, or after every visit."""
+    method = "every_visit" if every_visit else "monte_carlo"
+    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
+    return _trained(model, method, policy=policy, initial=initial, seed=seed, **shared)
+
+
+def td(
+    model: Model,
+    policy: Any = None,
+    *,
+    episodes: Any = 1000,
+    alpha: Any = FALLING,
+    start: Any = None,
+    steps: Any = 100,
+    initial: Any = 0,
+    seed: Any = None,
+) -> Learnt:
+    """Estimate V by TD(0): V(s) moves towards r + γ V(s′)."""
+    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
+    return _trained(model, "td", policy=policy, initial=initial, seed=seed, **shared)
+
+
+def sarsa(
+    model: Model,
+    *,
+    episodes: Any = 1000,
+    alpha: Any = FALLING,
+    epsilon: Any = "1/10",
+    start: Any = None,
+    steps: Any = 100,
+    initial: Any = 0,
+    seed: Any = None,
+) -> Learnt:
+    """Act ε-greedily, and move Q(s, a) towards r + γ Q(s′, a′). `epsilon` may fall with episode n.
+
+    It tends to the Q-values of the best ε-greedy policy, and is compared with those at the last ε.
+    """
+    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
+    return _trained(model, "sarsa", epsilon=epsilon, initial=initial, seed=seed, **shared)
+
+
+def q_learning(
+    model: Model,
+    *,
+    episodes: Any = 1000,
+    alpha: Any = FALLING,
+    epsilon: Any = "1/10",
+    start: Any = None,
+    steps: Any = 100,
+    initial: Any = 0,
+    seed: Any = None,
+) -> Learnt:
+    """Act ε-greedily, and move Q(s, a) towards r + γ max Q(s′, ·). It tends to the optimal Q."""
+    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
+    return _trained(model, "q_learning", epsilon=epsilon, initial=initial, seed=seed, **shared)
+
+
+def _trained(model: Model, method: str, **arguments: Any) -> Learnt:
+    from markov_exact.questions.training import training
+
+    return Learnt(training(model._model, method, **arguments))
+
+
+class Learnt(Printable):
+    """Estimates in floats. States that are terminal, or that no episode can reach, are left out."""
+
+    def __init__(self, training: Training) -> None:
+        self._training = training
+        self.seed = training.seed
+        self.exact = Answer(training.exact)
+        self.errors = training.errors  # the root-mean-square error, by the number of episodes
+
+    @property
+    def values(self) -> dict[Hashable, float]:
+        """V; or, where Q was learnt, the best Q of each state."""
+        learner = self._training.learner
+        return {s: learner.best(row.values()) for s, row in learner.estimates.items()}
+
+    @property
+    def q_values(self) -> dict[Hashable, dict[Hashable, float]]:
+        _require_actions(self._training)
+        return self._training.learner.estimates
+
+    @property
+    def policy(self) -> dict[Hashable, Hashable]:
+        """The first greedy action of each state."""
+        best = self.values
+        return {s: next(a for a in row if row[a] == best[s]) for s, row in self.q_values.items()}
+
+    def plot(self) -> Any:
+        """A Matplotlib figure: the error by episode, and the estimates against the exact answer."""
+        from markov_exact.plots.experiments import learning_figure
+
+        return learning_figure(self._training)
+
+    def document(self) -> Document:
+        from markov_exact.solutions.experiments import learning_report
+
+        return learning_report(self._training)
+
+
+def replay(
+    method: str,
+    transitions: Any,
+    *,
+    discount: Any,
+    alpha: Any = None,
+    initial: Any = 0,
+    actions: Any = None,
+    terminal: Any = None,
+    **options: Any,
+) -> Replayed:
+    """Apply "td", "sarsa", "q_learning", "monte_carlo" or "every_visit" to given transitions.
+
+    A transition is (state, reward, next state) or (state, action, reward, next state); SARSA's
+    may end with the next action. Give a list of them, or a list for each episode. Any number may
+    be a symbol. Every action that occurs is open in every state, unless `actions` says otherwise.
+
+    >>> replay("td", [("A", 2, "B"), ("B", 4, "A")], discount=1, alpha="1/2").values
+    {'A': 1, 'B': 5/2}
+    """
+    given = Ingredients.under(options)
+    name = read_choice(str(method).replace("-", "_"), tuple(replaying.TITLES), "method")
+    episodes, ends = _episodes(given, transitions)
+    settings = {"discount": discount, "alpha": alpha, "initial": initial, "actions": actions}
+    terminal = ends if terminal is None else terminal
+    return Replayed(replaying.replay(given, name, episodes, terminal=terminal, **settings))
+
+
+class Replayed(Printable):
+    """Exact estimates as SymPy expressions. It prints as a table with a row for each update."""
+
+    def __init__(self, work: replaying.Replay) -> None:
+        self._work = work
+
+    def _estimates(self) -> dict[Hashable, dict[Hashable, Any]]:
+        from markov_exact.algebra.sympy_bridge import to_sympy
+
+        own, domain = self._work.assumptions.sympy_symbols, self._work.domain
+        return {
+            s: {a: to_sympy(x, own, domain) for a, x in row.items()}
+            for s, row in self._work.estimates.items()
+        }
+
+    @property
+    def values(self) -> dict[Hashable, Any]:
+        if self._work.learns_actions:
+            raise QuestionError("This method learns Q, not V; use `.q_values`.")
+        return {s: row[None] for s, row in self._estimates().items()}
+
+    @property
+    def q_values(self) -> dict[Hashable, dict[Hashable, Any]]:
+        _require_actions(self._work)
+        return self._estimates()
+
+    def document(self) -> Document:
+        from markov_exact.solutions.updates import worked_updates
+
+        return worked_updates(self._work)
+
+
+def estimate(transitions: Any, *, discount: Any, terminal: Any = None, **options: Any) -> Any:
+    """The process whose probabilities are the observed frequencies, and rewards the observed means.
+
+    `transitions` are as for `replay`, or a simulation, or a mapping from each to its count.
+    An action that was never tried in a state is not feasible there. To plan, ask the result.
+
+    >>> seen = {("A", "go", 0, "A"): 1, ("A", "go", 6, "B"): 2}
+    >>> estimate(seen, discount=1, terminal="B").values("go")["A"]
+    6
+    """
+    given, counted = Ingredients(), isinstance(transitions, Mapping)
+    episodes, ends = _episodes(given, list(transitions) if counted else transitions)
+    steps = [step for episode in episodes for step in episode]
+    times = (
+        [whole_number("count", n, 0) for n in transitions.values()] if counted else [1] * len(steps)
+    )
+    visited = [s for step in steps for s in (step.state, step.next_state)]
+    states = state_names(None, (END if s is None else s for s in visited))
+    if isinstance(transitions, Simulation):
+        states = transitions._experiment.visited
+    stops = (
+        ends or [] if terminal is None else replaying.terminal_states(terminal, states, episodes)
+    )
+    data = empirical_process(zip(steps, times, strict=True), states.labels, stops)
+    return from_data(given.completed({**data, "discount": discount, **options}))
+
+
+def _episodes(given: Ingredients, data: Any) -> tuple[list[list[Step]], list[Hashable] | None]:
+    """The episodes, and the terminal states among them if the data know those."""
+    if isinstance(data, Simulation):
+        return data._experiment.episodes()
+    return read_episodes(given, data), None
+
+
+def _require_actions(work: Training | replaying.Replay) -> None:
+    if not work.learns_actions:
+        raise QuestionError("This method learns V, not Q; use `.values`.")

@@ -1,0 +1,196 @@
+"""The arguments of a random experiment, and the exact answers that it should approach."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, repeat
+from typing import Any
+
+from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
+from markov_exact.errors import QuestionError, located
+from markov_exact.models.base import Model, State
+from markov_exact.models.chains import ContinuousChain, HiddenChain
+from markov_exact.models.experience import Step
+from markov_exact.models.outcomes import outcomes_of
+from markov_exact.models.policies import read_policy
+from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
+from markov_exact.models.reader import Names, Reader
+from markov_exact.models.validation import is_negative
+from markov_exact.notation.printing import show
+from markov_exact.numeric.simulation import Path, World, paths, shares, time_shares
+from markov_exact.questions.parameters import read_count, read_start
+from markov_exact.questions.question import ask, under
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    with located(name):
+        if (count := read_count(Reader(), None, value)) < least:  # type: ignore[arg-type]
+            raise QuestionError(f"Found {count}; give {least} or more.", found=count)
+    return count
+
+
+def read_seed(seed: object) -> int:
+    """Without a seed, a fresh one is drawn, so that the run can still be repeated."""
+    return random.SystemRandom().randrange(10**9) if seed is None else whole_number("seed", seed, 0)
+
+
+def policy_of(model: Model, policy: object) -> Policy | None:
+    if not isinstance(model, DecisionProcess):
+        if policy is not None:
+            raise QuestionError(f"A {model.noun} has no actions; leave `policy` out.")
+        return None
+    if policy is None:
+        raise QuestionError("A decision process needs a `policy`, such as uniform.")
+    with located("policy"):
+        return read_policy(Reader(model.assumptions), model, policy)
+
+
+def start_of(model: Model, start: object) -> Vector:
+    if start is None and isinstance(model, HiddenChain):
+        return model.initial
+    if start is None:
+        raise QuestionError("Give `start`: a state, a probability for each state, or uniform.")
+    with located("start"):
+        return read_start(Reader(model.assumptions), model, start)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    world: World
+    start: Vector
+    policy: Policy | None
+    length: Scalar | None  # in steps or in time
+    seed: int
+    paths: list[Path]
+
+    @property
+    def is_continuous(self) -> bool:
+        return isinstance(self.world.model, ContinuousChain)
+
+    @cached_property
+    def visited(self) -> Names:
+        seen = {s for path in self.paths for s in path.states}
+        return Names("state", (s for s in self.world.model.states if s in seen))
+
+    def episodes(self) -> tuple[list[list[Step]], list[State]]:
+        """The runs as steps with their exact rewards, and the states in which runs ended."""
+        self._require_rewards()
+        paid = {x[:3]: x.reward for x in outcomes_of(self.world.model)}
+        episodes = [
+            [
+                Step(s, a, paid[s, a, t], t)
+                for (s, t), a in zip(
+                    pairwise(path.states), path.actions or repeat(None), strict=False
+                )
+            ]
+            for path in self.paths
+        ]
+        if not any(episodes):
+            raise QuestionError("The runs took no step; give another `start`, or more `steps`.")
+        return episodes, [s for s in self.visited.labels if s in self.world.resting]
+
+    def _require_rewards(self) -> Scalar:
+        """The discount."""
+        if not isinstance(model := self.world.model, RewardProcess | DecisionProcess):
+            raise QuestionError(f"A {model.noun} pays nothing; give the model `rewards`.")
+        return model.gamma
+
+    def exactly(self, quantity: str, **args: object) -> Any:
+        model = self.world.model
+        process = under(model, self.policy) if isinstance(model, DecisionProcess) else model
+        return ask(process, quantity, args).solve().value
+
+    @cached_property
+    def long_run(self) -> Vector | None:
+        """For one run that has entered a closed class and moves on there: that class's law."""
+        last = self.paths[0].states[-1]
+        if len(self.paths) > 1 or last in self.world.resting or not self.length:
+            return None
+        return next((law for law in self.exactly("stationary_distributions") if law[last]), None)
+
+    @cached_property
+    def frequencies(self) -> dict[State, float]:
+        """The share of one long run's time in each state; otherwise, of the runs that end there."""
+        if self.long_run is None:
+            found = shares([path.states[-1] for path in self.paths])
+        else:
+            found = time_shares(self.paths[0], to_float(self.length or ONE))
+        return {s: found.get(s, 0.0) for s in self.world.model.states}
+
+    @cached_property
+    def law(self) -> Vector[Any]:
+        """What `frequencies` tend to."""
+        if self.long_run is not None:
+            return self.long_run
+        if self.length is None:
+            law: Vector = self.exactly("limit", start=self.start)
+        else:
+            when = {"time" if self.is_continuous else "steps": self.length}
+            law = self.exactly("distribution", start=self.start, **when)
+        return law
+
+    @property
+    def headings(self) -> tuple[str, str]:
+        """What `frequencies` and `law` are, in a few words."""
+        if self.long_run is not None:
+            return "Share of the time", "Stationary law"
+        if self.length is None:
+            return "Share that ends there", "Exact probability"
+        return f"Share at time {show(self.length)}", "Exact probability"
+
+    @property
+    def payment(self) -> str | None:
+        """What the sum of a run's rewards is called, if there are any."""
+        model = self.world.model
+        if isinstance(model, RewardProcess | DecisionProcess):
+            return "cost" if model.minimize else "return"
+        return None
+
+    @cached_property
+    def returns(self) -> list[float]:
+        """The discounted sum of each run's rewards."""
+        gamma, found = to_float(self._require_rewards()), []
+        for path in self.paths:
+            G = 0.0
+            for reward in reversed(path.rewards):
+                G = reward + gamma * G
+            found.append(G)
+        return found
+
+    @cached_property
+    def expected_return(self) -> Scalar:
+        values: Mapping[State, Scalar] = (
+            self.exactly("values")
+            if self.length is None
+            else self.exactly("finite_horizon_values", horizon=self.length)
+        )
+        return Vector(values).dot({s: p for s, p in self.start.items() if p})
+
+
+def run(
+    model: Model, start: Any, steps: Any, time: Any, policy: Any, runs: Any, seed: Any
+) -> Experiment:
+    if isinstance(model, ContinuousChain):
+        if steps is not None:
+            raise QuestionError("A continuous-time chain runs for a `time`, not for `steps`.")
+        length = None if time is None else _duration(time)
+    elif time is not None:
+        raise QuestionError(f"A {model.noun} runs for a number of `steps`, not for a `time`.")
+    else:
+        length = None if steps is None else ONE * whole_number("steps", steps, 0)
+    first, rule, seed = start_of(model, start), policy_of(model, policy), read_seed(seed)
+    world, bound = World(model, first, rule), None if length is None else to_float(length)
+    drawn = paths(world, bound, whole_number("runs", runs), random.Random(seed).random)
+    return Experiment(world, first, rule, length, seed, drawn)
+
+
+def _duration(time: object) -> Scalar:
+    with located("time"):
+        if symbols_of(x := Reader().scalar(time)) or is_negative(x):
+            raise QuestionError(f"Found {show(x)}; give a number, 0 or more.", found=x)
+    return x

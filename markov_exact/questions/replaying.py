@@ -1,0 +1,208 @@
+"""Learning from a given list of transitions, in exact arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of
+from markov_exact.errors import ModelError, QuestionError, UndecidedError, listed, located
+from markov_exact.models.base import Action, Assumptions, State, require_room, substituted
+from markov_exact.models.experience import Step, state_names
+from markov_exact.models.reader import Names, Reader, is_list, is_nested
+from markov_exact.models.validation import require_in_unit_interval
+from markov_exact.notation.printing import show
+from markov_exact.numeric import updates
+from markov_exact.numeric.updates import Estimates, Learner, Update
+
+TITLES = {
+    "monte_carlo": "First-visit Monte Carlo",
+    "every_visit": "Every-visit Monte Carlo",
+    "td": "TD(0)",
+    "sarsa": "SARSA",
+    "q_learning": "Q-learning",
+}
+_AVERAGING = ("monte_carlo", "every_visit")
+
+
+def schedule(x: Scalar, name: str) -> Callable[[int], Scalar]:
+    """A number from 0 to 1, or a formula in n = 1, 2, ... that gives one."""
+
+    def at(n: int) -> Scalar:
+        value = substituted(x, {"n": Rational(n)})
+        require_in_unit_interval(value, name)
+        return value
+
+    at(1)
+    return at
+
+
+def terminal_states(given: Any, states: Names, episodes: Sequence[Sequence[Step]]) -> list[State]:
+    """Those that the user names, which no transition may leave."""
+    with located("terminal"):
+        named = [states[s] for s in (given if is_list(given) and given not in states else [given])]
+        for step in (step for episode in episodes for step in episode):
+            if step.state in named:
+                raise ModelError(f"A transition leaves '{step.state}', so it is not terminal.")
+    return named
+
+
+@dataclass(frozen=True)
+class Replay:
+    method: str
+    gamma: Scalar
+    alpha: Scalar
+    initial: Estimates
+    terminal: list[State]
+    updates: list[list[Update]]  # by episode
+    estimates: Estimates
+    domain: Domain
+    assumptions: Assumptions
+
+    @property
+    def learns_actions(self) -> bool:
+        return self.method in ("sarsa", "q_learning")
+
+
+def replay(
+    reader: Reader,
+    method: str,
+    episodes: list[list[Step]],
+    *,
+    discount: Any,
+    alpha: Any,
+    initial: Any,
+    actions: Any,
+    terminal: Any,
+) -> Replay:
+    if alpha is None and method not in _AVERAGING:
+        raise QuestionError(f"{TITLES[method]} needs a step size `alpha`, such as 1/2.")
+    with located("discount"):
+        require_in_unit_interval(gamma := reader.scalar(discount), "discount")
+    with located("alpha"):
+        size = reader.scalar("1/n" if alpha is None else alpha)
+    steps = [step for episode in episodes for step in episode]
+    if method not in ("sarsa", "q_learning"):
+        episodes = [[Step(s, None, r, t) for s, _, r, t, _ in episode] for episode in episodes]
+        actions = [None]
+    elif steps[0].action is None:
+        raise ModelError(f"{TITLES[method]} needs actions: (state, action, reward, next state).")
+    ends = (s for step in steps for s in (step.state, step.next_state) if s is not None)
+    states = state_names(None, [*(initial if isinstance(initial, Mapping) else ()), *ends])
+    table = _first_estimates(reader, states, _choices(states, steps, actions, initial), initial)
+    if method in _AVERAGING:
+        _require_whole(episodes)
+    elif terminal is None:
+        _require_no_doubt(episodes, table)
+    stops = [] if terminal is None else terminal_states(terminal, states, episodes)
+    table = {s: row for s, row in table.items() if s not in stops and row}
+    bounded = [x for x in (gamma, size) if symbols_of(x) - {"n"}]
+    assumptions = reader.assumptions()
+    within = [Condition(y, ">=") for x in bounded if "n" not in symbols_of(x) for y in (x, 1 - x)]
+    require_room(domain := Domain([*assumptions.conditions, *within]))
+    estimates = {s: dict(row) for s, row in table.items()}
+    learner = Learner(estimates, gamma, schedule(size, "step size"), partial(largest, domain))
+    done = [_learnt(method, learner, episode) for episode in episodes]
+    return Replay(method, gamma, size, table, stops, done, estimates, domain, assumptions)
+
+
+def _learnt(method: str, learner: Learner, episode: list[Step]) -> list[Update]:
+    if method in _AVERAGING:
+        return list(updates.monte_carlo(learner, episode, method == "every_visit"))
+    if method == "q_learning":
+        return list(updates.q_learning(learner, episode))
+    followed = zip(episode, [*episode[1:], None], strict=False)
+    steps = (_with_next_action(learner.estimates, step, after) for step, after in followed)
+    return list(updates.temporal_difference(learner, steps))
+
+
+def _with_next_action(estimates: Estimates, step: Step, after: Step | None) -> Step:
+    """It is given, or taken from the next transition, or makes no difference."""
+    row = estimates.get(step.next_state)
+    if step.next_action is not None or not row:
+        return step
+    if after is not None and after.state == step.next_state:
+        return step._replace(next_action=after.action)
+    if len(set(row.values())) > 1:
+        raise QuestionError(
+            f"SARSA needs the action that was taken in '{step.next_state}' after the step from "
+            f"'{step.state}'; add it to that transition as a fifth item.",
+            state=step.next_state,
+        )
+    return step._replace(next_action=next(iter(row)))
+
+
+def _choices(
+    states: Names, steps: Sequence[Step], actions: Any, initial: Any
+) -> dict[State, list[Action]]:
+    """The actions of each state: those given, or else all that occur anywhere."""
+    if actions == [None]:
+        return {s: [None] for s in states.labels}
+    taken = [(x.state, x.action) for x in steps]
+    taken += [(x.next_state, x.next_action) for x in steps if x.next_action is not None]
+    if actions is None:
+        rows = initial.values() if isinstance(initial, Mapping) else ()
+        named = [a for row in rows if isinstance(row, Mapping) for a in row]
+        actions = list(dict.fromkeys([*named, *(a for _, a in taken)]))
+    with located("actions"):
+        given = states.keyed(actions) if isinstance(actions, Mapping) else {}
+        choices = {s: given.get(s, []) if given else actions for s in states.labels}
+        if not all(map(is_list, choices.values())):
+            raise ModelError("Give a list of actions, or a list for each state.")
+        for s, a in taken:
+            if a not in choices.get(s, ()):
+                raise ModelError(f"'{a}' is taken in '{s}'; list it among the actions there.")
+    return choices
+
+
+def _first_estimates(
+    reader: Reader, states: Names, choices: Mapping[State, Sequence[Action]], initial: Any
+) -> Estimates:
+    """One number for all, a number for each state, or one for each state and action; else 0."""
+    with located("initial"):
+        if is_nested(initial) and not isinstance(initial, Mapping):
+            raise ModelError("Give one number, or a mapping by state.")
+        given = states.keyed(initial) if is_nested(initial) else dict.fromkeys(choices, initial)
+        table: Estimates = {}
+        for s, own in choices.items():
+            x = given.get(s, ZERO)
+            row = reader.entries(x, Names("action", own)) if is_nested(x) else {}
+            table[s] = {a: row.get(a, ZERO) if is_nested(x) else reader.scalar(x) for a in own}
+    return table
+
+
+def _require_whole(episodes: Sequence[Sequence[Step]]) -> None:
+    for episode in episodes:
+        for step, after in pairwise(episode):
+            if step.next_state != after.state:
+                raise ModelError(
+                    f"One transition ends in '{step.next_state}' and the next begins in "
+                    f"'{after.state}'. Monte Carlo needs whole episodes: give a list for each."
+                )
+
+
+def _require_no_doubt(episodes: Sequence[Sequence[Step]], table: Estimates) -> None:
+    """A state that is never left keeps its first estimate; if it is terminal, that must be 0."""
+    left = {step.state for episode in episodes for step in episode}
+    reached = dict.fromkeys(step.next_state for episode in episodes for step in episode)
+    if doubtful := [s for s in reached if s not in left and any(table.get(s, {}).values())]:
+        raise QuestionError(
+            f"No transition leaves {listed(doubtful)}, and a terminal state is worth 0 whatever "
+            "`initial` says. List the `terminal` states, or give [] if there are none.",
+            state=doubtful[0],
+        )
+
+
+def largest(domain: Domain, values: Iterable[Scalar]) -> Scalar:
+    candidates = list(dict.fromkeys(values))
+    for x in candidates:
+        if all(-1 not in domain.signs(x - y) for y in candidates):
+            return x
+    raise UndecidedError(
+        f"Which of {listed(map(show, candidates))} is largest depends on the symbols; "
+        "give them values, or say more under `assume`."
+    )

@@ -1,0 +1,139 @@
+"""A run of a learning method on a model, with the exact answer that it should approach."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
+from typing import Any
+
+from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
+from markov_exact.errors import QuestionError, listed, located
+from markov_exact.models.base import Model
+from markov_exact.models.outcomes import resting_states
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.reader import Reader
+from markov_exact.numeric.learning import Agent, train
+from markov_exact.numeric.simulation import World
+from markov_exact.numeric.updates import Estimates, Learner
+from markov_exact.questions.experiments import policy_of, read_seed, start_of, whole_number
+from markov_exact.questions.question import Result, ask
+from markov_exact.questions.replaying import TITLES, schedule
+from markov_exact.theory.exploration import exploring, with_exploration
+
+
+@dataclass(frozen=True)
+class Training:
+    method: str
+    episodes: int
+    seed: int
+    learner: Learner
+    exact: Result
+    truth: Estimates  # the exact answer as floats, for the entries that an episode can reach
+    errors: dict[int, float]
+
+    @property
+    def learns_actions(self) -> bool:
+        return self.method in ("sarsa", "q_learning")
+
+    @property
+    def aim(self) -> str:
+        return {
+            "q_learning": "the optimal Q-values",
+            "sarsa": "the Q-values of the best ε-greedy policy",
+        }.get(self.method, "the values")
+
+
+def training(
+    model: Model,
+    method: str,
+    *,
+    episodes: Any,
+    alpha: Any,
+    start: Any,
+    steps: Any,
+    initial: Any,
+    seed: Any,
+    policy: Any = None,
+    epsilon: Any = None,
+) -> Training:
+    control = method in ("sarsa", "q_learning")
+    kind = DecisionProcess if control else RewardProcess
+    if not isinstance(model, DecisionProcess | RewardProcess) or not isinstance(
+        model, (kind, DecisionProcess)
+    ):
+        raise QuestionError(f"{TITLES[method]} needs a {kind.noun}, and this is a {model.noun}.")
+    episodes, seed = whole_number("episodes", episodes), read_seed(seed)
+    rule = None if control else policy_of(model, policy)
+    world = World(model, _anywhere(model) if start is None else start_of(model, start), rule)
+    if control:
+        rate = _formula("epsilon", epsilon, {"n"})
+        last = schedule(rate, "exploration rate")(episodes)
+        exact = _aim_of_control(model, last if method == "sarsa" else None)
+    else:
+        exact = ask(model, "values", {"policy": rule}).solve()
+    truth = _as_floats(exact.value, world, control)
+    first = to_float(_formula("initial", initial, set()))
+    learner = Learner(
+        {s: dict.fromkeys(row, first) for s, row in truth.items()},
+        to_float(model.gamma),
+        _in_floats(_formula("alpha", alpha, {"n"}), "step size"),
+        min if model.minimize else max,
+    )
+    agent = Agent(world, learner, random.Random(seed).random, whole_number("steps", steps))
+    if control:
+        episode = agent.control(_in_floats(rate, "exploration rate"), method == "sarsa")
+    else:
+        episode = agent.td() if method == "td" else agent.monte_carlo(method == "every_visit")
+    errors = train(learner, episode, episodes, truth, TITLES[method])
+    return Training(method, episodes, seed, learner, exact, truth, errors)
+
+
+def _anywhere(model: Model) -> Vector:
+    resting = resting_states(model)
+    return Vector.constant([s for s in model.states if s not in resting] or model.states, ONE)
+
+
+def _aim_of_control(mdp: Any, epsilon: Scalar | None) -> Result:
+    if not epsilon:
+        return ask(mdp, "optimal_q_values").solve()
+    chosen: Any = ask(with_exploration(mdp, epsilon), "optimal_policy").solve().value
+    return ask(mdp, "q_values", {"policy": exploring(mdp, chosen, epsilon)}).solve()
+
+
+def _as_floats(value: Any, world: World, control: bool) -> Estimates:
+    truth = {
+        s: {a: to_float(x) for a, x in (value[s].items() if control else [(None, value[s])])}
+        for s in world.reachable()
+        if s not in world.resting
+    }
+    if not truth:
+        raise QuestionError("Every episode is over before its first step; give another `start`.")
+    for s, row in truth.items():
+        if not all(map(isfinite, row.values())):
+            raise QuestionError(
+                f"A value at '{s}' is infinite, so it cannot be learnt; use a discount below 1.",
+                state=s,
+            )
+    return truth
+
+
+def _formula(name: str, value: object, allowed: set[str]) -> Scalar:
+    with located(name):
+        if others := symbols_of(x := Reader().scalar(value)) - allowed:
+            raise QuestionError(
+                f"A simulation needs a number in place of {listed(sorted(others))}."
+            )
+    return x
+
+
+def _in_floats(x: Scalar, name: str) -> Callable[[int], float]:
+    exact = schedule(x, name)
+    if not symbols_of(x):
+        constant = to_float(x)
+        return lambda _: constant
+    return lru_cache(maxsize=2**18)(lambda n: to_float(exact(n)))

@@ -1,0 +1,150 @@
+"""Short reports on simulations, learning runs and observed data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import sqrt
+from statistics import fmean, stdev
+from typing import TYPE_CHECKING, Any
+
+from markov_exact.algebra.entries import Entry, to_float
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import Rational
+from markov_exact.models.base import State
+from markov_exact.questions.replaying import TITLES
+from markov_exact.solutions.blocks import Block, say, table
+from markov_exact.solutions.document import Document
+from markov_exact.solutions.expressions import Num
+
+if TYPE_CHECKING:
+    from markov_exact.numeric.simulation import Path
+    from markov_exact.questions.experiments import Experiment
+    from markov_exact.questions.training import Training
+
+MOST_STEPS_SHOWN = 12
+MOST_ROWS = 40
+
+
+def _rounded(x: float) -> str:
+    return f"{round(x, 4) + 0.0:.4f}"
+
+
+def _exactly(x: Entry) -> Any:
+    """A short fraction with its decimal; anything else as a decimal alone."""
+    if isinstance(x, Rational) and x.height_bits() < 20:
+        return Num(x) if x.q == 1 else say("{} ({})", _rounded(to_float(x)), x)
+    return _rounded(to_float(x))
+
+
+def _listing(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
+    yield table(header, rows[:MOST_ROWS])
+    if len(rows) > MOST_ROWS:
+        yield say("These are the first {} of {} rows.", str(MOST_ROWS), f"{len(rows):,}")
+
+
+def simulation_report(run: Experiment) -> Document:
+    return Document("", tuple(_simulation(run)))
+
+
+def _simulation(run: Experiment) -> Iterator[Block]:
+    count, seed = len(run.paths), str(run.seed)
+    if count == 1:
+        path = run.paths[0]
+        moves = f"{len(path.states) - 1:,} {'jump' if path.times else 'step'}"
+        yield say("A run of {}, with seed {}:", moves + "s" * (len(path.states) != 2), seed)
+        yield from _path(path)
+    else:
+        yield say("{} runs, with seed {}.", f"{count:,}", seed)
+    if count > 1 or run.long_run is not None:
+        rows = [
+            [s, _rounded(x), _exactly(run.law[s])]
+            for s, x in run.frequencies.items()
+            if x or run.law[s]
+        ]
+        yield from _listing(["State", *run.headings], rows)
+    if (noun := run.payment) is not None:
+        found = say(f"The discounted {noun} is {{}}.", _rounded(run.returns[0]))
+        if count > 1:
+            error = stdev(run.returns) / sqrt(count)
+            found = say(
+                f"The mean discounted {noun} is {{}}, with a standard error of {{}}. Its exact "
+                "expectation is {}.",
+                *(_rounded(fmean(run.returns)), _rounded(error), _exactly(run.expected_return)),
+            )
+        yield found
+
+
+def _path(path: Path) -> Iterator[Block]:
+    shown = path.states[: MOST_STEPS_SHOWN + 1]
+    columns: dict[str, Sequence[Any]] = {
+        "Time": [_rounded(t) for t in path.times[: len(shown)]] or range(len(shown)),
+        "State": shown,
+        "Seen": path.observations,
+        "Action": path.actions,
+        "Reward": [f"{r:.6g}" for r in path.rewards[: len(shown)]],
+    }
+    columns = {name: items for name, items in columns.items() if items}
+    more = ["…"] * (len(shown) < len(path.states))
+    if len(columns) == 2 and not path.times:
+        yield say(" → ".join(["{}"] * len(shown) + more), *shown)
+        return
+    rows = [[c[k] if k < len(c) else "" for c in columns.values()] for k in range(len(shown))]
+    yield table(list(columns), rows + [more * len(columns)] * len(more))
+
+
+def learning_report(run: Training) -> Document:
+    learner = run.learner
+    exact: Any = run.exact.value
+    rows = [
+        [
+            *([s, a] if run.learns_actions else [s]),
+            _rounded(x),
+            _exactly(exact[s][a] if run.learns_actions else exact[s]),
+            f"{learner.updates[s, a]:,}",
+        ]
+        for s, row in learner.estimates.items()
+        for a, x in row.items()
+    ]
+    summary = say(
+        "After {} episodes with seed {}, the root-mean-square error against {} is {}.",
+        *(f"{run.episodes:,}", str(run.seed), run.aim, _rounded(run.errors[run.episodes])),
+    )
+    if untried := len(rows) - len(learner.updates):
+        summary += say("Of the {} estimates, {} had no update.", f"{len(rows):,}", f"{untried:,}")
+    header = ["State", *["Action"] * run.learns_actions, "Learnt", "Exact", "Updates"]
+    return Document(TITLES[run.method], (summary, *_listing(header, rows)))
+
+
+def intervals_report(
+    counts: Matrix, level: float, bounds: Mapping[tuple[State, State], tuple[float, float]]
+) -> Document:
+    visits = counts.row_sums()
+    rows = [
+        [
+            s,
+            t,
+            counts[s, t],
+            counts[s, t] / visits[s] if visits[s] else "none",
+            *map(_rounded, pair),
+        ]
+        for (s, t), pair in bounds.items()
+    ]
+    remark = say("Clopper–Pearson intervals, each for one probability on its own.")
+    header = ["From", "To", "Count", "Estimate", "Low", "High"]
+    return Document(f"{100 * level:g}% confidence intervals", (remark, table(header, rows)))
+
+
+def order_report(
+    order: int, statistic: float, degrees_of_freedom: int, p_value: float, sparse: bool
+) -> Document:
+    claim = {
+        0: "the states are independent",
+        1: "the next state depends on the last one alone",
+    }.get(order, f"the next state depends on the last {order} alone")
+    verdict = "speak against the claim" if p_value < 0.05 else "do not reject it, nor prove it"
+    remark = say(f"The claim is that {claim}. At the 5% level, the data {verdict}.")
+    if sparse:
+        remark += say("Many expected counts are below 5, so the p-value is only a rough guide.")
+    numbers = [_rounded(statistic), str(degrees_of_freedom), f"{p_value:.4g}"]
+    figures = table([say("$G^2$"), "Degrees of freedom", "p-value"], [numbers])
+    return Document(f"Test of order {order} against order {order + 1}", (figures, remark))

@@ -1,0 +1,84 @@
+"""Each update of a learning method as a row of a worked table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import symbols_of
+from markov_exact.algebra.values import Value
+from markov_exact.notation.printing import Printer
+from markov_exact.numeric.updates import Estimates, Update
+from markov_exact.questions.replaying import TITLES, Replay, largest
+from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say, table
+from markov_exact.solutions.document import Document
+from markov_exact.solutions.expressions import Call, Expr, Name, Num, Product
+from markov_exact.solutions.phrases import named
+
+_TARGETS = {
+    "td": "r + γ V(s′)",
+    "sarsa": "r + γ Q(s′, a′)",
+    "q_learning": "r + γ max_b Q(s′, b)",
+}
+
+
+def worked_updates(work: Replay) -> Document:
+    let = {name: x for name, x in work.assumptions.let.items() if symbols_of(x)}
+    return Document(TITLES[work.method], tuple(_blocks(work)), Printer(work.domain, let))
+
+
+def _blocks(work: Replay) -> Iterator[Block]:
+    letter, entry = ("Q", "Q(s, a)") if work.learns_actions else ("V", "V(s)")
+    target = _TARGETS.get(work.method, "G")
+    if work.method in _TARGETS:
+        yield say("A step from $s$ to $s′$ that pays $r$ moves one estimate towards a target:")
+    else:
+        visit = "every visit" if work.method == "every_visit" else "the first visit"
+        yield say(
+            f"For {visit} to a state in an episode, in order, the estimate moves towards the "
+            "return $G = r + γ G′$, where $G′$ is the return from the next step on:"
+        )
+    yield Maths(f"{entry} ← {entry} + α ({target} - {entry})")
+    counted = " in the $n$th update of an estimate" * ("n" in symbols_of(work.alpha))
+    rule = say(
+        f"The discount is {{}}, and the step size is {{}}{counted}.",
+        *(equation(Name(c, x), x) for c, x in (("γ", work.gamma), ("α", work.alpha))),
+    )
+    if work.terminal:
+        rule += say("Episodes end in {}, which is worth 0.", named(work.terminal, "or"))
+    firsts = {x for row in work.initial.values() for x in row.values()}
+    if len(firsts) == 1:
+        yield rule + say("All estimates start at {}.", firsts.pop())
+    else:
+        yield rule + say("The estimates start at")
+        yield Shown(_shown(work, work.initial), letter)
+    for number, episode in enumerate(work.updates, 1):
+        if episode:
+            yield Heading(f"Episode {number}" if work.updates[1:] else "Updates")
+            yield table(
+                ["Step", "Target", "New estimate"], map(partial(_row, work, letter), episode)
+            )
+    yield Heading("Result")
+    yield Shown(_shown(work, work.estimates), letter, boxed=True)
+
+
+def _row(work: Replay, letter: str, update: Update) -> list[Any]:
+    s, a, reward, t, _ = update.step
+    target: Expr = Num(reward)
+    if update.ahead:
+        ahead: tuple[Expr, ...] = tuple(map(Num, update.ahead))
+        future = Call(ahead, "max", lambda *xs: largest(work.domain, xs)) if ahead[1:] else ahead[0]
+        target += future if work.gamma == 1 else Product((Num(work.gamma), future))
+    entry = Name(letter, update.new, (s, a) if work.learns_actions else (s,))
+    moved = Num(update.old) + Num(update.alpha) * (Num(update.target) - update.old)
+    after = "end" if t is None else t
+    step = say("{}, {} → {}", s, a, after) if work.learns_actions else say("{} → {}", s, after)
+    return [step, equation(target, update.target), equation(entry, moved, update.new)]
+
+
+def _shown(work: Replay, estimates: Estimates) -> Value:
+    if work.learns_actions:
+        return dict(estimates)
+    return Vector({s: row[None] for s, row in estimates.items()})
