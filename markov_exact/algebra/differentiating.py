@@ -49,7 +49,7 @@ def differentiated(x: Node, name: str, domain: Domain) -> Node:
 
 
 def _product_rule(x: ExponentialSum, name: str) -> Iterator[tuple[Recurrence, ...]]:
-    """Through the recurrences, since a formula for a special case says nothing of its neighbours."""
+    """Through the recurrences, since the formula of a special case says nothing of its sides."""
     speed = derivative(x.clock.time, name)
     if speed and not x.clock.continuous:
         raise QuestionError(f"{name} counts whole steps, so there is no derivative in it.")

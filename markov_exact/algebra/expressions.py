@@ -111,6 +111,13 @@ def at_roots(part: Node, f: Polynomial, index: int | None = None) -> Node:
     return Roots("roots", (part,), polynomial=f.cleared(), index=index) if part else ZERO
 
 
+def nodes(x: Node) -> Iterator[Node]:
+    """x and everything inside it."""
+    yield x
+    for part in x.parts if isinstance(x, Expression) else ():
+        yield from nodes(part)
+
+
 def call(head: Head, *parts: Node) -> Expression:
     return Expression(head, parts)
 

@@ -27,18 +27,32 @@ class _RootSum(sympy.RootSum):  # type: ignore[misc]
         weight = whole if rest.is_zero else f.diff() * below.invert(f)
         return sympy.factor((above * weight).rem(f).nth(f.degree() - 1))
 
+    def _eval_evalf(self, prec: int) -> Any:
+        if not self.poly.domain.is_ZZ:
+            return super()._eval_evalf(prec)
+        terms = (self.fun(_number(z, 2 * prec)) for z in roots_of(_own(self.poly), 2 * prec))
+        whole = sympy.Add(*terms)
+        return sympy.re(whole.evalf(prec)) if whole.is_number else whole
+
 
 class _RootOf(sympy.CRootOf):  # type: ignore[misc]
     """SymPy's own takes many seconds over the digits of a complex root."""
 
     def _eval_evalf(self, prec: int, **_: Any) -> Any:
-        f = Polynomial(Rational(int(c)) for c in reversed(self.poly.all_coeffs()))
-        root = roots_of(f, prec + 16)[_own_index(f, self.index)]
-        real, imaginary = (
-            sympy.Float(sympy.Integer(int(mantissa)) * sympy.Integer(2) ** int(k), precision=prec)
-            for mantissa, k in (root.real.mid().man_exp(), root.imag.mid().man_exp())
-        )
-        return real + imaginary * sympy.I
+        f = _own(self.poly)
+        return _number(roots_of(f, prec + 16)[_own_index(f, self.index)], prec)
+
+
+def _own(poly: sympy.Poly) -> Polynomial:
+    return Polynomial(Rational(int(c)) for c in reversed(poly.all_coeffs()))
+
+
+def _number(ball: Any, bits: int) -> Any:
+    real, imaginary = (
+        sympy.Float(sympy.Integer(int(mantissa)) * sympy.Integer(2) ** int(k), precision=bits)
+        for mantissa, k in (ball.real.mid().man_exp(), ball.imag.mid().man_exp())
+    )
+    return real + imaginary * sympy.I
 
 
 @lru_cache(maxsize=1024)

@@ -127,7 +127,7 @@ class Block:
             return ZERO
         above, below = g.cleared(), self.f.taylor(1).cleared()
         scale = g[g.degree] / above[g.degree] * below[below.degree] / self.f.degree
-        summand = times(over(in_powers(above), in_powers(below)), clock.growth(ROOT))
+        summand = over(times(in_powers(above), clock.growth(ROOT)), in_powers(below))
         return times(scale * clock.time**self.k, at_roots(summand, self.f))
 
 

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from markov_exact.algebra.balls import complex_roots
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.expressions import ROOT, Cases, Expression, Node, Roots, in_powers
+from markov_exact.algebra.expressions import ROOT, Cases, Expression, Node, Roots, in_powers, nodes
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.notation.labels import name_latex, name_text, superscript
+from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Form, Printer, write_closed_form
 
 HIGHEST_DEGREE_THAT_SYMPY_SUMS = 3
@@ -29,26 +30,23 @@ _FUNCTIONS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
 class WithoutLegend(Expression):
-    """A sum that does not say what its roots are, because the text around it does."""
+    """A sum that calls its roots `letter`, and leaves it to the text to say what they are."""
+
+    letter: str
 
 
 @write_closed_form.register
 def _write(x: Expression, printer: Printer, form: Form) -> str:
-    if form == "plain" and _names_one_root(x):  # SymPy numbers complex roots in its own way
-        return str(x.to_sympy())
-    name = x.root_name
+    if form == "plain" and any(isinstance(y, Roots) and y.index is not None for y in nodes(x)):
+        return str(x.to_sympy())  # SymPy numbers complex roots in its own way
+    name = symbol_name(x.letter) if isinstance(x, WithoutLegend) else x.root_name
     root = {"text": name_text(name), "latex": name_latex(name), "plain": name.replace("mb", "m")}
     if root["plain"] in x.symbols:
         root["plain"] = "_root"
     writer = _Writer(printer, form, root[form])
     return writer.write(x) if isinstance(x, WithoutLegend) else writer.whole(x)
-
-
-def _names_one_root(x: Node) -> bool:
-    return isinstance(x, Expression) and (
-        (isinstance(x, Roots) and x.index is not None) or any(map(_names_one_root, x.parts))
-    )
 
 
 def decimal_roots(f: Polynomial, form: Form, index: int | None = None) -> str:
@@ -84,21 +82,17 @@ class _Writer:
         return rf"\text{{{words}}}" if self.is_latex else words
 
     def whole(self, x: Node) -> str:
-        """x, and then what the roots in it are."""
+        """x, and then in brackets what the roots in it are."""
         text = self.write(x)
-        legends = [self.legend(name, *key) for key, name in self.named.items()]
-        joint = f" {self.words(' and ')} " if self.is_latex else " and "
-        where = rf", \quad {self.words('where ')} " if self.is_latex else ", where "
-        return text + where + joint.join(legends) if legends else text
+        legends = "; ".join(self.legend(name, *key) for key, name in self.named.items())
+        gap = r"\quad " if self.is_latex else ""
+        return f"{text} {gap}[{legends}]" if legends else text
 
     def legend(self, name: str, f: Polynomial, index: int | None) -> str:
-        near = r"\approx" if self.is_latex else "≈"
-        self.root = name
-        equation = f"{self.write(in_powers(f))} = 0"
-        if f.symbols:
-            return equation
-        verb = self.words(" solve " if index is None else " solves ")
-        return f"{name} {near} {decimal_roots(f, self.form, index)}{verb}{equation}"
+        self.root, about = name, r"\approx" if self.is_latex else "≈"
+        near = "" if f.symbols else f" {about} {decimal_roots(f, self.form, index)}"
+        words = self.words(": the roots of " if index is None else ": a root of ")
+        return name + near + words + self.write(in_powers(f))
 
     def write(self, x: Node) -> str:
         if not isinstance(x, Expression):
@@ -117,7 +111,7 @@ class _Writer:
             case "quotient" if self.is_stacked(x):
                 return r"\frac{{{}}}{{{}}}".format(*map(self.write, x.parts))
             case "quotient":
-                return f"{self.factor(x.parts[0])}/{self.atom(x.parts[1])}"
+                return f"{self.factor(x.parts[0])}/{self.divisor(x.parts[1])}"
             case "power":
                 return self.power(*x.parts)
         return self.call(x)
@@ -130,9 +124,13 @@ class _Writer:
 
     def product(self, factors: tuple[Node, ...]) -> str:
         first, *rest = factors
+        if not rest:
+            return self.factor(first)
         if not isinstance(first, Expression) and self.is_negative(first):
             return "-" + self.product((*rest,) if first == -1 else (-first, *rest))
         pieces = [self.factor(x) for x in factors]
+        if isinstance(last := factors[-1], Expression) and last.head == "quotient":
+            pieces[-1] = self.write(last)  # a(b/c) is ab/c
         if self.form == "plain":
             return "*".join(pieces)
         text = pieces[0]
@@ -164,8 +162,12 @@ class _Writer:
         is_fraction = self.printer.spelling("plain", x).sides(shape)[1] and not self.is_latex
         return self.fenced(x) if shape.is_sum or is_fraction else self.write(x)
 
+    def divisor(self, x: Node) -> str:
+        is_call = isinstance(x, Expression) and x.head in ("log", "sqrt", "power")
+        return self.write(x) if is_call else self.atom(x)
+
     def atom(self, x: Node) -> str:
-        """x as it may stand under an exponent, or after a slash."""
+        """x as it may stand under an exponent."""
         text = self.write(x)
         alone = text.isdigit() or text.lstrip("\\").isidentifier()
         if isinstance(x, Expression):
@@ -183,7 +185,10 @@ class _Writer:
         if self.form == "plain":
             return f"{self.atom(base)}**{self.atom(exponent)}"
         above = self.write(exponent)
-        return self.atom(base) + (f"^{{{above}}}" if self.is_latex else superscript(above))
+        if self.is_latex:
+            return f"{self.atom(base)}^{{{above}}}"
+        raised = superscript(above.replace(" ", ""))
+        return self.atom(base) + (superscript(above) if "^" in raised else raised)
 
     def call(self, x: Expression) -> str:
         inside = ", ".join(map(self.write, x.parts))

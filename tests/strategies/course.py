@@ -1,9 +1,11 @@
 """Continuous-time and hidden chains, and the arguments of the quantities of a course on chains."""
 
+import sympy
 from hypothesis import strategies as st
 
 import markov_exact as mx
 from markov_exact.models.chains import ContinuousChain, HiddenChain
+from tests.laws import formula
 from tests.strategies.basic import amounts, chain_data, laws, state_lists, state_sets
 
 SEEN = ["x", "y", "z"]
@@ -16,6 +18,12 @@ def continuous_chains(draw, symbolic=False, most=4):
     return mx.ContinuousTimeChain(
         {s: {t: draw(rates) for t in states if t != s} for s in states}, states
     )
+
+
+def generator_of(chain):
+    rows = chain.to_data()["rates"]
+    G = sympy.Matrix([[formula(row.get(u, "0")) for u in rows] for row in rows.values()])
+    return G - sympy.diag(*(G * sympy.ones(G.rows, 1)))
 
 
 @st.composite

@@ -6,24 +6,19 @@ import cmath
 from collections.abc import Iterator
 
 from markov_exact.algebra.balls import complex_roots
-from markov_exact.algebra.entries import Entry, to_float
-from markov_exact.algebra.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.expressions import Cases, Expression, nodes
 from markov_exact.algebra.expressions import times as product
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, X
 from markov_exact.algebra.recurrences import Block as Part
 from markov_exact.algebra.recurrences import Clock, Mode
-from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol
+from markov_exact.algebra.scalars import ONE, Rational, symbol
 from markov_exact.algebra.sequences import Expansion, Recurrence
-from markov_exact.notation.closed_forms import WithoutLegend
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import (
     Block,
-    Conditions,
-    Equation,
-    Equations,
-    Heading,
     Maths,
     Paragraph,
     equation,
@@ -34,13 +29,13 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Expr, Name, Num, added, times
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
-from markov_exact.solutions.narrators.spectrum import finding_eigenvalues, in_letter, root_letter
-from markov_exact.solutions.phrases import starting
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.listing import listing, root_letter
+from markov_exact.solutions.narrators.spectrum import finding_eigenvalues
+from markov_exact.solutions.phrases import starting, the
 from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
 
 MOST_CONSTANTS_FITTED = 6
-MOST_LINES_IN_A_BOX = 9
 MOST_ROOTS_IN_DECIMALS = 10
 
 
@@ -71,7 +66,7 @@ def fitting(
             "Its first {} values give as many linear equations for the constants.",
             ONE * found.m.degree,
         )
-    if any(map(_has_cases, found.forms.values())):
+    if any(isinstance(node, Cases) for x in found.forms.values() for node in nodes(x)):
         yield say(
             "These constants divide by differences of eigenvalues. Where one of those is 0, the "
             "eigenvalue is repeated, and the same method gives a formula of its own."
@@ -159,7 +154,7 @@ def _residues(lesson: Lesson, found: Expansion, key: Label, u: str, n: str) -> I
     )
     yield say(
         f"The transform ${transform}$ is a polynomial $N({x})$, which the first values fix, over "
-        f"the characteristic polynomial $χ({x})$. By partial fractions, a simple root ${x}$ has the "
+        f"the characteristic polynomial $χ({x})$. By partial fractions, a simple root has the "
         f"constant $N({x})/χ′({x})$. So the roots of one factor share one formula, and their terms "
         "are written as a sum over those roots."
     )
@@ -182,64 +177,6 @@ def _at(f: Polynomial, z: complex) -> complex:
 def _decimal(z: complex) -> Maths:
     is_real = cmath.isclose(z, z.real, abs_tol=1e-12)
     return Maths(f"{z.real:.4f}" + ("" if is_real else f" {'+-'[z.imag < 0]} {abs(z.imag):.4f} i"))
-
-
-def _has_cases(x: Entry) -> bool:
-    return isinstance(x, Expression) and (isinstance(x, Cases) or any(map(_has_cases, x.parts)))
-
-
-def _root_sums(x: Entry) -> set[Polynomial]:
-    if not isinstance(x, Expression):
-        return set()
-    return {x.polynomial} if isinstance(x, Roots) else set().union(*map(_root_sums, x.parts))
-
-
-def listing(lesson: Lesson, pairs: list[tuple[Name, Node]]) -> Iterator[Block]:
-    """The result with a line for each entry and case, and with shared roots named once."""
-    polynomials = set().union(*(_root_sums(x) for _, x in pairs))
-    lines: list[Equation] = []
-    cases: dict[object, list[Equation]] = {}
-    for name, x in pairs:
-        inner = x.parts[0] if isinstance(x, Expression) and len(x.parts) == 1 else x
-        for conditions, part in (
-            zip(inner.conditions, inner.parts, strict=True)
-            if isinstance(inner, Cases)
-            else [((), x)]
-        ):
-            if len(polynomials) == 1 and isinstance(part, Expression):
-                part = WithoutLegend("sum", (part,))
-            line = equation(Name(name.letter, part, name.args), part, decimal=True)
-            (cases.setdefault(conditions, []) if conditions else lines).append(line)
-    yield Heading("Result")
-    yield from _boxes(lines)
-    for conditions, own in cases.items():
-        yield say("For {}:", Conditions(conditions))  # type: ignore[arg-type]
-        yield from _boxes(own)
-    if len(polynomials) == 1:
-        x = Name(root_letter(lesson), ZERO)
-        yield say(f"Each sum runs over the roots ${x.letter}$ of {{}}.", in_letter(*polynomials, x))
-    if any(
-        isinstance(p, Cases) and not p.complete
-        for _, x in pairs
-        if isinstance(x, Expression)
-        for p in x.parts
-    ):
-        yield say("At any other values of the symbols, put those values in first.")
-    yield from conditions_of(lesson.result)
-
-
-def _boxes(lines: list[Equation]) -> Iterator[Block]:
-    """A box cannot break across pages, so long formulas get few to a box."""
-    box: list[Equation] = []
-    room = 0
-    for line in lines:
-        height = 1 + len(show(line.sides[-1].value())) // 70
-        if box and room + height > MOST_LINES_IN_A_BOX:
-            yield Equations(tuple(box), boxed=True)
-            box, room = [], 0
-        box, room = [*box, line], room + height
-    if box:
-        yield Equations(tuple(box), boxed=True)
 
 
 def richest(found: Expansion) -> Label:
@@ -292,7 +229,9 @@ def power(lesson: Lesson) -> Iterator[Block]:
     yield from _opening(lesson, found)
     key = richest(found)
     assert isinstance(key, tuple)
-    what = say("the probability of being in {} at that time, after a start in {}", *key[::-1])
+    what = say(
+        "the probability of being in {} at that time, after a start in {}", *map(the, key[::-1])
+    )
     yield from fitting(lesson, found, "G" if found.clock.continuous else "P", key, what)
     yield from _closing(lesson, found)
     letter = f"P^{{{n}}}" if not found.clock.continuous else f"P_{{{n}}}"
@@ -320,7 +259,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
     yield from restricted(found, len(work.start), matrix)
     key = richest(found)
     yield from fitting(
-        lesson, found, matrix, key, say("the probability of being in {} at that time", key)
+        lesson, found, matrix, key, say("the probability of being in {} at that time", the(key))
     )
     yield from _closing(lesson, found)
     law = Name(f"{mu}_{{{n}}}", work.distribution)

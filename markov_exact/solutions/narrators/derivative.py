@@ -12,7 +12,7 @@ from markov_exact.algebra.values import leaves
 from markov_exact.questions.derivative import Differentiation
 from markov_exact.solutions.blocks import Block, Heading, Paragraph, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.expressions import Name, Num
+from markov_exact.solutions.expressions import Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator, narrator_for
 
 
@@ -45,6 +45,6 @@ def _as_a_step(block: Any) -> Block:
 
 def _quotient_rule(x: Formula, name: str) -> Iterator[Block]:
     a, b = numerator(x), denominator(x)
-    rule = (Num(derivative(a, name)) * b - Num(a) * derivative(b, name)) / Num(b) ** 2
+    rule = added([times(derivative(a, name), b), -times(derivative(b, name), a)]) / Num(b) ** 2
     yield say("For example, if $u =$ {}, then the quotient rule gives", x)
     yield equation(Name("u′", derivative(x, name)), rule, derivative(x, name))

@@ -12,7 +12,8 @@ from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joi
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Expr, Name, Num, Product, added
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.closed_forms import fitting, listing, restricted, time_letter
+from markov_exact.solutions.narrators.closed_forms import fitting, restricted, time_letter
+from markov_exact.solutions.narrators.listing import listing
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting
 from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
 
@@ -73,7 +74,8 @@ def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Bloc
         names = names[is_sure:]
         law = "" if is_sure else " Here $μ_n$ is the distribution at time $n$."
         yield say(f"For {subject}, multiply the probabilities from each time to the next.{law}")
-        sides = [Product(tuple(names)), Product(tuple(Num(x.known) for x in names))]
+        sides: list[Expr] = [Product(tuple(names)), Product(tuple(Num(x.known) for x in names))]
+        sides = sides if names[1:] else [*names]
         yield equation(name, *sides * (len(names) <= MOST_TIMES_SHOWN), sieve.probability)
     else:
         yield say(

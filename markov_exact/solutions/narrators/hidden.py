@@ -40,7 +40,9 @@ def _seen(observations: Sequence[Label]) -> Paragraph:
     )
 
 
-_EMISSION = "Write $e_n(s)$ for the probability that the state $s$ emits observation number $n$."
+_EMISSION = (
+    "Write $e_n(s)$ for the probability that the state $s$ emits $y_n$, observation number $n$."
+)
 
 
 def _tabulating(work: Trellis | Viterbi, M: Matrix, letter: str) -> Iterator[Block]:
@@ -91,7 +93,7 @@ def _first_rounds(
 def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
     a = lesson.letter("α", "f")
     yield say(
-        f"{_EMISSION} Let ${a}_n(s)$ be the probability of the first $n$ observations together with "
+        f"{_EMISSION} Let ${a}_n(s)$ be the probability of the first $n$ observations and of "
         "the state $s$ at the last of them. With $μ$ for the initial law, the forward algorithm is"
     )
     yield Maths(
@@ -150,7 +152,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
     yield from _forward(lesson, work)
     if lesson.quantity == "filtering":
         yield say("By Bayes' rule, divide each row of the trellis by its sum:")
-        yield Maths(f'Pr(X_n = s | "the first " n) = {a}_n(s)/∑_t {a}_n(t)')
+        yield Maths(f"Pr(X_n = s | y_1, …, y_n) = {a}_n(s)/∑_t {a}_n(t)")
         yield from lesson.answer()
         return
     L, row = Name(lesson.letter("L", "Λ"), work.likelihood), list(work.forward.row(last).values())
@@ -159,7 +161,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
     if lesson.quantity == "smoothing":
         yield from _backward(lesson, work)
         yield say("Given the state, what was seen before and after it is independent, so")
-        yield Maths(f'Pr(X_n = s | "all") = {a}_n(s) {b}_n(s)/{L.letter}')
+        yield Maths(f"Pr(X_n = s | y_1, …, y_{{{last}}}) = {a}_n(s) {b}_n(s)/{L.letter}")
     yield from lesson.answer(L.letter if lesson.quantity == "likelihood" else None)
 
 

@@ -14,13 +14,13 @@ from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import (
     fitting,
-    listing,
     restricted,
     richest,
     time_letter,
 )
 from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, named, written
+from markov_exact.solutions.narrators.listing import listing
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, named, the, written
 from markov_exact.theory.hitting_law import (
     ConditionalTime,
     GeneratingFunction,
@@ -85,7 +85,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         yield from [written("S", S)] * is_small
         yield from restricted(found, len(S.labels), "S")
         key = richest(found)
-        yield from fitting(lesson, found, "S", key, say("the probability from {}", key))
+        yield from fitting(lesson, found, "S", key, say("the probability from {}", the(key)))
         yield from listing(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
         return
     assert isinstance(work.steps, int)

@@ -105,7 +105,7 @@ def mixing_time(lesson: Lesson) -> Iterator[Block]:
             laws = first_laws(work.chain, work.start) @ matrix_power(work.chain.P, n)
             yield from _at_step(lesson, n, laws, work.pi)
             yield say("That is small enough." if n == work.time else "That is still too far.")
-    yield from lesson.answer('t_{"mix"}')
+    yield from lesson.answer(lesson.letter("τ", "n"))
 
 
 @narrator("dobrushin")

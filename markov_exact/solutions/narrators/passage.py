@@ -71,7 +71,7 @@ def kemeny(lesson: Lesson) -> Iterator[Block]:
     yield from _showing_z(work)
     yield say(
         f"The mean passage time from $s$ to $t$ is $(Z(t, t) - Z(s, t))/{pi}(t)$, which is 0 for "
-        f"$t = s$. Weight it by ${pi}(t)$ and add. As the $Z(s, t)$ add up to 1, the start drops out:"
+        f"$t = s$. Weight it by ${pi}(t)$ and add. The $Z(s, t)$ add up to 1, so $s$ drops out:"
     )
     diagonal = [work.Z[s, s] for s in states]
     terms = [added(diagonal) - 1] * (len(states) <= 8 and is_short(diagonal, 30))
@@ -154,8 +154,8 @@ def mean_return_time(lesson: Lesson) -> Iterator[Block]:
     )
     yield say("For each state, find the mean number of steps until the chain is back in it.")
     yield say(
-        f"In the long run a recurrent state takes the share ${pi}(s)$ of the steps in its class, so "
-        "the mean gap between two visits is given by Kac's formula,"
+        f"In the long run a recurrent state takes the share ${pi}(s)$ of the steps in its class, "
+        "so the mean gap between two visits is given by Kac's formula,"
     )
     yield Maths(f"{m}(s) = 1/{pi}(s)")
     if found.transient:

@@ -5,38 +5,45 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.entries import symbols_in, to_float
-from markov_exact.algebra.expressions import Expression, square_root
+from markov_exact.algebra.expressions import Expression, Roots, square_root
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.recurrences import Factors, completed_square
-from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbol, total
+from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbol, total
 from markov_exact.models.chains import ContinuousChain
-from markov_exact.notation.closed_forms import decimal_roots
 from markov_exact.notation.names import symbol_name
-from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, bullets, equation, say
+from markov_exact.solutions.blocks import (
+    Block,
+    Heading,
+    Maths,
+    Paragraph,
+    bullets,
+    equation,
+    joined,
+    say,
+)
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import right_sides, stated
-from markov_exact.solutions.expressions import Decimal, Expr, Name, Num, Product, added, times
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.expressions import Name, Num, Product, added
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.narrators.listing import in_letter, listing, near_roots, root_letter
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, named, written
-from markov_exact.theory.spectrum import Characteristic, QuasiStationary, SpectralGap, Spectrum
+from markov_exact.theory.spectrum import (
+    Characteristic,
+    Eigenvalue,
+    QuasiStationary,
+    SpectralGap,
+    Spectrum,
+)
 
 HIGHEST_DEGREE_SHOWN = 10
 
 
-def root_letter(lesson: Lesson) -> str:
-    return lesson.letter("λ", "z", "w")
-
-
-def in_letter(f: Polynomial, x: Name) -> Expr:
-    powers = [x**k if k > 1 else x for k in range(f.degree + 1)]
-    return added(times(f[k], powers[k]) if k else f[0] for k in range(f.degree, -1, -1))
-
-
 def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> Iterator[Block]:
     x = Name(letter, symbol(symbol_name(letter.replace("′", "1"))))
-    parts = tuple(in_letter(f, x) ** k if k > 1 else in_letter(f, x) for f, k in factors)
+    bases = [x - Num(-f[0]) if f.degree == 1 and f.symbols else in_letter(f, x) for f, _ in factors]
+    parts = tuple(base**k if k > 1 else base for base, (_, k) in zip(bases, factors, strict=True))
     sides = [in_letter(m, x), Product(parts) if parts[1:] else parts[0]]
     if not is_short(m.coefficients, 30):
         sides = sides[1:]
@@ -76,7 +83,7 @@ def _about_roots(lesson: Lesson, f: Polynomial, count: int) -> Paragraph:
     if f.degree > 2 and f.symbols:
         return say(f"{which} has no simple formula for its roots.")
     if f.degree > 2:
-        near = Maths(decimal_roots(f, "text"), decimal_roots(f, "latex"))
+        near = near_roots(f)
         return say(f"{which} has no simple formula for its roots, which are about {{}}.", near)
     h, D = completed_square(f)
     signs, centre = lesson.domain.signs(D), say("{} ", h) if h else say("")
@@ -90,6 +97,14 @@ def _about_roots(lesson: Lesson, f: Polynomial, count: int) -> Paragraph:
         Num(square_root(-D, lesson.domain)) * Name("i", ONE),
         square_root(f[0], lesson.domain),
     )
+
+
+def _written(x: Eigenvalue) -> Paragraph:
+    if isinstance(x.real, Roots):
+        return say("$≈$ {}", near_roots(x.f, x.real.index))
+    if not x.imaginary:
+        return say("$=$ {}", equation(x.real, decimal=isinstance(x.real, Formula | Expression)))
+    return say("$=$ {}", added([x.real, Num(x.imaginary) * Name("i", ONE)]))
 
 
 def _checking_trace(work: Spectrum, letter: str) -> Iterator[Block]:
@@ -138,7 +153,13 @@ def eigenvalues(lesson: Lesson) -> Iterator[Block]:
         "That gives one factor at once."
     )
     yield from finding_eigenvalues(lesson, letter, work.m, work.factors)
-    yield from lesson.answer()
+    x = root_letter(lesson)
+    yield Heading("Result")
+    lines = (
+        say(f"${x}_{{{i}}}$ {{}}", _written(each)) for i, each in enumerate(work.eigenvalues, 1)
+    )
+    yield Paragraph(joined(list(lines), "; ").text, boxed=True)
+    yield from conditions_of(lesson.result)
     yield from _checking_trace(work, letter)
 
 
@@ -196,15 +217,16 @@ def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
     if not isinstance(work.rate, Expression) and Q.labels[1:]:
         yield from _eigenvector(Name(nu, work.law), Q, work.rate)
     yield say("Scale the eigenvector so that its entries add up to 1.")
-    yield from lesson.answer(nu)
+    law = Name(nu, work.law)
+    yield from listing(lesson, [(law.at(s), law.known[s]) for s in work.law])
     if not symbols_in(work.rate) and to_float(work.rate) < 1:
         yield say(
             "Started in this law, the chain survives each step with probability {}.",
-            about(work.rate) if is_short([work.rate]) else say("about {}", Decimal(work.rate)),
+            about(work.rate),
         )
 
 
 def _eigenvector(nu: Name, Q: Matrix, rate: Scalar) -> Iterator[Block]:
-    sides = right_sides(nu, Q.transposed, Vector.constant(Q.labels, 0 * ONE))
+    sides = right_sides(nu, Q.transposed, Vector.constant(Q.labels, ZERO))
     yield say("Its equations are")
     yield from stated([equation(Num(rate) * nu.at(t), side) for t, side in sides.items()])

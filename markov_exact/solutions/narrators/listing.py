@@ -1,0 +1,93 @@
+"""Closed forms as a result: a line for each entry, a box for each case, and roots named once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.expressions import Cases, Expression, Node, Roots, nodes
+from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.notation.closed_forms import WithoutLegend, decimal_roots
+from markov_exact.notation.printing import show
+from markov_exact.solutions.blocks import (
+    Block,
+    Conditions,
+    Equation,
+    Equations,
+    Heading,
+    Maths,
+    equation,
+    say,
+)
+from markov_exact.solutions.expressions import Expr, Name, added, times
+from markov_exact.solutions.lesson import Lesson, conditions_of
+
+MOST_LINES_IN_A_BOX = 18
+LINE = 70  # characters
+
+
+def root_letter(lesson: Lesson) -> str:
+    return lesson.letter("λ", "z", "w")
+
+
+def in_letter(f: Polynomial, x: Name) -> Expr:
+    """f(x), with the highest power first."""
+    powers = [x**k if k > 1 else x for k in range(f.degree + 1)]
+    return added(times(f[k], powers[k]) if k else f[0] for k in range(f.degree, -1, -1))
+
+
+def near_roots(f: Polynomial, index: int | None = None) -> Maths:
+    return Maths(decimal_roots(f, "text", index), decimal_roots(f, "latex", index))
+
+
+def listing(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Iterator[Block]:
+    inside = [node for _, x in entries for node in nodes(x)]
+    roots = [node for node in inside if isinstance(node, Roots)]
+    is_shared = len({(x.polynomial, x.index) for x in roots}) == 1
+    letter = root_letter(lesson)
+    cases: dict[tuple[Condition, ...], list[Equation]] = {(): []}
+    for name, x in entries:
+        for conditions, part in _by_case(x):
+            if is_shared and isinstance(part, Expression):
+                part = WithoutLegend("sum", (part,), letter=letter)
+            line = equation(Name(name.letter, part, name.args), part, decimal=True)
+            cases.setdefault(conditions, []).append(line)
+    yield Heading("Result")
+    for conditions, lines in cases.items():
+        if conditions:
+            yield say("For {}:", Conditions(conditions))
+        yield from _boxes(lines)
+    if is_shared:
+        f, index = roots[0].polynomial, roots[0].index
+        words = (
+            f"Each sum runs over the roots ${letter}$"
+            if index is None
+            else f"Here ${letter}$ is the root"
+        )
+        near = say("") if f.symbols else say(", about {},", near_roots(f, index))
+        yield say(words + "{} of {}.", near, in_letter(f, Name(letter, ZERO)))
+    if any(isinstance(node, Cases) and not node.complete for node in inside):
+        yield say("At any other values of the symbols, put those values in first.")
+    yield from conditions_of(lesson.result)
+
+
+def _by_case(x: Node) -> list[tuple[tuple[Condition, ...], Node]]:
+    match x:
+        case Expression("sum", (Cases() as cases,)):
+            return list(zip(cases.conditions, cases.parts, strict=True))
+    return [((), x)]
+
+
+def _boxes(lines: list[Equation]) -> Iterator[Block]:
+    """A box cannot break across pages, so long formulas get few to a box."""
+    box: list[Equation] = []
+    used = 0
+    for line in lines:
+        height = 1 + len(show(line.sides[-1].value())) // LINE
+        if box and used + height > MOST_LINES_IN_A_BOX:
+            yield Equations(tuple(box), boxed=True)
+            box, used = [], 0
+        box, used = [*box, line], used + height
+    if box:
+        yield Equations(tuple(box), boxed=True)
