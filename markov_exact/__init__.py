@@ -1,28 +1,33 @@
 """Finite Markov chains, reward processes and MDPs in exact fractions and symbols."""
 
-from markov_exact.api import families, learning
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from markov_exact.api.answer import Answer
 from markov_exact.api.chain import MarkovChain
 from markov_exact.api.continuous import ContinuousTimeChain
 from markov_exact.api.decision import MarkovDecisionProcess
-from markov_exact.api.fitting import confidence_intervals, fit, order_test, transition_counts
-from markov_exact.api.gridworld import gridworld, on_grid
 from markov_exact.api.hidden import HiddenMarkovModel
 from markov_exact.api.model import from_data, load
-from markov_exact.api.other_tools import (
-    from_gymnasium,
-    from_mdptoolbox,
-    from_networkx,
-    from_pandas,
-    from_quantecon,
-    to_networkx,
-    to_pandas,
-    to_prism,
-)
 from markov_exact.api.reward import MarkovRewardProcess
-from markov_exact.api.simulation import simulate
 from markov_exact.api.web import WebGraph
 from markov_exact.errors import MarkovError
+
+if TYPE_CHECKING:
+    from markov_exact.api import families, learning
+    from markov_exact.api.fitting import confidence_intervals, fit, order_test, transition_counts
+    from markov_exact.api.gridworld import gridworld, on_grid
+    from markov_exact.api.other_tools import (
+        from_gymnasium,
+        from_mdptoolbox,
+        from_networkx,
+        from_pandas,
+        from_quantecon,
+        to_networkx,
+        to_pandas,
+        to_prism,
+    )
+    from markov_exact.api.simulation import simulate
 
 __all__ = [
     "Answer",
@@ -53,3 +58,26 @@ __all__ = [
     "to_prism",
     "transition_counts",
 ]
+
+# Most commands need none of these modules of `api`, so each loads when it is first used.
+_LATE = {
+    "families": "families",
+    "learning": "learning",
+    "fitting": "confidence_intervals fit order_test transition_counts",
+    "gridworld": "gridworld on_grid",
+    "other_tools": "from_gymnasium from_mdptoolbox from_networkx from_pandas from_quantecon "
+    "to_networkx to_pandas to_prism",
+    "simulation": "simulate",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _LATE.items():
+        if name in names.split():
+            module = import_module(f"markov_exact.api.{home}")
+            return getattr(module, name, module)
+    raise AttributeError(f"module 'markov_exact' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -77,4 +77,4 @@ class BirthDeathChain(GeneralChain):
         >>> families.queue("oo").stationary(0).value
         (-lambda + mu)/mu
         """
-        return self._ask("stationary", "state", state, "n")
+        return self._ask("stationary_probability", "state", state, "n")

@@ -170,6 +170,11 @@ def replay(
     given = Ingredients.under(options)
     name = read_choice(str(method).replace("-", "_"), tuple(replaying.TITLES), "method")
     episodes, ends = _episodes(given, transitions)
+    if isinstance(transitions, Simulation):
+        run = transitions._experiment
+        if name == "q_learning" and run.payment == "cost":
+            raise QuestionError("A replay maximises; write the model's costs as negative rewards.")
+        actions = run.choices if actions is None else actions
     settings = {"discount": discount, "alpha": alpha, "initial": initial, "actions": actions}
     terminal = ends if terminal is None else terminal
     return Replayed(replaying.replay(given, name, episodes, terminal=terminal, **settings))
@@ -223,14 +228,17 @@ def estimate(transitions: Any, *, discount: Any, terminal: Any = None, **options
     times = (
         [whole_number("count", n, 0) for n in transitions.values()] if counted else [1] * len(steps)
     )
-    visited = [s for step in steps for s in (step.state, step.next_state)]
-    states = state_names(None, (END if s is None else s for s in visited))
     if isinstance(transitions, Simulation):
         states = transitions._experiment.visited
+    else:
+        visited = dict.fromkeys(s for step in steps for s in (step.state, step.next_state))
+        states = state_names(None, (END if s is None else s for s in visited))
     stops = (
         ends or [] if terminal is None else replaying.terminal_states(terminal, states, episodes)
     )
     data = empirical_process(zip(steps, times, strict=True), states.labels, stops)
+    if isinstance(transitions, Simulation) and transitions._experiment.payment == "cost":
+        data["costs"] = data.pop("rewards")
     return from_data(given.completed({**data, "discount": discount, **options}))
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from markov_exact.algebra.entries import ENTRY_TYPES
-from markov_exact.algebra.matrices import Matrix
-from markov_exact.errors import QuestionError
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm
+from markov_exact.algebra.values import leaves
+from markov_exact.errors import QuestionError, listed
 from markov_exact.models.base import State
 from markov_exact.models.outcomes import END, resting_states
 from markov_exact.notation.grids import Board, Line
@@ -41,11 +41,13 @@ def board_of(
 
 
 def _table(value: Any) -> Mapping[State, Any]:
-    if isinstance(value, Matrix) or not isinstance(value, Mapping):
-        raise QuestionError(
-            "A grid shows a number or actions for each state, and this is not of that kind. "
-            "If it is split into cases, give its symbols values first."
-        )
+    if not isinstance(value, Mapping):
+        raise QuestionError("A grid shows a number or actions for each state; this has neither.")
+    for _, x in leaves(value):
+        if isinstance(x, ClosedForm) and x.symbols:
+            raise QuestionError(
+                f"This answer is too long for a grid; give a value to {listed(sorted(x.symbols))}."
+            )
     return value
 
 

@@ -141,6 +141,12 @@ def _edges(graph: Any) -> tuple[Iterable[State], list[Any], bool]:
             "Give the graph as a list of edges [a, b] or [a, b, weight], as a mapping from each "
             "node to its neighbours, or as a NetworkX graph."
         )
+    rows = [edge for edge in graph if isinstance(edge, list) and len(edge) == len(graph)]
+    if len(rows) == len(graph) > 0 and all(str(x)[:1].isdigit() for row in rows for x in row):
+        raise ModelError(
+            "This could be a list of edges or an adjacency matrix. Write the edges as tuples, or "
+            "map each node to its neighbours; a matrix is a chain with `normalize` set."
+        )
     return (), [(*edge, 1)[:3] for edge in graph], False
 
 

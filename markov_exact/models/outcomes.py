@@ -41,7 +41,10 @@ def outcomes_of(model: Model) -> Iterator[Outcome]:
             P = model.P if isinstance(model, Chain) else model.rates
             yield from (Outcome(s, None, t, p) for s, row in P.rows() for t, p in row.items())
         case _:
-            raise QuestionError(f"A {model.noun} cannot be converted; save it as YAML or JSON.")
+            raise QuestionError(
+                f"This {model.noun} is not a plain list of transitions; give a finite chain, "
+                "a reward process or a decision process."
+            )
 
 
 def resting_states(model: Model) -> set[State]:

@@ -33,7 +33,7 @@ def _first_steps(game: Ruin, N: int, b: Array) -> Array:
     return solve(A, b)
 
 
-def stationary(chain: BirthDeath) -> float:
+def stationary_probability(chain: BirthDeath) -> float:
     def law(N: int) -> Array:
         top = N if chain.plateau is None else int(to_float(chain.plateau))
         up = [number(at_level(chain.birth, Rational(min(n, top)))) for n in range(N)]

@@ -36,19 +36,18 @@ def simulation_figure(run: Experiment) -> Plot:
     """The first runs; the frequencies; and, for many episodes, the mean return so far."""
     count = len(run.paths)
     with rc_context(STYLE):
-        compared = count > 1 or run.long_run is not None
-        figure, panels = _panels(1 + compared + (count > 1 and run.payment is not None))
+        shown, paying = run.compared, count > 1 and run.payment is not None
+        figure, panels = _panels(1 + bool(shown) + paying)
         _draw_paths(panels[0], run)
-        if compared:
-            shown = [s for s, x in run.frequencies.items() if x or run.law[s]]
+        if shown:
             found, exact = (
                 [run.frequencies[s] for s in shown],
                 [to_float(run.law[s]) for s in shown],
             )
             _draw_bars(panels[1], shown, found, exact, "simulated")
             panels[1].set(xlabel="state", ylabel=run.headings[0].lower())
-        if panels[2:]:
-            _draw_returns(panels[2], run)
+        if paying:
+            _draw_returns(panels[-1], run)
         length = "" if run.length is None else f" up to time {show(run.length)}"
         runs = f"{count:,} simulated runs" if count > 1 else "A simulated run"
         entitle(figure, f"{runs}{length}, with seed {run.seed}", "")
@@ -57,8 +56,10 @@ def simulation_figure(run: Experiment) -> Plot:
 
 def _draw_paths(axes: Axes, run: Experiment) -> None:
     states = run.world.model.states
-    level = {s: k for k, s in enumerate(states)}
     drawn = run.paths[:MOST_RUNS_DRAWN]
+    reached = [states.index(s) for path in drawn for s in path.states[: MOST_STEPS_DRAWN + 1]]
+    states = states[min(reached) : max(reached) + 1]
+    level = {s: k for k, s in enumerate(states)}
     for k, path in enumerate(drawn):
         shift = 0.06 * (k - (len(drawn) - 1) / 2)  # so that runs do not hide each other
         ys = [level[s] + shift for s in path.states[: MOST_STEPS_DRAWN + 1]]

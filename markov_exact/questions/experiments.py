@@ -13,7 +13,7 @@ from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
 from markov_exact.errors import QuestionError, located
-from markov_exact.models.base import Model, State
+from markov_exact.models.base import Action, Model, State
 from markov_exact.models.chains import ContinuousChain, HiddenChain
 from markov_exact.models.experience import Step
 from markov_exact.models.outcomes import outcomes_of
@@ -77,6 +77,12 @@ class Experiment:
         seen = {s for path in self.paths for s in path.states}
         return Names("state", (s for s in self.world.model.states if s in seen))
 
+    @property
+    def choices(self) -> dict[State, list[Action]]:
+        """The feasible actions of each state that was visited."""
+        everywhere = getattr(self.world.model, "choices", {})
+        return {s: everywhere.get(s, []) for s in self.visited.labels}
+
     def episodes(self) -> tuple[list[list[Step]], list[State]]:
         """The runs as steps with their exact rewards, and the states in which runs ended."""
         self._require_rewards()
@@ -133,6 +139,14 @@ class Experiment:
             when = {"time" if self.is_continuous else "steps": self.length}
             law = self.exactly("distribution", start=self.start, **when)
         return law
+
+    @cached_property
+    def compared(self) -> list[State]:
+        """The states whose frequencies are worth showing: those that the law makes possible."""
+        if len(self.paths) == 1 and self.long_run is None:
+            return []
+        possible = [s for s, x in self.frequencies.items() if x or self.law[s]]
+        return possible if possible[1:] else []
 
     @property
     def headings(self) -> tuple[str, str]:

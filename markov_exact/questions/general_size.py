@@ -25,7 +25,12 @@ _QUANTITIES = {
         ("ruin_probability", Ruin, "Probability of ruin", "Of reaching 0 before the goal."),
         ("win_probability", Ruin, "Probability of winning", "Of never being ruined."),
         ("duration", Ruin, "Mean duration of the game", "Drawn rounds count too."),
-        ("stationary", BirthDeath, "Stationary distribution", "The probability of one state."),
+        (
+            "stationary_probability",
+            BirthDeath,
+            "Stationary probability",
+            "The probability of one state.",
+        ),
     )
 }
 

@@ -42,12 +42,18 @@ def schedule(x: Scalar, name: str) -> Callable[[int], Scalar]:
 
 
 def terminal_states(given: Any, states: Names, episodes: Sequence[Sequence[Step]]) -> list[State]:
-    """Those that the user names, which no transition may leave."""
+    """Those that the user names, which no transition may leave.
+
+    A name that the data lack is taken for a misspelling only if it leaves a last state unnamed.
+    """
+    left = {step.state for episode in episodes for step in episode}
+    names = given if is_list(given) and given not in states else [given]
     with located("terminal"):
-        named = [states[s] for s in (given if is_list(given) and given not in states else [given])]
-        for step in (step for episode in episodes for step in episode):
-            if step.state in named:
-                raise ModelError(f"A transition leaves '{step.state}', so it is not terminal.")
+        named = [states[s] for s in names if s in states]
+        if any(s not in left and s not in named for s in states.labels):
+            named = [states[s] for s in names]
+        if passing := [s for s in named if s in left]:
+            raise ModelError(f"A transition leaves '{passing[0]}', so it is not terminal.")
     return named
 
 
@@ -96,7 +102,7 @@ def replay(
     table = _first_estimates(reader, states, _choices(states, steps, actions, initial), initial)
     if method in _AVERAGING:
         _require_whole(episodes)
-    elif terminal is None:
+    elif terminal is None and not isinstance(initial, Mapping):
         _require_no_doubt(episodes, table)
     stops = [] if terminal is None else terminal_states(terminal, states, episodes)
     table = {s: row for s, row in table.items() if s not in stops and row}

@@ -55,12 +55,7 @@ def _simulation(run: Experiment) -> Iterator[Block]:
         yield from _path(path)
     else:
         yield say("{} runs, with seed {}.", f"{count:,}", seed)
-    if count > 1 or run.long_run is not None:
-        rows = [
-            [s, _rounded(x), _exactly(run.law[s])]
-            for s, x in run.frequencies.items()
-            if x or run.law[s]
-        ]
+    if rows := [[s, _rounded(run.frequencies[s]), _exactly(run.law[s])] for s in run.compared]:
         yield from _listing(["State", *run.headings], rows)
     if (noun := run.payment) is not None:
         found = say(f"The discounted {noun} is {{}}.", _rounded(run.returns[0]))

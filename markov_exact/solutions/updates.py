@@ -54,28 +54,30 @@ def _blocks(work: Replay) -> Iterator[Block]:
     else:
         yield rule + say("The estimates start at")
         yield Shown(_shown(work, work.initial), letter)
+    header = [
+        say("$s, a → s′$" if work.learns_actions else "$s → s′$"),
+        "Target",
+        say(f"New ${entry}$"),
+    ]
     for number, episode in enumerate(work.updates, 1):
         if episode:
             yield Heading(f"Episode {number}" if work.updates[1:] else "Updates")
-            yield table(
-                ["Step", "Target", "New estimate"], map(partial(_row, work, letter), episode)
-            )
+            yield table(header, map(partial(_row, work), episode))
     yield Heading("Result")
     yield Shown(_shown(work, work.estimates), letter, boxed=True)
 
 
-def _row(work: Replay, letter: str, update: Update) -> list[Any]:
+def _row(work: Replay, update: Update) -> list[Any]:
     s, a, reward, t, _ = update.step
     target: Expr = Num(reward)
     if update.ahead:
         ahead: tuple[Expr, ...] = tuple(map(Num, update.ahead))
         future = Call(ahead, "max", lambda *xs: largest(work.domain, xs)) if ahead[1:] else ahead[0]
         target += future if work.gamma == 1 else Product((Num(work.gamma), future))
-    entry = Name(letter, update.new, (s, a) if work.learns_actions else (s,))
     moved = Num(update.old) + Num(update.alpha) * (Num(update.target) - update.old)
     after = "end" if t is None else t
     step = say("{}, {} → {}", s, a, after) if work.learns_actions else say("{} → {}", s, after)
-    return [step, equation(target, update.target), equation(entry, moved, update.new)]
+    return [step, equation(target, update.target), equation(moved, update.new)]
 
 
 def _shown(work: Replay, estimates: Estimates) -> Value:

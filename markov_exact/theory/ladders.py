@@ -81,7 +81,7 @@ class Balance(General):
     total: Entry  # 1/π(0)
 
 
-def stationary(chain: BirthDeath) -> Balance:
+def stationary_probability(chain: BirthDeath) -> Balance:
     """π(n) = π(0) ∏ birth(k - 1)/death(k) over k = 1, ..., n, by detailed balance."""
     assert chain.state is not None
     ratio, n, N = factored(chain.ratio), to_sympy(chain.state), to_sympy(chain.size)

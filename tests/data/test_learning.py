@@ -60,6 +60,14 @@ def test_costs_are_minimised():
     found = learning.q_learning(costly, epsilon="1/2", seed=1)
     assert found.policy["warm"] == "fast"
     assert found.errors[1000] < 0.3
+    runs = mx.simulate(costly, "cool", policy="uniform", runs=50, seed=1)
+    assert learning.estimate(runs, discount="1/2").optimal_policy()["warm"] == "fast"
+
+
+def test_a_replayed_simulation_keeps_to_the_feasible_actions():
+    runs = mx.simulate(mx.gridworld(". -1", 1), (1, 1), policy="right", runs=2)
+    q = learning.replay("q_learning", runs, discount=1, alpha=1).q_values
+    assert (q[1, 1]["right"], q[2, 1]) == (-1, {"exit": -1})
 
 
 def test_the_figure_and_the_report():
@@ -106,6 +114,8 @@ def test_first_estimates_and_terminal_states():
 
     assert value(initial="1/2", terminal="T") == Rational(9, 20)
     assert value(initial="1/2", terminal=[]) == Rational(1, 2)
+    assert value(initial="1/2", terminal=["T", "never reached"]) == Rational(9, 20)
+    assert value(initial={"T": 1}) == Rational(1, 10)
     assert value(initial={"A": 1}) == Rational(9, 10)
     with pytest.raises(mx.MarkovError, match="List the `terminal` states"):
         value(initial="1/2")
@@ -173,6 +183,7 @@ def replayed(method, steps, **options):
         (replayed("td", [("B", "east", "C", -1)]), "comes before the next state"),
         (replayed("td", [("A", 0, "B")], alpha=None), "needs a step size"),
         (replayed("td", [("A", 0, "B")], terminal="A"), "not terminal"),
+        (replayed("td", [("A", 0, "Bee")], terminal="Be"), "did you mean 'Bee'"),
         (replayed("sarsa", [("A", 0, "B")]), "needs actions"),
         (replayed("sarsa", LOOP[:2]), "fifth item"),
         (replayed("q_learning", LOOP, actions=["l"]), "'r' is taken in 'A'"),

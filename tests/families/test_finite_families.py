@@ -104,6 +104,7 @@ def test_a_file_can_name_a_family():
         (lambda: families.queue(2, servers=3), "`capacity` is 2"),
         (lambda: families.random_walk({0: [1]}), "No edge leaves '1'"),
         (lambda: families.random_walk("ab"), "list of edges"),
+        (lambda: families.random_walk([[0, 1], [1, 1]]), "or an adjacency matrix"),
         (lambda: families.pattern("HXH"), "holds 'X'"),
         (lambda: families.pattern(["HT", "HHT"]), "HHT holds HT"),
         (lambda: families.pattern("A", {"A": 0.5, "B": 0.6}), "add up to"),

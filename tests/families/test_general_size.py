@@ -153,7 +153,8 @@ def test_an_attempt_is_checked():
     assert win.check("((q/p)^i - 1)/((q/p)^N - 1)").status == "exact"
     assert win.check("p^(N - i) (p^i - q^i)/(p^N - q^N)").status == "exact"
     assert win.check("((p/q)^i - 1)/((p/q)^N - 1)").status == "wrong"
-    assert families.queue("oo", "r", 1).stationary().check("r^n - r^(n + 1)").status == "exact"
+    law = families.queue("oo", "r", 1).stationary()
+    assert [law.check(x).status for x in ("r^n - r^(n + 1)", "r^n")] == ["exact", "wrong"]
 
 
 @needs_tex

@@ -90,6 +90,8 @@ def test_other_answers_on_the_grid():
     assert cells(mx.on_grid({(1, 1): 0.25, (2, 1): 1 / 3}, digits=1)) == [["0.3", "0.3"]]
     with pytest.raises(mx.MarkovError, match="for each state"):
         mx.on_grid(world.policy_transitions("uniform"))
+    with pytest.raises(mx.MarkovError, match="give a value to r"):
+        mx.on_grid(mx.gridworld("1 . 1", "1/2", living_reward="r").optimal_policy())
     with pytest.raises(mx.MarkovError, match="give `columns`"):
         mx.on_grid(mx.families.ehrenfest(3).stationary())
 

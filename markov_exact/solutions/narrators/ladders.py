@@ -97,7 +97,7 @@ def duration(lesson: Lesson) -> Iterator[Block]:
     yield from lesson.answer()
 
 
-@narrator("stationary", on=BirthDeath)
+@narrator("stationary_probability", on=BirthDeath)
 def stationary(lesson: Lesson) -> Iterator[Block]:
     chain: BirthDeath = lesson.record.model
     pi, k = lesson.notation.stationary, lesson.letter("k", "j", "m")
