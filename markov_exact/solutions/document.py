@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from markov_exact.errors import FileError
@@ -9,6 +10,16 @@ from markov_exact.formats.files import FileName, write_file
 from markov_exact.solutions.blocks import Section
 
 FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".html": "html", ".pdf": "pdf"}
+
+
+def format_of(path: FileName, formats: Mapping[str, str] = FORMATS) -> str:
+    """The format that a file's extension names."""
+    if (ending := Path(path).suffix).lower() not in formats:
+        raise FileError(
+            f"Cannot tell the format of '{path}'; end its name in one of {', '.join(formats)}.",
+            found=ending,
+        )
+    return formats[ending.lower()]
 
 
 class Document(Section):
@@ -63,13 +74,7 @@ class Document(Section):
 
     def save(self, path: FileName) -> None:
         """Write the format that the extension names. The file is written whole or not at all."""
-        path = Path(path)
-        if path.suffix.lower() not in FORMATS:
-            raise FileError(
-                f"Cannot tell the format of '{path}'; end its name in one of {', '.join(FORMATS)}.",
-                found=path.suffix,
-            )
-        write_file(path, self.contents(FORMATS[path.suffix.lower()]))
+        write_file(path, self.contents(format_of(path)))
 
     def _repr_html_(self) -> str:
         return self.html(standalone=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from markov_exact.notation.labels import label_text, prose_latex
@@ -27,6 +28,27 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 """
 # The letters of Latin-1 and Latin Extended-A, and the punctuation, that pdflatex can set.
 _UNSETTABLE = re.compile("[^\x00-\u017f–—‘’“”„•€]|[ĦħĸĿŀŉŦŧſ]")
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c\u0323\u0326",
+        "`'^~=u.\"vdc",
+        strict=True,
+    )
+)
+
+
+def _stand_in(character: str) -> str:
+    """A Latin letter with those of its accents that TeX has; else the code point."""
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if not (letter.isascii() and letter.isalpha()):
+        return f"\\mbox{{[U+{ord(character):04X}]}}"
+    for mark in marks:
+        composed = unicodedata.normalize("NFC", letter + mark)
+        if len(composed) == 1 and not _UNSETTABLE.match(composed):
+            letter = composed
+        elif mark in _ACCENTS:
+            letter = f"\\{_ACCENTS[mark]}{{{letter}}}"
+    return letter
 
 
 def whole_document(body: str) -> str:
@@ -34,7 +56,7 @@ def whole_document(body: str) -> str:
     packages = ["amsmath", "amssymb", "graphicx", "longtable"]
     packages += ["tikz"] * (r"\begin{tikzpicture}" in body)
     missing = "".join(
-        f"  \\DeclareUnicodeCharacter{{{ord(c):04X}}}{{\\mbox{{[U+{ord(c):04X}]}}}}\n"
+        f"  \\DeclareUnicodeCharacter{{{ord(c):04X}}}{{{_stand_in(c)}}}\n"
         for c in sorted(set(_UNSETTABLE.findall(body)))
     )
     if missing:

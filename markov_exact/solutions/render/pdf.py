@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import io
+import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from markov_exact.errors import FileError
+from markov_exact.solutions.render.latex import whole_document
 
 ENGINES = ("pdflatex", "lualatex", "xelatex")
 MOST_SECONDS = 120
+_END_OF_ONE = "\n\n\\clearpage\\typeout{Next page: \\arabic{page}}\\setcounter{page}{1}\n\n"
 
 
 class Typeset(NamedTuple):
@@ -52,6 +57,38 @@ def typeset(latex: str) -> Typeset:
                 errors = (line[2:] for line in log.splitlines() if line.startswith("! "))
                 raise _failure(next(errors, "it gave no reason").rstrip("."), log)
         return Typeset(source.with_suffix(".pdf").read_bytes(), log)
+
+
+def typeset_each(bodies: Sequence[str]) -> list[bytes]:
+    """A PDF for each fragment. They share one run of TeX, most of whose time goes on starting."""
+    from pypdf import PdfReader, PdfWriter
+
+    run = typeset(whole_document("".join(body + _END_OF_ONE for body in bodies)))
+    pages, files = iter(PdfReader(io.BytesIO(run.pdf)).pages), []
+    for following in re.findall(r"(?m)^Next page: (\d+)", run.log):
+        writer, file = PdfWriter(), io.BytesIO()
+        for _ in range(int(following) - 1):
+            writer.add_page(next(pages))
+        writer.write(file)
+        files.append(file.getvalue())
+    return files
+
+
+def bound(files: Sequence[bytes]) -> bytes:
+    """One PDF to print. Unless all are single pages, each starts on a new leaf."""
+    from pypdf import PdfReader, PdfWriter
+
+    writer, whole = PdfWriter(), io.BytesIO()
+    documents = [PdfReader(io.BytesIO(file)).pages for file in files]
+    is_two_sided = any(len(pages) > 1 for pages in documents)
+    for pages in documents:
+        if is_two_sided and len(writer.pages) % 2:
+            writer.add_blank_page()
+        for page in pages:
+            writer.add_page(page)
+    writer.compress_identical_objects()
+    writer.write(whole)
+    return whole.getvalue()
 
 
 def _failure(reason: str, log: str = "") -> FileError:

@@ -1,0 +1,37 @@
+"""Random choices that are the same on every machine and in every version of Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from itertools import islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+class Dice:
+    """SHA-256 of the key and a counter. `random` promises stability only for `random()`."""
+
+    def __init__(self, *key: object) -> None:
+        self.key, self.throws = "/".join(map(str, key)), 0
+
+    def below(self, count: int) -> int:
+        self.throws += 1
+        return int.from_bytes(sha256(f"{self.key}#{self.throws}".encode()).digest()) % count
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def order(self, count: int) -> Iterator[int]:
+        """0, ..., count - 1 in random order: a Fisher-Yates shuffle that builds no list."""
+        moved: dict[int, int] = {}
+        for i in range(count):
+            j = i + self.below(count - i)
+            yield moved.get(j, j)
+            moved[j] = moved.get(i, i)
+
+    def sample(self, items: Iterable[Item], count: int | None = None) -> list[Item]:
+        """So many different items; all of them, shuffled, without a count."""
+        pool = list(items)
+        return [pool[i] for i in islice(self.order(len(pool)), count)]

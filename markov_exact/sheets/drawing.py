@@ -1,0 +1,203 @@
+"""Drawing problems that are fit to hand out: pleasant, distinct, and telling mistakes apart."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, product
+from math import prod
+from typing import NamedTuple
+
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Value, leaves
+from markov_exact.errors import LimitError, MarkovError, QuestionError
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.values import value_data
+from markov_exact.sheets.dice import Dice
+from markov_exact.sheets.posing import Draw, Posed
+from markov_exact.sheets.source import Problem
+
+# Counts, never clocks, end a search, so that a slow machine draws what a quick one does.
+MOST_MISSES = 600  # in a row
+MOST_ERRORS = 25  # before any part has been solved: the fault is then in the sheet
+MOST_REPEATS = 40  # in a row, of answers that another draw has
+PROBES = 25  # a blemish that so many draws share belongs to the problem
+
+
+class Blemish(NamedTuple):
+    """What makes a draw a poor exercise, although it is a sound one."""
+
+    label: str
+    words: str
+
+
+class Pool:
+    """The acceptable draws of one problem, found as they are needed."""
+
+    def __init__(self, problem: Problem, seed: int, orientation: str, given: Sequence[Posed]):
+        """`given` has the problem of each variant that is handed out already."""
+        self.problem, self.orientation = problem, orientation
+        self.dice = Dice(seed, problem.number)
+        self.kept = {posed.draw.key: posed for posed in given}
+        self.uses = Counter(posed.draw.key for posed in given)
+        self.rejected: Counter[str] = Counter()
+        self.unavoidable: frozenset[Blemish] = frozenset()
+        self._least_denominator: tuple[int, str] | None = None
+        self._misses = 0
+        self._fresh = self._distinct(self._unblemished(self._sound()))
+
+    def fresh(self) -> Posed | None:
+        """A draw that nobody has yet."""
+        with self.problem.located():
+            if posed := next(self._fresh, None):
+                self.kept[posed.draw.key] = posed
+            elif not self.kept:
+                raise QuestionError(f"No draw is fit to hand out. {self.reasons()}")
+        return posed
+
+    def least_used(self) -> list[Posed]:
+        return sorted(self.dice.sample(self.kept.values()), key=lambda p: self.uses[p.draw.key])
+
+    def reasons(self) -> str:
+        found = "; ".join(f"{n} where {why}" for why, n in self.rejected.most_common(3))
+        fix = "Widen the ranges"
+        if self._least_denominator:
+            size, letter = self._least_denominator
+            fix += (
+                f", give part ({letter}) `places`, or raise `largest_denominator` to {size} or more"
+            )
+        return f"Set aside: {found}. {fix}." if found else f"{fix}."
+
+    def _draws(self) -> Iterator[Draw]:
+        ranges, recipe = self.problem.ranges, self.problem.recipe
+        total = prod(map(len, ranges.values()))
+        for index in (
+            (self.dice.below(total) for _ in count()) if recipe else self.dice.order(total)
+        ):
+            values = {}
+            for name, choices in ranges.items():
+                index, own = divmod(index, len(choices))
+                values[name] = choices[own]
+            yield Draw(values, recipe.model_data(self.dice) if recipe else None)
+
+    def _sound(self) -> Iterator[Posed]:
+        seen: set[str] = set()
+        errors: list[MarkovError] = []
+        solved = False
+        for draw in self._draws():
+            if self._misses >= MOST_MISSES or (len(errors) >= MOST_ERRORS and not solved):
+                break
+            if draw.key in self.kept and draw.key not in seen:
+                seen.add(draw.key)
+                self._misses = 0
+                continue
+            posed = Posed(self.problem, draw, self.orientation)
+            self._misses += 1
+            try:
+                fault = "the draw came up before" if draw.key in seen else self._unfit(posed)
+                if not fault:
+                    fault, solved = self._unpleasant(posed), True
+            except LimitError:
+                raise
+            except MarkovError as error:
+                errors.append(error)
+                fault = "a part has no answer"
+            seen.add(draw.key)
+            if fault:
+                self.rejected[fault] += 1
+            else:
+                yield posed
+        if errors and not solved and not self.kept:
+            raise errors[0]
+
+    def _unfit(self, posed: Posed) -> str | None:
+        numbers, recipe = posed.numbers, self.problem.recipe
+        for text, conditions in self.problem.required.items():
+            if not all(condition.at(numbers).holds() for condition in conditions):
+                self._misses -= len(self.rejected) + self.rejected.total() < 20 * MOST_MISSES
+                return f"{text} fails"
+        for condition in posed.general.domain.conditions if posed.general and numbers else ():
+            if condition.symbols <= numbers.keys() and not condition.at(numbers).holds():
+                return f"the model's condition {Printer().conditions_text([condition])} fails"
+        return recipe.fault(posed.model) if recipe else None
+
+    def _unpleasant(self, posed: Posed) -> str | None:
+        sizes = [
+            (int(x.q), part.letter)
+            for part in self.problem.parts
+            if (result := posed.results.get(part.label)) and part.places is None
+            for _, x in leaves(result.value)
+            if isinstance(x, Rational)
+        ]
+        if (worst := max(sizes, default=(1, "")))[0] <= self.problem.largest_denominator:
+            return None
+        self._least_denominator = min(worst, self._least_denominator or worst)
+        return f"a denominator in ({worst[1]}) is over {self.problem.largest_denominator}"
+
+    def _unblemished(self, draws: Iterator[Posed]) -> Iterator[Posed]:
+        """Those with the fewest blemishes that any of the first draws has."""
+        probes: list[tuple[Posed, frozenset[Blemish]]] = []
+        for posed in draws:
+            probes.append((posed, blemishes(posed)))
+            self._misses = 0
+            if not probes[-1][1] or len(probes) == PROBES:
+                break
+        self.unavoidable = min((found for _, found in probes), key=len, default=frozenset())
+        for posed, found in chain(probes, ((posed, blemishes(posed)) for posed in draws)):
+            if avoidable := sorted(found - self.unavoidable):
+                self.rejected[f"in ({avoidable[0].label[-1]}) {avoidable[0].words}"] += 1
+            else:
+                self._misses = 0
+                yield posed
+
+    def _distinct(self, draws: Iterator[Posed]) -> Iterator[Posed]:
+        """New answers while there are any; then new models with answers that came before."""
+        answers = set(map(_answers, self.kept.values()))
+        waiting: list[Posed] = []
+        repeats = 0
+        for posed in draws:
+            if (own := _answers(posed)) not in answers:
+                answers.add(own)
+                repeats = 0
+                yield posed
+            else:
+                waiting.append(posed)
+                if (repeats := repeats + 1) >= MOST_REPEATS:
+                    yield waiting.pop(0)
+        yield from waiting
+
+
+def _answers(posed: Posed) -> str:
+    return str([value_data(result.value) for result in posed.results.values()])
+
+
+def blemishes(posed: Posed) -> frozenset[Blemish]:
+    found = set()
+    for label, result in posed.results.items():
+        if _is_constant(result.value):
+            found.add(Blemish(label, "all entries of the answer are equal"))
+        for code, is_caught in posed.markers[label].traps().items():
+            if not is_caught:
+                found.add(Blemish(label, f"the mistake `{code}` gives the right answer"))
+    return frozenset(found)
+
+
+def _is_constant(value: Value) -> bool:
+    entries = [x for _, x in leaves(value) if isinstance(x, ENTRY_TYPES)]
+    return len(entries) > 1 and all(x == entries[0] for x in entries)
+
+
+def next_problems(pools: Sequence[Pool], taken: set[tuple[str, ...]]) -> tuple[Posed, ...]:
+    """One draw of each problem, in a combination that is not `taken`."""
+    choices = [[posed] if (posed := pool.fresh()) else pool.least_used() for pool in pools]
+    for chosen in product(*choices):
+        if (keys := tuple(posed.draw.key for posed in chosen)) not in taken:
+            taken.add(keys)
+            for pool, key in zip(pools, keys, strict=True):
+                pool.uses[key] += 1
+            return chosen
+    sizes = " ".join(
+        f"Problem {pool.problem.number} has {len(pool.kept)}. {pool.reasons()}" for pool in pools
+    )
+    raise QuestionError(f"Only {len(taken)} different variants are fit to hand out. {sizes}")

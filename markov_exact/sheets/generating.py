@@ -1,0 +1,140 @@
+"""Random models of a stated kind, with small denominators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from string import ascii_uppercase
+from typing import Any
+
+from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import ModelError, located, unknown_name
+from markov_exact.models.base import Model
+from markov_exact.models.from_data import read_fields
+from markov_exact.models.reader import Names, is_list, is_nested
+from markov_exact.questions.question import ask
+from markov_exact.sheets.dice import Dice
+from markov_exact.sheets.ranges import read_range, read_whole
+
+MOST_STATES = 12
+MOST_ARROWS = 3  # out of one state
+_DEFAULTS: dict[str, dict[str, object]] = {
+    "ergodic": {"states": 3},
+    "absorbing": {"states": 4, "absorbing": 2},
+    "periodic": {"states": 4, "period": 2},
+    "rewards": {"states": 3, "rewards": "0 to 6", "discount": "1/2"},
+    "mdp": {"states": 2, "actions": 2, "rewards": "0 to 6", "discount": "1/2"},
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: str
+    states: tuple[str, ...]
+    denominators: tuple[int, ...]
+    absorbing: int  # the last so many states
+    period: int
+    actions: tuple[str, ...]
+    rewards: tuple[str, ...]
+    discount: str
+
+    def model_data(self, dice: Dice) -> dict[str, Any]:
+        """A model file's data. Whether it is of the kind is for `fault` to say."""
+        data: dict[str, Any] = {"states": list(self.states)}
+        if self.kind == "mdp":
+            data["actions"] = list(self.actions)
+            data["transitions"] = {a: self._transitions(dice) for a in self.actions}
+            data["rewards"] = {a: self._rewards(dice) for a in self.actions}
+        else:
+            data["transitions"] = self._transitions(dice)
+            if self.kind == "rewards":
+                data["rewards"] = self._rewards(dice)
+        return data | ({"discount": self.discount} if self.rewards else {})
+
+    def _rewards(self, dice: Dice) -> dict[str, str]:
+        return {s: dice.choice(self.rewards) for s in self.states}
+
+    def _transitions(self, dice: Dice) -> dict[str, dict[str, str]]:
+        phase = {s: i % self.period for i, s in enumerate(dice.sample(self.states))}
+        moving = self.states[: len(self.states) - self.absorbing]
+        rows = {
+            s: self._row(dice, [t for t in phase if phase[t] == (phase[s] + 1) % self.period])
+            for s in moving
+        }
+        return {s: rows.get(s, {s: "1"}) for s in self.states}
+
+    def _row(self, dice: Dice, targets: Sequence[str]) -> dict[str, str]:
+        """A denominator is cut into a few positive whole parts."""
+        whole = dice.choice(self.denominators)
+        most = min(len(targets), whole, max(MOST_ARROWS, len(targets) // 2))
+        count = most if most < 3 else 2 + dice.below(most - 1)
+        cuts = pairwise([0, *sorted(dice.sample(range(1, whole), count - 1)), whole])
+        shares = (str(Rational(high - low, whole)) for low, high in cuts)
+        return dict(zip(dice.sample(targets, count), shares, strict=True))
+
+    def fault(self, model: Model) -> str | None:
+        """Why the model is not of the kind, or is too plain an example of it."""
+
+        def answer(name: str, **args: object) -> Any:
+            return ask(model, name, args).solve().value
+
+        if self.kind == "mdp":
+            return _decision_fault(model, answer("optimal_actions"))
+        if self.kind == "absorbing":
+            if not answer("is_absorbing") or len(answer("classes")) != self.absorbing + 1:
+                return "the transient states do not form one class"
+            return None if all(map(any, zip(*_rows(answer("absorption"))))) else "an end is cut off"
+        if not answer("is_irreducible") or answer("period") != self.period:
+            return f"the chain is not irreducible with period {self.period}"
+        return None
+
+
+def _rows(M: Any) -> list[list[Any]]:
+    return [list(M.full_row(s).values()) for s in M.labels]
+
+
+def _decision_fault(mdp: Any, best: dict[str, list[str]]) -> str | None:
+    if not all(isinstance(actions, list) and len(actions) == 1 for actions in best.values()):
+        return "the best policy is not unique"
+    if all(mdp.r[a][s] >= mdp.r[b][s] for s, (a,) in best.items() for b in mdp.actions):
+        return "the best policy just takes the largest reward"
+    return None
+
+
+def read_recipe(data: object) -> Recipe:
+    """`ergodic`, or a mapping with `kind` and the settings of that kind."""
+    data = data if is_nested(data) else {"kind": data}
+    common = ("kind", "denominators")
+    keys = list(dict.fromkeys([*common, *(key for own in _DEFAULTS.values() for key in own)]))
+    given = read_fields(data, keys)
+    if (kind := str(given.get("kind", "")).lower()) not in _DEFAULTS:
+        raise unknown_name("kind", given.get("kind", ""), _DEFAULTS)
+    if extra := [key for key in given if key not in (*common, *_DEFAULTS[kind])]:
+        raise ModelError(f"The kind {kind} has no `{extra[0]}`; take it out.")
+    fields = {"denominators": "2 to 5"} | _DEFAULTS[kind] | given
+
+    def read(key: str, reader: Any, otherwise: Any = ()) -> Any:
+        with located(key):
+            return reader(fields[key]) if key in fields else otherwise
+
+    states = read("states", lambda x: _names("state", x, ascii_uppercase))
+    return Recipe(
+        kind,
+        states,
+        read("denominators", lambda x: tuple(read_whole(d, 2, 100) for d in _one_or_more(x))),
+        read("absorbing", lambda x: read_whole(x, 1, len(states) - 1), 0),
+        read("period", lambda x: read_whole(x, 2, len(states)), 1),
+        read("actions", lambda x: _names("action", x, ascii_uppercase.lower())),
+        read("rewards", _one_or_more),
+        read("discount", str, ""),
+    )
+
+
+def _one_or_more(data: object) -> tuple[str, ...]:
+    return read_range([data] if str(data).isdigit() else data)
+
+
+def _names(kind: str, data: Any, letters: str) -> tuple[str, ...]:
+    count = read_whole(len(data) if is_list(data) else data, 2, MOST_STATES)
+    return tuple(map(str, Names(kind, data if is_list(data) else letters[:count]).labels))

@@ -1,0 +1,208 @@
+"""Each row of answers against its own variant. What is in doubt is left to a person."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from markov_exact.algebra.scalars import ZERO, Rational
+from markov_exact.errors import MarkovError, listed
+from markov_exact.formats.tables import Cell
+from markov_exact.marking import Marker, Verdict
+from markov_exact.marking.attempts import Typed
+from markov_exact.marking.judging import FEWEST_DIGITS
+from markov_exact.numeric.progress import tracked
+from markov_exact.sheets.source import Part
+from markov_exact.sheets.students import Register, Student
+from markov_exact.sheets.submissions import Submission
+from markov_exact.sheets.variants import Record, Variant
+
+Outcome = Literal["right", "follows", "wrong", "blank", "open"]
+
+# Dates that also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900.
+_DATE_IN_DISGUISE = re.compile(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}")
+_LONE_DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`points` is None where a person must decide."""
+
+    part: Part
+    answer: str
+    outcome: Outcome
+    points: Rational | None
+    verdict: Verdict | None = None
+    reason: str = ""  # where the verdict does not say it all
+    mistakes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Script:
+    """One row of the answers, marked. It has no `variant` if it could not be."""
+
+    submission: Submission | None  # None for a student of the roster who has no row
+    student: Student
+    variant: Variant | None
+    marks: dict[str, Mark] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()  # for the teacher, about the row as a whole
+
+    @property
+    def name(self) -> str:
+        return str(self.student) or f"Row {self.submission.row if self.submission else ''}"
+
+    @property
+    def total(self) -> Rational:
+        """Of the parts that are settled."""
+        return sum((mark.points or ZERO for mark in self.marks.values()), ZERO)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.marks) and all(mark.outcome != "open" for mark in self.marks.values())
+
+    @property
+    def is_absent(self) -> bool:
+        return not (self.marks or self.remarks)
+
+
+def graded(record: Record, submissions: Sequence[Submission]) -> list[Script]:
+    """A script for each row, and then one for each student who has no row."""
+    register, codes = record.register, {v.code: v for v in record.variants if v.code}
+    scripts = []
+    for i in tracked(len(submissions), "Marking"):
+        script = _identified(submissions[i], record, register, codes)
+        scripts.append(_marked(script, submissions[i], record))
+    present = {script.student for script in scripts}
+    absent = [v for v in record.variants if v.student and v.student not in present]
+    return [*_noting_repeats(scripts), *(Script(None, v.student, v) for v in absent if v.student)]
+
+
+def _identified(
+    row: Submission, record: Record, register: Register, codes: dict[str, Variant]
+) -> Script:
+    named = [record.variants[i] for i in register.find(row.student)]
+    coded = codes.get(row.code)
+    if coded and any(variant is coded for variant in named):
+        named = [coded]
+    own = named[0] if len(named) == 1 else None
+    student = own.student if own and own.student else row.student
+    has_roster = any(register.students)
+
+    def script(variant: Variant | None, *remarks: str) -> Script:
+        return Script(row, student, variant, remarks=remarks)
+
+    stranger = f"'{row.student}' is not on the roster" if any(row.student) else "No name is given"
+    if len(named) > 1:
+        stranger = f"This may be {' or '.join(_in_full(v.student) for v in named[:5])}"
+    if not record.source.varies:
+        return script(record.variants[0], *[f"{stranger}."] * (has_roster and not own))
+    if row.code and not coded:
+        hint = f" The code for this student is {own.code}." if own else ""
+        return script(
+            None, f"Not marked: no variant that is on record has the code {row.code}.{hint}"
+        )
+    if coded and own and coded is not own and coded.student:
+        return script(
+            None,
+            f"Not marked: the code {row.code} is that of {coded.student}, and this student was "
+            f"given {own.code}. Correct the code, or clear the name to mark by the code.",
+        )
+    if coded and coded is not own and coded.student:
+        if not any(row.student):
+            return Script(row, coded.student, coded)
+        return script(coded, f"{stranger}; marked by the code, which is that of {coded.student}.")
+    if variant := coded or own:
+        return script(variant)
+    if not has_roster:
+        return script(None, "Not marked: add the code that is printed on the student's sheet.")
+    return script(None, f"Not marked: {stranger}. Correct the name, or add the variant's code.")
+
+
+def _in_full(student: Student | None) -> str:
+    return " ".join(filter(None, student or ()))
+
+
+def _marked(script: Script, row: Submission, record: Record) -> Script:
+    typed = " | ".join(cell.text for cell in row.answers.values())
+    if row.fault:
+        remark = f"Not marked: {row.fault}. Mend the row."
+        return replace(script, variant=None, remarks=(*script.remarks, remark))
+    if not typed.strip(" |"):  # as in a template that nobody filled in
+        return script if any(script.student) and script.variant else replace(script, remarks=())
+    if not script.variant:
+        return script
+    marks = {}
+    for posed in script.variant.problems:
+        earlier: list[Verdict] = []
+        for part in posed.problem.parts:
+            with posed.problem.located():
+                marker = posed.markers.get(part.label)
+            mark = _mark(part, row.answers.get(part.label), marker, earlier)
+            if mark.outcome == "follows":
+                mark = replace(mark, points=part.points * record.source.follow_through)
+            if mark.verdict is not None and mark.outcome != "open":
+                earlier.append(mark.verdict)
+            marks[part.label] = mark
+    return replace(script, marks=marks)
+
+
+def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Verdict]) -> Mark:
+    text = cell.text if cell else ""
+
+    def undecided(reason: str) -> Mark:
+        return Mark(part, text, "open", None, reason=reason)
+
+    if cell and not text:
+        return Mark(part, text, "blank", ZERO)
+    if not (cell and marker):
+        return undecided("")  # the summary says so once, for the whole class
+    date = "A spreadsheet seems to have turned this into a date; ask what was typed."
+    if cell.is_date:
+        return undecided(date)
+    try:
+        verdict = marker.check(text, earlier=earlier)
+    except (MarkovError, ArithmeticError, RecursionError) as error:
+        return undecided(f"This could not be marked: {error}")
+    is_short = bool(verdict) and _has_too_few_places(verdict, part.places or 0)
+    if verdict and not is_short:
+        return Mark(part, text, "right", part.points, verdict)
+    if _DATE_IN_DISGUISE.fullmatch(text):
+        return undecided(date)
+    if verdict.status == "unreadable":
+        return undecided(verdict.message.removeprefix("Not judged. "))
+    if (padded := _with_zeros(text, part.places or FEWEST_DIGITS)) and marker.check(padded):
+        return undecided(f"{padded} would be right, and a spreadsheet drops such zeros.")
+    if is_short:
+        reason = f"Wrong. This is rounded too far; {part.places} decimal places were asked for."
+        return Mark(part, text, "wrong", ZERO, None, reason, ("too-few-digits",))
+    if verdict.follows_through:
+        return Mark(part, text, "follows", part.points, verdict)
+    return Mark(part, text, "wrong", ZERO, verdict, mistakes=tuple(verdict.mistakes))
+
+
+def _has_too_few_places(verdict: Verdict, places: int) -> bool:
+    """The marker counts significant digits too, and so takes 12.3 for three."""
+    rounded = (f.found for f in verdict.findings if f.status == "rounded")
+    return any(isinstance(x, Typed) and (x.places or 0) < places for x in rounded)
+
+
+def _with_zeros(text: str, places: int) -> str | None:
+    found = _LONE_DECIMAL.fullmatch(text)
+    if not found or len(found[2] or "") >= places:
+        return None
+    return f"{found[1]}.{(found[2] or '').ljust(places, '0')}"
+
+
+def _noting_repeats(scripts: list[Script]) -> Iterator[Script]:
+    register = Register([None if script.is_absent else script.student for script in scripts])
+    for script in scripts:
+        same = [scripts[i] for i in register.find(script.student) if not script.is_absent]
+        rows = [
+            other.submission.row
+            for other in same
+            if other.submission and other.student.may_be(script.student)
+        ]
+        remark = f"The rows {listed(rows)} seem to be of one student; keep the one that counts."
+        yield replace(script, remarks=(*script.remarks, remark)) if rows[1:] else script

@@ -1,0 +1,292 @@
+"""A sheet file, and the variants of it that go out to a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from markov_exact.api.answer import Answer
+from markov_exact.errors import FileError, QuestionError, listed, located
+from markov_exact.formats.files import FileName, read_document
+from markov_exact.models.reader import read_choice
+from markov_exact.sheets import pages, publishing
+from markov_exact.sheets.marks import Marks, mark_class
+from markov_exact.sheets.moodle import moodle_xml
+from markov_exact.sheets.ranges import read_whole
+from markov_exact.sheets.reports import identity_table
+from markov_exact.sheets.source import Source, read_source
+from markov_exact.sheets.students import Student, file_names, read_roster, require_distinct
+from markov_exact.sheets.variants import (
+    MOST_VARIANTS,
+    RECORD_ENDING,
+    Record,
+    Variant,
+    difference,
+    extended,
+    is_record,
+    read_record,
+    reworded,
+    write_record,
+)
+from markov_exact.solutions.blocks import Section
+from markov_exact.solutions.document import FORMATS, Document, format_of
+
+DOCUMENTS = {"sheet": pages.sheet_of, "solutions": pages.solutions_of, "key": pages.key_of}
+
+
+class Sheet:
+    """A sheet file. The record of its variants is kept beside it, and may be read in its place."""
+
+    def __init__(self, path: FileName) -> None:
+        self.path = Path(path)
+        with located(str(path)):
+            data = read_document(path)
+            self.source = read_source(data["sheet"] if is_record(data) else data, self.path.parent)
+        beside = self.path.with_name(self.path.stem + RECORD_ENDING)
+        self.record_path = self.path if is_record(data) else beside
+
+    def __repr__(self) -> str:
+        return f"<Sheet '{self.source.title}' with {listed(p.label for p in self.source.parts)}>"
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path, self.record_path, *(p.file for p in self.source.problems if p.file)]
+
+    def hand_out(
+        self,
+        roster: FileName | Iterable[str] | None = None,
+        *,
+        variants: int | None = None,
+        seed: int | None = None,
+        redraw: bool = False,
+    ) -> Handout:
+        """A copy for each student of a roster (a file or a list of names), or so many variants.
+
+        Whoever is on record keeps their variant, unless you `redraw`. With neither a roster nor a
+        number, these are the copies on record, or else one sample. Nothing is written yet.
+        """
+        if roster is not None and variants is not None:
+            raise QuestionError("Give a roster or a number of variants, not both.")
+        inputs, wanted = self.files, list[Student | None]()
+        if isinstance(roster, str | PathLike):
+            inputs, wanted = [*inputs, Path(roster)], [*read_roster(roster)]
+        elif roster is not None:
+            wanted = [*require_distinct([Student(str(name).strip()) for name in roster])]
+        elif variants is not None:
+            with located("variants"):
+                wanted = [None] * read_whole(variants, 1, MOST_VARIANTS)
+            if not self.source.varies:
+                raise QuestionError(
+                    f"{self.path}: Nothing varies; give a problem `vary` or `generate`."
+                )
+        old = read_record(self.record_path) if self.record_path.exists() else None
+        if old and not wanted:
+            wanted = [variant.student for variant in old.variants]
+        record = self._continued(old, seed, redraw)
+        with located(str(self.path)):
+            record, chosen, notes = _dealt(record, wanted or [None])
+        if not wanted and self.source.varies:
+            chosen = [replace(chosen[0], code="SAMPLE")]
+            notes = ["This is a sample. To hand sheets out, give a roster or a number of variants."]
+        copies = tuple(Copy(self.source, variant, self.path) for variant in chosen)
+        return Handout(self, record if wanted else None, copies, notes, inputs, redraw)
+
+    def _continued(self, old: Record | None, seed: int | None, redraw: bool) -> Record:
+        if old is None or redraw:
+            kept = old.seed if old else 0
+            return Record(self.source, kept if seed is None else seed, redrawn=old is not None)
+        change = difference(old.source, self.source)
+        if not change and seed not in (None, old.seed):
+            change = f"the seed has changed from {old.seed} to {seed}"
+        if change:
+            raise FileError(
+                f"{self.path}: Since the variants in {self.record_path.name} were drawn, {change}. "
+                "If no student has them yet, add --redraw; otherwise undo the change."
+            )
+        return reworded(old, self.source)
+
+    def grade(self, answers: FileName) -> Marks:
+        """Mark a table of answers, each row against the variant that its student was handed."""
+        if not self.record_path.exists():
+            if self.source.varies:
+                raise FileError(
+                    f"{self.path}: There is no record of who got which variant. Put "
+                    f"{self.record_path.name}, which was written with the sheets, beside this file."
+                )
+            record, _ = extended(Record(self.source, 0), [None])
+        elif change := difference((old := read_record(self.record_path)).source, self.source):
+            raise FileError(
+                f"{self.path}: Since the sheets were handed out, {change}. Undo that, or give "
+                f"{self.record_path} in place of the sheet, to mark what was handed out."
+            )
+        else:
+            record = reworded(old, self.source)
+        return mark_class(record, Path(answers), self.path, self.files)
+
+
+def _dealt(
+    record: Record, wanted: Sequence[Student | None]
+) -> tuple[Record, list[Variant], list[str]]:
+    """The record with all who are wanted, their variants in that order, and notes."""
+    variants, register = list(record.variants), record.register
+    spare = [i for i, variant in enumerate(variants) if variant.student is None]
+    places: dict[int, int] = {}  # in the record, by the place in `wanted`
+    for k, student in enumerate(wanted):
+        found = (
+            [i for i in register.find(student) if student.may_be(variants[i].student)]
+            if student
+            else spare[:1]
+        )
+        if len(found) > 1:
+            raise QuestionError(f"Several students on record may be '{student}'; give their IDs.")
+        if found and found[0] not in places.values():
+            places[k] = found[0]
+            spare = spare[student is None :]
+            variants[found[0]] = replace(
+                variants[found[0]],
+                student=student and student.completed(variants[found[0]].student),
+            )
+    # In sorted order, so that the order of a roster decides nothing.
+    new = sorted(set(range(len(wanted))) - places.keys(), key=lambda k: (wanted[k] or (), k))
+    joined = [wanted[k] for k in new if wanted[k]]
+    left = [v.student for i, v in enumerate(variants) if v.student and i not in places.values()]
+    places |= {k: len(variants) + i for i, k in enumerate(new)}
+    record, notes = extended(replace(record, variants=tuple(variants)), [wanted[k] for k in new])
+    if variants and joined:
+        notes.append(f"New on the roster: {listed(joined)}. All others keep their variants.")
+    if joined and left:
+        notes.append(
+            f"No longer on the roster: {listed(left)}. A name that is spelt anew gets a new "
+            "variant, unless it has an ID; hand out the new sheet, or mark by the code."
+        )
+    return record, [record.variants[places[k]] for k in range(len(wanted))], notes
+
+
+@dataclass(frozen=True, repr=False)
+class Copy:
+    """What one student is given."""
+
+    source: Source
+    variant: Variant
+    path: Path
+
+    @property
+    def student(self) -> str:
+        return str(self.variant.student or "")
+
+    @property
+    def code(self) -> str:
+        return self.variant.code
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """By the label of each part, such as "2b"."""
+        return {k: Answer(r) for posed in self.variant.problems for k, r in posed.results.items()}
+
+    def document(self, which: str = "sheet") -> Document:
+        """The "sheet", the "solutions" or the "key"."""
+        write = DOCUMENTS[read_choice(which, list(DOCUMENTS), "document")]
+        with located(str(self.path)):
+            return write(self.source, self.variant)
+
+    def __repr__(self) -> str:
+        return f"<Copy {' '.join(filter(None, [self.code, self.student]))}>"
+
+
+@dataclass(repr=False)
+class Handout:
+    """The copies for a class. Saving them also saves the record that marking needs."""
+
+    sheet: Sheet
+    record: Record | None  # None for a sample, and for a fixed sheet without a roster
+    copies: tuple[Copy, ...]
+    notes: list[str]
+    inputs: list[Path]
+    replaces_record: bool
+
+    def __len__(self) -> int:
+        return len(self.copies)
+
+    def __iter__(self) -> Iterator[Copy]:
+        return iter(self.copies)
+
+    def __getitem__(self, position: int) -> Copy:
+        return self.copies[position]
+
+    def __repr__(self) -> str:
+        return f"<Handout for {listed(copy.student or copy.code or 'all' for copy in self)}>"
+
+    def document(self, which: str = "sheet") -> Document:
+        """The sheets, the solutions or the keys of all, as one document."""
+        documents = [copy.document(which) for copy in self]
+        if which != "key" or len(self) == 1:
+            return publishing.gathered(documents) if len(self) > 1 else documents[0]
+        titles = (" • ".join(filter(None, [copy.student, copy.code])) for copy in self)
+        keys = (Section(t, d.blocks[1:]) for t, d in zip(titles, documents, strict=True))
+        return Document(documents[0].title, tuple(keys))
+
+    def save(self, path: FileName, only: str | None = None) -> list[Path]:
+        """Write the sheets as `path`, and beside it the solutions and the key, or `only` one.
+
+        A class also gets a folder with each student's sheet, and one with each one's solutions.
+        A .xml file is for Moodle. The paths that were written are returned.
+        """
+        path = Path(path)
+        format = format_of(path, FORMATS | {".xml": "moodle"})
+        if format == "moodle":
+            files = {path: self._moodle()}
+        else:
+            kinds = [read_choice(only, list(DOCUMENTS), "document")] if only else DOCUMENTS
+            files = {p: content for k in kinds for p, content in self._files(k, path, format)}
+        publishing.require_no_input(files, self.inputs)
+        return [*self.save_record(), *publishing.write_all(files)]
+
+    def _files(self, which: str, path: Path, format: str) -> Iterator[tuple[Path, bytes]]:
+        path = path if which == "sheet" else path.with_stem(f"{path.stem}-{which}")
+        if which == "key" or len(self) == 1:
+            yield path, self.document(which).contents(format)
+            return
+        documents: list[Callable[[], Document]] = [partial(c.document, which) for c in self]
+        contents = publishing.rendered(documents, format, which.removesuffix("s") + "s")
+        names = file_names(
+            [
+                c.variant.student or Student(f"variant {i:0{len(str(len(self)))}}")
+                for i, c in enumerate(self, 1)
+            ]
+        )
+        for name, content in zip(names, contents, strict=True):
+            yield path.with_suffix("") / (name + path.suffix), content
+        if which == "sheet":
+            yield path, publishing.to_print(documents, contents, format)
+
+    def _moodle(self) -> bytes:
+        with located(str(self.sheet.path)):
+            content, unmarked = moodle_xml(self.sheet.source, [copy.variant for copy in self])
+        if unmarked:
+            self.notes.append(f"Moodle will show {listed(unmarked)}, but cannot mark that.")
+        return content
+
+    def save_template(self, path: FileName) -> list[Path]:
+        """Write a blank .csv or .xlsx table for the answers. An existing file is left alone."""
+        publishing.require_new(path := Path(path))
+        variants = [copy.variant for copy in self] if self.record else []
+        header, *rows = identity_table(
+            [v.student or Student() for v in variants], [v.code for v in variants]
+        )
+        labels = [part.label for part in self.sheet.source.parts]
+        table = [header + labels, *(row + [""] * len(labels) for row in rows)]
+        content = publishing.table_contents(table, path)
+        return [*self.save_record(), *publishing.write_all({path: content})]
+
+    def save_record(self) -> list[Path]:
+        if self.record is None:
+            return []
+        if kept := write_record(self.record, self.sheet.record_path, self.replaces_record):
+            self.notes.append(
+                f"The earlier variants are kept in {kept}; sheets with them are void."
+            )
+        self.replaces_record = False
+        return [self.sheet.record_path]

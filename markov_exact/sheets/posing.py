@@ -1,0 +1,128 @@
+"""A problem with its drawn values put in, and each of its parts solved."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from markov_exact.algebra.scalars import Scalar, symbols_of
+from markov_exact.errors import QuestionError, located
+from markov_exact.marking import Marker
+from markov_exact.models.base import Assumptions, Model, substituted
+from markov_exact.models.from_data import model_from_data
+from markov_exact.questions.question import Result, ask
+from markov_exact.sheets.prose import QUOTED
+from markov_exact.sheets.ranges import numbers_in, quote
+from markov_exact.sheets.source import Part, Problem
+from markov_exact.solutions.blocks import Maths
+
+
+@dataclass(frozen=True)
+class Draw:
+    """All that chance decided for one problem, as plain data."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
+    model: Mapping[str, Any] | None = None  # where it is generated
+
+    @cached_property
+    def key(self) -> str:
+        return json.dumps([self.values, self.model], sort_keys=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    problem: Problem
+    draw: Draw
+    orientation: str = "rows"  # in which students write matrices
+
+    @cached_property
+    def numbers(self) -> dict[str, Scalar]:
+        return numbers_in(self.draw.values)
+
+    @cached_property
+    def general(self) -> Model | None:
+        """The model before the drawn values are put in."""
+        return model_from_data(self.draw.model) if self.draw.model else self.problem.model
+
+    @cached_property
+    def model(self) -> Any:
+        if not (self.general and self.numbers):
+            return self.general
+        known = self.general.symbols | self.general.domain.symbols
+        if words := sorted(known & self.draw.values.keys() - self.numbers.keys()):
+            raise QuestionError(
+                f"{words[0]} is drawn as '{self.draw.values[words[0]]}'; give numbers."
+            )
+        model = self.general.at({name: x for name, x in self.numbers.items() if name in known})
+        return replace(model, assumptions=_without_numbers(model.assumptions))
+
+    @cached_property
+    def scope(self) -> Any:
+        """The model, with the drawn numbers as abbreviations that arguments may use."""
+        if not self.numbers:
+            return self.model
+        assert self.general
+        let = substituted(dict(self.general.assumptions.let), self.numbers)
+        assumptions = replace(self.model.assumptions, let=let | self.numbers)
+        return replace(self.model, assumptions=assumptions)
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        """By the label of each part that has a quantity."""
+        found = {}
+        for part in self.problem.parts:
+            if part.quantity:
+                with part.located():
+                    found[part.label] = self._solved(part)
+        return found
+
+    @cached_property
+    def markers(self) -> dict[str, Marker]:
+        return {
+            part.label: Marker(result, digits=part.places, orientation=self.orientation)
+            for part in self.problem.parts
+            if (result := self.results.get(part.label))
+        }
+
+    def _solved(self, part: Part) -> Result:
+        question = ask(self.scope, part.quantity or "", self.filled(part.args))
+        if part.at:
+            with located("at"):
+                if drawn := sorted(part.at.keys() & self.draw.values.keys()):
+                    raise QuestionError(f"{drawn[0]} is drawn under `vary`; keep one of the two.")
+                question = question.at(question.read_values(self.filled(part.at)))
+        if self.numbers:  # or else a formula in the drawn symbols would pass for its value
+            plain = _without_numbers(question.assumptions)
+            model = replace(
+                question.model, assumptions=_without_numbers(question.model.assumptions)
+            )
+            question = replace(question, model=model, assumptions=plain)
+        return question.solve()
+
+    def filled(self, data: Any) -> Any:
+        """Arguments with each `<<name>>` replaced by what was drawn."""
+        if isinstance(data, Mapping):
+            return {self.filled(key): self.filled(item) for key, item in data.items()}
+        if isinstance(data, list):
+            return [self.filled(item) for item in data]
+        if not isinstance(data, str):
+            return data
+        if whole := QUOTED.fullmatch(data.strip()):
+            return self._plain(whole[1])
+        return QUOTED.sub(lambda found: f"({self._plain(found[1])})", data)
+
+    def _plain(self, text: str) -> str:
+        value = self.quote(text)
+        return value if isinstance(value, str) else value.source
+
+    def quote(self, text: str) -> str | Maths:
+        return quote(self.draw.values, text)
+
+
+def _without_numbers(assumptions: Assumptions) -> Assumptions:
+    return replace(
+        assumptions, let={name: x for name, x in assumptions.let.items() if symbols_of(x)}
+    )

@@ -1,0 +1,103 @@
+"""The values that a teacher lets a symbol take, and how a drawn one is quoted in the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
+from markov_exact.errors import LimitError, MarkovError, ModelError, located, unknown_name
+from markov_exact.models.reader import is_list, is_nested
+from markov_exact.notation.decimals import rounded
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.reading import read_scalar
+from markov_exact.solutions.blocks import Maths
+
+MOST_VALUES = 10_000
+MOST_PLACES = 12
+_RANGE = re.compile(r"(.+?)(?:\s+to\s+|\s*\.\.\s*)(.+?)(?:,?\s+(?:by|step)\s+(.+))?")
+
+
+def read_range(data: object) -> tuple[str, ...]:
+    """Each value as text, in the manner of the range.
+
+    >>> read_range("1/4 to 3/4 by 1/4"), read_range("5% to 10% by 5%"), read_range("2 to 3")
+    (('1/4', '1/2', '3/4'), ('5%', '10%'), ('2', '3'))
+    """
+    if is_list(data) and data and not any(map(is_nested, data)):  # type: ignore[attr-defined]
+        return tuple(dict.fromkeys(map(str, data)))  # type: ignore[call-overload]
+    if not (found := _RANGE.fullmatch(str(data).strip())) or is_nested(data):
+        raise ModelError(
+            f"Found '{data}'; give a list such as [1/4, 1/3], or a range such as 0.1 to 0.9 by 0.1."
+        )
+    low, high, step = (read_number(text or "1") for text in found.groups())
+    if not found[3] and (low.q, high.q) != (1, 1):
+        raise ModelError(f"'{data}' needs a step; add one, as in {data} by 1/10.")
+    if step <= 0 or high < low:
+        raise ModelError(f"'{data}' holds no value; go from low to high, by a positive step.")
+    if (count := int(((high - low) / step).floor()) + 1) > MOST_VALUES:
+        raise LimitError(f"A range may hold {MOST_VALUES:,} values; take a larger step.")
+    return tuple(_in_the_manner(low + i * step, found[0]) for i in range(count))
+
+
+def read_number(text: object) -> Rational:
+    if not isinstance(x := read_scalar(text), Rational):
+        raise ModelError(f"Found '{text}' where a number is due.", found=text)
+    return x
+
+
+def read_whole(text: object, least: int, most: int) -> int:
+    x = read_number(text)
+    if x.q != 1 or not least <= x <= most:
+        raise ModelError(f"Found {text}; give a whole number from {least} to {most:,}.", found=text)
+    return int(x.p)
+
+
+def numbers_in(values: Mapping[str, str]) -> dict[str, Scalar]:
+    """The drawn values that are numbers. The others are words, such as the name of a state."""
+    found = {}
+    for name, text in values.items():
+        with suppress(MarkovError):
+            if not symbols_of(x := read_scalar(text)):
+                found[name] = x
+    return found
+
+
+def quote(values: Mapping[str, str], text: str) -> str | Maths:
+    """A drawn word, or a formula in the drawn numbers, written as their ranges are.
+
+    >>> quote({"p": "30%"}, "1 - p"), quote({"p": "1/3"}, "1 - p").latex
+    ('70%', '\\\\frac{2}{3}')
+    """
+    numbers = numbers_in(values)
+    with located(f"<<{text}>>"):
+        if text.strip() in values.keys() - numbers.keys():
+            return values[text.strip()]
+        formula = read_scalar(text)
+        names = sorted(symbols_of(formula))
+        if unknown := [name for name in names if name not in numbers]:
+            raise unknown_name("number under `vary` called", unknown[0], numbers)
+        try:
+            x = substitute(formula, numbers)
+        except ZeroDivisionError:
+            raise ModelError("This divides by 0; rule that out under `require`.") from None
+    if isinstance(x, Rational):
+        manner = " ".join(values[name] for name in names)
+        is_share = abs(x) <= 1 or (text.strip().isidentifier() and symbol_name(text) in values)
+        written = _in_the_manner(x, manner if is_share else manner.replace("%", "."))
+        if "/" not in written:
+            return Maths(written, written.replace("%", r"\%")) if x < 0 else written
+    return Maths(Printer().text(x), Printer().latex(x))
+
+
+def _in_the_manner(x: Rational, typed: str) -> str:
+    """As a percentage or a decimal if `typed` holds one and that is exact; else as a fraction."""
+    scaled, unit = (x * 100, "%") if "%" in typed else (x, "")
+    for places in range(MOST_PLACES) if unit or re.search(r"(?<!\.)\.\d", typed) else ():
+        digits, exponent, exact = rounded(scaled, places)
+        if exact and not exponent:
+            return digits + unit
+    return str(x)

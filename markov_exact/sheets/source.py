@@ -1,0 +1,289 @@
+"""The sheet file: what the teacher wrote, checked, before any value is drawn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.scalars import ONE, ZERO, Rational
+from markov_exact.errors import LimitError, MarkovError, ModelError, located, unknown_name
+from markov_exact.formats.files import load_model
+from markov_exact.formats.shorthands import expand
+from markov_exact.models.base import Model
+from markov_exact.models.from_data import model_from_data, read_fields, require_known_version
+from markov_exact.models.reader import is_list, is_nested, read_flag
+from markov_exact.models.to_data import model_to_data
+from markov_exact.notation.names import symbol_name
+from markov_exact.notation.reading import read_conditions
+from markov_exact.questions.table import QUANTITIES, rows_named
+from markov_exact.sheets.generating import Recipe, read_recipe
+from markov_exact.sheets.ranges import read_number, read_range, read_whole
+from markov_exact.solutions.settings import Notation
+
+FORMAT_VERSION = 1
+MOST_PROBLEMS = 100
+LARGEST_DENOMINATOR = 100
+_SHEET_KEYS = ("version", "title", "text", "notation", "follow_through", "problems")
+_PROBLEM_KEYS = (
+    *("title", "text", "model", "generate", "vary", "require", "largest_denominator"),
+    *("diagram", "show_model", "parts"),
+)
+_PART_KEYS = ("ask", "text", "points", "at", "places", "method", "solution")
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str  # such as 2b
+    quantity: str | None  # None for a part that a person marks
+    args: Mapping[str, Any]
+    at: Mapping[str, Any]
+    points: Rational
+    text: str
+    solution: str
+    places: int | None
+    method: str | None
+
+    @property
+    def letter(self) -> str:
+        return self.label[-1]
+
+    def located(self) -> AbstractContextManager[None]:
+        return located(f"part ({self.letter})")
+
+
+@dataclass(frozen=True)
+class Problem:
+    number: int
+    title: str
+    text: str
+    model: Model | None
+    file: Path | None  # that the model came from
+    recipe: Recipe | None
+    ranges: Mapping[str, tuple[str, ...]]
+    required: Mapping[str, list[Condition]]  # by the teacher's text
+    largest_denominator: int
+    diagram: bool
+    show_model: bool
+    parts: tuple[Part, ...]
+    data: dict[str, Any]  # as in the file, with the model written out
+
+    @property
+    def varies(self) -> bool:
+        return bool(self.ranges or self.recipe)
+
+    @property
+    def points(self) -> Rational:
+        return sum((part.points for part in self.parts), ZERO)
+
+    @property
+    def mathematics(self) -> dict[str, object]:
+        """All that bears on the answers. Words, points and layout do not."""
+        return {
+            "model": self.data.get("model") or self.recipe,
+            "ranges": (self.ranges, self.required, self.largest_denominator),
+            "parts": [(part.quantity, part.args, part.at) for part in self.parts],
+        }
+
+    def located(self) -> AbstractContextManager[None]:
+        return located(f"problem {self.number}")
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    text: str
+    notation: Mapping[str, str]
+    follow_through: Rational  # the share of the points for a part that follows through
+    problems: tuple[Problem, ...]
+    data: dict[str, Any]  # enough to read the sheet again without any other file
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for problem in self.problems for part in problem.parts]
+
+    @property
+    def varies(self) -> bool:
+        return any(problem.varies for problem in self.problems)
+
+    @property
+    def orientation(self) -> str:
+        return self.notation.get("orientation", "rows")
+
+    @property
+    def points(self) -> Rational:
+        return sum((part.points for part in self.parts), ZERO)
+
+
+class _Fields(dict[str, Any]):
+    def read(self, key: str, reader: Callable[[Any], Any], default: Any = None) -> Any:
+        with located(key):
+            return reader(self[key]) if key in self else default
+
+
+def read_source(data: object, folder: Path) -> Source:
+    """Model files are looked for in `folder`."""
+    if isinstance(data, Mapping):  # first, since a later version may have other keys
+        require_known_version({str(k).lower(): x for k, x in data.items()}, FORMAT_VERSION)
+        if data.keys() & {"transitions", "rates", "links"}:
+            raise ModelError(
+                "This is a model; `markov-exact new sheet` writes a sheet to start from."
+            )
+    fields = _Fields(read_fields(data, _SHEET_KEYS))
+    problems = []
+    for number, given in enumerate(_items(fields, "problems", MOST_PROBLEMS), 1):
+        with located(f"problem {number}"):
+            problems.append(_problem(number, given, folder))
+    return Source(
+        fields.read("title", _words, ""),
+        fields.read("text", _words, ""),
+        fields.read("notation", _notation, {}),
+        fields.read("follow_through", _share, ONE),
+        tuple(problems),
+        fields | {"problems": [problem.data for problem in problems]},
+    )
+
+
+def _problem(number: int, data: object, folder: Path) -> Problem:
+    fields = _Fields(read_fields(data, _PROBLEM_KEYS))
+    if "model" in fields and "generate" in fields:
+        raise ModelError("Give `model` or `generate`, not both.")
+    parts = []
+    for letter, given in zip(ascii_lowercase, _items(fields, "parts", 26), strict=False):
+        with located(f"part ({letter})"):
+            parts.append(_part(f"{number}{letter}", given))
+    if any(part.quantity for part in parts) and not fields.keys() & {"model", "generate"}:
+        raise ModelError("There is nothing to ask about; add `model` or `generate`.")
+    model, file = fields.read("model", lambda given: _model(given, folder), (None, None))
+    ranges = fields.read("vary", _ranges, {})
+    problem = Problem(
+        number,
+        fields.read("title", _words, ""),
+        fields.read("text", _words, ""),
+        model,
+        file,
+        fields.read("generate", read_recipe),
+        ranges,
+        fields.read("require", lambda given: _required(given, ranges), {}),
+        fields.read("largest_denominator", lambda x: read_whole(x, 1, 10**12), LARGEST_DENOMINATOR),
+        fields.read("diagram", read_flag, False),
+        fields.read("show_model", read_flag, True),
+        tuple(parts),
+        fields | ({"model": model_to_data(model)} if model else {}),
+    )
+    with located("vary"):
+        _require_used(problem)
+    return problem
+
+
+def _part(label: str, data: object) -> Part:
+    arguments = dict.fromkeys(p.name for row in QUANTITIES for p in row.parameters)
+    given = {"ask": data} if isinstance(data, str) else data
+    if isinstance(given, Mapping) and "quantity" in given:
+        raise ModelError("There is no key 'quantity'; did you mean 'ask'?", suggestion="ask")
+    fields = _Fields(read_fields(given, [*_PART_KEYS, *arguments]))
+    quantity = fields.read("ask", lambda name: rows_named(_words(name))[0].name)
+    if not quantity and ("text" not in fields or fields.keys() - {"text", "points", "solution"}):
+        raise ModelError("Add `ask` with a quantity; `markov-exact quantities` lists them.")
+    return Part(
+        label,
+        quantity,
+        {key: value for key, value in fields.items() if key not in _PART_KEYS},
+        fields.read("at", _mapping, {}),
+        fields.read("points", _points, ONE),
+        fields.read("text", _words, ""),
+        fields.read("solution", _words, ""),
+        fields.read("places", lambda x: read_whole(x, 2, 12)),
+        fields.read("method", _words),
+    )
+
+
+def _model(data: object, folder: Path) -> tuple[Model, Path | None]:
+    """A file's name, a model's keys, or both: `{file: p.csv, orientation: columns}`."""
+    settings = {"file": data} if isinstance(data, str) else data
+    if isinstance(settings, Mapping) and "file" in settings:
+        others = {key: value for key, value in settings.items() if key != "file"}
+        file = folder / _words(settings["file"]).replace("\\", "/")
+        return load_model(file, others), file
+    return model_from_data(expand(data)), None
+
+
+def _items(fields: _Fields, key: str, most: int) -> list[Any]:
+    items = fields.get(key)
+    if not (items and is_list(items)):
+        raise ModelError(f"List the `{key}`, each on a line that starts with a dash.")
+    if len(items) > most:
+        raise LimitError(f"There are {len(items)} {key}, and there may be {most}; split them up.")
+    return list(items)
+
+
+def _words(data: object) -> str:
+    if is_nested(data):
+        raise ModelError("YAML took this for a list or a mapping; put the words in single quotes.")
+    if found := re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f]|\t(?=ext|imes|heta|au|o )", str(data)):
+        raise ModelError(
+            f"Double quotes made {found[0]!r} of a backslash and a letter; use single quotes."
+        )
+    return str(data).strip()
+
+
+def _mapping(data: object) -> dict[str, Any]:
+    if not isinstance(data, Mapping):
+        raise ModelError(f"Found '{data}'; write a mapping, such as {{p: 1/4}}.", found=data)
+    return dict(data)
+
+
+def _points(data: object) -> Rational:
+    if (points := read_number(data)) < 0 or (points * 100).q != 1:
+        raise ModelError(f"Found {data}; give 0 or more, in at most two decimal places.")
+    return points
+
+
+def _share(data: object) -> Rational:
+    if not 0 <= (share := read_number(data)) <= 1:
+        raise ModelError(f"Found {data}; give a share of the points from 0 to 1.", found=data)
+    return share
+
+
+def _notation(data: object) -> dict[str, str]:
+    fields = read_fields(data, Notation.__dataclass_fields__)
+    settings = {key: _words(value) for key, value in fields.items()}
+    Notation(**settings)
+    return settings
+
+
+def _ranges(data: object) -> dict[str, tuple[str, ...]]:
+    ranges = {}
+    for name, values in _mapping(data).items():
+        with located(str(name)):
+            ranges[symbol_name(name)] = read_range(values)
+    return dict(sorted(ranges.items()))
+
+
+def _required(data: Any, ranges: Mapping[str, object]) -> dict[str, list[Condition]]:
+    required = {str(text): read_conditions(text) for text in (data if is_list(data) else [data])}
+    named = {name for own in required.values() for condition in own for name in condition.symbols}
+    if unknown := sorted(named - ranges.keys()):
+        raise unknown_name("symbol under `vary` called", unknown[0], ranges)
+    return required
+
+
+def _require_used(problem: Problem) -> None:
+    """A misspelt name would leave the model's symbol in place, and every variant the same."""
+    texts = [problem.text, *(part.text + part.solution for part in problem.parts)]
+    places = [*re.findall("<<.*?>>", " ".join(texts)), problem.data.get("generate", "")]
+    places += [str([*part.args.values(), *part.at.values()]) for part in problem.parts]
+    used = set(problem.model.symbols if problem.model else ())
+    for word in re.findall(r"[^\W\d]\w*", str(places)):
+        with suppress(MarkovError):
+            used.add(symbol_name(word))
+    for name in problem.ranges:
+        if name not in used:
+            raise unknown_name(
+                "symbol", name, sorted(problem.model.symbols if problem.model else ())
+            )
