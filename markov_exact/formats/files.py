@@ -13,6 +13,7 @@ from uuid import uuid4
 from markov_exact.errors import FileError, LimitError, MarkovError, listed, located
 from markov_exact.formats.documents import json_text, parse_json, parse_yaml, yaml_text
 from markov_exact.formats.matrix_tables import model_in_table
+from markov_exact.formats.shorthands import expand
 from markov_exact.formats.tables import Table, as_typed, table_in_text, tables_in_workbook
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_fields, model_from_data
@@ -71,10 +72,11 @@ def read_tables(path: FileName) -> dict[str, Table]:
 
 def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> Model:
     """The model in a file. `settings` add to its keys, or replace them."""
-    ending, added = Path(path).suffix.lower(), model_fields(settings or {})
+    ending = Path(path).suffix.lower()
     with located(str(path)):
         if ending in _PARSERS:
-            return model_from_data(model_fields(read_document(path)) | added)
+            return model_from_data(expand(read_document(path), settings))
+        added = model_fields(settings or {})
         if ending not in _WORKBOOKS + _TEXT_TABLES:
             endings = ", ".join([*_PARSERS, *_TEXT_TABLES, *_WORKBOOKS])
             raise FileError(

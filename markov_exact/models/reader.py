@@ -48,14 +48,20 @@ class Names:
         return len(self.labels)
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, Hashable) and (name in self._by_label or str(name) in self._by_text)
+        return isinstance(name, Hashable) and (name in self._by_label or self._spelt(name) != [])
+
+    def _spelt(self, name: object) -> list[Label]:
+        """The label with this text, where (1,1) is (1, 1) too."""
+        text = str(name)
+        spaced = text.replace(", ", ",").replace(",", ", ")
+        return [self._by_text[t] for t in (text, spaced) if t in self._by_text]
 
     def __getitem__(self, name: object) -> Label:
         try:
             return self._by_label[name]
         except (KeyError, TypeError):
-            if str(name) in self._by_text:
-                return self._by_text[str(name)]
+            if spelt := self._spelt(name):
+                return spelt[0]
         raise unknown_name(self.kind, name, self.labels)
 
     def keyed(self, data: object, what: str = "entries") -> dict[Label, Any]:
@@ -99,6 +105,7 @@ def as_plain(data: Any) -> Any:
     """Arrays, matrices and data frames as lists and mappings; anything else as it is."""
     if isinstance(data, str | dict | list):
         return data
+    data = _unwrapped(data)
     if isinstance(data, Matrix):
         return dict(data.rows())
     if hasattr(data, "to_dict"):  # pandas
@@ -110,6 +117,11 @@ def as_plain(data: Any) -> Any:
         # Not tolist(), which would turn a float32 0.1 into 0.10000000149.
         return list(data.__array__())
     return data.tolist() if getattr(data, "is_Matrix", False) else data
+
+
+def _unwrapped(data: Any) -> Any:
+    """An Answer stands for its value, so that one answer can be an argument of the next."""
+    return getattr(getattr(data, "result", None), "value", data)
 
 
 def as_flat(data: Any) -> Any:
@@ -198,7 +210,7 @@ class Reader:
     def scalar(self, value: object) -> Scalar:
         if not isinstance(value, str):
             self._note_symbols(value)
-            x = read_scalar(value)
+            x = read_scalar(_unwrapped(value))
         elif (known := self._typed.get(value)) is not None:
             x = known
         else:

@@ -80,6 +80,12 @@ def test_a_policys_symbols_have_conditions_too():
                 values.at(p=outside)
 
 
+def test_an_answer_may_be_an_argument():
+    assert weather.distribution(weather.stationary(), weather.period()) == weather.stationary()
+    mdp = mx.MarkovDecisionProcess({"a": [[1]], "b": [[1]]}, {"a": 1, "b": 2}, 0.5)
+    assert mdp.values(mdp.optimal_policy()) == [4]
+
+
 def test_floats_need_values_for_the_symbols():
     with pytest.raises(mx.MarkovError, match="depends on p, q"):
         weather.stationary().to_numpy()

@@ -51,7 +51,7 @@ def test_columns_and_counts_are_read_only_when_asked():
 def test_states_are_names_and_never_positions():
     chain = mx.MarkovChain([[0, 1, 0], [0, 0, 1], [0, 0, 1]], states=[2, 0, (1, 1)])
     times = chain.hitting_time((1, 1))
-    assert (times[2], times["0"], times[1, 1]) == (2, 1, 0)
+    assert (times[2], times["0"], times[1, 1], times["(1,1)"]) == (2, 1, 0, 0)
 
 
 @pytest.mark.parametrize(
