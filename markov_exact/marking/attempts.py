@@ -57,9 +57,8 @@ def columns_of(value: Value) -> list[Label] | None:
 def flipped(table: Mapping[Label, Mapping[Label, Any]]) -> dict[Label, dict[Label, Any]]:
     """A table by column and then by row. Rows may lack some columns."""
     columns: dict[Label, dict[Label, Any]] = {}
-    for s, row in sorted(table.items(), key=lambda item: -len(item[1])):
-        for t in row:
-            columns.setdefault(t, {})
+    for row in sorted(table.values(), key=len, reverse=True):  # the fullest knows the order best
+        columns |= {t: {} for t in row}
     for s, row in table.items():
         for t, x in row.items():
             columns[t][s] = x

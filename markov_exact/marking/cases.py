@@ -12,7 +12,7 @@ from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.intervals import solutions
-from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.piecewise import Conditional, Inequality, Piecewise
 from markov_exact.algebra.real_roots import (
     AlgebraicNumber,
     Point,
@@ -22,10 +22,12 @@ from markov_exact.algebra.real_roots import (
     sign_at,
 )
 from markov_exact.algebra.scalars import Formula, Rational
-from markov_exact.errors import MarkovError, NotationError
+from markov_exact.errors import MarkovError, NotationError, unknown_name
 from markov_exact.marking import layouts
+from markov_exact.marking.attempts import is_modest
 from markov_exact.marking.judging import Judge, Witness, is_rounding
 from markov_exact.notation.labels import label_latex, label_text
+from markov_exact.notation.limits import too_large
 from markov_exact.notation.numerals import numeral
 from markov_exact.notation.printing import Form, Printer, write_closed_form
 from markov_exact.notation.relations import conditions_in
@@ -38,6 +40,8 @@ _WORD = r"\b(?:if|for|when|otherwise|else)\b"
 _LATEX = re.compile(r"\\begin\{cases\}(.*)\\end\{cases\}", re.DOTALL)
 _DECIMAL = re.compile(r"([0-9]*\.[0-9]{2,50})\s*(…|\.\.\.|\\[lc]?dots)?")
 
+Pieces = list[tuple[Any, list[Interval]]]
+Outcome = tuple[bool | None, Witness | None]
 Same = Callable[[Any, Any], bool | None]
 
 
@@ -80,15 +84,11 @@ def read_cases(text: str, due: Entry, read: Callable[[str], Any], judge: Judge) 
     if not 0 < len(found) <= MOST_CASES:
         raise NotationError("Write each case as `value if condition`, with `;` between them.")
     rounded: dict[Rational, Point] = {}
-    let = judge.question.assumptions.let
 
     def conditions(where: str) -> tuple[Condition, ...]:
         if where.strip() in ("", "True"):
             return ()
-        where = _DECIMAL.sub(lambda match: _noted(match, due, rounded), where)
-        where = re.sub(r"\b(Eq|Ne)\(([^,]+),", lambda m: f"({m[2]} {'=!'[m[1] == 'Ne']}=", where)
-        clauses = (layouts.opened(part) or part for part in layouts.split(where, "&"))
-        return tuple(c.at(let) for clause in clauses for c in conditions_in(clause))
+        return _conditions(_DECIMAL.sub(lambda match: _noted(match, due, rounded), where), judge)
 
     return Split(text, tuple((read(value), conditions(where)) for value, where in found), rounded)
 
@@ -131,55 +131,112 @@ def _breakpoints(due: Entry) -> list[Point]:
     return [end for end in ends if not isinstance(end, Infinity)]
 
 
-def compared(
-    x: Entry, due: Entry, judge: Judge, same: Same | None = None
-) -> tuple[bool | None, Witness | None]:
+def read_inequality(text: str, judge: Judge) -> Split:
+    """Yes where the conditions hold, and no elsewhere."""
+    where = _conditions(text, judge)
+    return Split(text, ((True, where), (False, ())))
+
+
+def _conditions(text: str, judge: Judge) -> tuple[Condition, ...]:
+    text = re.sub(r"\b(Eq|Ne)\(([^,]+),", lambda m: f"({m[2]} {'=!'[m[1] == 'Ne']}=", text)
+    clauses = (layouts.opened(part) or part for part in layouts.split(text, "&"))
+    let = judge.question.assumptions.let
+    found = tuple(c.at(let) for clause in clauses for c in conditions_in(clause))
+    if unknown := sorted({name for c in found for name in c.symbols} - judge.symbols):
+        raise unknown_name("symbol", unknown[0], sorted(judge.symbols))
+    if not all(is_modest(c.expression) for c in found):
+        raise too_large("a condition is too long; write it more simply")
+    return found
+
+
+def has_pieces(x: object) -> bool:
+    return isinstance(x, Split | Conditional)
+
+
+def _as_split(x: Any) -> Split | Piecewise:
+    if isinstance(x, Inequality):
+        return Split("", ((True, (x.condition,)), (False, ())))
+    return x if isinstance(x, Split | Piecewise) else Split("", ((x, ()),))
+
+
+def pieces(x: Any, name: str) -> Pieces:
+    """Each value of x with the intervals of the one symbol on which it holds."""
+    if isinstance(x := _as_split(x), Piecewise):
+        return [(part, [interval]) for interval, part in x.cases]
+    found = []
+    for part, where in x.cases:
+        within = [Interval()]
+        for condition in where:
+            within = solutions(condition, name, within)
+        found.append((part, [_snapped(i, x.rounded) for i in within]))
+    return found
+
+
+def value_in(found: Pieces, point: Any) -> Any:
+    """The first value that holds at the point; None if none does."""
+    return next((x for x, intervals in found if any(point in i for i in intervals)), None)
+
+
+def compared(x: Any, due: Any, judge: Judge, same: Same | None = None) -> Outcome:
     """Whether the cases agree wherever the conditions allow, and a point where they do not.
 
     `same` compares the values of two cases, where that is more than equality.
     """
-    mine = x if isinstance(x, Split) else Split("", ((x, ()),))
-    names = mine.splitting | ({due.name} if isinstance(due, Piecewise) else set())
-    if len(names) != 1:
-        return None, None
-    (name,) = names
-    verdict: bool | None = True
+    sides = _as_split(x), _as_split(due)
+    names = {n for s in sides for n in ([s.name] if isinstance(s, Piecewise) else s.splitting)}
     try:
-        for point, is_piece, own in _samples(mine, due, name, judge):
-            theirs = due
-            if isinstance(due, Piecewise):
-                theirs = next((part for i, part in due.cases if point in i), None)  # type: ignore[assignment]
-            if theirs is None:
-                continue
-            found = None if own is None else _agree(own, theirs, name, point, is_piece, judge, same)
-            if found is False:
-                return False, _witness(own, theirs, name, point, judge)
-            verdict = verdict and found
+        if len(names) == 1:
+            return _piece_by_piece(x, due, names.pop(), judge, same)
+        return _inequalities(*sides, judge)
     except MarkovError:  # a condition whose roots cannot be found exactly
         return None, None
+
+
+def _piece_by_piece(x: Any, due: Any, name: str, judge: Judge, same: Same | None) -> Outcome:
+    mine, theirs = pieces(x, name), pieces(due, name)
+    allowed = judge.question.domain.intervals(name)
+    intervals = [*allowed, *(i for _, own in (*mine, *theirs) for i in own)]
+    cuts = ascending([e for i in intervals for e in (i.low, i.high) if not isinstance(e, Infinity)])
+    inner = [rational_between(a, b) for a, b in pairwise([Infinity(-1), *cuts, Infinity(1)])]
+    verdict: bool | None = True
+    for i, point in enumerate([*inner, *cuts]):
+        own, right = value_in(mine, point), value_in(theirs, point)
+        if right is None or not any(point in interval for interval in allowed):
+            continue
+        found = (
+            None if own is None else _agree(own, right, name, point, i < len(inner), judge, same)
+        )
+        if found is False:
+            return False, _witness(own, right, name, point)
+        verdict = verdict and found
     return verdict, None
 
 
-def _samples(mine: Split, due: Entry, name: str, judge: Judge) -> Iterator[tuple[Any, bool, Any]]:
-    """A point between each two breakpoints, then each breakpoint, with the student's value."""
-    allowed = judge.question.domain.intervals(name)
-    ranges = []
-    for _, where in mine.cases:
-        within = [Interval()]
-        for condition in where:
-            within = solutions(condition, name, within)
-        ranges.append([_snapped(i, mine.rounded) for i in within])
-    ends = [end for i in (*allowed, *(i for own in ranges for i in own)) for end in (i.low, i.high)]
-    cuts = ascending([e for e in (*ends, *_breakpoints(due)) if not isinstance(e, Infinity)])
-    inner = [rational_between(a, b) for a, b in pairwise([Infinity(-1), *cuts, Infinity(1)])]
-    for point, is_piece in [(p, True) for p in inner] + [(p, False) for p in cuts]:
-        if any(point in i for i in allowed):
-            holding = zip(mine.cases, ranges, strict=True)
-            yield (
-                point,
-                is_piece,
-                next((x for (x, _), own in holding if any(point in i for i in own)), None),
-            )
+def _inequalities(mine: Split | Piecewise, theirs: Split | Piecewise, judge: Judge) -> Outcome:
+    """Conditions on several symbols are the same if their sides differ by a positive factor."""
+    if isinstance(mine, Piecewise) or isinstance(theirs, Piecewise):
+        return None, None
+    if not all(isinstance(x, bool) for split in (mine, theirs) for x, _ in split.cases):
+        return None, None
+    for point in judge.points(mine, theirs):
+        a, b = (
+            next(x for x, where in split.cases if all(c.at(point).holds() for c in where))
+            for split in (mine, theirs)
+        )
+        if a != b:
+            return False, Witness(point, a, b)
+    domain = judge.question.domain
+    own, right = (
+        [c for c in split.cases[0][1] if not domain.signs(c.expression) <= c.allowed]
+        for split in (mine, theirs)
+    )
+    if len(own) != len(right) or len(own) > 1 or mine.cases[0][0] != theirs.cases[0][0]:
+        return None, None
+    is_same = all(
+        c.relation == d.relation and domain.sign(c.expression / d.expression) == 1
+        for c, d in zip(own, right, strict=True)
+    )
+    return is_same or None, None
 
 
 def _snapped(interval: Interval, rounded: dict[Rational, Point]) -> Interval:
@@ -196,7 +253,7 @@ def _agree(
     if same:
         return same(own, theirs)
     if not isinstance(own, ENTRY_TYPES) or not isinstance(theirs, ENTRY_TYPES):
-        return set(own) == set(theirs) if isinstance(own, list) else bool(own == theirs)
+        return set(own) == set(theirs) if type(own) is type(theirs) is list else bool(own == theirs)
     is_scalar = all(isinstance(x, Rational | Formula) for x in (own, theirs))
     if is_piece or not is_scalar:
         found = judge.equal(own, theirs)  # it looks beyond the piece, which a scalar allows
@@ -210,7 +267,7 @@ def _agree(
         return False
 
 
-def _witness(own: Any, theirs: Any, name: str, point: Any, judge: Judge) -> Witness | None:
+def _witness(own: Any, theirs: Any, name: str, point: Any) -> Witness | None:
     if not isinstance(point, Rational):
         return None
     try:

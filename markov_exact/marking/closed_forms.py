@@ -14,7 +14,8 @@ import sympy
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.expressions import Expression, square_root
-from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.functions import approximate, log, substitute
+from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.real_roots import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.sympy_bridge import to_sympy
@@ -65,10 +66,11 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     if sympy.count_ops(given) > MOST_OPERATIONS_TO_PROVE:
         return None
     given = _settled(given, domain)
-    if hasattr(due, "equals"):
-        return due.equals(given, domain)  # type: ignore[no-any-return]
-    # The due side is no expression tree, so ask whether the gap is the tree for 0.
+    if isinstance(due, Expression) and (found := due.equals(given, domain)) is not None:
+        return found
     gap = sympy.powsimp(sympy.expand_power_exp(given - _settled(to_sympy(due), domain)))
+    if sympy.count_ops(gap) > MOST_OPERATIONS_TO_PROVE or gap.has(sympy.RootSum):
+        return None
     return Expression("sum", (Rational(0),)).equals(gap, domain) or None
 
 
@@ -121,7 +123,7 @@ def _evaluated(e: Any, point: Point, digits: int) -> Rational | None:
 
 
 def _settled(e: sympy.Expr, domain: Domain) -> sympy.Expr:
-    """e without the |x|, Max, Min and roots of squares that the conditions settle."""
+    """e with |x|, Max, Min, roots and logarithms taken apart as far as the conditions allow."""
 
     def sign(x: Any) -> int | None:
         signs = domain.signs(read_scalar(x)) - {0}
@@ -137,6 +139,12 @@ def _settled(e: sympy.Expr, domain: Domain) -> sympy.Expr:
                 return next(wins, x)
             if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.base.free_symbols:
                 return to_sympy(square_root(read_scalar(x.base), domain)) ** x.exp.p
+            if isinstance(x, sympy.log) and x.free_symbols:
+                scale, factors = oriented_factors(read_scalar(x.args[0]), domain)
+                if scale > 0 and all(domain.sign(f) == 1 for f, _ in factors):
+                    return to_sympy(log(scale)) + sum(
+                        k * sympy.log(to_sympy(f)) for f, k in factors
+                    )
         except MarkovError:
             return x
         return x.rewrite(sympy.exp) if isinstance(x, sympy.cosh | sympy.sinh | sympy.tanh) else x

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeGuard
 
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Place, Value, leaves
+from markov_exact.algebra.values import Place, Value
 from markov_exact.marking.attempts import Attempt, Typed, parts_of
+from markov_exact.marking.cases import compared, has_pieces
 from markov_exact.marking.judging import Judge, Status, Witness
 from markov_exact.notation.values import is_flat
 
@@ -41,16 +42,16 @@ class Comparer:
 
     def findings(self, attempt: Attempt, due: Value, place: Place = ()) -> Iterator[Finding]:
         """What is left out counts as 0 where 0 is due, and is otherwise unreadable."""
-        if (parts := parts_of(due)) is not None and isinstance(attempt or {}, Mapping):
+        if (parts := parts_of(due)) is not None and isinstance(attempt, Mapping | None):
             for key, part in parts.items():
                 yield from self.findings((attempt or {}).get(key), part, (*place, key))
             for key in attempt or ():
                 if key not in parts:
                     yield Finding((*place, key), "wrong", attempt[key], None)
         elif attempt is None:
-            is_zero = isinstance(due, Rational) and not due
+            is_zero = isinstance(due, Rational | list) and not due
             yield Finding(place, "exact" if is_zero else "unreadable", None, due)
-        elif isinstance(due, list) and not is_flat(due) and len(attempt) == len(due):
+        elif _is_long_list(due) and isinstance(attempt, list) and len(attempt) == len(due):
             for i, (own, part) in enumerate(zip(attempt, self._paired(attempt, due), strict=True)):
                 yield from self.findings(own, part, (*place, i + 1))
         else:
@@ -61,8 +62,8 @@ class Comparer:
 
     def matches(self, attempt: Attempt, value: Value) -> bool:
         """Whether all that the attempt gives is so in the value. It stops at the first that is not."""
-        if isinstance(attempt, Typed):
-            return isinstance(value, ENTRY_TYPES) and self.judge.status(attempt, value) in RIGHT
+        if isinstance(attempt, Typed) and isinstance(value, ENTRY_TYPES):
+            return self.judge.status(attempt, value) in RIGHT
         if isinstance(attempt, Mapping):
             parts = parts_of(value)
             return parts is not None and all(
@@ -71,8 +72,13 @@ class Comparer:
         return self.status(attempt, value) in RIGHT
 
     def _status(self, attempt: Attempt, due: Value) -> Status:
-        if isinstance(attempt, Typed):
-            return self.judge.status(attempt, due) if isinstance(due, ENTRY_TYPES) else "wrong"
+        if isinstance(attempt, Typed) and isinstance(due, ENTRY_TYPES):
+            return self.judge.status(attempt, due)
+        own = attempt.value if isinstance(attempt, Typed) else attempt
+        if has_pieces(own) or has_pieces(due):  # names or truth values that hold by cases
+            return {True: "exact", False: "wrong", None: "unreadable"}[
+                compared(own, due, self.judge)[0]
+            ]  # type: ignore[return-value]
         if not isinstance(due, list):
             return "exact" if attempt == due else "wrong"
         if not isinstance(attempt, list) or len(attempt) != len(due):
@@ -108,5 +114,5 @@ def part_at(value: Any, place: Place) -> Any:
     return value
 
 
-def places_of(value: Value) -> set[Place]:
-    return {place for place, _ in leaves(value)}
+def _is_long_list(value: Value) -> TypeGuard[list[Value]]:
+    return isinstance(value, list) and not is_flat(value)

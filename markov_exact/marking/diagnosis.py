@@ -13,7 +13,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.marking import fitted
-from markov_exact.marking.attempts import Attempt, Typed, mapped, parts_of, value_of
+from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
 from markov_exact.marking.comparing import Comparer, Finding, part_at
 from markov_exact.marking.judging import number, rounded_to
 from markov_exact.marking.rewording import rewordings
@@ -23,6 +23,7 @@ from markov_exact.solutions.blocks import Maths, Paragraph, say
 
 # Nobody works larger models by hand, and each mistake costs as much as the answer did.
 MOST_STATES, MOST_STATES_WITH_SYMBOLS = 64, 10
+_OF_DIGITS = ("truncated", "too-few-digits")
 PLACES = (1, 2, 3, 4)
 MOST_STEPS_TO_ROUND_SINGLY = 8
 
@@ -128,30 +129,18 @@ class Catalogue:
         self, step: Step, attempt: Attempt, wrong: Sequence[Finding], comparer: Comparer
     ) -> list[Mistake]:
         """Each mistake that gives the attempt; else local ones that between them give it."""
-        found: dict[str, Mistake] = {}
-        variants = self.variants(step.name)
-        partly = [
-            Mistake(code, words, places)
-            for code, words, places in self._local(variants, wrong, comparer)
-            if places
-        ]
-        is_right = all(
-            isinstance(f.found, Typed) and fitted.is_too_short(f.found, f.due) for f in wrong
-        )
-        for v in () if is_right else variants:
-            if v.code not in found and all(_gives(v, f, comparer) for f in wrong[:1]):
-                if comparer.matches(attempt, v.value):
-                    found[v.code] = Mistake(v.code, v.words)
-        if not is_right:
-            found |= {
-                m.code: m for m in self._fitted(step, attempt, comparer) if m.code not in found
-            }
-        whole = [m for m in partly if len(m.places) == len(wrong)]
-        if is_right:
-            return whole[-1:]
-        for mistake in whole:
+        variants, found = self.variants(step.name), dict[str, Mistake]()
+        for v in variants:
+            is_new = v.code not in found and _gives(v, wrong[0], comparer)
+            if is_new and comparer.matches(attempt, v.value):
+                found[v.code] = Mistake(v.code, v.words)
+        partly = [Mistake(*local) for local in self._local(variants, wrong, comparer) if local[2]]
+        whole = (mistake for mistake in partly if len(mistake.places) == len(wrong))
+        for mistake in (*self._fitted(step, attempt, comparer), *whole):
             found.setdefault(mistake.code, mistake)
-        return list(found.values()) or _covering(partly, wrong)
+        # Where the digits alone explain it, that is likelier than an iterate that came so close.
+        ranked = sorted(found.values(), key=lambda mistake: mistake.code not in _OF_DIGITS)
+        return ranked or _covering(partly, wrong)
 
     def _local(
         self, variants: list[Variant], wrong: Sequence[Finding], comparer: Comparer
@@ -162,9 +151,7 @@ class Catalogue:
         typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]
         places = tuple(f.place for f in typed if fitted.is_truncated(f.found, f.due))
         yield "truncated", say("you cut off the digits in place of rounding"), places
-        words = say(
-            "you keep too few digits; give at least {}, or a fraction", comparer.judge.digits
-        )
+        words = say("you round too far; give a decimal of {} digits or more", comparer.judge.digits)
         yield (
             "too-few-digits",
             words,
@@ -179,9 +166,8 @@ class Catalogue:
         if order := fitted.other_order(attempt, true, comparer):
             yield Mistake("reordered", say("you list the states in the order {}", order))
         elif isinstance(true, Matrix) and true.labels != true.columns:
-            from markov_exact.marking.attempts import flipped
-
-            if order := fitted.other_order(flipped(attempt), true.transposed, comparer):
+            order = fitted.other_order(flipped(attempt), true.transposed, comparer)
+            if order:
                 yield Mistake("reordered", say("you list the columns in the order {}", order))
 
     def lookalikes(self, name: str) -> list[Variant]:

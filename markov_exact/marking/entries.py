@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from decimal import Decimal
 from math import inf, isinf
@@ -18,7 +19,7 @@ from markov_exact.marking.layouts import is_head, split, squeezed, tidied
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry
-from markov_exact.notation.complaints import quoted, unreadable
+from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.numerals import read_float
@@ -26,6 +27,8 @@ from markov_exact.notation.reading import read_scalar
 from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
 
 MOST_SIDES = 8
+_BEYOND_GRAMMAR = re.compile(r"where|\bif\b|Root|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
+_FIRST_MARK = 0xF0000  # Unicode keeps these characters for private use
 
 
 class EntryReader:
@@ -34,9 +37,10 @@ class EntryReader:
     def __init__(self, judge: Judge) -> None:
         question = judge.question
         self.judge, self.let = judge, question.assumptions.let
-        names = sorted(question.symbols | question.model.symbols)
+        names = sorted(judge.symbols)
         self.scope: dict[str, Scalar] = {name: symbol(name) for name in names} | dict(self.let)
         self.arithmetic = Arithmetic()
+        self._marks: dict[str, ClosedForm] = {}
 
     def read(self, data: Any, due: Entry | None = None) -> Typed:
         if isinstance(data, str):
@@ -47,6 +51,8 @@ class EntryReader:
             return data
         if isinstance(data, ENTRY_TYPES):
             return Typed(data)
+        if getattr(data, "shape", None) == () and not isinstance(data, Real):
+            return self.read(data.item(), due)  # a NumPy array without axes
         if isinstance(data, Decimal):
             return self._text(str(data), due)
         if isinstance(data, Real) and not isinstance(data, Ratio):
@@ -55,11 +61,33 @@ class EntryReader:
             return self._sympy(data, due)
         return Typed(read_scalar(data))
 
+    def with_marks(self, text: str) -> str:
+        """The text with one character for each closed form that it spells just as we do.
+
+        Such a spelling may hold commas, words and equations, which no layout could tell apart.
+        """
+        for spelling, form in self.judge.spellings.items() if _BEYOND_GRAMMAR.search(text) else ():
+            if _BEYOND_GRAMMAR.search(spelling) and spelling in text:
+                mark = chr(_FIRST_MARK + len(self._marks))
+                self._marks[mark], text = form, text.replace(spelling, mark)
+        return text
+
+    def own_form(self, data: Any, due: object) -> Typed | None:
+        """A closed form of the answer, if that is just what `data` is."""
+        if isinstance(data, ClosedForm):
+            return Typed(data)
+        if isinstance(data, str):
+            found = self._marks.get(data.strip(" '\"")) if self._marks else None
+            if not found and isinstance(due, ClosedForm):
+                found = self.judge.squeezed_spellings.get(squeezed(data).strip("'\""))
+            return Typed(found) if found else None
+        if isinstance(due, ClosedForm) and hasattr(data, "free_symbols"):
+            return Typed(due) if _with_plain_symbols(data) == due.to_sympy() else None
+        return None
+
     def _text(self, text: str, due: Entry | None) -> Typed:
-        if isinstance(due, ClosedForm) and self.is_spelling(text, due):
-            return Typed(due)
         if not any(mark in text for mark in ("=", "≈", "\\approx")):
-            return self._tree(parse_entry(text, self.scope))
+            return self._side(text, due)
         *earlier, last = split(tidied(text), "[=≈]")[-MOST_SIDES:]
         sides = []
         for side in earlier[bool(earlier) and is_head(earlier[0]) :]:
@@ -68,13 +96,7 @@ class EntryReader:
         return self.concluded(text, [*sides, self._side(last, due)])
 
     def _side(self, text: str, due: Entry | None) -> Typed:
-        if isinstance(due, ClosedForm) and self.is_spelling(text, due):
-            return Typed(due)
-        return self._tree(parse_entry(text, self.scope))
-
-    def is_spelling(self, text: str, due: ClosedForm) -> bool:
-        """Whether this is our own way to write the form, which may lie beyond the grammar."""
-        return squeezed(text) in self.judge.spellings(due)
+        return self.own_form(text, due) or self._tree(parse_entry(text, self.scope))
 
     def concluded(self, text: str, sides: list[Typed]) -> Typed:
         """What `5/17 ≈ 0.29` claims: its last exact side, or else its last. All must agree."""
@@ -124,18 +146,19 @@ class EntryReader:
         try:
             value = read_scalar(expression)
         except NotationError:
-            return self._text(sympy_text(expression), due)
+            return self._text(self.sympy_text(expression), due)
         if isinstance(expression, sympy.Float):
             return self._text(str(expression), due)
         if unknown := sorted(symbols_in(value) - self.scope.keys()):
             raise unknown_name("symbol", unknown[0], self.scope)
         return Typed(substituted(value, self.let), has_decimals=expression.has(sympy.Float))
 
+    def sympy_text(self, expression: Any) -> str:
+        """What no scalar can hold goes through the grammar, and so keeps to its limits."""
+        return self.with_marks(str(_with_plain_symbols(expression)))
 
-def sympy_text(expression: Any) -> str:
-    """What no scalar can hold goes through the grammar, and so keeps to its limits."""
+
+def _with_plain_symbols(expression: Any) -> Any:
     import sympy
 
-    return str(
-        expression.xreplace({s: sympy.Symbol(symbol_name(s)) for s in expression.free_symbols})
-    )
+    return expression.xreplace({s: sympy.Symbol(symbol_name(s)) for s in expression.free_symbols})

@@ -31,7 +31,7 @@ def is_too_short(typed: Typed, due: Entry) -> bool:
     return (
         isinstance(typed.value, Rational)
         and is_rounding(typed.value, typed.places or 0, due)
-        and (typed.places is not None or abs(typed.value) >= 10)
+        and (typed.places is not None or (typed.value.q == 1 and abs(typed.value) >= 10))
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,7 +14,8 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.marking.attempts import mapped
 from markov_exact.marking.steps import Law, Slip, Step, given, instead
-from markov_exact.questions.question import Result
+from markov_exact.models.chains import Chain
+from markov_exact.questions.question import Result, ask
 from markov_exact.solutions.blocks import Maths, Paragraph, say
 
 MOST_ITERATES, MOST_ITERATES_WITH_SYMBOLS, MOST_ITERATES_SHOWN = 200, 5, 20
@@ -25,6 +27,34 @@ def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Any) -> Step:
     """A square matrix that is read off the model, perhaps by columns."""
     words = say("you read {} by columns, so that each step goes backwards", Maths(name))
     return given(name, M, Slip("transposed", words, lambda: M.transposed), *slips, **more)
+
+
+class Unchecked(Chain):
+    """A chain whose rows need not add up to 1, as when they are read as columns."""
+
+    def __post_init__(self) -> None:
+        pass
+
+
+def by_columns(result: Result) -> Slip:
+    """The same question of Pᵀ, for a quantity that only multiplies and adds."""
+    question = result.question
+    misread = Unchecked(question.subject.P.transposed, assumptions=question.subject.assumptions)
+    words = say("you read $P$ by columns, so that each step goes backwards")
+    return Slip("transposed", words, lambda: replace(question, model=misread).solve().value)
+
+
+def column_of(result: Result, quantity: str) -> Slip:
+    """The column of a matrix of transition probabilities, where the start's row is due."""
+    question = result.question
+    args = {name: x for name, x in question.args.items() if name != "start"}
+    starts = [s for s, weight in question.args["start"].items() if weight]
+
+    def column() -> Any:
+        whole: Any = ask(question.model, quantity, args).solve().value
+        return whole.column(starts[0]) if len(starts) == 1 else whole @ question.args["start"]
+
+    return Slip("transposed", say("you read a column where the row of the start is due"), column)
 
 
 def identity_minus(M: Matrix, gamma: Scalar = ONE) -> Matrix:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import approximate, substitute
-from markov_exact.algebra.piecewise import Conditional
 from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.algebra.values import leaves
 from markov_exact.errors import MarkovError, QuestionError
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.layouts import squeezed
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import plain
-from markov_exact.questions.question import Question
+from markov_exact.questions.question import Result
 
 Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
 Point: TypeAlias = dict[str, Rational]
@@ -39,12 +39,12 @@ class Witness(NamedTuple):
 class Judge:
     """Compares under the conditions of one question. `digits` is what a decimal must show."""
 
-    def __init__(self, question: Question, digits: int | None = None) -> None:
+    def __init__(self, result: Result, digits: int | None = None) -> None:
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= 1000):
             raise QuestionError(f"Found digits={digits!r}; give a whole number from 0 to 1000.")
-        self.question, self.digits = question, max(digits or 0, FEWEST_DIGITS)
+        self.question, self.digits = result.question, max(digits or 0, FEWEST_DIGITS)
+        self._value = result.value
         self._decided: dict[tuple[Entry, Entry], bool | None] = {}
-        self._spellings: dict[ClosedForm, frozenset[str]] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
 
     def status(self, typed: Typed, due: Entry) -> Status:
@@ -61,19 +61,24 @@ class Judge:
         if (x, y) not in self._decided:
             from markov_exact.marking import cases, closed_forms
 
-            by_cases = isinstance(x, cases.Split) or isinstance(y, Conditional | cases.Split)
+            by_cases = cases.has_pieces(x) or cases.has_pieces(y)
             self._decided[x, y] = (
                 cases.compared(x, y, self)[0] if by_cases else closed_forms.decided(x, y, self)
             )
         return self._decided[x, y]
 
-    def spellings(self, x: ClosedForm) -> frozenset[str]:
-        """Each way in which we write x, without spaces."""
-        if x not in self._spellings:
-            printer = self.question.printer()
+    @cached_property
+    def spellings(self) -> dict[str, ClosedForm]:
+        """Each way in which we write a closed form of the answer, the longest first."""
+        printer, found = self.question.printer(), {}
+        for x in dict.fromkeys(x for _, x in leaves(self._value) if isinstance(x, ClosedForm)):
             own = printer.text(x), printer.latex(x), plain(x, printer.domain), str(x.to_sympy())
-            self._spellings[x] = frozenset(map(squeezed, own))
-        return self._spellings[x]
+            found |= dict.fromkeys(own, x)
+        return dict(sorted(found.items(), key=lambda item: -len(item[0])))
+
+    @cached_property
+    def squeezed_spellings(self) -> dict[str, ClosedForm]:
+        return {squeezed(text): x for text, x in self.spellings.items()}
 
     def rounds(self, typed: Typed, due: Entry) -> bool:
         """Whether this is the due number, correctly rounded and to enough digits."""
@@ -90,6 +95,12 @@ class Judge:
         if not x or (lacking > 0 and not typed.is_float):
             return False
         return is_rounding(x, places + max(lacking, 0), due)
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """Those that an attempt may use. The answer may add one, as for a discount set free."""
+        own = (symbols_in(x) for _, x in leaves(self._value) if isinstance(x, ENTRY_TYPES))
+        return self.question.symbols.union(self.question.model.symbols, *own)
 
     @cached_property
     def whole(self) -> frozenset[str]:
@@ -109,7 +120,7 @@ class Judge:
     @cached_property
     def _points(self) -> list[Point]:
         question = self.question
-        found = question.domain.samples(POINTS, question.symbols | question.model.symbols)
+        found = question.domain.samples(POINTS, self.symbols)
         counts = [*range(1, POINTS), 0] if self.whole else range(len(found))
         return [
             found[i % len(found)] | dict.fromkeys(self.whole, Rational(count))
@@ -120,7 +131,7 @@ class Judge:
         if isinstance(x, ClosedForm) or isinstance(y, ClosedForm):
             from markov_exact.marking import cases, closed_forms
 
-            if isinstance(x, cases.Split) or isinstance(y, Conditional | cases.Split):
+            if cases.has_pieces(x) or cases.has_pieces(y):
                 return cases.compared(x, y, self)[1]
             return closed_forms.differing_point(x, y, self)
         for point in self.points(x, y):

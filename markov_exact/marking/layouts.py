@@ -19,7 +19,7 @@ _TIDYING = [
     for pattern, replacement in (
         (r"\r\n?", "\n"),
         (r"(?m)^ *[┌└]─+[┐┘]$|│", ""),
-        (r"(?s)(?:\nfor |\s*This holds for |\\qquad (?=[^=]*(?:<|>|\\[lgn]e\b))).*", ""),
+        (r"(?:\n+for |\\qquad )(?=.*(?:[<>≤≥≠]|\\[lgn]e\b)).*\s*\Z|This holds for (?s:.*)", ""),
         (r"\\\\(?:\[[-0-9.]+(?:pt|ex|em|mm)\])?", "\0"),
         (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline)(?![A-Za-z])", ""),
         (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
@@ -32,7 +32,8 @@ _TIDYING = [
 ]
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}", re.DOTALL)
 _FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
-_JOINT = re.compile(r"==?|[:≈→]")
+_EMPTY = ("", "none", "empty", "∅", "emptyset", "varnothing", "set()")
+_JOINT = re.compile(r"(?<![<>!])==?|[:≈→]")
 _HEAD = re.compile(
     r"(?:\\?[^\W\d]+|\{#*\})+[0-9*']*(?:[_^](?:\{#*\}|\(#*\)|\\?\w+|\*))*(?:\(#*\)|\[#*\])?"
 )
@@ -89,6 +90,8 @@ def factored(text: str) -> tuple[str, str] | None:
 
 def is_head(text: str) -> bool:
     """Whether this names a quantity, as `V`, `h_1` and `P^π(s, t)` do."""
+    if re.match(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)|e\^", text):
+        return False
     return len(text) < 100 and " " not in (shape := masked(text)) and bool(_is_head(shape))
 
 
@@ -124,12 +127,6 @@ def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
     [('a', '1, 2'), ('h(b)', '1/2 ≈ 0.5'), ('h(c)', '1/2 ≈ 0.5')]
     """
     shape = masked(text)
-    if "\n " in shape:  # indented lines belong to the key above them
-        shape = (
-            re.sub(r"(?m)(?<=\n) .*", lambda m: "#" * len(m[0]), shape)
-            if (shape.partition("\n")[0].endswith(":"))
-            else shape
-        )
     found: list[tuple[int, int, int]] = []  # where a key starts and ends, and its value starts
     previous = 0
     for joint in _JOINT.finditer(shape):
@@ -160,7 +157,25 @@ def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
     return result[::-1]
 
 
+def blocks(text: str) -> list[tuple[str, str]]:
+    """Each line that ends in a colon, with the indented lines under it; empty for any other text."""
+    found = re.findall(r"(?m)^(\S.*):\n((?:[ \t].*(?:\n|\Z))+)", text) if ":\n" in text else []
+    is_all = sum(len(key) + len(body) + 2 for key, body in found) == len(text)
+    return [(key, textwrap.dedent(body)) for key, body in found] if is_all else []
+
+
 def items(text: str) -> list[str]:
     """The items of a list without its brackets."""
-    parts = split(text, r"[,;|\n→∪]|\s(?:and|or)\s|(?<=[)\]}])\s*(?=\\?[(\[{])(?<!\})|(?<=\})\s+")
-    return [part for part in parts if part]
+    between = r"[,;|\n→∪&]|\s(?:and|or)\s|(?<=\})\s+(?=\\?\{)|(?<=\\\})(?=\\\{)"
+    return [part for part in split(text, between) if part]
+
+
+def is_empty(text: str) -> bool:
+    inside = opened(text)
+    return re.sub(r"\\text|[\\{}. ]", "", text if inside is None else inside).lower() in _EMPTY
+
+
+def without_environment(text: str) -> str:
+    """A LaTeX matrix as rows that `;` parts."""
+    matrix = re.fullmatch(r"\\begin\{\w*matrix\}(.*)\\end\{\w*matrix\}", text.strip(), re.DOTALL)
+    return "; ".join(" ".join(row.split()) for row in split(matrix[1], r"\\\\")) if matrix else text

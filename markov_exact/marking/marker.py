@@ -10,7 +10,7 @@ from typing import Any
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value
-from markov_exact.errors import MarkovError, NotationError, QuestionError
+from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError
 from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
 from markov_exact.marking.diagnosis import Catalogue, Mistake, breach
@@ -40,7 +40,7 @@ class Marker:
         orientation: str = "rows",
     ) -> None:
         self.question = result.question
-        self.judge = Judge(result.question, digits)
+        self.judge = Judge(result, digits)
         self.working = Working(result)
         self.catalogue = Catalogue(self.working)
         self.place = () if entry is None else _place(result.value, entry)
@@ -154,8 +154,19 @@ class Marker:
         return part
 
     def _read(self, step: Step, data: object, true: Value) -> Attempt:
-        if data is None:
+        if data is None or (isinstance(data, str) and not data.strip()):
             raise NotationError("Nothing is written here.")
+        try:
+            return self._read_as(step, data, true)
+        except LimitError:
+            raise
+        except MarkovError as error:
+            if step.shorthand and not self._place_in(step):
+                with suppress(MarkovError):
+                    return self._read_as(step, step.shorthand(data), true)
+            raise error
+
+    def _read_as(self, step: Step, data: object, true: Value) -> Attempt:
         if self._place_in(step):
             due = part_at(true, self.place)
             return self._placed(AttemptReader(self.judge, due).read(data, due))

@@ -12,15 +12,16 @@ from markov_exact.algebra.values import Group, Place
 from markov_exact.errors import UnknownNameError, unknown_name
 from markov_exact.marking.layouts import is_head, masked, opened, split
 from markov_exact.notation.labels import label_latex, label_text
-from markov_exact.notation.names import FONTS, plain_letters
+from markov_exact.notation.names import FONTS, GREEK, plain_letters
 
 _LONGEST = 500
 _MARKUP = re.compile(rf"""{FONTS}|[\\{{}}$'"`\s]""")
+_SPELT_OUT = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", **{c: n for n, c in GREEK.items()}})
 
 
 def folded(text: str) -> str:
-    """The text without spaces, quotes and LaTeX's markup."""
-    return _MARKUP.sub("", plain_letters(text))
+    """The text without spaces, quotes and LaTeX's markup, and with Greek letters spelt out."""
+    return _MARKUP.sub("", plain_letters(text)).translate(_SPELT_OUT)
 
 
 class Index:

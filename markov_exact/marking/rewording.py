@@ -42,6 +42,11 @@ def rewordings(result: Result) -> Iterator[Rewording]:
         )
         words = say("you jump with the damping {}, and follow a link otherwise", model.damping)
         yield "complement", words, of_model(damping=1 - model.damping)
+    if (in_place := question.args.get("in_place")) is not None:
+        words = say(
+            "a sweep uses only old values" if in_place else "a sweep uses each new value at once"
+        )
+        yield "in-place", words, _asked(question, in_place=not in_place)
     if question.args.get("avoid"):
         words = say("the chain may pass through {} on its way", list(question.args["avoid"]))
         yield "ignored-avoid", words, _asked(question, avoid=None)

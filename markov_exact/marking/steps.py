@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from markov_exact.algebra.values import Value
 from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.comparing import Comparer, Order
+from markov_exact.models.base import Model
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Paragraph
 
@@ -50,6 +51,7 @@ class Step:
     """`name` is in the markup of `Maths`; a student may also call the step by its `aliases`.
 
     Where several answers are right, `nearest` gives the one to hold an attempt against.
+    `shorthand` spells out an attempt that cannot be read as it is, such as one number for all.
     It `is_scaled` if its last move is to make the entries add up to 1.
     """
 
@@ -61,6 +63,7 @@ class Step:
     aliases: tuple[str, ...] = ()
     order: Order = None
     nearest: Callable[[Attempt, Comparer], Value] | None = None
+    shorthand: Callable[[Any], Any] | None = None
     is_scaled: bool = False
 
 
@@ -75,25 +78,24 @@ def instead(code: str, words: Paragraph, value: Any, local: bool = False) -> Sli
 
 
 Recipe = Callable[[Result], Iterable[Step]]
-_RECIPES: dict[str, Recipe] = {}
+_RECIPES: dict[tuple[str, type[Model]], Recipe] = {}
 
 
-def worked(*quantities: str) -> Callable[[Recipe], Recipe]:
+def worked(*quantities: str, on: type[Model] = Model) -> Callable[[Recipe], Recipe]:
+    """Register a recipe. One that is `on` a kind of model wins there over the general one."""
+
     def register(recipe: Recipe) -> Recipe:
-        _RECIPES.update(dict.fromkeys(quantities, recipe))
+        _RECIPES.update({(name, on): recipe for name in quantities})
         return recipe
 
     return register
 
 
-def recipes() -> dict[str, Recipe]:
-    _discover()
-    return _RECIPES
-
-
 def steps_of(result: Result) -> list[Step]:
-    """A recipe that yields nothing leaves the answer as one step."""
-    recipe = recipes().get(result.question.quantity.name)
+    """Without a recipe, or with one that yields nothing, the answer is the only step."""
+    _discover()
+    quantity = result.question.quantity
+    recipe = _RECIPES.get((quantity.name, quantity.kind)) or _RECIPES.get((quantity.name, Model))
     return list(recipe(result) if recipe else ()) or [answer(result)]
 
 

@@ -14,7 +14,6 @@ from markov_exact.questions.question import Result
 
 # A mistaken calculation may have no result. ∞ and closed forms have no arithmetic at all.
 NO_RESULT = (MarkovError, ArithmeticError, TypeError)
-_SPELT = str.maketrans({"π": "pi", "γ": "gamma", "μ": "mu", "−": "-"})
 
 
 class Working:
@@ -74,4 +73,4 @@ def plain_name(name: str) -> str:
 
 
 def _plain(name: object) -> str:
-    return re.sub(r"[_^*·]|\\?cdot|star", "", folded(str(name)[:100])).translate(_SPELT)
+    return re.sub(r"[_^*·]|\\?cdot|star", "", folded(str(name)[:100]))

@@ -25,7 +25,6 @@ from markov_exact.marking.steps import Slip, Step, given, instead, worked
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.evaluation import expectation
-from markov_exact.theory.hitting import HittingProbability, HittingTime
 
 
 def visits(Q: Matrix, more: Iterable[Slip] = ()) -> Iterator[Step]:
@@ -113,8 +112,6 @@ def absorption_time_variance(result: Result) -> Iterator[Step]:
 @worked("hitting_probability")
 def hitting_probability(result: Result) -> Iterator[Step]:
     work = result.record
-    if not isinstance(work, HittingProbability):
-        return
     P, h, Q = work.chain.P, work.h, work.Q
     free = [s for s in P.labels if s not in work.target and s not in work.avoid]
     yield from visits(Q)
@@ -141,8 +138,6 @@ def hitting_probability(result: Result) -> Iterator[Step]:
 @worked("hitting_time")
 def hitting_time(result: Result) -> Iterator[Step]:
     work = result.record
-    if not isinstance(work, HittingTime) or work.chain is not result.question.subject:
-        return
     P, k, Q = work.chain.P, work.k, work.Q
     yield from visits(Q)
 

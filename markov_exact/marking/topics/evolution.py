@@ -16,6 +16,7 @@ from markov_exact.marking.comparing import RIGHT, Comparer
 from markov_exact.marking.formulas import (
     MOST_ITERATES_SHOWN,
     adds_up,
+    column_of,
     fixed_point,
     iterate_steps,
     matrix_step,
@@ -23,8 +24,7 @@ from markov_exact.marking.formulas import (
 )
 from markov_exact.marking.judging import HALF, TEN
 from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
-from markov_exact.models.chains import Chain
-from markov_exact.questions.question import Result, ask
+from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, say
 from markov_exact.theory.stationary import class_law
 
@@ -52,12 +52,9 @@ def power(result: Result) -> Iterator[Step]:
 def distribution(result: Result) -> Iterator[Step]:
     question = result.question
     start, n = question.args["start"], question.args.get("steps")
-    if not isinstance(question.subject, Chain):
-        return
     P, law = question.subject.P, adds_up("∑_s μ(s) = 1")
     if not isinstance(n, int):
-        words = say("you multiply $P^{n}μ$ in place of $μP^{n}$, and so read a column")
-        yield answer(result, Slip("transposed", words, lambda: _column(result)), name="μ_{n}")
+        yield answer(result, column_of(result, "power"), name="μ_{n}")
         return
     yield matrix_step("P", P)
     if n > MOST_ITERATES_SHOWN:
@@ -65,16 +62,6 @@ def distribution(result: Result) -> Iterator[Step]:
         return
     for k, step in enumerate(iterate_steps("μ", start, matmul, n, ("P",))):
         yield replace(step, laws=[law], aliases=(f"x{k}", f"pi{k}", f"p{k}"))
-
-
-def _column(result: Result) -> Any:
-    """The column of the closed form of Pⁿ that belongs to a single start."""
-    question = result.question
-    starts = [s for s, weight in question.args["start"].items() if weight]
-    if len(starts) > 1:
-        return None
-    whole: Any = ask(question.model, "power", {"steps": question.args["steps"]}).solve().value
-    return whole.column(starts[0])
 
 
 def _power_method(result: Result, P: Matrix) -> Iterator[Slip]:
@@ -105,10 +92,9 @@ def stationary_step(result: Result, name: str, P: Matrix, members: list[Any], *s
 
 @worked("stationary")
 def stationary(result: Result) -> Iterator[Step]:
-    subject = result.question.subject
-    if isinstance(subject, Chain):
-        yield given("P", subject.P)
-        yield stationary_step(result, "P", subject.P, result.record.classification.closed[0])
+    P = result.question.subject.P
+    yield given("P", P)
+    yield stationary_step(result, "P", P, result.record.classification.closed[0])
 
 
 @worked("stationary_distributions")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice, product
 from typing import Any
 
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
 from markov_exact.marking.formulas import (
@@ -74,7 +74,7 @@ class Evaluating:
         mdp, letter = self.mdp, Maths(name)
         for words, other in mixed_wrongly(mdp, self.policy):
             yield say("{}, in {} alone", words, letter), induce(mdp, other).process
-        for words, other in _plain_policies(mdp):
+        for words, other in plain_policies(mdp):
             if other != self.policy:
                 yield (
                     say("you take {} from another policy: {}", letter, words),
@@ -144,7 +144,7 @@ def q_for_v(mdp: DecisionProcess, v: Vector) -> Iterator[Slip]:
     yield instead("q-for-v", say("you give the table $Q$ in place of $V$"), q)
 
 
-def _plain_policies(mdp: DecisionProcess) -> Iterator[tuple[Paragraph, Policy]]:
+def plain_policies(mdp: DecisionProcess) -> Iterator[tuple[Paragraph, Policy]]:
     for name, policy in mdp.policies.items():
         yield say("{}", name), policy
     choices = mdp.choices

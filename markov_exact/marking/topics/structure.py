@@ -57,3 +57,17 @@ def canonical_form(result: Result) -> Iterator[Step]:
         return Matrix({s: {t: P[at[s], at[t]] for t in typed} for s in typed})
 
     yield answer(result, nearest=nearest)
+
+
+@worked("cyclic_classes")
+def cyclic_classes(result: Result) -> Iterator[Step]:
+    """The cycle may start anywhere. Whether another order will do is for a person to say."""
+    parts = result.record.cyclic_classes
+
+    def nearest(attempt: Attempt, comparer: Comparer) -> list[list[Label]]:
+        typed = {frozenset(own): own for own in attempt if len(set(own)) == len(own)}
+        due = [typed.get(frozenset(part), part) for part in parts]
+        first = due.index(attempt[0]) if attempt and attempt[0] in due else 0
+        return due[first:] + due[:first]
+
+    yield answer(result, nearest=nearest)

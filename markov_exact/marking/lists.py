@@ -1,0 +1,119 @@
+"""Lists of names, of numbers, of lists and of vectors. Their length is part of the answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Set
+from typing import TYPE_CHECKING, Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.algebra.values import Value
+from markov_exact.errors import NotationError
+from markov_exact.marking import layouts
+from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.tables import TableReader
+from markov_exact.models.reader import is_list
+from markov_exact.notation.complaints import ambiguous
+
+if TYPE_CHECKING:
+    from markov_exact.marking.reading import AttemptReader
+
+_NUMBERED = re.compile(r"(?m)^\s*([0-9]{1,4})\s*(?::|&|  )")
+_NUMBERS = re.compile(r"-?[0-9.]+(?:/[0-9]+)?(?: +-?[0-9.]+(?:/[0-9]+)?)+")
+_MIXED_NUMBER = re.compile(r"(?:^| )-?[1-9][0-9]* +[0-9]+/")
+_A_NAME = "name"
+
+
+class ListReader:
+    def __init__(self, reader: AttemptReader, due: list[Value]) -> None:
+        self.reader, self.due = reader, due
+
+    def read(self, data: Any) -> list[Attempt]:
+        reader = self.reader
+        like = self._like(data)
+        if isinstance(data, str):
+            text = layouts.tidied(data)
+            if isinstance(like, Mapping) and (numbered := self._numbered(text, like)):
+                return numbered
+            items = self._items(text, like)
+        elif isinstance(data, Set):
+            items = sorted(data, key=str)
+        elif not is_list(data) or (_is_name(like) and reader.names.find(data)):
+            items = [data]
+        else:
+            items = list(data)
+        try:
+            return [self._item(item, like) for item in items]
+        except NotationError:
+            # One vector may stand without a list around it.
+            if isinstance(like, Mapping) and (one := reader.tried([], reader.read, data, like)):
+                return [one]
+            raise
+
+    def _like(self, data: Any) -> Value:
+        """An item of the kind that is due. Where none is due, the attempt shows the kind."""
+        if self.due:
+            return next((x for x in self.due if isinstance(x, ClosedForm)), self.due[0])
+        if isinstance(data, str):
+            data = layouts.items(layouts.opened(data) or data)
+        first = data[0] if is_list(data) and data else data
+        if self.reader.names.find(first):
+            return _A_NAME
+        return [_A_NAME] if is_list(first) or str(first)[:1] in "{[" else ZERO
+
+    def _item(self, data: Any, like: Value) -> Attempt:
+        if isinstance(like, list) and isinstance(data, str) and not self.reader.names.find(data):
+            data = layouts.opened(data) or data
+        return self.reader.read(data, like)
+
+    def _numbered(self, text: str, like: Value) -> list[Attempt] | None:
+        """A list of vectors is printed as a table whose rows count from 1."""
+        count = len({int(k) for k in _NUMBERED.findall(text)} & set(range(1, len(self.due) + 9)))
+        for rows in range(count, max(count - 2, 0), -1):  # a header may start with a number too
+            table = TableReader(self.reader, dict.fromkeys(range(1, rows + 1), like))
+            if found := self.reader.tried([], table.read, text, True):
+                return list(found.values())
+        return None
+
+    def _items(self, text: str, like: Value) -> list[str]:
+        names = self.reader.names
+        if _is_name(like) and names.find(text):
+            return [text]
+        if not isinstance(like, Mapping) and len(layouts.split(text, "=")) <= 2:
+            text = layouts.headless(text) or text
+        if layouts.is_empty(text):
+            return []
+        inside = None if _is_name(like) and names.find(text) else layouts.opened(text)
+        parts = layouts.items(inside or text)
+        if _is_name(like):
+            return [word for part in parts for word in self._words(part)]
+        if isinstance(like, ENTRY_TYPES):
+            is_spaced = len(parts) == 1 and _NUMBERS.fullmatch(parts[0])
+            if is_spaced and _MIXED_NUMBER.search(parts[0]):
+                raise ambiguous(text, ", ".join(parts[0].split()), "a mixed number")
+            return parts[0].split() if is_spaced else parts
+        if any(self._is_group(part) for part in parts):
+            return parts
+        lines = [line for line in layouts.split(inside or text, r"[;|\n]") if line]
+        if isinstance(like, list) and len(lines) == 1 < len(parts) and inside is None:
+            raise ambiguous(text, "{" + text + "}", ", ".join(f"{{{part}}}" for part in parts))
+        return lines
+
+    def _is_group(self, text: str) -> bool:
+        """Brackets make a list, unless they belong to a name such as (0, 1)."""
+        return layouts.opened(text) is not None and not (
+            text[0] == "(" and self.reader.names.find(text)
+        )
+
+    def _words(self, text: str) -> list[str]:
+        """Names that only spaces part, or one-letter names that are run together."""
+        for words in ([text], layouts.split(text, r"\s+"), list(text) * text.isalpha()):
+            if words and all(map(self.reader.names.find, words)):
+                return words
+        return [text]
+
+
+def _is_name(like: Value) -> bool:
+    return not isinstance(like, (list, Mapping, Matrix, *ENTRY_TYPES))

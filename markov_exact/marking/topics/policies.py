@@ -1,0 +1,231 @@
+"""Answers that name actions. Any policy that earns the optimum is right, however it breaks ties."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.real_roots import rational_between
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.errors import MarkovError
+from markov_exact.marking.attempts import Attempt, Typed
+from markov_exact.marking.cases import compared, pieces, value_in
+from markov_exact.marking.comparing import Comparer
+from markov_exact.marking.formulas import MOST_ITERATES_SHOWN, indexed
+from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
+from markov_exact.marking.topics.control import Q, V, policy_values
+from markov_exact.marking.topics.rewards import action_values
+from markov_exact.models.processes import DecisionProcess, deterministic
+from markov_exact.questions.question import Result
+from markov_exact.solutions.blocks import say
+from markov_exact.theory.average import policy_average
+from markov_exact.theory.loops import stranded
+from markov_exact.theory.optimal import Optimum
+from markov_exact.theory.orders import Cases, Order
+from markov_exact.theory.policies import lookahead
+
+Chosen = Mapping[Any, Any]
+Worth = Callable[[DecisionProcess, Chosen], Any]
+_MYOPIC = say("you take the best immediate reward, and do not look ahead")
+_POLICY: dict[str, Any] = {"aliases": ("policy",)}
+
+
+def _best(mdp: DecisionProcess, q: Mapping[Any, Any]) -> dict[Any, list[Any]]:
+    return {s: Order(mdp.domain).best(row, mdp.minimize) for s, row in q.items()}
+
+
+def _first_best(mdp: DecisionProcess, q: Mapping[Any, Any]) -> dict[Any, Any]:
+    return {s: own[0] for s, own in _best(mdp, q).items()}
+
+
+def _myopic(mdp: DecisionProcess, choose: Callable[..., Any]) -> Slip:
+    zero = Vector.constant(mdp.states, ZERO)
+    return Slip("myopic", _MYOPIC, lambda *_: choose(mdp, lookahead(mdp, zero)))
+
+
+def _without_forced(mdp: DecisionProcess, due: Any, attempt: Attempt) -> dict[Any, Any]:
+    """A state with one action may be left out."""
+    return {s: x for s, x in due.items() if s in attempt or len(mdp.choices[s]) > 1}
+
+
+def _gain(mdp: DecisionProcess, chosen: Chosen) -> Any:
+    return policy_average(mdp, deterministic(mdp, chosen)).average.g
+
+
+def _earning(optimum: Optimum, worth: Worth) -> Callable[[Chosen], bool]:
+    @cache
+    def earns(actions: tuple[Any, ...]) -> bool:
+        chosen = dict(zip(optimum.mdp.choices, actions, strict=True))
+        if any(a not in optimum.mdp.choices[s] for s, a in chosen.items()):
+            return False
+        try:
+            return bool(worth(optimum.mdp, chosen) == optimum.v)
+        except MarkovError:  # its total reward has no limit
+            return False
+
+    return lambda chosen: earns(tuple(chosen[s] for s in optimum.mdp.choices))
+
+
+def any_optimal(ours: Any, optimum: Optimum, worth: Worth = policy_values) -> Callable[..., Any]:
+    """The student's policy if it is optimal, and else ours with as many of their actions as can stay."""
+    earns = _earning(optimum, worth)
+
+    def nearest(attempt: Attempt, comparer: Comparer) -> Any:
+        kept = {s: a for s, a in attempt.items() if a in optimum.allowed[s]}
+        due = next((own for own in (ours | attempt, ours | kept) if earns(own)), ours)
+        return _without_forced(optimum.mdp, due, attempt)
+
+    return nearest
+
+
+def _any_optimal_by_cases(ours: Any, cases: Cases[Optimum], worth: Worth) -> Callable[..., Any]:
+    if cases.name is None:
+        return any_optimal(ours, cases.pieces[0].record, worth)
+    name, mdp = cases.name, cases.pieces[0].record.mdp
+    allowed: Any = cases.value(attrgetter("allowed"))
+
+    def is_allowed(s: Any, own: Attempt, comparer: Comparer) -> bool:
+        due = allowed[s]
+        if not isinstance(due, Piecewise):
+            due = Piecewise(name, tuple((piece.interval, due) for piece in cases.pieces))
+        return bool(compared(_plain(own), due, comparer.judge, lambda a, best: a in best)[0])
+
+    def never_loops(policy: Any) -> bool:
+        """Without a discount, allowed actions may still circle for ever."""
+        for interval, optimum in cases.pieces:
+            point = (
+                interval.low if interval.is_point else rational_between(interval.low, interval.high)
+            )
+            there = {s: [value_in(pieces(x, name), point)] for s, x in policy.items()}
+            if optimum.resting is not None and stranded(mdp, there, optimum.resting):
+                return False
+        return True
+
+    def nearest(attempt: Attempt, comparer: Comparer) -> Any:
+        kept = {s: _plain(own) for s, own in attempt.items() if is_allowed(s, own, comparer)}
+        return _without_forced(mdp, ours | kept if never_loops(ours | kept) else ours, attempt)
+
+    return nearest
+
+
+def _plain(own: Attempt) -> Any:
+    return own.value if isinstance(own, Typed) else own
+
+
+def _to_action_values(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    yield given(V, result.record.value(attrgetter("v")))
+    yield action_values(mdp, Q, V)
+
+
+@worked("optimal_policy")
+def optimal_policy(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    nearest = _any_optimal_by_cases(result.value, result.record, policy_values)
+    yield from _to_action_values(result)
+    slips = [_myopic(mdp, _first_best)]
+    if mdp.gamma == 1:  # then being greedy is not enough
+        yield answer(result, *slips, name="π^{*}", nearest=nearest, **_POLICY)
+    else:
+        yield Step("π^{*}", partial(_first_best, mdp), (Q,), slips, nearest=nearest, **_POLICY)
+
+
+@worked("optimal_gain_policy")
+def optimal_gain_policy(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    nearest = _any_optimal_by_cases(result.value, result.record, _gain)
+    yield answer(result, _myopic(mdp, _first_best), nearest=nearest)
+
+
+@worked("blackwell_policy")
+def blackwell_policy(result: Result) -> Iterator[Step]:
+    optimum = result.record.optimum
+    slip = _myopic(optimum.mdp, _first_best)
+    yield answer(result, slip, nearest=any_optimal(result.value, optimum))
+
+
+@worked("policy_iteration")
+def policy_iteration(result: Result) -> Iterator[Step]:
+    """π₀, its values V₀, the improved π₁, and so on."""
+    mdp: Any = result.question.model
+    rounds = result.record.rounds
+
+    def improved(v: Vector, before: Chosen) -> Chosen:
+        best = _best(mdp, lookahead(mdp, v))
+        return {s: before[s] if before[s] in own else own[0] for s, own in best.items()}
+
+    def loosely(true: Callable[[], Any]) -> Callable[..., Any]:
+        return lambda attempt, _: _without_forced(mdp, true(), attempt)
+
+    first = rounds[0].candidate.chosen
+    if mdp.gamma != 1 and len(rounds) <= MOST_ITERATES_SHOWN and len(first) == len(mdp.choices):
+        for k, done in enumerate(rounds):
+            name, nearest = indexed("π", k), loosely(partial(dict, done.candidate.chosen))
+            if k:
+                needs = (indexed("V", k - 1), indexed("π", k - 1))
+                yield Step(name, improved, needs, [_myopic(mdp, _first_best)], nearest=nearest)
+            else:
+                yield given(name, dict(first), nearest=nearest)
+            yield Step(indexed("V", k), partial(policy_values, mdp), (name,), aliases=(f"V^pi{k}",))
+    slips = (
+        instead(
+            "unconverged",
+            say("you stop after {} of the {} rounds", k, len(rounds)),
+            dict(done.improved),
+        )
+        for k, done in enumerate(rounds[:-1], 1)
+    )
+    nearest = any_optimal(result.value, result.record.optimum)
+    yield answer(
+        result, _myopic(mdp, _first_best), *slips, name="π^{*}", nearest=nearest, **_POLICY
+    )
+
+
+def _all_tied(result: Result, mdp: DecisionProcess) -> dict[str, Any]:
+    """What holds for a list of every best action in each state."""
+    return {
+        "order": "any",
+        "nearest": lambda attempt, _: _without_forced(mdp, result.value, attempt),
+    }
+
+
+def _one_of_each(result: Result) -> Iterator[Slip]:
+    best: Any = result.value
+    words = say("you give one best action, where all that tie are asked for")
+    for k in range(len(result.question.subject.actions)):
+        one = {s: own[k : k + 1] or own for s, own in best.items() if isinstance(own, list)}
+        yield instead("missing-ties", words, one, local=True)
+
+
+@worked("optimal_actions")
+def optimal_actions(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    yield from _to_action_values(result)
+    slips = [_myopic(mdp, _best), *_one_of_each(result)]
+    yield Step("actions", partial(_best, mdp), (Q,), slips, **_all_tied(result, mdp))
+
+
+@worked("greedy_actions")
+def greedy_actions(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    yield given("V", result.question.args["values"])
+    yield action_values(mdp, "Q", "V")
+    slips = [_myopic(mdp, _best), *_one_of_each(result)]
+    yield Step("actions", partial(_best, mdp), ("Q",), slips, **_all_tied(result, mdp))
+
+
+@worked("finite_horizon_policy")
+def finite_horizon_policy(result: Result) -> Iterator[Step]:
+    mdp: Any = result.question.model
+    best: Any = result.value
+
+    def nearest(attempt: Attempt, comparer: Comparer) -> Any:
+        return {t: _without_forced(mdp, own, attempt.get(t, {})) for t, own in best.items()}
+
+    backwards = dict(zip(best, reversed(best.values()), strict=True))
+    slip = instead("reordered", say("you count the steps to go, in place of the time"), backwards)
+    yield answer(result, slip, order="any", nearest=nearest)
