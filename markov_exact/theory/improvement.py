@@ -66,6 +66,11 @@ class Candidate:
         P, r = self.system
         return average(Chain(P), r)
 
+    @property
+    def worth(self) -> Vector:
+        """The values; at discount 1 the bias, which is the value wherever that is finite."""
+        return self.average.h if self.mdp.gamma == 1 else self.v
+
     def margins(self, test: Test, among: Choices) -> dict[State, dict[Action, Scalar]]:
         """By how much each action beats the policy in a test, up to one positive factor."""
         mdp, gamma = self.mdp, self.mdp.gamma if test == "value" else ONE

@@ -1,0 +1,140 @@
+"""Phrases and tables that the solutions about decisions share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.domains import Interval
+from markov_exact.algebra.entries import ENTRY_TYPES, Entry, symbols_in
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.scalars import Scalar
+from markov_exact.algebra.values import Place, Value, leaves
+from markov_exact.models.base import Action, State
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.notation.cases import Span, spans
+from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, joined, say, table
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.expressions import Call, Decimal, Expr
+from markov_exact.solutions.lesson import Lesson, conditions_of
+from markov_exact.solutions.phrases import named
+from markov_exact.theory.loops import Choices
+from markov_exact.theory.orders import Order
+
+MOST_ROWS = 30
+MOST_COLUMNS = 8
+LONGEST_FRACTION = 13  # characters, in a table
+LONGEST_FORMULA = 70
+
+
+def noun(model: RewardProcess | DecisionProcess) -> str:
+    return "cost" if model.minimize else "reward"
+
+
+def extreme(model: RewardProcess | DecisionProcess) -> str:
+    return "min" if model.minimize else "max"
+
+
+def discounting(lesson: Lesson) -> str:
+    """The factor γ for a general formula; nothing at discount 1."""
+    return "" if getattr(lesson.model, "gamma", 1) == 1 else lesson.notation.discount + " "
+
+
+def best_of(terms: Sequence[Expr], order: Order, minimize: bool) -> Expr:
+    """max(a, b, ...), or the only term."""
+
+    def best(*amounts: Scalar) -> Scalar:
+        return amounts[order.best(dict(enumerate(amounts)), minimize)[0]]  # type: ignore[call-overload,no-any-return]
+
+    return Call(tuple(terms), "min" if minimize else "max", best) if terms[1:] else terms[0]
+
+
+def where(span: Span) -> Maths:
+    return Maths(span.write("text"), span.write("latex"))
+
+
+def at_point(name: str, point: Any) -> Maths:
+    return where(Span(name, Interval(point, point, True, True)))
+
+
+def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
+    """`fast in cool and slow in warm`, for the states that have a choice."""
+    states: dict[Action, list[State]] = {}
+    for s, a in chosen.items():
+        if mdp.choices[s][1:]:
+            states.setdefault(a, []).append(s)
+    if not states:
+        return say("the only action in each state")
+    parts = [say("{} in {}", a, named(own)) for a, own in states.items()]
+    return named(parts) if all(len(own) == 1 for own in states.values()) else joined(parts, "; ")
+
+
+def figures(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
+    """A table, in decimals if its fractions are long; a note in its place if it is too large."""
+    entries = [x for row in rows for x in row if isinstance(x, ENTRY_TYPES)]
+    formulas = [x for x in entries if symbols_in(x)]
+    if len(rows) > MOST_ROWS or not is_short(formulas, LONGEST_FORMULA):
+        yield say("(The table is too large to print.)")
+    elif formulas or is_short(entries, LONGEST_FRACTION):
+        yield table(header, rows)
+    else:
+        rounded = ([Decimal(x) if isinstance(x, ENTRY_TYPES) else x for x in row] for row in rows)
+        yield table(header, rounded)
+        yield say("The table is rounded; the working is exact.")
+
+
+def action_table(
+    mdp: DecisionProcess,
+    q: Mapping[State, Mapping[Action, Entry]],
+    best: Choices | None,
+    *first: tuple[Any, Mapping[State, Any]],
+) -> Iterator[Block]:
+    """A row for each state: any `first` columns, the value of each action, and the best ones."""
+    actions = mdp.actions if len(mdp.actions) <= MOST_COLUMNS else ()
+    header = ["State", *(title for title, _ in first), *actions, *["Best"] * (best is not None)]
+    rows = [
+        [
+            s,
+            *(column[s] for _, column in first),
+            *(row.get(a, "–") for a in actions),
+            *([] if best is None else [joined(best[s])]),
+        ]
+        for s, row in q.items()
+    ]
+    if rows:
+        yield from figures(header, rows)
+
+
+def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterator[Block]:
+    """The result, with a row for each case where it is piecewise. `titles` head the columns."""
+    value = lesson.result.value
+    if not any(isinstance(x, Piecewise) for _, x in leaves(value)):
+        yield from lesson.answer(letter)
+        return
+    rows: list[list[Any]] = []
+    for place, x in _entries(value):
+        if not isinstance(x, Piecewise):
+            rows.append([*place, "always", _cell(x)])
+            continue
+        labels = spans(x.name, [interval for interval, _ in x.cases])
+        for k, (span, (_, part)) in enumerate(zip(labels, x.cases, strict=True)):
+            rows.append([*(() if k else key for key in place), where(span), _cell(part)])
+    yield Heading("Result")
+    yield replace(
+        table([*titles[:-1], "Where", Maths(letter) if letter else titles[-1]], rows), boxed=True
+    )
+    yield from conditions_of(lesson.result)
+
+
+def _entries(value: Value, place: tuple[Label, ...] = ()) -> Iterator[tuple[Place, Value]]:
+    if isinstance(value, Mapping):
+        for key, part in value.items():
+            yield from _entries(part, (*place, key))
+    else:
+        yield place, value
+
+
+def _cell(x: Value) -> Any:
+    return joined(x) if isinstance(x, list) else x

@@ -1,0 +1,290 @@
+"""Policies side by side, the return of an episode, the linear programme and the audit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from operator import mul
+
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.scalars import Rational
+from markov_exact.models.processes import DecisionProcess
+from markov_exact.questions.question import Result
+from markov_exact.solutions.blocks import (
+    Block,
+    Heading,
+    Maths,
+    Paragraph,
+    Shown,
+    bullets,
+    equation,
+    say,
+)
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.choosing import (
+    MOST_COLUMNS,
+    discounting,
+    figures,
+    noun,
+    taking,
+)
+from markov_exact.solutions.expressions import Expr, Name, Num, added, combination, expr, times
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.narrators.policies import inducing
+from markov_exact.solutions.narrators.values import backup, evaluating
+from markov_exact.solutions.phrases import as_path, counted, named, starting
+from markov_exact.theory.audit import Audit
+from markov_exact.theory.comparison import Comparison, Enumeration, Return
+from markov_exact.theory.linear_program import LinearProgram
+from markov_exact.theory.loops import Choices
+
+MOST_TERMS_SHOWN = 12
+
+
+@narrator("policy_count")
+def policy_count(lesson: Lesson) -> Iterator[Block]:
+    mdp: DecisionProcess = lesson.result.question.subject
+    yield say("Count the deterministic stationary policies.")
+    yield say("Such a policy picks one feasible action in each state, whatever it picks elsewhere.")
+    states: dict[int, list[object]] = {}
+    for s, own in mdp.choices.items():
+        states.setdefault(len(own), []).append(s)
+    if states:
+        yield bullets(
+            say("{} in {}", counted(k, "action"), named(own)) for k, own in states.items()
+        )
+        factors = [expr(k) ** len(own) if own[1:] else expr(k) for k, own in states.items()]
+        yield say("The numbers multiply:")
+        yield equation(reduce(mul, factors), Rational(lesson.record))
+    yield from lesson.answer()
+
+
+@narrator("all_policies")
+def all_policies(lesson: Lesson) -> Iterator[Block]:
+    work: Enumeration = lesson.record
+    V, start = lesson.notation.value, lesson.args["start"]
+    if start is None:
+        yield say("List the deterministic policies, with the value of each state under each.")
+    else:
+        yield say("Rank the deterministic policies by their value for a start {}.", starting(start))
+    yield say(
+        "Picking one action in each state gives {}. Each has its own Bellman equations",
+        counted(work.evaluations, "policy", "policies"),
+    )
+    yield Maths(f"{V}^π(s) = r(s, π(s)) + {discounting(lesson)}∑_t P(t | s, π(s)) {V}^π(t)")
+    first = next(iter(work.evaluations.values()))
+    mdp = first.induced.mdp
+    if lesson.full:
+        yield say("Here is the working for the first.")
+        yield from inducing(lesson, first.induced)
+        yield from evaluating(lesson, first.evaluation, "^π")
+    if work.ranking is not None:
+        yield say("In the same way, the values of all policies are")
+        rows = [[plan, *found.evaluation.v.values()] for plan, found in work.evaluations.items()]
+        yield from figures(["Policy", *mdp.states], rows)
+        yield say("Weight each row by the law of the first state, and put the best first.")
+    yield from lesson.answer()
+
+
+@narrator("compare_policies")
+def compare_policies(lesson: Lesson) -> Iterator[Block]:
+    work: Comparison = lesson.record
+    V, mdp = lesson.notation.value, work.first.induced.mdp
+    yield say(f"Compare two policies: find ${V}^π$ of the first less ${V}^π$ of the second.")
+    for words, found in (("first", work.first), ("second", work.second)):
+        yield say(f"**The {words} policy.**")
+        yield from inducing(lesson, found.induced)
+        yield from evaluating(lesson, found.evaluation, "^π")
+    yield say("Side by side, the values are")
+    rows = [[s, work.first.evaluation.v[s], work.second.evaluation.v[s]] for s in mdp.states]
+    yield from figures(["State", "First", "Second"], rows)
+    yield from lesson.answer("Δ")
+    good = -1 if mdp.minimize else 1
+    signs = {
+        s: {good * k for k in ({x.sign} if isinstance(x, Infinity) else lesson.domain.signs(x))}
+        for s, x in work.difference.items()
+    }
+    seen = set().union(*signs.values())
+    wins, losses = ([s for s, own in signs.items() if own == {k}] for k in (1, -1))
+    if seen == {0}:
+        yield say("The two policies are equally good from every state.")
+    elif not seen >= {1, -1}:
+        yield say(f"The {'first' if 1 in seen else 'second'} is at least as good from every state.")
+    elif wins and losses:
+        yield say(
+            "Neither is the better policy: the first wins from {}, and the second from {}.",
+            named(wins),
+            named(losses),
+        )
+    else:
+        yield say("Which is better turns on the signs of these, and so on the symbols.")
+
+
+@narrator("episode_return")
+def episode_return(lesson: Lesson) -> Iterator[Block]:
+    work: Return = lesson.record
+    model, g, episode = lesson.result.question.subject, lesson.notation.discount, work.episode
+    yield say("Find the return $G$ of the episode {}.", as_path(episode.states))
+    yield say(f"Each step pays one {noun(model)}, and each is discounted once more than the last:")
+    yield Maths(f"G = R_1 + {g} R_2 + {g}^2 R_3 + ⋯")
+    if work.rewards:
+        header = [
+            "Step",
+            "From",
+            *["Action"] * bool(episode.actions),
+            "To",
+            noun(model).capitalize(),
+        ]
+        rows = [
+            [k + 1, episode.states[k], *episode.actions[k : k + 1], episode.states[k + 1], r]
+            for k, r in enumerate(work.rewards)
+        ]
+        yield from figures(header, rows)
+    if 1 < len(work.rewards) <= MOST_TERMS_SHOWN:
+        gamma = Num(model.gamma)
+        terms = (
+            Num(r) if not k or model.gamma == 1 else (gamma**k if k > 1 else gamma) * r
+            for k, r in enumerate(work.rewards)
+        )
+        yield equation(Name("G", work.total), added(terms), work.total)
+    yield from lesson.answer("G")
+
+
+def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
+    mdp, letter = work.optimum.mdp, lesson.notation.value
+    V, g = Name(letter, work.optimum.v), lesson.notation.discount
+    bound, goal, relation = (
+        ("below", "Maximise", "≤") if mdp.minimize else ("above", "Minimise", "≥")
+    )
+    yield say(
+        f"Any ${letter}$ with ${letter}(s) {relation} r(s, a) + {g} ∑_t P(t | s, a) {letter}(t)$ for "
+        f"all $s$ and $a$ lies {bound} ${letter}^*$, which is itself such a ${letter}$. Weight the "
+        f"states by the law $μ$ of the first state. **The primal.** {goal}"
+    )
+    weights = {s: work.start[s] for s in mdp.choices}
+    if len(weights) > MOST_COLUMNS:
+        yield Maths(f"∑_s μ(s) {letter}(s)")
+    else:
+        yield equation(combination(weights, V.at))
+    lines = [
+        equation(
+            V.at(s),
+            backup(
+                mdp.r[a][s],
+                mdp.gamma,
+                combination({t: p for t, p in mdp.P[a].row(s).items() if t in weights}, V.at),
+            ),
+            relation="≤" if mdp.minimize else "≥",
+            note=a,
+        )
+        for s, own in mdp.choices.items()
+        for a in own
+    ]
+    yield say("subject to")
+    yield from stated(lines)
+
+
+def _dual(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
+    mdp, x = work.optimum.mdp, Name(lesson.letter("x", "y"), work.x)
+    pairs = [(s, a) for s, own in mdp.choices.items() for a in own]
+    yield say(
+        f"**The dual** has a variable ${x.letter}(s, a) ≥ 0$ for each constraint: the discounted mean "
+        f"number of times that $a$ is taken in $s$. {'Minimise' if mdp.minimize else 'Maximise'}"
+    )
+    if len(pairs) > MOST_TERMS_SHOWN:
+        yield Maths(f"∑_s ∑_a r(s, a) {x.letter}(s, a)")
+        yield say("subject to the balance of the flow through each state $t$,")
+        yield Maths(
+            f"∑_a {x.letter}(t, a) = μ(t) + {lesson.notation.discount} ∑_s ∑_a P(t | s, a) {x.letter}(s, a)"
+        )
+        return
+    yield equation(added(times(mdp.r[a][s], x.at(s, a)) for s, a in pairs))
+    yield say("subject to the balance of the flow through each state,")
+
+    def arriving(t: object) -> Expr:
+        return added(times(mdp.P[a][s, t], x.at(s, a)) for s, a in pairs)
+
+    yield from stated(
+        [
+            equation(added(x.at(t, a) for a in own), backup(work.start[t], mdp.gamma, arriving(t)))
+            for t, own in mdp.choices.items()
+        ]
+    )
+
+
+@narrator("linear_program")
+def linear_program(lesson: Lesson) -> Iterator[Block]:
+    work: LinearProgram = lesson.record
+    mdp, V = work.optimum.mdp, lesson.notation.value
+    yield say(
+        "State and solve the linear programme and its dual, for a start {}.", starting(work.start)
+    )
+    yield from _primal(lesson, work)
+    yield from _dual(lesson, work)
+    yield say(
+        "A vertex of the dual uses one action in each state, so it is a policy. Take {}. Make "
+        f"those constraints equations, and solve for ${V}$; put no flow on the other actions, and "
+        "solve the balance equations for the rest.",
+        taking(mdp, work.optimum.policy),
+    )
+    yield Heading("Result")
+    yield Shown(work.optimum.v, V, boxed=True)
+    yield Shown(work.x, lesson.letter("x", "y"), boxed=True)
+    yield replace(say("Both objectives are {}.", work.objective), boxed=True)
+    yield from conditions_of(lesson.result)
+    yield say("Each solution meets its constraints and the objectives agree, so both are optimal.")
+
+
+def _pairs(choices: Choices) -> object:
+    return named([say("{} in {}", a, s) for s, own in choices.items() for a in own])
+
+
+def findings(result: Result) -> list[Paragraph]:
+    """A sentence for each kind of oddity that an audit found."""
+    question = result.question
+    found = _oddities(result.record, question.subject, question.args["start"] is not None)
+    return list(found) or [say("Nothing is odd about this model.")]
+
+
+def _oddities(work: Audit, mdp: DecisionProcess, from_start: bool) -> Iterator[Paragraph]:
+    if work.unreachable:
+        words = (
+            "No path leads from the start to {}." if from_start else "No other state leads to {}."
+        )
+        yield say("**Unreachable.** " + words, named(work.unreachable, "or"))
+    if work.infeasible:
+        yield say("**Infeasible.** There is no row for {}.", _pairs(work.infeasible))
+    if work.dominated:
+        beaten = [
+            say("{} in {} (by {})", a, s, b)
+            for s, own in work.dominated.items()
+            for a, b in own.items()
+        ]
+        yield say(
+            f"**Dominated.** Another action moves in the same way for a better {noun(mdp)}: {{}}.",
+            named(beaten),
+        )
+    if work.cannot_end:
+        yield say(
+            "**Cannot end.** No policy leads from {} to {}.",
+            named(work.cannot_end, "or"),
+            named(work.ends, "or"),
+        )
+    if work.paying_loops:
+        yield say(
+            "**Paying loops.** A policy can avoid every end, and be paid again and again for {}."
+            + " At discount 1 a value may then be infinite." * (mdp.gamma == 1),
+            _pairs(work.paying_loops),
+        )
+
+
+@narrator("audit")
+def audit(lesson: Lesson) -> Iterator[Block]:
+    yield say("Say what is odd about the model.")
+    yield say(
+        "Follow the arrows of all actions to see which states can be reached, which can end, and "
+        "where a policy can circle for ever. Then compare the actions of each state."
+    )
+    yield Heading("Result")
+    yield from (replace(sentence, boxed=True) for sentence in findings(lesson.result))

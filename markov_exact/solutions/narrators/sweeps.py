@@ -1,0 +1,303 @@
+"""Iterative evaluation, value iteration and their kin, and finite horizons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import Scalar, symbol
+from markov_exact.models.base import State
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.notation.cases import spans
+from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.choosing import (
+    MOST_COLUMNS,
+    action_table,
+    answer_by_cases,
+    best_of,
+    discounting,
+    extreme,
+    figures,
+    noun,
+    taking,
+    where,
+)
+from markov_exact.solutions.expressions import Expr, Name, Num, combination
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.policies import inducing, stating_policy
+from markov_exact.solutions.narrators.values import backup, looking_ahead
+from markov_exact.solutions.phrases import about, counted, named
+from markov_exact.theory.horizon import Horizon
+from markov_exact.theory.orders import Cases, Order
+from markov_exact.theory.sweeps import Iteration, ModifiedIteration, Process, Sweep, SweepsNeeded
+
+MOST_STATES_WORKED = 8
+MOST_ITERATES = 12
+SWEEPS_WORKED = 2
+MOST_CASES_WORKED = 4
+
+
+def rule(lesson: Lesson, model: Process, mark: str = "") -> Maths:
+    """The backup from V_k to V_{k+1}."""
+    V, gamma = lesson.notation.value, discounting(lesson)
+    if isinstance(model, DecisionProcess):
+        right = f"{extreme(model)}_a [r(s, a) + {gamma}∑_t P(t | s, a) {V}_k(t)]"
+    else:
+        right = f"r{mark}(s) + {gamma}∑_t P{mark}(s, t) {V}_k(t)"
+    return Maths(f"{V}_{{k+1}}(s) = {right}")
+
+
+def _iterate(lesson: Lesson, k: int) -> str:
+    return f"{lesson.notation.value}_{{{k}}}"
+
+
+def _starting(letter: str, v: Vector) -> Paragraph:
+    if len(set(v.values())) == 1:
+        return say(f"${letter} =$ {{}} in every state", next(iter(v.values())))
+    return named([equation(Name(letter, v).at(s), x) for s, x in v.items()])
+
+
+def working(
+    model: Process, done: Sweep, letter: str, order: Order, in_place: bool = False
+) -> list[Block]:
+    """One sweep in numbers, a line for each state; nothing where that would be too long."""
+    amounts = [*done.before.values(), *done.v.values()]
+    if len(model.states) > MOST_STATES_WORKED or not is_short(amounts, 14):
+        return []
+    seen, lines = dict(done.before), []
+
+    def side(r: Scalar, law: Mapping[State, Scalar]) -> Expr:
+        return backup(
+            r, model.gamma, combination({t: p for t, p in law.items() if seen[t]}, seen.__getitem__)
+        )
+
+    for s, x in done.v.items():
+        sides: list[Expr] = []
+        if isinstance(model, RewardProcess):
+            sides = [side(model.r[s], model.chain.P.row(s))]
+        elif s in done.q:
+            terms = [side(model.r[a][s], model.P[a].row(s)) for a in done.q[s]]
+            is_brief = sum(len(model.P[a].row(s)) for a in done.q[s]) <= 6
+            both = [terms] * is_brief + [[Num(q) for q in done.q[s].values()]]
+            sides = [best_of(parts, order, model.minimize) for parts in both]
+        if sides or x:
+            lines.append(equation(Name(letter, done.v).at(s), *sides, x))
+        if in_place:
+            seen[s] = x
+    return [equations(lines)] if lines else []
+
+
+def iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Block]:
+    """V₀, V₁, ... side by side; of many, the first and the last few."""
+    states, count = iterates[0].labels, len(iterates)
+    most = MOST_ITERATES if len(states) <= MOST_COLUMNS else MOST_COLUMNS - 2
+    shown = range(count) if count <= most else [*range(most - 3), None, count - 2, count - 1]
+    lines: list[list[Any]] = [
+        ["…"] * (len(states) + 1)
+        if k is None
+        else [Maths(_iterate(lesson, k)), *iterates[k].values()]
+        for k in shown
+    ]
+    if len(states) <= MOST_COLUMNS:
+        yield from figures([(), *states], lines)
+    else:
+        header, *rows = zip(["State", *states], *lines, strict=True)
+        yield from figures(header, rows)
+
+
+@narrator("value_iteration", "iterative_evaluation")
+def iterating(lesson: Lesson) -> Iterator[Block]:
+    work: Iteration = lesson.record
+    model, mark = work.model, "^π" * (work.induced is not None)
+    chooses = isinstance(model, DecisionProcess)
+    yield say(
+        f"Make {{}} of {'value iteration' if chooses else 'iterative evaluation'}"
+        f"{' under the policy $π$' * bool(mark)}{', in place' * work.in_place}, from {{}}.",
+        counted(work.count, "sweep"),
+        _starting(_iterate(lesson, 0), work.initial),
+    )
+    if work.induced:
+        yield from inducing(lesson, work.induced)
+    yield say("A sweep looks one step ahead from every state:")
+    yield rule(lesson, model, mark)
+    if work.in_place:
+        yield say("In place, each state uses the new values of the states that come before it.")
+    iterates = [work.initial]
+    for k, done in enumerate(work.sweeps(), 1):
+        iterates.append(done.v)
+        is_worked = lesson.full and k <= SWEEPS_WORKED
+        if is_worked and (
+            lines := working(model, done, _iterate(lesson, k), work.order, work.in_place)
+        ):
+            yield from (say(f"**Sweep {k}.**"), *lines)
+    if work.count > 1:
+        yield say("The iterates are")
+        yield from iterates_table(lesson, iterates)
+    yield from lesson.answer(_iterate(lesson, work.count))
+    yield from _error_bound(lesson, work, lesson.notation.value + ("^*" if chooses else mark))
+
+
+def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Iterator[Block]:
+    change, gamma, k = work.change, work.model.gamma, work.count
+    if change is None:
+        return
+    yield Heading("How close is this?")
+    if not change:
+        exact = f", so these are the values ${limit}$" * (gamma != 1)
+        yield say(f"The last sweep changed nothing{exact}.")
+    elif gamma == 1:
+        yield say(
+            "The last sweep changed a value by {}. With no discount that bounds nothing, and the "
+            f"iterates need not tend to ${limit}$.",
+            about(change),
+        )
+    else:
+        g, last, before = lesson.notation.discount, _iterate(lesson, k), _iterate(lesson, k - 1)
+        yield say(
+            f"This is an iterate, and not yet ${limit}$. A sweep shrinks the largest error by the "
+            f"factor ${g}$, so $‖{last} - {limit}‖ ≤ {g} ‖{last} - {before}‖ / (1 - {g})$. "
+            "The largest change in the last sweep was {}, so no error exceeds {}.",
+            about(change),
+            about(gamma * change / (1 - gamma)),
+        )
+
+
+@narrator("modified_policy_iteration")
+def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
+    work: ModifiedIteration = lesson.record
+    mdp, m = work.mdp, lesson.args["sweeps"]
+    yield say(
+        "Make {} of modified policy iteration, with {} in each, from {}.",
+        counted(work.rounds, "round"),
+        counted(m, "sweep"),
+        _starting(_iterate(lesson, 0), work.initial),
+    )
+    yield say(
+        "A round takes the best action for the values so far, the first on a tie. It then "
+        "evaluates that policy only roughly, by sweeps of"
+    )
+    V = lesson.notation.value
+    yield Maths(f"{V}(s) ← r^π(s) + {discounting(lesson)}∑_t P^π(s, t) {V}(t)")
+    for k, done in enumerate(work.rounds[:MOST_CASES_WORKED]):
+        yield say(
+            f"**Round {k + 1}.** One step ahead of ${_iterate(lesson, k)}$ the actions are worth"
+        )
+        yield from action_table(mdp, done.greedy.q, done.greedy.best)
+        yield say("So take {}. The sweeps under that policy give", taking(mdp, done.chosen))
+        steps = list(enumerate([done.greedy, *done.further], 1))
+        steps = steps if m <= MOST_COLUMNS else [*steps[:3], steps[-1]]
+        rows = [[s, *(step.v[s] for _, step in steps)] for s in mdp.states]
+        yield from figures(["State", *(f"Sweep {j}" for j, _ in steps)], rows)
+    if work.rounds[1:]:
+        yield say("The values after each round are")
+        yield from iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
+    yield from lesson.answer(_iterate(lesson, len(work.rounds)))
+    yield say("With one sweep a round this is value iteration; with very many, policy iteration.")
+
+
+@narrator("greedy_actions")
+def greedy_actions(lesson: Lesson) -> Iterator[Block]:
+    work: Sweep = lesson.record
+    mdp, V = lesson.result.question.subject, lesson.notation.value
+    yield say("Find the greedy actions for {}.", _starting(V, work.before))
+    yield say("Try each action for one step, and value what follows by those numbers:")
+    yield Maths(f"Q(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)")
+    if work.q:
+        yield say("For each state and action,")
+        yield from looking_ahead(mdp, Name("Q", work.q), Name(V, work.before))
+    yield say(f"The greedy actions have the {'least' if mdp.minimize else 'largest'} $Q$.")
+    yield from lesson.answer()
+
+
+@narrator("sweeps_needed")
+def sweeps_needed(lesson: Lesson) -> Iterator[Block]:
+    work: SweepsNeeded = lesson.record
+    first, V, g = work.first, lesson.notation.value, lesson.notation.discount
+    model, mark = first.model, "^π" * (first.induced is not None)
+    limit = V + ("^*" if isinstance(model, DecisionProcess) else mark)
+    yield say(
+        f"How many sweeps from {{}} make sure that every value is within {{}} of ${limit}$?",
+        _starting(f"{V}_0", first.initial),
+        work.error,
+    )
+    if first.induced:
+        yield from inducing(lesson, first.induced)
+    yield say(f"A sweep is a contraction with the factor ${g}$, so after $k$ of them")
+    yield Maths(f"‖{V}_k - {limit}‖ ≤ {g}^k ‖{V}_1 - {V}_0‖ / (1 - {g})")
+    yield say("where $‖·‖$ is the largest size of an entry. Make the first sweep.")
+    yield from working(model, next(first.sweeps()), f"{V}_1", first.order)
+    yield say(f"So $‖{V}_1 - {V}_0‖ =$ {{}}. The bound falls as $k$ grows:", work.change)
+    for k in range(max(work.count - 1, 0), work.count + 1):
+        bound = Num(model.gamma) ** k * work.change / (1 - Num(model.gamma))
+        relation: Any = "≤" if k == work.count else ">"
+        yield equation(bound, work.error, relation=relation, note=f"k = {k}")
+    yield from lesson.answer("k")
+    yield say("This is a guarantee; fewer sweeps may do.")
+
+
+def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Block]:
+    model = work.model
+    steps = [step.process for step in reversed(work.induced)] or [model] * len(work.stages)
+    for k, (step, done) in enumerate(zip(steps, work.stages, strict=True), 1):
+        if k > MOST_CASES_WORKED or not lesson.full:
+            break
+        letter = _iterate(lesson, k)
+        lines = working(step, done, letter, order) if order else []
+        if isinstance(step, DecisionProcess) and not lines:
+            lines = list(action_table(step, done.q, done.best))
+        elif isinstance(step, DecisionProcess):
+            ties = [
+                say("{} in {}", named(own, "or"), s)
+                for s, own in done.best.items()
+                if done.q[s].keys() - {own[0]}
+            ]
+            lines += [say("It is best to take {}.", named(ties))] * bool(ties)
+        if lines:
+            yield from (say(f"**{counted(k, 'step')} to go** (time {len(steps) - k})."), *lines)
+    if work.stages:
+        yield say("By the number of steps to go, the values are")
+        yield from iterates_table(lesson, [work.terminal, *(done.v for done in work.stages)])
+
+
+@narrator("finite_horizon_values", "finite_horizon_policy")
+def finite_horizon(lesson: Lesson) -> Iterator[Block]:
+    cases: Cases[Horizon] = lesson.record
+    work, V = cases.pieces[0].record, lesson.notation.value
+    model, N = work.induced[0].process if work.induced else work.model, len(work.stages)
+    wanted = "best actions" if lesson.quantity == "finite_horizon_policy" else "value of each state"
+    how = "under the given policy" if work.induced else "acting optimally"
+    how = f", {how}" * (isinstance(work.model, DecisionProcess) and "value" in wanted)
+    yield say(f"Find the {wanted} over a horizon of {{}}{how}.", counted(N, "step"))
+    schedule = lesson.args.get("schedule")
+    for time, step in enumerate(work.induced[: MOST_CASES_WORKED if schedule else 1]):
+        yield from [say(f"**Time {time}.**")] * bool(schedule)
+        yield from stating_policy(step)
+    yield say(
+        f"Work backwards. Let ${V}_k$ be the value with $k$ steps to go. With none left there is "
+        f"only the terminal {noun(model)}, {{}}. Each earlier step adds one {noun(model)}:",
+        _starting(f"{V}_0", work.terminal),
+    )
+    yield rule(lesson, model, "^π" * bool(work.induced))
+    if cases.name is None:
+        yield from _stages(lesson, work, Order(lesson.domain, ties=False))
+    else:
+        runs = [
+            run
+            for run in cases.runs([piece.record.stages for piece in cases.pieces])
+            if not run.interval.is_point
+        ]
+        yield say(
+            "The best actions depend on {}, so the working splits into cases.", symbol(cases.name)
+        )
+        labels = spans(cases.name, [run.interval for run in runs])
+        for span, run in list(zip(labels, runs, strict=True))[:MOST_CASES_WORKED]:
+            yield say("**Case** {}.", where(span))
+            yield from _stages(replace(lesson, full=False), replace(work, stages=run.record), None)
+    if lesson.quantity == "finite_horizon_policy":
+        yield from answer_by_cases(lesson, None, "Time", "State", "Actions")
+        yield say("Time counts from 0, so the last row has one step to go.")
+    else:
+        yield from answer_by_cases(lesson, _iterate(lesson, N), "State", "Value")

@@ -1,0 +1,245 @@
+"""The optimal policy as a function of the symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from markov_exact.algebra.domains import Interval
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.piecewise import Inequality
+from markov_exact.algebra.real_roots import AlgebraicNumber, compare
+from markov_exact.algebra.scalars import ONE, symbol
+from markov_exact.notation.cases import Span
+from markov_exact.solutions.blocks import (
+    Block,
+    Conditions,
+    Heading,
+    Maths,
+    Paragraph,
+    Shown,
+    equation,
+    joined,
+    say,
+    table,
+)
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.choosing import (
+    LONGEST_FORMULA,
+    action_table,
+    at_point,
+    discounting,
+    noun,
+    taking,
+    where,
+)
+from markov_exact.solutions.expressions import Decimal, Name, Num
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.narrators.policies import inducing
+from markov_exact.solutions.narrators.values import evaluating
+from markov_exact.solutions.phrases import counted, named
+from markov_exact.theory.optimal import Optimum
+from markov_exact.theory.policy_regions import (
+    Blackwell,
+    OptimalityConditions,
+    Region,
+    Regions,
+    Threshold,
+)
+
+MOST_VALUES_SHOWN = 6
+MOST_REGIONS_WORKED = 12
+MOST_RESULT_ROWS = 60
+
+
+def walking(lesson: Lesson, work: Regions) -> Iterator[Block]:
+    """Each interval with its policy and values, and the comparison that ends it."""
+    x, V = symbol(work.name), lesson.notation.value
+    yield say(
+        "Which action is best depends on {}. A policy's values are formulas in {}, and so is the "
+        f"advantage $Q(s, a) - {V}(s)$ of any other action. The policy stays optimal until an "
+        "advantage changes sign. So start at the low end, and go from one such point to the next.",
+        x,
+        x,
+    )
+    intervals = [region for region in work.regions if not region.span.interval.is_point]
+    before: Region | None = None
+    for region in intervals[:MOST_REGIONS_WORKED] or work.regions:
+        yield from _on_region(lesson, region, before)
+        for threshold in work.thresholds:
+            if not compare(threshold.point, region.span.interval.high):
+                yield from _crossing(lesson, work.name, threshold)
+        before = region
+    if rest := intervals[MOST_REGIONS_WORKED:]:
+        yield say("The same steps give {} more.", counted(rest, "interval"))
+
+
+def _either(actions: list[object]) -> Paragraph:
+    return named(actions, "or")
+
+
+def _changes(region: Region, before: Region | None) -> Paragraph:
+    """The best actions, in the states where they differ from before."""
+    states: dict[tuple[object, ...], list[object]] = {}
+    for s, own in region.actions.items():
+        if before is None or before.actions[s] != own:
+            states.setdefault(tuple(own), []).append(s)
+    parts = [say("{} in {}", _either(list(own)), named(group)) for own, group in states.items()]
+    return joined(parts or ["the same actions"], "; ")
+
+
+def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Iterator[Block]:
+    opening = "For {} it is best to take {}" + (
+        ", and elsewhere as before."
+        if before
+        and any(own == before.actions[s] for s, own in region.actions.items())
+        and region.actions != before.actions
+        else "."
+    )
+    words = say(opening, where(region.span), _changes(region, before))
+    V, values = Name(lesson.notation.value, region.v), region.v.on(region.actions)
+    if 0 < len(values) <= MOST_VALUES_SHOWN and is_short(values.values(), LONGEST_FORMULA):
+        yield words + say("The Bellman equations of that policy give")
+        yield from stated([equation(V.at(s), x) for s, x in values.items()])
+    else:
+        yield words
+
+
+def _crossing(lesson: Lesson, name: str, threshold: Threshold) -> Iterator[Block]:
+    below, point = threshold.below, at_point(name, threshold.point)
+    joining = [
+        (s, a)
+        for s, own in threshold.at.actions.items()
+        for a in own
+        if a not in below.actions[s]
+        and not isinstance(below.q[s][a], Infinity)
+        and not isinstance(below.v[s], Infinity)
+    ]
+    if not joining:
+        yield say(f"At {{}} the mean {noun(below.mdp)} of an endless loop passes through 0.", point)
+        return
+    s, a = joining[0]
+    advantage = Name("Q", below.q).at(s, a) - Name(lesson.notation.value, below.v).at(s)
+    others = list(dict.fromkeys(t for t, _ in joining if t != s))
+    also = say(" So does one in {}.", named(others)) if others else ()
+    if is_short([advantage.value()], 2 * LONGEST_FORMULA):
+        yield say("The next action to draw level is {} in {}:", a, s)
+        yield equation(advantage, advantage.value())
+        yield say("This advantage reaches 0 at {}{}.{}", point, _in_decimals(threshold), also)
+    else:
+        yield say("The advantage of {} in {} reaches 0 at {}.{}", a, s, point, also)
+
+
+def _in_decimals(threshold: Threshold) -> object:
+    point = threshold.point
+    if isinstance(point, AlgebraicNumber) or is_short([point], 5):
+        return ()
+    return say(" (about {})", Decimal(point))
+
+
+def _varying(lesson: Lesson) -> Paragraph:
+    varied = lesson.args["symbol"]
+    return say("the discount {}" if varied.replaces_discount else "{}", symbol(varied.name))
+
+
+@narrator("thresholds")
+def thresholds(lesson: Lesson) -> Iterator[Block]:
+    work: Regions = lesson.record
+    yield say("Find the values of {} at which the optimal actions change.", _varying(lesson))
+    yield from walking(lesson, work)
+    yield Heading("Result")
+    if not work.thresholds:
+        yield replace(say("There is no threshold inside the range."), boxed=True)
+        return
+    x = symbol(work.name)
+    rows = [
+        [
+            k,
+            equation(t.point, decimal=not isinstance(t.point, AlgebraicNumber)),
+            named(_changing(t)),
+        ]
+        for k, t in enumerate(work.thresholds, 1)
+    ]
+    yield replace(table([(), x, "Actions change in"], rows), boxed=True)
+
+
+def _changing(threshold: Threshold) -> list[object]:
+    sides: list[Optimum] = [threshold.below, threshold.above]
+    at = threshold.at.actions
+    return [s for s, own in at.items() if any(side.actions[s] != own for side in sides)]
+
+
+@narrator("policy_regions")
+def policy_regions(lesson: Lesson) -> Iterator[Block]:
+    work: Regions = lesson.record
+    yield say("Find the optimal actions and values for each value of {}.", _varying(lesson))
+    yield from walking(lesson, work)
+    yield Heading("Result")
+    rows = [
+        [() if k else where(region.span), s, joined(own), region.v[s]]
+        for region in work.regions
+        for k, (s, own) in enumerate(region.actions.items())
+    ]
+    if len(rows) <= MOST_RESULT_ROWS:
+        yield replace(table(["Where", "State", "Best", "Value"], rows), boxed=True)
+        return
+    yield say("The values are too many to print. Each line gives the actions that change there.")
+    for region, before in zip(work.regions, [None, *work.regions], strict=False):
+        yield replace(say("{}: {}.", where(region.span), _changes(region, before)), boxed=True)
+
+
+@narrator("blackwell_policy")
+def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
+    work: Blackwell = lesson.record
+    best, x, V = work.optimum, symbol(work.name), lesson.notation.value
+    yield say("Find a policy that is optimal for all discounts close enough to 1.")
+    yield say(
+        "Treat the discount as a symbol {}. Values are then rational functions of it, and each "
+        "comparison of two has one outcome just below 1. Policy iteration with those comparisons "
+        "ends on the policy that takes {}.",
+        x,
+        taking(best.mdp, best.policy),
+    )
+    yield say(f"Its values ${V}$, and the advantage $Q(s, a) - {V}(s)$ of each action, are")
+    v = best.last.candidate.v
+    gaps = {s: {a: q - v[s] for a, q in row.items()} for s, row in best.q.items()}  # type: ignore[operator]
+    yield from action_table(best.mdp, gaps, None, (Maths(V), v))
+    yield say(
+        f"No advantage is {'negative' if best.mdp.minimize else 'positive'} for {{}}.",
+        where(Span(work.name, Interval(work.since, ONE))),
+    )
+    yield from lesson.answer()
+    yield say(f"This policy also has the best mean {noun(best.mdp)} of a step in the long run.")
+
+
+@narrator("optimality_conditions")
+def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
+    work: OptimalityConditions = lesson.record
+    values, V = work.advantages.action_values.values, lesson.notation.value + "^π"
+    mdp, A = values.induced.mdp, Name("A^π", work.advantages.advantages)
+    yield say("Find the conditions under which the policy $π$ is optimal.")
+    yield from inducing(lesson, values.induced)
+    yield from evaluating(lesson, values.evaluation, "^π")
+    yield say("So the state values are")
+    yield Shown(values.evaluation.v, V)
+    yield say("The policy is optimal exactly where no action has an advantage over it:")
+    yield Maths(
+        f"A^π(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t) - {V}(s) "
+        + ("≥ 0" if mdp.minimize else "≤ 0")
+    )
+    cases = [(s, a, x) for s, row in work.conditions.items() for a, x in row.items()]
+    if cases:
+        yield say("For the other actions,")
+        yield from stated([equation(A.at(s, a), Num(A.known[s][a])) for s, a, _ in cases])
+    yield Heading("Result")
+    needed = tuple(dict.fromkeys(x.condition for *_, x in cases if isinstance(x, Inequality)))
+    if beaten := [say("{} in {}", a, s) for s, a, x in cases if x is False]:
+        verdict = say("The policy is not optimal: it is beaten by {}.", named(beaten))
+    elif needed:
+        yield say("Leave out the factors whose sign is known.")
+        verdict = say("The policy is optimal exactly where {}.", Conditions(needed))
+    else:
+        verdict = say("The policy is optimal.")
+    yield replace(verdict, boxed=True)
+    yield from conditions_of(lesson.result)

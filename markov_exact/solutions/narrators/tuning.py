@@ -1,0 +1,104 @@
+"""The gradient of the return, and the best value of a parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from markov_exact.algebra.scalars import symbol
+from markov_exact.notation.cases import Span
+from markov_exact.notation.labels import name_text
+from markov_exact.solutions.blocks import (
+    Block,
+    Equations,
+    Heading,
+    Maths,
+    Shown,
+    equation,
+    say,
+    table,
+)
+from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.choosing import LONGEST_FORMULA, action_table, figures, where
+from markov_exact.solutions.expressions import Name, combination
+from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.narrators.policies import inducing
+from markov_exact.solutions.narrators.values import evaluating
+from markov_exact.solutions.phrases import named, starting
+from markov_exact.theory.policies import PolicyEvaluation
+from markov_exact.theory.tuning import BestParameter, Gradient
+
+
+def _finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
+    yield from inducing(lesson, work.induced)
+    yield from evaluating(lesson, work.evaluation, "^π")
+    yield say("So the state values are")
+    yield Shown(work.evaluation.v, lesson.notation.value + "^π")
+
+
+@narrator("policy_gradient")
+def policy_gradient(lesson: Lesson) -> Iterator[Block]:
+    work: Gradient = lesson.record
+    found = work.action_values
+    yield say(
+        "Find the derivative of the return $J$ in {}, for a start {}.",
+        named([symbol(name) for name in work.gradient]),
+        starting(lesson.args["start"]),
+    )
+    yield from _finding_values(lesson, found.values)
+    yield say("One step ahead of those, the action values $Q^π$ are")
+    yield from action_table(found.values.induced.mdp, found.q, None)
+    yield say(
+        "Let $d(s)$ be the discounted mean number of visits to $s$, and let a prime mark the "
+        "derivative. The policy gradient theorem says"
+    )
+    yield Maths('J′ = ∑_s d(s) c(s), "  where " c(s) = ∑_a π′(a | s) Q^π(s, a)')
+    yield say("Here those are")
+    header = ["State", Maths("d"), *(say("$c$ for {}", symbol(name)) for name in work.local)]
+    rows = [[s, d, *(c[s] for c in work.local.values())] for s, d in work.visits.items()]
+    yield from figures(header, rows)
+    for name, c in work.local.items():
+        if len(c) <= 4 and is_short([*c.values(), *work.visits.values()], 24):
+            yield say("So for {},", symbol(name))
+            total = work.gradient[name]
+            yield equation(Name("J′", total), combination(work.visits, c.__getitem__), total)
+    yield Heading("Result")
+    for name, x in work.gradient.items():
+        letter = name_text(name)
+        yield Equations((equation(Name(f"∂J/∂{letter}", x), x, decimal=True),), boxed=True)
+    yield from conditions_of(lesson.result)
+
+
+@narrator("best_parameter")
+def best_parameter(lesson: Lesson) -> Iterator[Block]:
+    work: BestParameter = lesson.record
+    x, start = symbol(work.name), lesson.args["start"]
+    V = Name(lesson.notation.value + "^π", work.values.evaluation.v)
+    yield say("Find the value of {} with the best return $J$, for a start {}.", x, starting(start))
+    yield from _finding_values(lesson, work.values)
+    ranges = [where(Span(work.name, interval)) for interval in work.intervals]
+    if is_short([work.J, work.slope], 2 * LONGEST_FORMULA):
+        yield say("For {}, the return and its derivative are", named(ranges, "or"))
+        weighted = [combination(start, V.at)] * (sum(map(bool, start.values())) <= 4)
+        yield from stated(
+            [
+                equation(Name("J", work.J), *weighted, work.J),
+                equation(Name("J′", work.slope), work.slope),
+            ]
+        )
+    else:
+        yield say(
+            "Weight them by the start to get $J$ for {}, and differentiate.", named(ranges, "or")
+        )
+    if work.critical:
+        yield say(
+            "In that range $J′$ vanishes only at {}.", named([point for point, _ in work.critical])
+        )
+    else:
+        yield say("In that range $J′$ never vanishes.")
+    yield say("The best value is at such a point or at an end of the range, so compare:")
+    candidates = [*work.critical, *work.ends]
+    yield table([x, Maths("J")], ([equation(y, decimal=True) for y in pair] for pair in candidates))
+    yield Heading("Result")
+    lines = ((name_text(work.name), work.best), ("J", work.value))
+    yield Equations(tuple(equation(Name(n, y), y, decimal=True) for n, y in lines), boxed=True)
