@@ -36,7 +36,7 @@ STYLE: Any = {
     "legend.handlelength": 2.8,
 }
 CHARACTER = 0.085  # the width of one, in inches
-LONGEST_NAME = 32
+LONGEST_NAME = 48
 
 
 class Plot(Figure):
@@ -85,8 +85,10 @@ def brief(x: Entry, printer: Printer, most: int = 11) -> str:
     return text.replace("-", "−")
 
 
-def name_ticks(axes: Axes, labels: Sequence[Label], inches: float, upright: bool = False) -> None:
-    """Names at 0, 1, 2, ... on an axis of this length: slanted or thinned out if they must be."""
+def name_ticks(
+    axes: Axes, labels: Sequence[Label], inches: float, upright: bool = False, first: int = 0
+) -> None:
+    """Names at whole numbers on an axis of this length: slanted or thinned out if they must be."""
     names = [named(label) for label in labels]
     room = inches / len(names)
     fits = max(map(len, names)) * CHARACTER + 0.04 <= room
@@ -101,7 +103,7 @@ def name_ticks(axes: Axes, labels: Sequence[Label], inches: float, upright: bool
         else 0.15
     )
     step = next(k for k in (1, 2, 5, 10, 20, 50, 100, len(names) // 10 + 1) if k * room >= needed)
-    places = range(0, len(names), step)
+    places = range(first, first + len(names), step)
     if upright:
         axes.set_yticks(places, names[::step])
     elif fits or short:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import ONE
-from markov_exact.algebra.values import Group, Value
+from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
 from markov_exact.models.base import Model
 from markov_exact.models.chains import WebGraph
 from markov_exact.notation.labels import label_text, name_text
@@ -18,15 +18,34 @@ from markov_exact.plots.request import Request
 _LONGEST_ARGUMENT = 70
 _MEASURED = {
     "probability": "power distribution stationary stationary_distributions absorption limit "
-    "hitting_probability canonical_form link_matrix google_matrix policy_transitions transition_at",
-    "steps": "absorption_time",
-    "time": "hitting_time",
-    "variance": "absorption_time_variance",
-    "visits": "fundamental",
+    "hitting_probability canonical_form link_matrix google_matrix policy_transitions transition_at "
+    "jump_chain uniformization quasi_stationary probability likelihood filtering smoothing trellis "
+    "return_probability hitting_time_distribution ruin_probability win_probability",
+    "mean time": "absorption_time hitting_time conditional_hitting_time mean_first_passage "
+    "commute_times mean_return_time kemeny duration",
+    "share of time": "time_average",
+    "mean": "mean",
+    "variance": "absorption_time_variance hitting_time_variance variance",
+    "mean visits": "fundamental expected_visits",
+    "distance": "total_variation contraction",
     "rank": "pagerank",
-    "value": "values q_values optimal_values optimal_q_values",
+    "value": "values q_values optimal_values optimal_q_values value_iteration iterative_evaluation "
+    "policy_iteration modified_policy_iteration finite_horizon_values thresholds policy_regions "
+    "all_policies",
     "advantage": "advantages",
+    "gain": "gain optimal_gain",
+    "bias": "bias",
     "occupancy": "occupancy state_action_occupancy",
+}
+# Rows that are not states, though they may be numbered like them.
+_ROWS = {
+    "total_variation": "step",
+    "filtering": "observation",
+    "smoothing": "observation",
+    "trellis": "observation",
+    "all_policies": "policy",
+    "policy_gradient": "parameter",
+    "contraction": "",
 }
 _MEASURES = {name: measure for measure, names in _MEASURED.items() for name in names.split()}
 
@@ -37,21 +56,16 @@ def measure_of(request: Request) -> str:
     return "expected cost" if costs and measure == "value" else measure
 
 
-def nouns_of(grid: Grid, value: Value, model: Model) -> list[str]:
+def nouns_of(grid: Grid, request: Request) -> list[str]:
     """What the rows are, and the columns if there are any."""
+    value, model = request.result.value, request.question.model
     state = "page" if isinstance(model, WebGraph) else "state"
-
-    def are_states(labels: Sequence[Label]) -> bool:
-        return all(isinstance(s, Group) or s in model.states for s in labels)
-
-    rows = "number" if isinstance(value, list) else state if are_states(grid.labels) else ""
+    rows = "number" if isinstance(value, list) else _ROWS.get(request.question.quantity.name, state)
     if grid.columns is None:
         return [rows]
-    if isinstance(value, Matrix) and rows and are_states(grid.columns):
-        return ["from", "to"]
-    if rows and set(grid.columns) <= set(getattr(model, "actions", ())):
-        return [rows, "action"]
-    return [rows, state if are_states(grid.columns) else ""]
+    if rows == state:
+        return ["from", "to"] if isinstance(value, Matrix) else [state, "action"]
+    return [rows, state if set(grid.columns) <= set(model.states) else ""]
 
 
 def details_of(request: Request) -> str:
@@ -60,32 +74,42 @@ def details_of(request: Request) -> str:
     parts = []
     for parameter in question.quantity.parameters:
         x = question.args[parameter.name]
-        if x is not None and x != parameter.default and x != []:
-            text = _described(x, question.model, printer)
+        is_default = x is None or x == [] or str(x) == str(parameter.default)
+        if not is_default and not _says_nothing(parameter.name, x):
+            text = _described(parameter.name, x, question.model, printer)
             if text and len(text) <= _LONGEST_ARGUMENT:
                 parts.append(f"{parameter.name.replace('_', ' ')}: {text}")
     parts += [f"{name_text(name)} = {printer.text(x)}" for name, x in request.given.items()]
     return "; ".join(parts)
 
 
-def _described(x: Any, model: Model, printer: Printer) -> str:
+def _says_nothing(name: str, x: Any) -> bool:
+    """Zeros, or what the horizontal axis says already."""
+    if isinstance(x, Vector):
+        return not any(x.values())
+    is_letter = isinstance(x, Formula) and any(x == symbol(s) for s in symbols_of(x))
+    return is_letter or name == "observations"
+
+
+def _described(name: str, x: Any, model: Model, printer: Printer) -> str:
     if isinstance(x, Matrix):
         return _policy(x, model, printer)
     if isinstance(x, Vector):
         return _mixture(x, printer)
-    if isinstance(x, Mapping):
+    if isinstance(x, list) and any(isinstance(part, Matrix) for part in x):
         return ""
-    return flat_value(x, printer, "text")
+    is_plain = isinstance(x, (*ENTRY_TYPES, int, str, list)) or name == "state"
+    return flat_value(x, printer, "text") if is_plain else ""
 
 
 def _mixture(weights: Mapping[Label, Any], printer: Printer) -> str:
     present = {label: x for label, x in weights.items() if x}
     if list(present.values()) == [ONE]:
         return label_text(next(iter(present)))
-    if present and all(x == ONE / len(weights) for x in weights.values()):
+    if all(x == ONE / len(weights) for x in weights.values()):
         return "uniform"
     shares = (f"{label_text(label)}: {printer.text(x)}" for label, x in present.items())
-    return f"({', '.join(shares)})" if present else "0"
+    return f"({', '.join(shares)})"
 
 
 def _policy(policy: Matrix, model: Model, printer: Printer) -> str:

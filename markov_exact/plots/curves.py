@@ -3,71 +3,78 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, product
 from math import isfinite, nan
 from typing import cast
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational
-from markov_exact.errors import QuestionError
+from markov_exact.errors import LimitError, QuestionError
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.notation.values import Grid
 from markov_exact.plots.canvas import Plot, legend, literal, named, panels
-from markov_exact.plots.lines import Series, draw_lines
+from markov_exact.plots.lines import draw_lines
 from markov_exact.plots.palette import GREY
 from markov_exact.plots.request import Request
-from markov_exact.plots.sweeps import Setting, Span, Sweep, settings, whole_numbers
+from markov_exact.plots.sweeps import Setting, Span, Sweep, breakpoints, near, settings
 
 MOST_PANELS = 12
+_NEAR_A_POLE = 0.0499  # as a share of the span: γ = 0.95 is still in view
+
+
+@dataclass(frozen=True)
+class _Samples:
+    span: Span
+    poles: list[Rational]
+    kinks: list[Rational]
+    xs: list[float]
+    ys: Mapping[Entry, list[float]]
 
 
 def curves(grid: Grid, request: Request, nouns: Sequence[str], measure: str) -> Plot:
     """A line for each entry, and a panel for each row of a table and each value held fixed."""
     symbol, domain = request.symbol(), request.domain()
-    whole = symbol in request.wholes
     held = settings(domain, sorted(request.symbols - {symbol}), request.wholes)
-    sweeps = [Sweep.within(domain, symbol, setting) for setting in held]
-    rows = _rows(grid, nouns[0])
-    if len(rows) * len(sweeps) > MOST_PANELS:
-        if len(rows) > MOST_PANELS:
-            raise QuestionError(
-                f"A panel for each of {len(rows)} rows would not be legible; "
-                f"choose {MOST_PANELS} or fewer with `only`."
-            )
-        sweeps = [sweeps[len(sweeps) // 2]]
+    rows, whole = _rows(grid, nouns[0]), symbol in request.wholes
+    if len(rows) > MOST_PANELS:
+        raise LimitError(
+            f"A panel for each of {len(rows)} rows would not be legible; "
+            f"choose {MOST_PANELS} or fewer with `only`."
+        )
+    if len(rows) * len(held) > MOST_PANELS:
+        held = [held[len(held) // 2]]
     entries = list(dict.fromkeys(x for row in rows.values() for x in row.values()))
+    sweeps = [Sweep.within(domain, symbol, setting) for setting in held]
+    samples = [_sampled(sweep, entries, _span(sweep, entries, request), whole) for sweep in sweeps]
 
-    titles, xs, series, spans, poles = [], [], [], [], []
-    sampled = [_sampled(sweep, entries, request) for sweep in sweeps]
-    for title, row in rows.items():
-        for sweep, (span, breaks, places, found) in zip(sweeps, sampled, strict=True):
-            titles.append(", ".join(filter(None, [title, _stated(sweep.setting)])))
-            xs.append([nan if place is None else float(place) for place in places])
-            series.append({name: found[x] for name, x in row.items()})
-            spans.append((float(span[0]), float(span[1])))
-            poles.append([float(pole) for pole in breaks])
-
-    count = len(titles)
-    figure, axes = panels(count, len(sweeps) if sweeps[1:] else 2 if count == 4 else min(count, 3))
-    key = draw_lines(axes, xs, series, whole)
-    for own, title, limits, marks in zip(axes, titles, spans, poles, strict=True):
-        own.set(title=title, xlabel=literal(name_text(symbol)))
-        if not whole:
-            own.set_xlim(limits)
-        for pole in marks:
-            own.axvline(pole, color=GREY, lw=0.8, ls=(0, (2, 2)), clip_on=False)
+    count = len(rows) * len(held)
+    figure, axes = panels(count, len(held) if held[1:] else 2 if count == 4 else min(count, 3))
+    key = _draw(axes, samples * len(rows), [row for row in rows.values() for _ in held], whole)
+    for own, (title, setting) in zip(axes, product(rows, held), strict=True):
+        own.set_title(", ".join(filter(None, [title, _stated(setting)])))
+        own.set_xlabel(literal(name_text(symbol)))
         if own.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             own.set_ylabel(measure)
-    if any(poles):
-        keep_from_poles(axes[0], xs, series, poles)
-    if any(name != "" for row in rows.values() for name in row):
+    if list(grid.labels) != [""]:
         legend(max(axes, key=lambda own: round(own.get_position().x0, 2)), key, nouns[-1])
-    elif not any(isfinite(y) for panel in series for y in panel[""]):
+    elif not any(isfinite(y) for found in samples for y in found.ys[entries[0]]):
         raise QuestionError("The answer is infinite throughout, so there is nothing to draw.")
     return figure
+
+
+def along(
+    axes: Axes, sweep: Sweep, row: Mapping[Label, Entry], span: Span
+) -> list[tuple[Artist, str]]:
+    """Draw one panel of curves, and return the legend's entries."""
+    samples = replace(_sampled(sweep, list(row.values()), span), kinks=[])
+    return _draw([axes], [samples], [row])
 
 
 def _rows(grid: Grid, noun: str) -> dict[str, dict[Label, Entry]]:
@@ -82,39 +89,58 @@ def _rows(grid: Grid, noun: str) -> dict[str, dict[Label, Entry]]:
     }
 
 
-def _sampled(
-    sweep: Sweep, entries: Sequence[Entry], request: Request
-) -> tuple[Span, list[Rational], list[Rational | None], Mapping[Entry, list[float]]]:
-    whole = sweep.symbol in request.wholes
-    span = request.span() or (
-        sweep.settling(entries, whole) if sweep.symbol in request.clocks else sweep.span()
-    )
-    poles = [] if whole or sweep.symbol in request.clocks else sweep.poles(entries, span)
-    places = whole_numbers(span) if whole else sweep.places(span, poles)
+def _stated(setting: Setting) -> str:
+    return literal(", ".join(f"{name_text(name)} = {show(x)}" for name, x in setting.items()))
+
+
+def _span(sweep: Sweep, entries: Sequence[Entry], request: Request) -> Span:
+    if (asked := request.span()) is not None:
+        return asked
+    if sweep.symbol in request.clocks:
+        return sweep.settling(entries, sweep.symbol in request.wholes)
+    if request.question.quantity.name == "characteristic_polynomial" and sweep.allowed == [
+        Interval()
+    ]:
+        return Rational(-11, 10), Rational(11, 10)  # which holds every real eigenvalue
+    return sweep.span(breakpoints(entries, sweep.symbol), sweep.symbol in request.wholes)
+
+
+def _sampled(sweep: Sweep, entries: Sequence[Entry], span: Span, whole: bool = False) -> _Samples:
+    poles = [] if whole else sweep.poles(entries, span)
+    kinks = [x for x in map(near, breakpoints(entries, sweep.symbol)) if span[0] < x < span[1]]
+    places = sweep.whole_places(span) if whole else sweep.places(span, sorted({*poles, *kinks}))
     if not places:
         raise QuestionError(
             f"The answer holds for no {name_text(sweep.symbol)} in the range of `between`; "
             "choose one that meets its conditions."
         )
-    return span, poles, places, {x: sweep.values(x, places) for x in entries}
+    xs = [nan if place is None else float(place) for place in places]
+    return _Samples(span, poles, kinks, xs, {x: sweep.values(x, places) for x in entries})
 
 
-def _stated(setting: Setting) -> str:
-    return literal(", ".join(f"{name_text(name)} = {show(x)}" for name, x in setting.items()))
-
-
-def keep_from_poles(
-    axes: Axes,
-    xs: Sequence[Sequence[float]],
-    series: Sequence[Series],
-    poles: Sequence[Sequence[float]],
-) -> None:
-    """Scale the vertical axis by the values away from poles, so the rest is not flattened."""
-    calm = []
-    for x, panel, marks in zip(xs, series, poles, strict=True):
-        known = list(filter(isfinite, x))
-        margin = 0.0499 * (known[-1] - known[0])
-        away = [all(abs(place - pole) > margin for pole in marks) for place in x]
-        calm += [y for ys in panel.values() for y, ok in zip(ys, away, strict=True) if ok]
-    if (calm := list(filter(isfinite, calm))) and (room := (max(calm) - min(calm)) / 20):
-        axes.set_ylim(min(calm) - room, max(calm) + room)
+def _draw(
+    axes: Sequence[Axes],
+    samples: Sequence[_Samples],
+    rows: Sequence[Mapping[Label, Entry]],
+    whole: bool = False,
+) -> list[tuple[Artist, str]]:
+    """The vertical axis is scaled by the values away from poles, so they are not flattened."""
+    series = [
+        {name: found.ys[x] for name, x in row.items()}
+        for found, row in zip(samples, rows, strict=True)
+    ]
+    key, calm = draw_lines(axes, [found.xs for found in samples], series, whole), []
+    for own, found, panel in zip(axes, samples, series, strict=True):
+        low, high = map(float, found.span)
+        if not whole:
+            own.set_xlim(low, high)
+        for pole in found.poles:
+            own.axvline(float(pole), color=GREY, lw=0.8, ls=(0, (2, 2)), clip_on=False)
+        for kink in found.kinks:
+            own.axvline(float(kink), color=GREY, lw=0.7, zorder=0.9)
+        margin = _NEAR_A_POLE * (high - low)
+        away = [all(abs(x - float(pole)) > margin for pole in found.poles) for x in found.xs]
+        calm += [y for ys in panel.values() for y in compress(ys, away) if isfinite(y)]
+    if any(found.poles for found in samples) and calm and (room := (max(calm) - min(calm)) / 20):
+        axes[0].set_ylim(min(calm) - room, max(calm) + room)
+    return key

@@ -1,36 +1,190 @@
-"""Answers that are the last of several steps, drawn with the steps before them."""
+"""Answers that unfold in time. Each gives None where it has no steps to show."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, repeat
 from operator import matmul
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
 
 from markov_exact.algebra.entries import Entry, to_float
-from markov_exact.algebra.matrices import Vector
-from markov_exact.models.base import symbols_within
-from markov_exact.plots.canvas import Plot
-from markov_exact.plots.lines import Series, by_step
+from markov_exact.algebra.matrices import Label, Vector
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.errors import QuestionError
+from markov_exact.models.processes import DecisionProcess
+from markov_exact.plots.canvas import Plot, brief, legend, name_ticks, single
+from markov_exact.plots.captions import measure_of
+from markov_exact.plots.lines import Series, by_step, draw_lines
+from markov_exact.plots.palette import BLUE, GREY, LIGHT_GREY, WHITE
 from markov_exact.plots.request import Request
+from markov_exact.plots.shapes import by_shape
 from markov_exact.plots.sweeps import MOST_STEPS
+from markov_exact.questions.question import ask
+from markov_exact.theory.policies import evaluate_policy
+
+_MOST_SOLVED_AGAIN = 100
+_MOST_OBSERVATIONS_NAMED = 30
 
 
-def courses(vectors: Sequence[Vector[Entry]], request: Request) -> Series:
+def _courses(vectors: Sequence[Mapping[Label, Entry]], request: Request) -> Series:
     """For each state to show, its entry in one vector after another."""
-    request.require_numbers(symbols_within(list(vectors)))
-    return {s: [to_float(v[s]) for v in vectors] for s in request.chosen(vectors[0].labels)}
+    return {s: [to_float(v[s]) for v in vectors] for s in request.chosen(list(vectors[0]))}
+
+
+def _shows_steps(request: Request, count: Any, most: int = MOST_STEPS) -> bool:
+    wanted = request.history and request.between is None
+    return wanted and not request.question.symbols and 0 < count <= most
 
 
 def distribution(request: Request) -> Plot | None:
-    question = request.question
-    steps, start, P = question.args["steps"], question.args["start"], question.subject.P
-    if question.symbols or not 0 < steps <= MOST_STEPS:
+    args = request.question.args
+    if "time" in args:
+        return up_to_the_time(request)
+    if not _shows_steps(request, args["steps"]):
         return None
-    laws = list(accumulate(repeat(P, steps), matmul, initial=start))
-    figure = by_step(courses(laws, request), "step", "probability")
-    figure.heading = "Distribution by step"
+    steps = repeat(request.question.subject.P, args["steps"])
+    laws = list(accumulate(steps, matmul, initial=args["start"]))
+    return by_step(_courses(laws, request), "step", "probability", "Distribution by step")
+
+
+def up_to_the_time(request: Request) -> Plot | None:
+    """The closed form in t, from 0 to the time that was asked for."""
+    question = request.question
+    if not request.history or question.symbols or not (time := question.args["time"]):
+        return None
+    general = ask(question.model, question.quantity.name, {**question.args, "time": "t"})
+    between = (ZERO, time) if request.between is None else request.between
+    return by_shape(replace(request, result=general.solve(), between=between))
+
+
+def solved_at_each_step(request: Request) -> Plot | None:
+    question = request.question
+    count = "rounds" if "rounds" in question.args else "steps"
+    if not _shows_steps(request, question.args[count], _MOST_SOLVED_AGAIN):
+        return None
+    found: list[Any] = [
+        replace(question, args={**question.args, count: n}).solve().value
+        for n in range(question.args[count] + 1)
+    ]
+    vectors = [x if isinstance(x, Vector) else {"": x} for x in found]
+    return by_step(_courses(vectors, request), count[:-1], measure_of(request))
+
+
+def by_horizon(request: Request) -> Plot | None:
+    if not _shows_steps(request, request.question.args["horizon"]):
+        return None
+    work = request.result.record.pieces[0].record
+    values = [work.terminal, *(stage.v for stage in work.stages)]
+    return by_step(_courses(values, request), "steps to go", measure_of(request))
+
+
+def policy_iteration(request: Request) -> Plot | None:
+    if not _shows_steps(request, len(rounds := request.result.record.rounds)):
+        return None
+    mdp = request.question.subject
+    found = [evaluate_policy(mdp, done.candidate.policy).evaluation.v for done in rounds]
+    values = _courses(found, request)
+    heading = "Policy iteration: the values of each policy"
+    return by_step(values, "round", measure_of(request), heading, first=1)
+
+
+def sweeps(request: Request) -> Plot | None:
+    """The iterates, above their largest error on a logarithmic scale if there is one to show."""
+    work = request.result.record
+    if not _shows_steps(request, work.count):
+        return None
+    iterates = [work.initial, *(sweep.v for sweep in work.sweeps())]
+    series, errors = _courses(iterates, request), _errors(iterates, work.model)
+    if not errors.any():
+        return by_step(series, "sweep", measure_of(request))
+    figure = Plot(figsize=(6.4, 5.4), layout="constrained")
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=(5, 3))
+    counts, gamma = range(len(iterates)), to_float(work.model.gamma)
+    legend(top, draw_lines([top], [counts], [series], whole=True), "state")
+    top.set_ylabel(measure_of(request))
+    bottom.set_yscale("log", nonpositive="mask")
+    key = draw_lines([bottom], [counts], [{"error": errors}], whole=True)
+    if 0 < gamma < 1:
+        (bound,) = bottom.plot(errors[0] * gamma ** np.array(counts), color=GREY, ls="--", lw=1)
+        legend(bottom, [*key, (bound, "bound")])
+    if errors.max() < 20 * errors[errors > 0].min():
+        bottom.yaxis.set_major_formatter("{x:g}")
+        bottom.yaxis.set_minor_formatter(lambda y, _: f"{y:g}" * (f"{y:e}"[0] in "235"))
+    bottom.set(xlabel="sweep", ylabel="largest distance from\nthe exact values")
     return figure
 
 
-# Each gives None where there are no steps to show, and the answer is then drawn by its shape.
-HISTORIES: dict[str, Callable[[Request], Plot | None]] = {"distribution": distribution}
+def _errors(iterates: Sequence[Vector], model: Any) -> Any:
+    """The largest gap to the exact values after each sweep; none if those are not all finite."""
+    with suppress(QuestionError):
+        name = "optimal_values" if isinstance(model, DecisionProcess) else "values"
+        exact: Any = ask(model, name).solve().value
+        if np.isfinite([to_float(x) for x in exact.values()]).all():
+            return np.array([max(abs(to_float(x)) for x in (v - exact).values()) for v in iterates])
+    return np.zeros(0)
+
+
+def total_variation(request: Request) -> Plot | None:
+    return None if request.symbols else _distances(request.result.value)
+
+
+def mixing_time(request: Request) -> Plot | None:
+    """The distance by step, to a little after it first falls to ε."""
+    work = request.result.record
+    if work.time > MOST_STEPS:
+        return None
+    args = {"steps": work.time + max(3, work.time // 2), "start": work.start}
+    figure = _distances(ask(work.chain, "total_variation", args).solve().value)
+    axes = figure.axes[0]
+    level = axes.axhline(to_float(work.epsilon), color=GREY, ls="--", lw=1)
+    moment = axes.axvline(work.time, color=GREY, ls=":", lw=1.2)
+    epsilon = brief(work.epsilon, request.printer)
+    legend(axes, [(level, f"ε = {epsilon}"), (moment, f"mixing time {work.time}")])
+    return figure
+
+
+def _distances(d: Any) -> Plot:
+    figure = by_step({"": list(map(to_float, d.values()))}, "step", "total-variation distance")
+    figure.axes[0].set_ylim(bottom=0)
+    return figure
+
+
+def beliefs(request: Request) -> Plot | None:
+    """The law of the hidden state at each observation."""
+    if request.symbols:
+        return None
+    table: Any = request.result.value
+    laws = _courses([table.full_row(n) for n in table.labels], request)
+    figure = by_step(laws, "observation", "probability", first=1)
+    figure.axes[0].set_ylim(-0.03, 1.03)
+    _name_observations(figure.axes[0], request)
+    return figure
+
+
+def best_path(request: Request) -> Plot:
+    """Through the states by time. Paths that tie with it are grey."""
+    work = request.result.record
+    states, times = work.model.states, range(1, len(work.observations) + 1)
+    height = min(0.45 * len(states), 6)
+    figure, axes = single(6.2, height + 1.5)
+    best, *ties = ([states.index(s) for s in path] for path in work.paths)
+    others = [axes.plot(times, path, "o--", color=LIGHT_GREY, mfc=WHITE)[0] for path in ties]
+    (line,) = axes.plot(times, best, "o-" if len(times) <= 60 else "-", color=BLUE)
+    if others:
+        legend(axes, [(line, "first"), (others[0], "as probable")])
+    name_ticks(axes, states, height, upright=True)
+    axes.set(ylim=(len(states) - 0.5, -0.5), xlabel="observation", ylabel="state")
+    axes.grid(True)
+    _name_observations(axes, request)
+    return figure
+
+
+def _name_observations(axes: Axes, request: Request) -> None:
+    seen = request.question.args["observations"]
+    if len(seen) <= _MOST_OBSERVATIONS_NAMED:
+        name_ticks(axes, seen, 4.4, first=1)

@@ -16,7 +16,7 @@ from markov_exact.plots.canvas import Plot, legend, named, single
 from markov_exact.plots.palette import COLOURS, DASHES, LIGHT_GREY, MARKERS
 
 Series: TypeAlias = Mapping[Label, Sequence[float]]
-MOST_MARKED_POINTS = 41
+MOST_MARKED_POINTS = 31
 _BACKGROUND: dict[str, Any] = {"color": LIGHT_GREY, "lw": 0.7, "zorder": 1.5}
 
 
@@ -45,7 +45,9 @@ def draw_lines(
                 own.plot(x, panel[name], label=named(name), **looks.get(name, _BACKGROUND))
         own.grid(True)
         if whole:
-            own.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+            own.xaxis.set_major_locator(
+                MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+            )
         own.xaxis.set_major_formatter(lambda x, _: f"{x:.8g}".replace("-", "−"))
 
     entries: list[tuple[Artist, str]] = [
@@ -55,7 +57,9 @@ def draw_lines(
         entries.append((Line2D([], [], **_BACKGROUND), f"{others} others"))
     for sign, text in ((1, "∞"), (-1, "−∞")):
         if infinite := [name for name in names if (courses[name] == sign * np.inf).any()]:
-            entries.append((Line2D([], [], ls="none"), f"{_together(infinite)}: {text}"))
+            partly = any(np.isfinite(courses[name]).any() for name in infinite)
+            note = f"{_together(infinite)}: {text}" + "\nwhere no line is drawn" * partly
+            entries.append((Line2D([], [], ls="none"), note))
     return entries
 
 
@@ -76,12 +80,13 @@ def _together(names: Sequence[Label]) -> str:
     return (", " if len("".join(shown)) < 16 else ",\n").join(shown)
 
 
-def by_step(series: Series, xlabel: str, ylabel: str, noun: str = "state", first: int = 0) -> Plot:
-    """Values at the whole numbers from `first`."""
+def by_step(series: Series, xlabel: str, ylabel: str, heading: str = "", first: int = 0) -> Plot:
+    """The values of each state at the whole numbers from `first`; one nameless line has no key."""
     figure, axes = single()
+    figure.heading = heading
     steps = range(first, first + len(next(iter(series.values()))))
     entries = draw_lines([axes], [steps], [series], whole=True)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     if list(series) != [""]:
-        legend(axes, entries, noun)
+        legend(axes, entries, "state")
     return figure

@@ -18,3 +18,7 @@ DASHES = (
 )  # fmt: skip
 MARKERS = "os^DvPX*"
 HATCHES = ("", "///", "", "...", "xxx", "\\\\\\", "---", "ooo")
+
+# Backgrounds for text.
+TINTS = (PALE_BLUE, "#f5c766", PALE_GREY, "#8ed6c2", "#e8b9d3", "#f7f0a0", "#9cc4e4")
+TINT_HATCHES = ("", "", "//", "..", "\\\\", "xx", "--", "oo")

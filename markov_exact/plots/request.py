@@ -10,7 +10,7 @@ from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Scalar, symbols_of
-from markov_exact.algebra.values import leaves
+from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import QuestionError, listed, located, unknown_name
 from markov_exact.models.base import symbols_within
 from markov_exact.models.reader import Reader
@@ -53,22 +53,25 @@ class Request:
 
     @cached_property
     def wholes(self) -> frozenset[str]:
-        """The symbols that count steps."""
+        """The symbols that count steps, or the states of a chain of general size."""
         question = self.question
-        return symbols_within(
-            [question.args[p.name] for p in question.quantity.parameters if p.whole]
-        )
+        counts = [question.args[p.name] for p in question.quantity.parameters if p.whole]
+        return symbols_within([counts, getattr(question.model, "counts", None)])
 
     @cached_property
     def clocks(self) -> frozenset[str]:
-        return self.wholes | symbols_within(self.question.args.get("time"))
+        args = self.question.args
+        return self.wholes & symbols_within(args) | symbols_within(args.get("time"))
 
     def symbol(self) -> str:
         """The one for the horizontal axis: as asked, or else time, or else the discount."""
         if self.against is not None:
             return symbol_name(self.against)
         discount = symbols_within(getattr(self.question.subject, "gamma", None))
-        return min(self.symbols, key=lambda s: (s not in self.clocks, s not in discount, s))
+        return min(
+            self.symbols,
+            key=lambda s: (s not in self.clocks, s not in discount, s in self.wholes, s),
+        )
 
     def domain(self) -> Domain:
         return Domain(self.question.conditions)
@@ -96,8 +99,9 @@ class Request:
                 raise QuestionError(f"The answer has no row for {listed(missing)}; leave it out.")
         return [label for label in labels if label in wanted]
 
-    def require_numbers(self, names: Iterable[str]) -> None:
-        if names := sorted(names):
+    def require_numbers(self, parts: Iterable[Value], but: str | None = None) -> None:
+        entries = (x for x in parts if isinstance(x, ENTRY_TYPES))
+        if names := sorted({name for x in entries for name in symbols_in(x)} - {but or ""}):
             raise QuestionError(
                 f"The picture needs a value for {listed(map(name_text, names))}; give it with `at`."
             )

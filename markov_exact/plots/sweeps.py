@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, isfinite, nan
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Entry, Infinity, to_float
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.real_roots import Point, compare, real_roots
+from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.real_roots import (
+    Point,
+    Real,
+    ascending,
+    compare,
+    rational_between,
+    real_roots,
+)
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, denominator, symbols_of
 from markov_exact.errors import MarkovError, QuestionError, UndecidedError, listed
 from markov_exact.notation.labels import name_text
@@ -23,7 +31,6 @@ Span: TypeAlias = tuple[Rational, Rational]
 POINTS = 160
 MOST_STEPS = 500
 _HAIR = Rational(1, 10**9)  # how near an open end is approached, as a share of the span
-_UNBOUNDED = 5  # how much is shown of a range that has no end
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,7 @@ class Sweep:
 
     @staticmethod
     def within(domain: Domain, symbol: str, setting: Setting) -> Sweep:
-        left = Domain(condition.at(setting) for condition in domain.conditions)
-        allowed = [piece for piece in left.intervals(symbol) if not piece.is_point]
+        allowed = [piece for piece in _ranges(domain, symbol, setting) if not piece.is_point]
         if not allowed:
             raise QuestionError(
                 f"The conditions leave {name_text(symbol)} no room to vary once the other symbols "
@@ -56,22 +62,23 @@ class Sweep:
         x = substitute(x, self.setting) if isinstance(x, Formula) else x
         return [nan if place is None else self.value(x, place) for place in places]
 
-    def poles(self, entries: Iterable[Entry], span: Span) -> list[Rational]:
-        """Exact ones inside the span, and an end of it towards which some entry runs away."""
-        entries, (low, high) = list(entries), span
+    def poles(self, entries: Collection[Entry], span: Span) -> list[Rational]:
+        """Zeros of denominators, and ends of the range towards which some entry runs away."""
+        low, high = span
         found = set()
         for below in {denominator(x) for x in entries if isinstance(x, Formula)}:
             with suppress(UndecidedError):
                 if symbols_of(below := substitute(below, self.setting)):
-                    found |= {near(root) for root in real_roots(below, self.symbol)}
-        inside = [pole for pole in found if low < pole < high]
-        for end, inwards in ((low, high - low), (high, low - high)):
-            sizes = (
-                [abs(self.value(x, end + inwards * _HAIR**k)) for k in (1, 2)] for x in entries
-            )
-            if any(nearer > 1.5 * farther + 1 for farther, nearer in sizes):
-                inside.append(end)
-        return sorted(inside)
+                    roots = map(near, real_roots(below, self.symbol))
+                    found |= {root for root in roots if low < root < high}
+        for piece in self.allowed:
+            for end, inwards in ((piece.low, high - low), (piece.high, low - high)):
+                if not isinstance(end, Infinity) and low <= near(end) <= high:
+                    places = [near(end) + inwards * _HAIR * k for k in (1, Rational(1, 10**4))]
+                    sizes = (map(abs, self.values(x, places)) for x in entries)
+                    if any(nearer > 1.2 * farther + 1 for farther, nearer in sizes):
+                        found.add(near(end))
+        return sorted(found)
 
     def places(self, span: Span, breaks: Sequence[Rational] = ()) -> list[Rational | None]:
         """Points of the span that the conditions allow, with None wherever a line must break."""
@@ -88,8 +95,22 @@ class Sweep:
                 places += [b - hair, None]
         return places
 
-    def span(self) -> Span:
-        return span_of(self.allowed[0].low, self.allowed[-1].high)
+    def whole_places(self, span: Span) -> list[Rational | None]:
+        first, last = ceil(float(span[0])), floor(float(span[1]))
+        if not 0 < last - first <= MOST_STEPS:
+            raise QuestionError(f"`between` must hold from 2 to {MOST_STEPS} whole numbers.")
+        numbers = map(Rational, range(max(first, 0), last + 1))
+        return [n for n in numbers if any(n in piece for piece in self.allowed)]
+
+    def span(self, marks: Sequence[Point] = (), whole: bool = False) -> Span:
+        """What is shown of the range. Where it has no end, the marks and a little more."""
+        low, high = self.allowed[0].low, self.allowed[-1].high
+        known = [near(x) for x in (low, *marks, high) if not isinstance(x, Infinity)] or [ZERO]
+        margin = (known[-1] - known[0]) / 4 or Rational(20 if whole else 5)
+        return (
+            known[0] - margin if isinstance(low, Infinity) else known[0],
+            known[-1] + margin if isinstance(high, Infinity) else known[-1],
+        )
 
     def settling(self, entries: Sequence[Entry], whole: bool) -> Span:
         """From 0 to the first round time by which the entries have all but stopped changing."""
@@ -109,48 +130,52 @@ def near(x: Point) -> Rational:
     return x if isinstance(x, Rational) else Rational(*to_float(x).as_integer_ratio())
 
 
-def span_of(low: Point, high: Point, marks: Sequence[Point] = ()) -> Span:
-    """What is shown of a range. Where it has no end, that takes in the marks and a little more."""
-    known = [near(x) for x in (low, *marks, high) if not isinstance(x, Infinity)] or [ZERO]
-    margin = (known[-1] - known[0]) / 4 or Rational(_UNBOUNDED)
-    return (
-        known[0] - margin if isinstance(low, Infinity) else known[0],
-        known[-1] + margin if isinstance(high, Infinity) else known[-1],
-    )
-
-
-def whole_numbers(span: Span) -> list[Rational | None]:
-    first, last = max(ceil(float(span[0])), 0), floor(float(span[1]))
-    if not 0 < last - first <= MOST_STEPS:
-        raise QuestionError(f"`between` must hold from 2 to {MOST_STEPS} whole numbers.")
-    return [Rational(n) for n in range(first, last + 1)]
+def breakpoints(entries: Iterable[Entry], symbol: str) -> list[Real]:
+    """Where some entry goes from one case to the next, inside the symbol's range."""
+    found: list[Real] = []
+    for x in entries:
+        if isinstance(x, Piecewise) and x.name == symbol:
+            wide = [interval for interval, _ in x.cases if not interval.is_point]
+            found += [cast(Real, interval.low) for interval in wide[1:]]
+    return ascending(found)
 
 
 def settings(domain: Domain, names: Sequence[str], wholes: frozenset[str]) -> list[Setting]:
-    """A few simple values of the symbols that are held fixed."""
-    if not names:
-        return [{}]
-    if len(names) == 1 and names[0] in wholes:
-        return [{names[0]: Rational(n)} for n in (1, 2, 5)]
-    if len(names) == 1 and (pieces := domain.intervals(names[0])):
-        simple = [x for x in _simple_values(pieces) if any(x in piece for piece in pieces)]
-        if simple:
-            return [{names[0]: x} for x in simple]
-    points: list[Setting] = [
-        {name: Rational(k + 1) if name in wholes else point[name] for name in names}
-        for k, point in enumerate(domain.samples(3, names))
-    ]
-    if not points:
+    """Up to three simple choices of values for the symbols that are held fixed."""
+    found: list[Setting] = []
+    for k in range(3):
+        setting: dict[str, Rational] = {}
+        for position, name in enumerate(names):
+            pieces = _ranges(domain, name, setting)
+            if not (simple := _simple_values(pieces, name in wholes) if pieces else []):
+                break
+            setting[name] = simple[(k + position) % len(simple)]
+        else:
+            found += [setting] * (setting not in found)
+    if not found:
         raise QuestionError(f"Give values to {listed(map(name_text, names))}, with `at`.")
-    return points
+    return found
 
 
-def _simple_values(pieces: Sequence[Interval]) -> list[Rational]:
+def _ranges(domain: Domain, name: str, setting: Setting) -> list[Interval]:
+    return Domain(condition.at(setting) for condition in domain.conditions).intervals(name)
+
+
+def _simple_values(pieces: Sequence[Interval], whole: bool) -> list[Rational]:
     low, high = pieces[0].low, pieces[-1].high
-    if not isinstance(low, Rational | Infinity) or not isinstance(high, Rational | Infinity):
-        return []
-    if isinstance(low, Rational) and isinstance(high, Rational):
-        return [low + (high - low) * k / 4 for k in (1, 2, 3)]
-    if isinstance(low, Rational):
-        return [low + k for k in (1, 2, 4)]
-    return [high - k for k in (4, 2, 1)] if isinstance(high, Rational) else [-ONE, ZERO, ONE]
+    if isinstance(low, Infinity):
+        values = (
+            [-ONE, ZERO, ONE]
+            if isinstance(high, Infinity)
+            else [near(high).ceil() - ONE * k for k in (4, 2, 1)]
+        )
+    elif isinstance(high, Infinity):
+        values = [near(low).floor() + ONE * k for k in ((1, 4, 9) if whole else (1, 2, 4))]
+    else:
+        cuts = [near(low) + (near(high) - near(low)) * k / 8 for k in range(9)]
+        exact = isinstance(low, Rational) and isinstance(high, Rational)
+        values = [
+            cuts[k] if exact else rational_between(cuts[k - 1], cuts[k + 1]) for k in (2, 4, 6)
+        ]
+    values = [x.ceil() * ONE for x in values] if whole else values
+    return [x for x in dict.fromkeys(values) if any(x in piece for piece in pieces)]

@@ -1,4 +1,6 @@
-"""Small models for the tests of pictures. The decision process and hidden model are made up."""
+"""Small made-up and textbook models for the tests of pictures, and ways to read a figure."""
+
+import numpy as np
 
 import markov_exact as mx
 
@@ -52,3 +54,17 @@ COINS = mx.from_data(
         "initial": ["2/3", "1/3"],
     }
 )
+
+
+def lines(axes):
+    """The points of each named line."""
+    named = {line.get_label(): line.get_xydata() for line in axes.lines}
+    return {
+        name: points[np.isfinite(points).all(axis=1)].T
+        for name, points in named.items()
+        if not name.startswith("_child")
+    }
+
+
+def texts(items):
+    return [text.get_text() for text in items]

@@ -10,21 +10,7 @@ from matplotlib import rc_context
 import markov_exact as mx
 from markov_exact.errors import MarkovError
 from tests.command import markov_exact
-from tests.plots.examples import FROG, ODD, ODD_NAMES, OZ, SHOP, walk
-
-
-def lines(axes):
-    """The points of each named line."""
-    named = {line.get_label(): line.get_xydata() for line in axes.lines}
-    return {
-        name: points[np.isfinite(points).all(axis=1)].T
-        for name, points in named.items()
-        if not name.startswith("_child")
-    }
-
-
-def texts(items):
-    return [text.get_text() for text in items]
+from tests.plots.examples import FROG, ODD, ODD_NAMES, OZ, SHOP, lines, texts, walk
 
 
 def test_bars_have_exact_labels():

@@ -1,0 +1,238 @@
+"""Where each action is best: along a symbol, along time, or once and for all."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import inf
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from markov_exact.algebra.domains import Interval
+from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.real_roots import Point
+from markov_exact.errors import LimitError, QuestionError
+from markov_exact.models.base import Action, State
+from markov_exact.notation.labels import name_text
+from markov_exact.plots.canvas import (
+    CHARACTER,
+    Plot,
+    brief,
+    legend,
+    literal,
+    name_ticks,
+    named,
+    single,
+)
+from markov_exact.plots.captions import measure_of
+from markov_exact.plots.curves import along
+from markov_exact.plots.palette import BLUE, GREY, INK, TINT_HATCHES, TINTS, WHITE
+from markov_exact.plots.request import Request
+from markov_exact.plots.sweeps import Sweep, breakpoints
+
+Strip: TypeAlias = list[tuple[float, float, tuple[Action, ...]]]  # from, to, the best actions
+
+MOST_STRIPS = 40
+_FEW_STRIPS = 8  # of more states, only those whose choice changes are shown
+_WIDTH = 5.2  # of the axes, in inches, at least
+_STRIP = 0.28
+
+
+def policy_regions(request: Request) -> Plot:
+    """The optimal values, above the optimal actions of each state, with the thresholds marked."""
+    regions = request.result.record
+    cases, name = regions.cases, regions.name
+    values, actions = cases.value(attrgetter("v")), cases.value(attrgetter("actions"))
+    shown = {s: values[s] for s in request.chosen(values.labels)}
+    request.require_numbers(shown.values(), but=name)
+    sweep = Sweep(name, {}, [piece.interval for piece in cases.runs([0] * len(cases.pieces))])
+    points = [threshold.point for threshold in regions.thresholds]
+    span = request.span() or sweep.span(points)
+    strips = _strips(actions, request, (float(span[0]), float(span[1])), sweep.allowed)
+
+    heights = [2.9, _STRIP * len(strips) + 0.05]
+    figure = Plot(figsize=(_WIDTH + 2, sum(heights) + 1.3), layout="constrained")
+    figure.heading = "Optimal values and actions"
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=heights)
+    legend(top, along(top, sweep, shown, span), "state")
+    top.set_ylabel(measure_of(request))
+    _draw_strips(bottom, strips, literal(name_text(name)), request)
+    _mark(top, points, request)
+    return figure
+
+
+def best_actions(request: Request) -> Plot:
+    """Strips along the symbol on which the choice depends, or else a mark for each best action."""
+    chosen: Any = request.result.value
+    split = [x for x in chosen.values() if isinstance(x, Piecewise)]
+    if not split:
+        return _marks(chosen, request)
+    name, points = split[0].name, breakpoints(split, split[0].name)
+    sweep = Sweep(name, {}, request.domain().intervals(name))
+    span = request.span() or sweep.span(points)
+    strips = _strips(chosen, request, (float(span[0]), float(span[1])), sweep.allowed)
+    figure, axes = single(_WIDTH + 1.2, _STRIP * len(strips) + 1.5)
+    _draw_strips(axes, strips, literal(name_text(name)), request)
+    _mark(axes, points, request)
+    return figure
+
+
+def actions_by_time(request: Request) -> Plot:
+    stages: Any = request.result.value
+    request.require_numbers(x for best in stages.values() for x in best.values())
+    strips: dict[State, Strip] = {}
+    for s in _with_a_choice(request) if stages else ():
+        strip = strips[s] = []
+        for time, best in stages.items():
+            since = strip.pop()[0] if strip and strip[-1][2] == tuple(best[s]) else time - 0.5
+            strip.append((since, time + 0.5, tuple(best[s])))
+    strips = _worth_showing(strips)
+    figure, axes = single(_WIDTH + 1.2, _STRIP * len(strips) + 1.5)
+    axes.set_xlim(-0.5, len(stages) - 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    _draw_strips(axes, strips, "time", request)
+    return figure
+
+
+def best_parameter(request: Request) -> Plot:
+    work = request.result.record
+    request.require_numbers([work.J], but=work.name)
+    sweep, name = Sweep(work.name, {}, work.intervals), literal(name_text(work.name))
+    figure, axes = single()
+    along(axes, sweep, {"": work.J}, request.span() or sweep.span([work.best]))
+    where, value = (brief(x, request.printer) for x in (work.best, work.value))
+    (dot,) = axes.plot(to_float(work.best), to_float(work.value), "o", color=INK, clip_on=False)
+    text = f"{name} = {where}\nreturn = {value}".replace("= ≈", "≈")
+    legend(axes, [(dot, text)], "best")
+    axes.set(xlabel=name, ylabel="return from the start")
+    return figure
+
+
+def _with_a_choice(request: Request) -> list[State]:
+    choices = request.question.subject.choices
+    return [s for s in request.chosen(request.question.model.states) if choices.get(s, [])[1:]]
+
+
+def _actions(x: Any) -> tuple[Action, ...]:
+    return tuple(x) if isinstance(x, list) else (x,)
+
+
+def _strips(
+    chosen: Mapping[State, Any],
+    request: Request,
+    limits: tuple[float, float],
+    allowed: Sequence[Interval],
+) -> dict[State, Strip]:
+    """A tie at a single point has no width, and is left out."""
+    strips: dict[State, Strip] = {}
+    for s in _with_a_choice(request):
+        x = chosen[s]
+        cases = x.cases if isinstance(x, Piecewise) else [(piece, x) for piece in allowed]
+        ends = (
+            (max(to_float(i.low), limits[0]), min(to_float(i.high), limits[1]), _actions(best))
+            for i, best in cases
+        )
+        strips[s] = [part for part in ends if part[0] < part[1]]
+    return _worth_showing(strips)
+
+
+def _worth_showing(strips: dict[State, Strip]) -> dict[State, Strip]:
+    if len(strips) > _FEW_STRIPS:
+        strips = {s: strip for s, strip in strips.items() if strip[1:]} or strips
+    _require_legible(len(strips))
+    return strips
+
+
+def _require_legible(count: int) -> None:
+    if not count:
+        raise QuestionError("There is no choice of action to draw; print the answer instead.")
+    if count > MOST_STRIPS:
+        raise LimitError(
+            f"A row for each of {count} states would not be legible; choose {MOST_STRIPS} or "
+            "fewer with `only`."
+        )
+
+
+def _draw_strips(axes: Axes, strips: Mapping[State, Strip], xlabel: str, request: Request) -> None:
+    """Actions are named in their strips; a key names those of strips that are too short."""
+    parts = [(row, *part) for row, strip in enumerate(strips.values()) for part in strip]
+    if not parts:
+        raise QuestionError("The answer holds nowhere in the range of `between`; choose another.")
+    low, high = min(part[1] for part in parts), max(part[2] for part in parts)
+    order = request.question.subject.actions
+    kinds = sorted(
+        {part[3] for part in parts}, key=lambda own: (len(own), [*map(order.index, own)])
+    )
+    if len(strips) < len(_with_a_choice(request)):
+        xlabel += "\nIn the states not shown, the best actions stay the same."
+    key: dict[str, Artist] = {}
+    for row, start, end, actions in parts:
+        k, text = kinds.index(actions), ", ".join(map(named, actions))
+        look: dict[str, Any] = {"fc": TINTS[k % len(TINTS)], "ec": GREY, "lw": 0.5}
+        look["hatch"] = TINT_HATCHES[k % len(TINT_HATCHES)]
+        axes.barh(row, end - start, 0.84, start, **look)
+        if len(text) * 0.85 * CHARACTER + 0.06 < _WIDTH * (end - start) / (high - low):
+            backing = {"fc": look["fc"], "lw": 0, "pad": 1}
+            axes.text((start + end) / 2, row, text, ha="center", va="center", size=9, bbox=backing)
+        else:
+            key[text] = Patch(**look)
+    name_ticks(axes, list(strips), _STRIP * len(strips), upright=True)
+    axes.set(xlim=(low, high), ylim=(len(strips) - 0.5, -0.5), xlabel=xlabel, ylabel="state")
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    if key:
+        legend(axes, [(patch, text) for text, patch in key.items()], "action")
+
+
+def _mark(axes: Axes, points: Sequence[Point], request: Request) -> None:
+    """The thresholds, named along the top unless they crowd each other."""
+    low, high = axes.get_xlim()
+    inside = {
+        x: brief(point, request.printer, 8)
+        for point in points
+        if low < (x := to_float(point)) < high
+    }
+    apart = min((b - a for a, b in pairwise(inside)), default=high - low) / (high - low) * _WIDTH
+    slanted = apart < CHARACTER * max(map(len, inside.values()), default=0)
+    named_at: dict[float, str] = {}
+    for x, text in inside.items():
+        axes.axvline(x, color=GREY, lw=0.7, zorder=0.9)
+        if (x - max(named_at, default=-inf)) / (high - low) * _WIDTH > 0.13:
+            named_at[x] = text
+    above = axes.secondary_xaxis("top")
+    above.set_xticks(list(named_at), list(named_at.values()), size=9, rotation=90 * slanted)
+    above.spines["top"].set_visible(False)
+
+
+def _marks(chosen: Mapping[State, Any], request: Request) -> Plot:
+    mdp = request.question.subject
+    states: list[Label] = [s for s in request.chosen(mdp.states) if s in chosen]
+    _require_legible(len(states))
+    longest = max(len(named(s)) for s in states)
+    width, height = min(0.9 * len(mdp.actions), 6), _STRIP * len(states) + 0.2
+    figure, axes = single(width + CHARACTER * longest + 2.2, height + 1.2)
+    key: list[tuple[Artist, str]] = []
+    for is_best, text in ((True, "chosen"), (False, "not chosen")):
+        cells = [
+            (mdp.actions.index(a), row)
+            for row, s in enumerate(states)
+            for a in mdp.choices[s]
+            if (a in _actions(chosen[s])) == is_best
+        ]
+        xs, ys = [x for x, _ in cells], [y for _, y in cells]
+        look = {"mfc": BLUE, "mec": BLUE, "ms": 10} if is_best else {"mfc": WHITE, "mec": GREY}
+        key.append((axes.plot(xs, ys, "o", **look)[0], text))
+    name_ticks(axes, mdp.actions, width)
+    name_ticks(axes, states, height, upright=True)
+    axes.set(xlim=(-0.5, len(mdp.actions) - 0.5), ylim=(len(states) - 0.4, -0.6))
+    axes.set(xlabel="action", ylabel="state")
+    axes.grid(True, axis="y")
+    legend(axes, key)
+    return figure
