@@ -7,7 +7,7 @@ from functools import cmp_to_key, lru_cache
 from math import prod
 from typing import Any
 
-from flint import acb, acb_poly, arb, ctx, fmpq_poly
+from flint import acb, acb_poly, arb, ctx
 
 from markov_exact.algebra.expressions import Cases, Expression, Node, Roots
 from markov_exact.algebra.functions import approximate, substitute
@@ -77,7 +77,7 @@ def roots_of(f: Polynomial, precision: int) -> list[acb]:
     """The distinct roots: the real ones ascending, then the others by real and imaginary part."""
     with ctx.workprec(precision):
         if f.is_rational:
-            roots = [root for root, _ in fmpq_poly(list(f.coefficients)).complex_roots()]
+            roots = [root for root, _ in f.in_flint().complex_roots()]
         else:
             with ctx.workprec(4 * precision):
                 balls = acb_poly([_scalar_ball(c) for c in f.coefficients])

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, to_float
 from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import sqrt
+from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.real_roots import MOST_BITS_UNDER_A_ROOT
-from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of
+from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:
     import sympy
@@ -168,6 +168,10 @@ def raised(base: Node, exponent: Scalar | int) -> Node:
 
 
 def exponential(x: Node) -> Node:
+    if isinstance(x, Formula) and x.den.is_one() and x.num.total_degree() == 1:
+        is_number = all(g.kind == "log" for g in x.generators)
+        if is_number and all(c.height_bits() < 7 for c in x.num.coeffs()):
+            return exp(x)  # exp(-3 ln 2) is 1/8
     return call("exp", x) if x else ONE
 
 

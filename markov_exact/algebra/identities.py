@@ -15,7 +15,7 @@ import sympy
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.expressions import Expression
-from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol, symbols_of
 from markov_exact.algebra.sequences import ExponentialSum
 from markov_exact.algebra.sympy_bridge import from_sympy, to_sympy
 from markov_exact.errors import MarkovError
@@ -44,7 +44,8 @@ def _clock_name(x: Expression) -> str | None:
     """The symbol n or t, if the time is a symbol that the entries do not hold."""
     if not isinstance(x, ExponentialSum):
         return None
-    held = {name for product in x.products for r in product for name in r.m.symbols}
+    scalars = (y for product in x.products for r in product for y in (*r.m.coefficients, *r.first))
+    held = {name for y in scalars for name in symbols_of(y)}
     return next((name for name in x.symbols - held if x.clock.time == symbol(name)), None)
 
 
@@ -119,7 +120,7 @@ def _all_zero(gaps: Iterable[Any]) -> bool | None:
 def _is_zero(gap: Any) -> bool | None:
     if gap.has(sympy.nan, sympy.zoo):
         return False
-    for rewrite in (lambda e: e, _multiplied_out):
+    for rewrite in (sympy.expand_func, _multiplied_out):
         gap = rewrite(gap)
         try:
             return not from_sympy(gap, str, lambda x: Rational(*x.as_integer_ratio()))

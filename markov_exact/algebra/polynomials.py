@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import zip_longest
 from math import comb
+from typing import Any, cast
+
+from flint import fmpq_mat, fmpq_poly
 
 from markov_exact.algebra.factors import content, factor
 from markov_exact.algebra.functions import substitute
@@ -116,11 +119,18 @@ class Polynomial:
         """The k-th derivative over k!, which is the coefficient of εᵏ in f(x + ε)."""
         return Polynomial(self[i] * comb(i, k) for i in range(k, self.degree + 1))
 
+    def in_flint(self) -> Any:
+        """FLINT's own form of a polynomial with rational coefficients."""
+        return fmpq_poly(cast(Any, list(self.coefficients)))
+
     def monic(self) -> Polynomial:
         return self * (ONE / self.coefficients[-1])
 
     def cleared(self) -> Polynomial:
         """The multiple whose coefficients have no denominators and no common whole factor."""
+        if self.is_rational:
+            whole_numbers = self.monic().in_flint().numer()
+            return Polynomial(map(Rational, whole_numbers.coeffs()))
         whole = numerator(self(symbol(_HIDDEN)))
         if not isinstance(whole, Formula):
             return Polynomial([ONE])
@@ -162,6 +172,24 @@ X = Polynomial([ZERO, ONE])
 
 def vanishing_at(root: Scalar) -> Polynomial:
     return Polynomial([-root, ONE])
+
+
+def combinations(
+    weights: Collection[Sequence[Scalar]], basis: Sequence[Polynomial]
+) -> list[Polynomial]:
+    """Σ w[j] basis[j] for each list w of weights."""
+    width = 1 + max(f.degree for f in basis)
+    table = [[f[k] for k in range(width)] for f in basis]
+    if width and all(isinstance(x, Rational) for row in (*weights, *table) for x in row):
+        product = fmpq_mat(cast(Any, [*map(list, weights)])) * fmpq_mat(cast(Any, table))
+        return [Polynomial(row) for row in product.tolist()]
+    return [
+        Polynomial(
+            total(w * f[k] for w, f in zip(row, basis, strict=True) if w and f[k])
+            for k in range(width)
+        )
+        for row in weights
+    ]
 
 
 def _split(x: Scalar) -> Polynomial:

@@ -29,7 +29,7 @@ from markov_exact.algebra.expressions import (
 )
 from markov_exact.algebra.functions import PI
 from markov_exact.algebra.matrices import Label
-from markov_exact.algebra.polynomials import Polynomial, X, vanishing_at
+from markov_exact.algebra.polynomials import Polynomial, X, combinations, vanishing_at
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -39,14 +39,18 @@ from markov_exact.algebra.scalars import (
     denominator,
     numerator,
     symbols_of,
-    total,
 )
 
 Factors = list[tuple[Polynomial, int]]
 Terms = Mapping[Label, Sequence[Scalar]]  # the first terms of each of several sequences
 
 # The angles between 0 and π/2 that have names, by the square of their cosine.
-_ANGLES = {ZERO: PI / 2, ONE / 4: PI / 3, ONE / 2: PI / 4, ONE * 3 / 4: PI / 6}
+_ANGLES: dict[Scalar, Scalar] = {
+    ZERO: PI / 2,
+    ONE / 4: PI / 3,
+    ONE / 2: PI / 4,
+    ONE * 3 / 4: PI / 6,
+}
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ class Block:
         f, k = self.f, self.k
         if f == X and not clock.continuous:
             pulse = call("KroneckerDelta", clock.time, ONE * k)
-            start = [ONE * int(j == k) for j in range(count)]
+            start: list[Node] = [ONE * int(j == k) for j in range(count)]
             return [Mode(pulse, {key: g[0] for key, g in self.g.items()}, start)]
         if f.degree > 2 or (kinds := _real_shapes(f, clock, domain)) is None:
             return None
@@ -125,9 +129,15 @@ class Block:
         g = self.g[key]
         if not g:
             return ZERO
-        above, below = g.cleared(), self.f.taylor(1).cleared()
-        scale = g[g.degree] / above[g.degree] * below[below.degree] / self.f.degree
-        summand = over(times(in_powers(above), clock.growth(ROOT)), in_powers(below))
+        slope = self.f.taylor(1)
+        if all(c in (0, 1, -1) for c in self.f.coefficients):  # as for roots of unity
+            g, slope = g * slope.euclid(self.f)[1] % self.f, Polynomial([ONE])
+        above, below = g.cleared(), slope.cleared()
+        scale = g[g.degree] / above[above.degree] * below[below.degree] / slope[slope.degree]
+        top = times(in_powers(above), clock.growth(ROOT))
+        if above == X**above.degree and not clock.continuous:
+            top = raised(ROOT, clock.time + above.degree)
+        summand = over(top, in_powers(below))
         return times(scale * clock.time**self.k, at_roots(summand, self.f))
 
 
@@ -165,13 +175,7 @@ def blocks(m: Polynomial, factors: Factors, terms: Terms, clock: Clock) -> Itera
     """The parts of sequences that obey the recurrence m, whose factors are given."""
     for f, count in factors:
         for k, weights in enumerate(_in_powers_of_time(_partial_fractions(m, f, count), f, clock)):
-            g = {
-                key: Polynomial(
-                    total(u * w[i] for u, w in zip(first, weights, strict=True) if u and w[i])
-                    for i in range(f.degree)
-                )
-                for key, first in terms.items()
-            }
+            g = dict(zip(terms, combinations(terms.values(), weights), strict=True))
             if any(g.values()):
                 yield Block(f, k, g)
 

@@ -114,4 +114,4 @@ def conditional_hitting_time(chain: Chain, target: list[Label], avoid: list[Labe
     moving = ~goal[hopeful]
     conditioned = moving[:, None] * P[np.ix_(hopeful, hopeful)] * h / h[:, None]
     times = solve(identity_minus(conditioned), moving * 1.0)
-    return labelled(times, picked(chain.states, hopeful))
+    return labelled(times, picked(chain.states, np.asarray(hopeful)))

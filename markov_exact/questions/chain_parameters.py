@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -69,7 +70,9 @@ def read_partition(reader: Reader, model: Model, value: object) -> dict[Label, l
     given: Any = value.values() if isinstance(value, Mapping) else value
     blocks = [read_target(reader, model, block) for block in given]
     names = list(value) if isinstance(value, Mapping) else list(map(class_label, blocks))
-    placed = Names("state", [s for block in blocks for s in block])
+    placed = Counter(s for block in blocks for s in block)
+    if twice := [s for s, count in placed.items() if count > 1]:
+        raise QuestionError(f"'{twice[0]}' is in two blocks; keep it in one.", state=twice[0])
     named = [*zip(names, blocks, strict=True), *((s, [s]) for s in model.states if s not in placed)]
     if not isinstance(value, Mapping):
         named.sort(key=lambda pair: model.states.index(pair[1][0]))
@@ -84,7 +87,8 @@ def read_observations(reader: Reader, model: HiddenChain, value: object) -> list
         return [names[data]]
     if isinstance(data, str):
         words = data.replace(",", " ").split()
-        data = list(data) if words == [data] and all(c in names for c in data) else words
+        are_letters = all(len(str(name)) == 1 for name in names.labels)
+        data = list(data) if words == [data] and are_letters else words
     if not is_list(data) or not data:
         raise QuestionError(f"Found '{value}'; give a list of at least one observation.")
     return [names[seen] for seen in data]

@@ -77,7 +77,8 @@ def _question(base: Question, name: str, point: Mapping[str, Scalar]) -> Derivat
                 f"The derivative holds only for {Printer().conditions_text([condition])}; on that "
                 "edge the model itself changes. Choose a value inside."
             )
-    own = {f.name: getattr(base.quantity, f.name) for f in fields(Quantity)} | {
+    own: dict[str, Any] = {f.name: getattr(base.quantity, f.name) for f in fields(Quantity)}
+    own |= {
         "name": "derivative",
         "title": f"{base.quantity.title}: derivative in {name_text(name)}",
         "exact": lambda *_, **__: _differentiate(base.solve(), name, point, shown),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.errors import ModelError, QuestionError, located
@@ -38,7 +38,7 @@ _ARGUMENT = {
 
 def transformed(model: Model, transform: Any, value: object = None) -> Chain:
     """A function of `theory.new_chains`, applied to the chain inside a model."""
-    chain: Chain = getattr(model, "chain", model)  # type: ignore[assignment]
+    chain = cast(Chain, getattr(model, "chain", model))
     arguments = []
     if parameter := _ARGUMENT.get(transform):
         reader = Reader(chain.assumptions)

@@ -9,11 +9,10 @@ import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are
 from markov_exact.algebra.comparisons import greatest, size
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.expressions import Node
-from markov_exact.algebra.scalars import Scalar
 from markov_exact.errors import UndecidedError
 from markov_exact.notation.printing import Printer
 
-Number = TypeVar("Number", Scalar, Node)
+Number = TypeVar("Number", bound=Node)
 
 
 def undecided(what: str) -> UndecidedError:

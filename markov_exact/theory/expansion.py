@@ -12,10 +12,13 @@ from markov_exact.algebra.linear import characteristic_polynomial
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.recurrences import Clock
+from markov_exact.algebra.scalars import symbols_of
 from markov_exact.algebra.sequences import Expansion, expand
-from markov_exact.errors import LimitError
+from markov_exact.errors import LimitError, QuestionError
+from markov_exact.models.base import symbols_within
+from markov_exact.notation.printing import show
 
-MOST_WORK = 30**4  # sequences × states², which is about ten seconds
+MOST_WORK = 30**4  # sequences × states²
 
 
 def polynomial_of(A: Matrix) -> Polynomial:
@@ -60,4 +63,8 @@ def expand_row(
         terms = {t: [row[t] for row in rows] for t in A.labels}
     else:
         terms = {key: [row.dot(column) for row in rows] for key, column in columns.items()}
+    if not clock.continuous and symbols_of(clock.time) & symbols_within(terms):
+        raise QuestionError(
+            f"{show(clock.time)} counts the steps, so it cannot stand elsewhere too."
+        )
     return expand(polynomial_of(inner), terms, clock, domain)

@@ -128,7 +128,8 @@ class Viterbi:
 
     @property
     def value(self) -> dict[Label, Value]:
-        first, *tied = ([*path] for path in self.paths)
+        paths: list[list[Value]] = [[*path] for path in self.paths]
+        first, *tied = paths
         ties: dict[Label, Value] = {"ties": [*tied], "best paths": Rational(self.count)}
         return {"path": first, "probability": self.probability, **(ties if tied else {})}
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from markov_exact.algebra.entries import INFINITY, Entry, Infinity
+from markov_exact.algebra.entries import INFINITY, Entry
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
@@ -89,7 +89,7 @@ class Passage:
         """The mean time from s to t and back."""
 
         def both(a: Entry, b: Entry) -> Entry:
-            return INFINITY if Infinity in (type(a), type(b)) else a + b  # type: ignore[operator]
+            return a + b if isinstance(a, Scalar) and isinstance(b, Scalar) else INFINITY
 
         M = self.M
         return Matrix({s: {t: both(M[s, t], M[t, s]) for t in M.labels} for s in M.labels})

@@ -35,7 +35,7 @@ from markov_exact.notation.printing import Printer
 from markov_exact.theory.deciding import absolute as absolute_value
 from markov_exact.theory.deciding import maximum, undecided, which_is_larger
 from markov_exact.theory.expansion import polynomial_of
-from markov_exact.theory.structure import Classification, classify, named_classes
+from markov_exact.theory.structure import Classification, classify, named_classes, recurrent_periods
 
 
 @dataclass(frozen=True)
@@ -119,10 +119,13 @@ def ordered_spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
             return (y.real == top) - (x.real == top)
         for a, b in ((x.real, y.real), (x.imaginary, y.imaginary)):
             if len(signs := signs_between(b, a, domain) - {0}) == 2:
-                names = dict.fromkeys(Printer(domain).text(z.real) for z in found.eigenvalues)
-                error = which_is_larger(a, b, domain)
-                error.places.append(f"The eigenvalues, with real parts {listed(names)}, go by size")
-                raise error
+                text = Printer(domain).text
+                parts = "real parts of the " * any(z.imaginary for z in found.eigenvalues)
+                names = listed(text(z.real) for z in found.eigenvalues)
+                raise UndecidedError(
+                    f"The {parts}eigenvalues are {names}. To put them in order, say in `assume` "
+                    f"which of {text(a)} and {text(b)} is larger, or give values."
+                )
             if signs:
                 return min(signs)
         return 0
@@ -148,13 +151,11 @@ class SpectralGap:
 def spectral_gap(chain: Chain, absolute: bool) -> SpectralGap:
     """1 less the largest modulus, or else real part, among the eigenvalues other than one 1."""
     found, domain = _spectrum(chain.P, ONE, chain.domain), chain.domain
-    rest = found.eigenvalues[1:]
-    if any(x.real == 1 or (absolute and x.real == -1) for x in rest):
+    periods = recurrent_periods(chain)
+    if periods.periods[1:] or (absolute and not periods.is_aperiodic):
         return SpectralGap(found, absolute, ONE)
-    sizes = [x.size(domain) if absolute else x.real for x in rest]
-    second = maximum(sizes or [ZERO], domain)
-    is_one = signs_between(second, ONE, domain) == {0}  # the modulus of a root of unity
-    return SpectralGap(found, absolute, ONE if is_one else second)
+    sizes = [x.size(domain) if absolute else x.real for x in found.eigenvalues[1:]]
+    return SpectralGap(found, absolute, maximum(sizes or [ZERO], domain))
 
 
 @dataclass(frozen=True)
@@ -191,7 +192,8 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
     reached = distances([first], passing.row)
     Q = passing.block(s for s in passing.labels if s in reached)
     # A row of the adjugate of ρI - Q is a left eigenvector.
-    m, row = polynomial_of(Q), Vector({first: ONE}).on(Q.labels)
+    m = polynomial_of(Q)
+    row = Vector.constant([first], ONE).on(Q.labels)
     weights = dict.fromkeys(Q.labels, Polynomial())
     for H in horner(m):
         weights, row = {s: w + H % rho.f * row[s] for s, w in weights.items()}, row @ Q

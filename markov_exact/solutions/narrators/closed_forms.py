@@ -201,8 +201,8 @@ def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
         yield Maths(f"P({n}) = exp({n} G) = I + {n} G + {n}^2 G^2/2 + ⋯")
     else:
         yield say(
-            f"By the Cayley–Hamilton theorem, the entries of $P^{{{n}}}$ obey the linear recurrence "
-            "whose coefficients are those of the characteristic polynomial of $P$."
+            f"By the Cayley–Hamilton theorem, the entries of $P^{{{n}}}$ obey the linear "
+            "recurrence whose coefficients are those of the characteristic polynomial of $P$."
         )
 
 

@@ -64,7 +64,10 @@ def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block
     origin = say(" the worst start is {}, and", s) if laws.labels[1:] else say("")
     if len(pi) <= MOST_STATES_SHOWN and is_short(law.values(), 24):
         yield say(f"At time {n}{{}} the two laws are", origin)
-        rows = [[f"Time {n}", *law.values()], [Maths(lesson.notation.stationary), *pi.values()]]
+        rows: list[list[object]] = [
+            [f"Time {n}", *law.values()],
+            [Maths(lesson.notation.stationary), *pi.values()],
+        ]
         yield table(["State", *pi], rows)
         yield _halving(lesson, f"d({n})", law, pi)
     else:
