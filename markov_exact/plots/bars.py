@@ -46,7 +46,7 @@ def bars(grid: Grid, printer: Printer, nouns: Sequence[str], measure: str) -> Pl
             sizes = [min(max(heights[k], low), high) for k in own]
             look = _look(j) if finite else {"fc": WHITE, "ec": COLOURS[j], "ls": "--", "lw": 1}
             look |= {"lw": 0} if not labelled and finite else {}
-            drawn = draw([cells[k][0] for k in own], sizes, 0.8 / series, **look)
+            drawn = draw([cells[k][0] for k in own], sizes, 0.8 / series if labelled else 1, **look)
             if labelled and finite:
                 axes.bar_label(drawn, [texts[k] for k in own], padding=2, size=9)
             elif not finite:

@@ -92,7 +92,7 @@ def name_ticks(
     names = [named(label) for label in labels]
     room = inches / len(names)
     fits = max(map(len, names)) * CHARACTER + 0.04 <= room
-    short = all(map(str.isdigit, names))
+    short = all(map(str.isdecimal, names))
     needed = (
         0.16
         if upright
@@ -103,15 +103,16 @@ def name_ticks(
         else 0.15
     )
     step = next(k for k in (1, 2, 5, 10, 20, 50, 100, len(names) // 10 + 1) if k * room >= needed)
-    places = range(first, first + len(names), step)
+    skipped = -int(names[0]) % step if short else 0  # so that numbered ticks are round
+    places, names = range(first + skipped, first + len(names), step), names[skipped::step]
     if upright:
-        axes.set_yticks(places, names[::step])
+        axes.set_yticks(places, names)
     elif fits or short:
-        axes.set_xticks(places, names[::step])
+        axes.set_xticks(places, names)
     elif step * room < 0.25:
-        axes.set_xticks(places, names[::step], rotation=90)
+        axes.set_xticks(places, names, rotation=90)
     else:
-        axes.set_xticks(places, names[::step], rotation=45, ha="right", rotation_mode="anchor")
+        axes.set_xticks(places, names, rotation=45, ha="right", rotation_mode="anchor")
 
 
 def legend(axes: Axes, entries: Iterable[tuple[Artist, str]], title: str = "") -> None:

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.colors import PowerNorm
 
 from markov_exact.algebra.entries import Entry, to_float
 from markov_exact.notation.printing import Printer
@@ -17,8 +18,13 @@ from markov_exact.plots.palette import INK, ORANGE, PALE_GREY, WHITE
 _MOST_INCHES = 7.5
 
 
-def heat_map(grid: Grid, printer: Printer, nouns: Sequence[str], measure: str) -> Plot:
-    """Darker is larger. A missing cell is grey, and an infinite one is marked."""
+def heat_map(
+    grid: Grid, printer: Printer, nouns: Sequence[str], measure: str, root_scale: bool = False
+) -> Plot:
+    """Darker is larger. A missing cell is grey, and an infinite one is marked.
+
+    `root_scale` keeps small probabilities visible beside a 1.
+    """
     cells, columns = cast(list[list[Entry | None]], grid.cells), grid.columns or ()
     numbers = np.array([[np.nan if x is None else to_float(x) for x in row] for row in cells])
     rows = len(cells)
@@ -34,11 +40,13 @@ def heat_map(grid: Grid, printer: Printer, nouns: Sequence[str], measure: str) -
     finite = numbers[np.isfinite(numbers)]
     low, high = finite.min(initial=0), finite.max(initial=0) or float(not finite.any())
     shades = colormaps["Blues"].with_extremes(bad=PALE_GREY)
-    image = axes.imshow(numbers, shades, vmin=low, vmax=high, aspect="auto", interpolation="none")
-    figure.colorbar(image, label=measure, aspect=8 * height).ax.spines[:].set_visible(False)
+    darkness = PowerNorm(0.5 if root_scale else 1, low, high)
+    image = axes.imshow(numbers, shades, darkness, aspect="auto", interpolation="none")
+    if finite.any():
+        figure.colorbar(image, label=measure, aspect=8 * height).ax.spines[:].set_visible(False)
     for i, line in enumerate(texts):
         for j, text in enumerate(line):
-            dark = np.isfinite(numbers[i, j]) and numbers[i, j] > low + 0.6 * (high - low)
+            dark = np.isfinite(numbers[i, j]) and darkness(numbers[i, j]) > 0.6
             axes.text(j, i, text, ha="center", va="center", size=9, color=WHITE if dark else INK)
     if not texts:
         for sign, mark in ((1, "$∞$"), (-1, "$-∞$")):

@@ -17,10 +17,12 @@ from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import QuestionError
 from markov_exact.models.processes import DecisionProcess
+from markov_exact.notation.values import Grid
 from markov_exact.plots.canvas import Plot, brief, legend, name_ticks, single
 from markov_exact.plots.captions import measure_of
+from markov_exact.plots.heat import heat_map
 from markov_exact.plots.lines import Series, by_step, draw_lines
-from markov_exact.plots.palette import BLUE, GREY, LIGHT_GREY, WHITE
+from markov_exact.plots.palette import BLUE, COLOURS, GREY, LIGHT_GREY, WHITE
 from markov_exact.plots.request import Request
 from markov_exact.plots.shapes import by_shape
 from markov_exact.plots.sweeps import MOST_STEPS
@@ -49,7 +51,14 @@ def distribution(request: Request) -> Plot | None:
         return None
     steps = repeat(request.question.subject.P, args["steps"])
     laws = list(accumulate(steps, matmul, initial=args["start"]))
-    return by_step(_courses(laws, request), "step", "probability", "Distribution by step")
+    states = request.chosen(laws[0].labels)
+    if len(states) <= len(COLOURS):
+        figure = by_step(_courses(laws, request), "step", "probability")
+    else:
+        grid = Grid(states, range(len(laws)), [[law[s] for law in laws] for s in states])
+        figure = heat_map(grid, request.printer, ("state", "step"), "probability", root_scale=True)
+    figure.heading = "Distribution by step"
+    return figure
 
 
 def up_to_the_time(request: Request) -> Plot | None:
@@ -59,7 +68,9 @@ def up_to_the_time(request: Request) -> Plot | None:
         return None
     general = ask(question.model, question.quantity.name, {**question.args, "time": "t"})
     between = (ZERO, time) if request.between is None else request.between
-    return by_shape(replace(request, result=general.solve(), between=between))
+    figure = by_shape(replace(request, result=general.solve(), against="t", between=between))
+    figure.heading = question.quantity.title.replace("at a time", "over time")
+    return figure
 
 
 def solved_at_each_step(request: Request) -> Plot | None:
@@ -71,7 +82,7 @@ def solved_at_each_step(request: Request) -> Plot | None:
         replace(question, args={**question.args, count: n}).solve().value
         for n in range(question.args[count] + 1)
     ]
-    vectors = [x if isinstance(x, Vector) else {"": x} for x in found]
+    vectors: list[Any] = [x if isinstance(x, Vector) else {"": x} for x in found]
     return by_step(_courses(vectors, request), count[:-1], measure_of(request))
 
 
@@ -89,8 +100,7 @@ def policy_iteration(request: Request) -> Plot | None:
     mdp = request.question.subject
     found = [evaluate_policy(mdp, done.candidate.policy).evaluation.v for done in rounds]
     values = _courses(found, request)
-    heading = "Policy iteration: the values of each policy"
-    return by_step(values, "round", measure_of(request), heading, first=1)
+    return by_step(values, "round", f"{measure_of(request)} of its policy", first=1)
 
 
 def sweeps(request: Request) -> Plot | None:

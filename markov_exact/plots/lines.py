@@ -80,10 +80,9 @@ def _together(names: Sequence[Label]) -> str:
     return (", " if len("".join(shown)) < 16 else ",\n").join(shown)
 
 
-def by_step(series: Series, xlabel: str, ylabel: str, heading: str = "", first: int = 0) -> Plot:
+def by_step(series: Series, xlabel: str, ylabel: str, first: int = 0) -> Plot:
     """The values of each state at the whole numbers from `first`; one nameless line has no key."""
     figure, axes = single()
-    figure.heading = heading
     steps = range(first, first + len(next(iter(series.values()))))
     entries = draw_lines([axes], [steps], [series], whole=True)
     axes.set(xlabel=xlabel, ylabel=ylabel)

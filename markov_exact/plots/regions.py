@@ -212,27 +212,31 @@ def _mark(axes: Axes, points: Sequence[Point], request: Request) -> None:
 
 
 def _marks(chosen: Mapping[State, Any], request: Request) -> Plot:
+    """Few states are rows. Many run along the horizontal axis, as in the graph of a function."""
     mdp = request.question.subject
     states: list[Label] = [s for s in request.chosen(mdp.states) if s in chosen]
+    best: list[tuple[int, int]] = []
+    others: list[tuple[int, int]] = []
+    for i, s in enumerate(states):
+        for a in mdp.choices[s]:
+            (best if a in _actions(chosen[s]) else others).append((mdp.actions.index(a), i))
+    if len(states) > MOST_STRIPS:
+        figure, axes = single()
+        axes.plot([i for _, i in best], [j for j, _ in best], "o", color=BLUE, ms=3)
+        name_ticks(axes, states, _WIDTH)
+        name_ticks(axes, mdp.actions, 2.4, upright=True)
+        axes.set(xlabel="state", ylabel="action")
+        return figure
     _require_legible(len(states))
-    longest = max(len(named(s)) for s in states)
     width, height = min(0.9 * len(mdp.actions), 6), _STRIP * len(states) + 0.2
+    longest = max(len(named(s)) for s in states)
     figure, axes = single(width + CHARACTER * longest + 2.2, height + 1.2)
-    key: list[tuple[Artist, str]] = []
-    for is_best, text in ((True, "chosen"), (False, "not chosen")):
-        cells = [
-            (mdp.actions.index(a), row)
-            for row, s in enumerate(states)
-            for a in mdp.choices[s]
-            if (a in _actions(chosen[s])) == is_best
-        ]
-        xs, ys = [x for x, _ in cells], [y for _, y in cells]
-        look = {"mfc": BLUE, "mec": BLUE, "ms": 10} if is_best else {"mfc": WHITE, "mec": GREY}
-        key.append((axes.plot(xs, ys, "o", **look)[0], text))
+    (full,) = axes.plot([j for j, _ in best], [i for _, i in best], "o", color=BLUE, ms=10)
+    (empty,) = axes.plot([j for j, _ in others], [i for _, i in others], "o", mfc=WHITE, mec=GREY)
+    legend(axes, [(full, "chosen"), (empty, "not chosen")])
     name_ticks(axes, mdp.actions, width)
     name_ticks(axes, states, height, upright=True)
     axes.set(xlim=(-0.5, len(mdp.actions) - 0.5), ylim=(len(states) - 0.4, -0.6))
     axes.set(xlabel="action", ylabel="state")
     axes.grid(True, axis="y")
-    legend(axes, key)
     return figure

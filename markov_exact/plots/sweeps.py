@@ -170,7 +170,12 @@ def _simple_values(pieces: Sequence[Interval], whole: bool) -> list[Rational]:
             else [near(high).ceil() - ONE * k for k in (4, 2, 1)]
         )
     elif isinstance(high, Infinity):
-        values = [near(low).floor() + ONE * k for k in ((1, 4, 9) if whole else (1, 2, 4))]
+        least = near(low).floor() * ONE
+        values = (
+            [least - least.p % 5 + k for k in (5, 10, 20)]
+            if whole
+            else [least + k for k in (1, 2, 4)]
+        )
     else:
         cuts = [near(low) + (near(high) - near(low)) * k / 8 for k in range(9)]
         exact = isinstance(low, Rational) and isinstance(high, Rational)

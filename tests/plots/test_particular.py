@@ -110,3 +110,13 @@ def test_a_chain_of_general_size_is_drawn_at_whole_sizes():
     N, chance = answer.plot().axes[0].lines[0].get_xydata().T
     assert N.tolist() == list(range(2, 23))
     assert np.allclose(chance, 2 / N)
+
+
+def test_a_law_that_never_changes_is_a_level_line():
+    (axes,) = MACHINE.distribution(["3/5", "2/5"], 2).plot().axes
+    assert set(lines(axes)["up"][1]) == {0.6}
+
+
+def test_the_distribution_over_many_states_is_a_heat_map_by_step():
+    shown = walk(10).distribution(5, 2).plot().axes[0].images[0].get_array()
+    assert shown[3:8].T.tolist() == [[0, 0, 1, 0, 0], [0, 0.5, 0, 0.5, 0], [0.25, 0, 0.5, 0, 0.25]]
