@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from markov_exact.algebra.entries import ENTRY_TYPES, Infinity
+from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.intervals import Interval
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.real_roots import (
@@ -32,9 +32,13 @@ def write_interval(name: str, interval: Interval, form: Form = "text", places: i
     def number(x: Point) -> str:
         if isinstance(x, AlgebraicNumber):
             return _trailing_off(x, places, form)
-        return printer.write(x, form)
+        return printer.write(x, "text" if form == "plain" and isinstance(x, Infinity) else form)
 
-    x, low, high = printer.write(symbol(name), form), interval.low, interval.high
+    x, low, high = (
+        printer.write(symbol(name), "latex" if is_latex else "text"),
+        interval.low,
+        interval.high,
+    )
     at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
     if interval.is_point:
         return f"{x} = {number(low)}"
@@ -66,7 +70,8 @@ class Span:
         return write_interval(self.name, self.interval, form, self.places)
 
     def __str__(self) -> str:
-        return self.write("text")
+        """Roots are spelt out, so that the label can be typed, and typeset like any name."""
+        return self.write("plain")
 
     __repr__ = __str__
 
@@ -79,18 +84,23 @@ def spans(name: str, intervals: Sequence[Interval]) -> list[Span]:
     return found
 
 
+def written_cases(x: Piecewise, printer: Printer, form: Form) -> list[tuple[str, str]]:
+    """Each case, and where it holds."""
+    labels = spans(x.name, [interval for interval, _ in x.cases])
+    return [
+        (flat_value(part, replace(printer, digits=None), form), span.write(form))
+        for span, (_, part) in zip(labels, x.cases, strict=True)
+    ]
+
+
 @write_closed_form.register
 def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return str(x.to_sympy())
-    where = [span.write(form) for span in spans(x.name, [interval for interval, _ in x.cases])]
-    parts = [
-        printer.write(part, form)
-        if isinstance(part, ENTRY_TYPES)
-        else flat_value(part, printer, form)
-        for _, part in x.cases
-    ]
-    pairs = list(zip(parts, where, strict=True))
+        from sympy.core.symbol import Str
+
+        whole = x.to_sympy()  # names go in quotes, so that they stay text for whoever reads this
+        return str(whole.xreplace({name: Str(f"Str({name.name!r})") for name in whole.atoms(Str)}))
+    pairs = written_cases(x, printer, form)
     if form == "text":
         return ";  ".join(f"{part} if {span}" for part, span in pairs)
     lines = r" \\ ".join(rf"{part} & \text{{if }} {span}" for part, span in pairs)

@@ -57,7 +57,7 @@ class Control:
         self.all = np.arange(len(mdp.states))
         ended = np.flatnonzero(~self.P.any(axis=(0, 2)))
         self.P[0, ended, ended] = 1
-        self.feasible = self.P.any(axis=2)
+        self.feasible = np.asarray(self.P.any(axis=2))
 
     def under(self, choice: Array) -> tuple[Array, Array]:
         return self.P[choice, self.all], self.r[choice, self.all]
@@ -65,11 +65,11 @@ class Control:
     def q(self, v: Array) -> Array:
         return lookahead(self.P, self.r, discount(self.mdp), v)
 
-    def leaders(self, q: Array, among: Array | None = None, size: float = 0) -> Array:
-        """Which actions are best, but for rounding. Rewards of the model's `size` may cancel."""
+    def leaders(self, q: Array, among: Array | None = None) -> Array:
+        """Which actions are best, but for rounding."""
         among = self.feasible if among is None else among
         scores = np.where(among, self.sense * q, -np.inf)
-        size = max(size, np.abs(self.r).max(), np.abs(scores[np.isfinite(scores)]).max(initial=0))
+        size = max(np.abs(self.r).max(), np.abs(scores[np.isfinite(scores)]).max(initial=0))
         return np.asarray(among & (scores >= scores.max(axis=0) - TIE * size))
 
     def best(self, q: Array) -> Array:

@@ -129,8 +129,8 @@ def best_parameter(
     name, sense = symbol.name, -1 if mdp.minimize else 1
 
     def score(x: Rational) -> float:
-        there, mixture, first = (substituted(part, {name: x}) for part in (mdp, policy, start))
-        v, weights = total_reward(*process_arrays(there, mixture), discount(there)), array(first)
+        there, weights = mdp.at({name: x}), array(substituted(start, {name: x}))
+        v = total_reward(*process_arrays(there, substituted(policy, {name: x})), discount(there))
         return sense * float(weights @ np.where(weights != 0, v, 0))
 
     parts = mdp.domain.assuming(positive(policy.nonzero())).intervals(name)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from operator import attrgetter
+from typing import Any
 
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.questions.decision_parameters import (
     CLAIM,
@@ -24,17 +24,17 @@ _RETURN = "The discounted sum of one reward for each step; the first is undiscou
 _PROOF = "The two sides of a textbook identity, each worked out on this model."
 
 
-def _listing(work: comparison.Enumeration) -> Value:
+def _listing(work: comparison.Enumeration) -> Any:
     if work.ranking is not None:
         return dict(work.ranking)
     return {plan: found.evaluation.v for plan, found in work.evaluations.items()}
 
 
-def _sides(work: claims.Claim) -> Value:
+def _sides(work: claims.Claim) -> Any:
     return {label: {"left": left, "right": right} for label, (left, right) in work.sides.items()}
 
 
-def _findings(work: audit.Audit) -> Value:
+def _findings(work: audit.Audit) -> Any:
     return {
         "unreachable": work.unreachable,
         "infeasible": work.infeasible,

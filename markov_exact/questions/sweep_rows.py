@@ -113,7 +113,7 @@ ROWS = (
         "The largest difference between two sets of values, before and after one sweep of each.",
         sweeps.contraction,
         lambda work: Vector(
-            {"before": work.before, "after": work.after, "bound": work.u.model.gamma * work.before}
+            [("before", work.before), ("after", work.after), ("bound", work.bound)]
         ),
         "sweeps.contraction",
         (VALUES, OTHER_VALUES, POLICY.optional()),

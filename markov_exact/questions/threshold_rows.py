@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from operator import attrgetter
+from typing import Any
 
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.decision_parameters import (
     INTERVAL,
@@ -21,7 +21,7 @@ from markov_exact.theory import (
 )
 
 
-def _regions(work: policy_regions.Regions) -> Value:
+def _regions(work: policy_regions.Regions) -> Any:
     return {
         region.span: {
             s: {"actions": own, "value": region.v[s]} for s, own in region.actions.items()

@@ -46,7 +46,7 @@ def best_of(terms: Sequence[Expr], order: Order, minimize: bool) -> Expr:
     """max(a, b, ...), or the only term."""
 
     def best(*amounts: Scalar) -> Scalar:
-        return amounts[order.best(dict(enumerate(amounts)), minimize)[0]]  # type: ignore[call-overload,no-any-return]
+        return order.extreme(amounts, minimize)
 
     return Call(tuple(terms), "min" if minimize else "max", best) if terms[1:] else terms[0]
 
@@ -59,6 +59,13 @@ def at_point(name: str, point: Any) -> Maths:
     return where(Span(name, Interval(point, point, True, True)))
 
 
+def in_states(actions: Sequence[Action], states: Sequence[State]) -> Paragraph:
+    """`fast or slow in cool and warm`; numbers get their nouns: `action 2 in state 1`."""
+    is_numbered = str(actions[0]).lstrip("-").isdigit()
+    place = f"in {'states' if states[1:] else 'state'}" if is_numbered else "in"
+    return say(f"{'action ' * is_numbered}{{}} {place} {{}}", named(actions, "or"), named(states))
+
+
 def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
     """`fast in cool and slow in warm`, for the states that have a choice."""
     states: dict[Action, list[State]] = {}
@@ -67,7 +74,7 @@ def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
             states.setdefault(a, []).append(s)
     if not states:
         return say("the only action in each state")
-    parts = [say("{} in {}", a, named(own)) for a, own in states.items()]
+    parts = [in_states([a], own) for a, own in states.items()]
     return named(parts) if all(len(own) == 1 for own in states.values()) else joined(parts, "; ")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import QuestionError
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.theory.orders import Cases, Order, by_cases
@@ -20,6 +20,7 @@ class Horizon:
     model: Process
     terminal: Vector
     induced: list[Induced]
+    steps: list[Process]  # the model that is in force at each time
     stages: list[Sweep]
 
     @property
@@ -42,17 +43,17 @@ def backward_induction(
     ties: bool = False,
 ) -> Cases[Horizon]:
     """V₀ is the terminal reward, and Vₖ = r + γ P Vₖ₋₁ under the policy or the best action."""
-    last = Vector.constant(model.states, Rational(0)) if terminal is None else terminal
+    last = Vector.constant(model.states, ZERO) if terminal is None else terminal
     induced = (
         _induced(model, horizon, policy, schedule) if isinstance(model, DecisionProcess) else []
     )
-    steps = [step.process for step in induced] or [model] * horizon
+    steps: list[Process] = [induced[t].process if induced else model for t in range(horizon)]
 
     def solve(order: Order, _: Horizon | None) -> Horizon:
         stages: list[Sweep] = []
         for step in reversed(steps):
             stages.append(sweep(step, stages[-1].v if stages else last, order))
-        return Horizon(model, last, induced, stages)
+        return Horizon(model, last, induced, steps, stages)
 
     return by_cases(model.domain, solve, ties=ties)
 

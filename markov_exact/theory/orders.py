@@ -6,7 +6,7 @@ value of a symbol, or just beside that value.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cmp_to_key
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -123,6 +123,10 @@ class Order:
             if sense * self.compare(amounts[label], amounts[leader]) > 0:
                 leader = label
         return [label for label, x in amounts.items() if not self.compare(x, amounts[leader])]
+
+    def extreme(self, amounts: Sequence[Scalar], minimize: bool = False) -> Scalar:
+        by_place: dict[Label, Scalar] = dict(enumerate(amounts))
+        return by_place[self.best(by_place, minimize)[0]]
 
     def forget(self) -> None:
         """The comparisons so far only led the way; the result rests on those that follow."""

@@ -6,7 +6,7 @@ A terminal state stays put with reward 0, so a sweep multiplies its value by γ.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Context
 from functools import cached_property
@@ -45,6 +45,7 @@ def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) 
     v, q, best = dict(before), {}, {}
     seen = v if in_place else dict(before)
     for s in model.states:
+        steps: dict[Action, tuple[Scalar, Mapping[State, Scalar]]]
         if isinstance(model, RewardProcess):
             steps = {None: (model.r[s], model.chain.P.row(s))}
         elif s in model.choices:
@@ -72,8 +73,7 @@ def repeated(model: Process, v: Vector, order: Order, in_place: bool = False) ->
 
 def distance(u: Vector, v: Vector, order: Order) -> Scalar:
     """‖u - v‖, the largest difference in any state."""
-    gaps = {(s, k): k * x for s, x in (u - v).items() for k in (1, -1)}
-    return gaps[order.best(gaps)[0]]  # type: ignore[arg-type,index]
+    return order.extreme([k * x for x in (u - v).values() for k in (1, -1)])
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Iteration:
     def change(self) -> Scalar | None:
         """‖Vₖ - Vₖ₋₁‖ in the last sweep, where the assumptions settle it."""
         try:
-            return self.last and distance(self.last.v, self.last.before, self.order)
+            return distance(self.v, self.last.before, self.order) if self.last else None
         except UndecidedError:
             return None
 
@@ -213,6 +213,10 @@ class Contraction:
     v: Iteration
     before: Scalar
     after: Scalar
+
+    @property
+    def bound(self) -> Scalar:
+        return self.u.model.gamma * self.before
 
 
 def contraction(

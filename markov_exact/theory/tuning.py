@@ -59,7 +59,7 @@ def policy_gradient(mdp: DecisionProcess, start: Vector, policy: SlopedPolicy) -
         name: Vector({s: total(k * q[s][a] for a, k in slope.row(s).items()) for s in visits})
         for name, slope in policy.slopes.items()
     }
-    return Gradient(found, visits, local, Vector({n: visits.dot(x) for n, x in local.items()}))
+    return Gradient(found, visits, local, Vector((n, visits.dot(x)) for n, x in local.items()))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """Answers in a symbol, against the same model solved at values of that symbol."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import pytest
 import sympy
 from hypothesis import assume, given
@@ -7,8 +10,10 @@ from hypothesis import strategies as st
 
 import markov_exact as mx
 from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError
+from markov_exact.questions.cross_check import cross_check
 from tests.laws import formula, is_zero
 from tests.properties.test_optimal import all_policies, best_of, looping, waiting
+from tests.solutions.examples import gridworld
 from tests.strategies import answered
 from tests.strategies.basic import decision_processes, discounts, starts
 from tests.strategies.decisions import tuned_policies
@@ -162,11 +167,38 @@ def test_a_parameter_without_one_best_value_is_refused():
 
 
 def test_a_wrong_or_missing_threshold_fails_the_cross_check():
-    from dataclasses import replace
-
-    from markov_exact.questions.cross_check import cross_check
-
     result = choice("r", 1).thresholds("r").result
     assert cross_check(result)
     for wrong in ([], [result.value[0] * 2]):
         assert cross_check(replace(result, value=wrong)).status == "disagrees"
+
+
+def four_by_three():
+    """Russell and Norvig's 4 × 3 world, with the living reward r."""
+    cells = [(x, y) for x in range(1, 5) for y in range(1, 4) if (x, y) != (2, 2)]
+    exits = {(4, 3): 1, (4, 2): -1}
+    transitions = {"exit": {s: {"end": 1} for s in exits}}
+    for a, (i, j) in {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}.items():
+        transitions[a] = {s: {} for s in cells if s not in exits}
+        for (x, y), row in transitions[a].items():
+            for (dx, dy), tenths in (((i, j), 8), ((j, i), 1), ((-j, -i), 1)):
+                t = (x + dx, y + dy) if (x + dx, y + dy) in cells else (x, y)
+                row[t] = row.get(t, 0) + sympy.Rational(tenths, 10)
+    rewards = {a: dict.fromkeys(rows, "r") for a, rows in transitions.items()} | {"exit": exits}
+    return mx.MarkovDecisionProcess(transitions, rewards, 1, [*cells, "end"])
+
+
+@pytest.mark.parametrize(
+    ("mdp", "name", "grid"),
+    [
+        (four_by_three(), "r", [sympy.Rational(-(k**3), 40000) for k in range(43, -2, -1) if k]),
+        (gridworld("gamma"), "gamma", [sympy.Rational(k, 40) for k in range(1, 40)]),
+    ],
+    ids=["4x3", "5x5"],
+)
+def test_thresholds_of_textbook_worlds_are_where_a_scan_sees_changes(mdp, name, grid):
+    points = [float(x) for x in mdp.thresholds(name)]
+    scan = [(x, mdp.at({name: x}).optimal_actions().value) for x in grid]
+    changes = [(x, y) for (x, here), (y, there) in pairwise(scan) if here != there]
+    assert len(points) == len(changes)
+    assert all(x < point < y for point, (x, y) in zip(points, changes, strict=True))

@@ -9,7 +9,15 @@ from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import answer_by_cases, extreme, figures, noun, taking, where
+from markov_exact.solutions.choosing import (
+    answer_by_cases,
+    extreme,
+    figures,
+    in_states,
+    noun,
+    taking,
+    where,
+)
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
@@ -135,7 +143,7 @@ def _trying_actions(work: Optimum) -> Iterator[Block]:
                 combination(mdp.P[a].row(s), run.h.__getitem__, mdp.r[a][s]),
                 Num(run.g[s] + run.h[s]),
                 relation="=" if a in work.actions[s] else "≥" if mdp.minimize else "≤",
-                note=say("{} in {}", a, s),
+                note=in_states([a], [s]),
             )
             for s, a in pairs
         ]

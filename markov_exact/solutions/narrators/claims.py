@@ -117,7 +117,9 @@ def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         starting(start),
     )
     yield say(
-        f"The occupancy is $d(s) = (1 - {g}) ∑_n {g}^n Pr(X_n = s)$. Let $μ$ be the law of $X_0$. Sum the return by state, in place of by time:"
+        f"The occupancy is $d(s) = (1 - {g}) ∑_n {g}^n Pr(X_n = s)$. "
+        "Let $μ$ be the law of $X_0$. "
+        "Sum the return by state, in place of by time:"
     )
     yield Maths(
         f"∑_s μ(s) {V}(s) = ∑_n {g}^n ∑_s Pr(X_n = s) r{mark}(s) = ∑_s d(s) r{mark}(s) / (1 - {g})"
@@ -130,7 +132,12 @@ def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         left, right = work.sides["return"]
         yield say("The two sides are")
         mean = combination(d, process.r.__getitem__) / (1 - Num(process.gamma))
-        yield equations([equation(combination(start, v.__getitem__), left), equation(mean, right)])
+        yield equations(
+            [
+                equation(Name('"left"', left), combination(start, v.__getitem__), left),
+                equation(Name('"right"', right), mean, right),
+            ]
+        )
 
 
 _ARGUMENTS = {
@@ -186,7 +193,7 @@ def contraction(lesson: Lesson) -> Iterator[Block]:
         "The largest difference is {} before and {} after, which is within the bound {}.",
         work.before,
         work.after,
-        equation(Num(model.gamma) * work.before, model.gamma * work.before),
+        equation(Num(model.gamma) * work.before, work.bound),
     )
     yield from lesson.answer()
     if model.gamma == 1:

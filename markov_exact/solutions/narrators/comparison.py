@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 from operator import mul
+from typing import cast
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import (
@@ -26,6 +28,7 @@ from markov_exact.solutions.choosing import (
     MOST_COLUMNS,
     discounting,
     figures,
+    in_states,
     noun,
     taking,
 )
@@ -158,15 +161,14 @@ def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
         ("below", "Maximise", "≤") if mdp.minimize else ("above", "Minimise", "≥")
     )
     yield say(
-        f"Any ${letter}$ with ${letter}(s) {relation} r(s, a) + {g} ∑_t P(t | s, a) {letter}(t)$ for "
-        f"all $s$ and $a$ lies {bound} ${letter}^*$, which is itself such a ${letter}$. Weight the "
-        f"states by the law $μ$ of the first state. **The primal.** {goal}"
+        f"Any ${letter}$ with ${letter}(s) {relation} r(s, a) + {g} ∑_t P(t | s, a) {letter}(t)$ "
+        f"for all $s$ and $a$ lies {bound} ${letter}^*$, which is itself such a ${letter}$. "
+        "Weight the states by the law $μ$ of the first state."
     )
     weights = {s: work.start[s] for s in mdp.choices}
-    if len(weights) > MOST_COLUMNS:
-        yield Maths(f"∑_s μ(s) {letter}(s)")
-    else:
-        yield equation(combination(weights, V.at))
+    is_long = len(weights) > MOST_COLUMNS
+    objective = Maths(f"∑_s μ(s) {letter}(s)") if is_long else combination(weights, V.at)
+    yield say(f"**The primal.** {goal} {{}}, subject to", objective)
     lines = [
         equation(
             V.at(s),
@@ -181,26 +183,23 @@ def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
         for s, own in mdp.choices.items()
         for a in own
     ]
-    yield say("subject to")
     yield from stated(lines)
 
 
 def _dual(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
     mdp, x = work.optimum.mdp, Name(lesson.letter("x", "y"), work.x)
     pairs = [(s, a) for s, own in mdp.choices.items() for a in own]
+    X, g, is_long = x.letter, lesson.notation.discount, len(pairs) > MOST_TERMS_SHOWN
+    earned = added(times(mdp.r[a][s], x.at(s, a)) for s, a in pairs)
     yield say(
-        f"**The dual** has a variable ${x.letter}(s, a) ≥ 0$ for each constraint: the discounted mean "
-        f"number of times that $a$ is taken in $s$. {'Minimise' if mdp.minimize else 'Maximise'}"
+        f"**The dual** has a variable ${X}(s, a) ≥ 0$ for each constraint: the discounted mean "
+        f"number of times that $a$ is taken in $s$. {'Minimise' if mdp.minimize else 'Maximise'} "
+        "{}, subject to the balance of the flow through each state:",
+        Maths(f"∑_s ∑_a r(s, a) {X}(s, a)") if is_long else earned,
     )
-    if len(pairs) > MOST_TERMS_SHOWN:
-        yield Maths(f"∑_s ∑_a r(s, a) {x.letter}(s, a)")
-        yield say("subject to the balance of the flow through each state $t$,")
-        yield Maths(
-            f"∑_a {x.letter}(t, a) = μ(t) + {lesson.notation.discount} ∑_s ∑_a P(t | s, a) {x.letter}(s, a)"
-        )
+    if is_long:
+        yield Maths(f"∑_a {X}(t, a) = μ(t) + {g} ∑_s ∑_a P(t | s, a) {X}(s, a)")
         return
-    yield equation(added(times(mdp.r[a][s], x.at(s, a)) for s, a in pairs))
-    yield say("subject to the balance of the flow through each state,")
 
     def arriving(t: object) -> Expr:
         return added(times(mdp.P[a][s, t], x.at(s, a)) for s, a in pairs)
@@ -230,14 +229,14 @@ def linear_program(lesson: Lesson) -> Iterator[Block]:
     )
     yield Heading("Result")
     yield Shown(work.optimum.v, V, boxed=True)
-    yield Shown(work.x, lesson.letter("x", "y"), boxed=True)
+    yield Shown(cast(Value, work.x), lesson.letter("x", "y"), boxed=True)
     yield replace(say("Both objectives are {}.", work.objective), boxed=True)
     yield from conditions_of(lesson.result)
     yield say("Each solution meets its constraints and the objectives agree, so both are optimal.")
 
 
 def _pairs(choices: Choices) -> object:
-    return named([say("{} in {}", a, s) for s, own in choices.items() for a in own])
+    return named([in_states([a], [s]) for s, own in choices.items() for a in own])
 
 
 def findings(result: Result) -> list[Paragraph]:
@@ -257,7 +256,7 @@ def _oddities(work: Audit, mdp: DecisionProcess, from_start: bool) -> Iterator[P
         yield say("**Infeasible.** There is no row for {}.", _pairs(work.infeasible))
     if work.dominated:
         beaten = [
-            say("{} in {} (by {})", a, s, b)
+            say("{} (by {})", in_states([a], [s]), b)
             for s, own in work.dominated.items()
             for a, b in own.items()
         ]

@@ -89,7 +89,7 @@ def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Iterato
     candidate, mdp = work.candidate, work.candidate.mdp
     v, test = candidate.worth, list(work.best)[-1]
     if mdp.gamma == 1 and any(candidate.average.g.values()):
-        yield from _round_without_end(work)
+        yield from _round_without_end(work, explained=not worked)
         return
     yield from _evaluating(lesson, candidate, letter)
     q = lookahead(mdp, v)
@@ -106,15 +106,20 @@ def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Iterato
             "No single step gains. But tied actions form a loop in which the values are worse "
             "than 0 on average, so staying in it for ever does better."
         )
+    elif test == "loop":
+        yield say("Tied actions form a loop, but staying in it for ever does no better.")
 
 
-def _round_without_end(work: Round) -> Iterator[Block]:
+def _round_without_end(work: Round, *, explained: bool) -> Iterator[Block]:
     mdp, run = work.candidate.mdp, work.candidate.average
-    yield say(
-        f"Under it the {noun(mdp)}s may never end, so totals cannot be compared. The total of $n$ "
-        "steps is about $n g + h$, with the gain $g$ and the bias $h$. An action is judged first by "
-        "the gain that it leads to, and then by $r(s, a) + ∑_t P(t | s, a) h(t)$."
-    )
+    words = say(f"Under it the {noun(mdp)}s may never end, so compare gains and biases.")
+    if not explained:
+        words += say(
+            "The total of $n$ steps is about $n g + h$, with the gain $g$ and the bias $h$. An "
+            "action is judged first by the gain that it leads to, and then by "
+            "$r(s, a) + ∑_t P(t | s, a) h(t)$."
+        )
+    yield words
     best = list(work.best.values())[-1]
     rows = [[s, run.g[s], run.h[s], joined(own)] for s, own in best.items()]
     yield from figures(["State", Maths("g"), Maths("h"), "Best"], rows)

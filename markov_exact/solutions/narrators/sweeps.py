@@ -21,6 +21,7 @@ from markov_exact.solutions.choosing import (
     discounting,
     extreme,
     figures,
+    in_states,
     noun,
     taking,
     where,
@@ -239,8 +240,7 @@ def sweeps_needed(lesson: Lesson) -> Iterator[Block]:
 
 
 def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Block]:
-    model = work.model
-    steps = [step.process for step in reversed(work.induced)] or [model] * len(work.stages)
+    steps = work.steps[::-1]
     for k, (step, done) in enumerate(zip(steps, work.stages, strict=True), 1):
         if k > MOST_CASES_WORKED or not lesson.full:
             break
@@ -250,9 +250,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
             lines = list(action_table(step, done.q, done.best))
         elif isinstance(step, DecisionProcess):
             ties = [
-                say("{} in {}", named(own, "or"), s)
-                for s, own in done.best.items()
-                if done.q[s].keys() - {own[0]}
+                in_states(own, [s]) for s, own in done.best.items() if done.q[s].keys() - {own[0]}
             ]
             lines += [say("It is best to take {}.", named(ties))] * bool(ties)
         if lines:
@@ -298,6 +296,6 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
             yield from _stages(replace(lesson, full=False), replace(work, stages=run.record), None)
     if lesson.quantity == "finite_horizon_policy":
         yield from answer_by_cases(lesson, None, "Time", "State", "Actions")
-        yield say("Time counts from 0, so the last row has one step to go.")
+        yield say("The rows go by time, from 0, so the last has one step to go.")
     else:
         yield from answer_by_cases(lesson, _iterate(lesson, N), "State", "Value")

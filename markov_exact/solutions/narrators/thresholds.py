@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.piecewise import Inequality
 from markov_exact.algebra.real_roots import AlgebraicNumber, compare
-from markov_exact.algebra.scalars import ONE, symbol
+from markov_exact.algebra.scalars import ONE, Scalar, symbol
+from markov_exact.models.base import Action, State
 from markov_exact.notation.cases import Span
 from markov_exact.solutions.blocks import (
     Block,
@@ -30,6 +32,7 @@ from markov_exact.solutions.choosing import (
     action_table,
     at_point,
     discounting,
+    in_states,
     noun,
     taking,
     where,
@@ -75,29 +78,30 @@ def walking(lesson: Lesson, work: Regions) -> Iterator[Block]:
         yield say("The same steps give {} more.", counted(rest, "interval"))
 
 
-def _either(actions: list[object]) -> Paragraph:
-    return named(actions, "or")
-
-
-def _changes(region: Region, before: Region | None) -> Paragraph:
-    """The best actions, in the states where they differ from before."""
-    states: dict[tuple[object, ...], list[object]] = {}
+def _changes(region: Region, before: Region | None) -> dict[tuple[Action, ...], list[State]]:
+    """The states by their best actions, where those differ from before."""
+    states: dict[tuple[Action, ...], list[State]] = {}
     for s, own in region.actions.items():
         if before is None or before.actions[s] != own:
             states.setdefault(tuple(own), []).append(s)
-    parts = [say("{} in {}", _either(list(own)), named(group)) for own, group in states.items()]
+    return states
+
+
+def _in_words(changes: dict[tuple[Action, ...], list[State]]) -> Paragraph:
+    parts = [in_states(own, states) for own, states in changes.items()]
     return joined(parts or ["the same actions"], "; ")
 
 
 def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Iterator[Block]:
-    opening = "For {} it is best to take {}" + (
-        ", and elsewhere as before."
-        if before
-        and any(own == before.actions[s] for s, own in region.actions.items())
-        and region.actions != before.actions
-        else "."
+    changes = _changes(region, before)
+    is_partial = 0 < sum(map(len, changes.values())) < len(region.actions)
+    words = say(
+        "For {} it is best to take {}" + ", and elsewhere the same as before" * is_partial + ".",
+        where(region.span),
+        _in_words(changes),
     )
-    words = say(opening, where(region.span), _changes(region, before))
+    if endless := [s for s, x in region.v.items() if isinstance(x, Infinity)]:
+        words += say("The total from {} is then infinite.", named(endless))
     V, values = Name(lesson.notation.value, region.v), region.v.on(region.actions)
     if 0 < len(values) <= MOST_VALUES_SHOWN and is_short(values.values(), LONGEST_FORMULA):
         yield words + say("The Bellman equations of that policy give")
@@ -122,13 +126,13 @@ def _crossing(lesson: Lesson, name: str, threshold: Threshold) -> Iterator[Block
     s, a = joining[0]
     advantage = Name("Q", below.q).at(s, a) - Name(lesson.notation.value, below.v).at(s)
     others = list(dict.fromkeys(t for t, _ in joining if t != s))
-    also = say(" So does one in {}.", named(others)) if others else ()
+    also = say(" So does that of an action in {}.", named(others)) if others else ()
     if is_short([advantage.value()], 2 * LONGEST_FORMULA):
-        yield say("The next action to draw level is {} in {}:", a, s)
+        yield say("The next action to draw level is {}:", in_states([a], [s]))
         yield equation(advantage, advantage.value())
         yield say("This advantage reaches 0 at {}{}.{}", point, _in_decimals(threshold), also)
     else:
-        yield say("The advantage of {} in {} reaches 0 at {}.{}", a, s, point, also)
+        yield say("The advantage of {} reaches 0 at {}.{}", in_states([a], [s]), point, also)
 
 
 def _in_decimals(threshold: Threshold) -> object:
@@ -152,16 +156,11 @@ def thresholds(lesson: Lesson) -> Iterator[Block]:
     if not work.thresholds:
         yield replace(say("There is no threshold inside the range."), boxed=True)
         return
-    x = symbol(work.name)
     rows = [
-        [
-            k,
-            equation(t.point, decimal=not isinstance(t.point, AlgebraicNumber)),
-            named(_changing(t)),
-        ]
-        for k, t in enumerate(work.thresholds, 1)
+        [equation(t.point, decimal=not isinstance(t.point, AlgebraicNumber)), named(_changing(t))]
+        for t in work.thresholds
     ]
-    yield replace(table([(), x, "Actions change in"], rows), boxed=True)
+    yield replace(table([symbol(work.name), "Actions change in"], rows), boxed=True)
 
 
 def _changing(threshold: Threshold) -> list[object]:
@@ -185,8 +184,9 @@ def policy_regions(lesson: Lesson) -> Iterator[Block]:
         yield replace(table(["Where", "State", "Best", "Value"], rows), boxed=True)
         return
     yield say("The values are too many to print. Each line gives the actions that change there.")
-    for region, before in zip(work.regions, [None, *work.regions], strict=False):
-        yield replace(say("{}: {}.", where(region.span), _changes(region, before)), boxed=True)
+    pairs = zip(work.regions, [None, *work.regions], strict=False)
+    rows = [[where(region.span), _in_words(_changes(region, before))] for region, before in pairs]
+    yield replace(table(["Where", "Best"], rows), boxed=True)
 
 
 @narrator("blackwell_policy")
@@ -203,13 +203,16 @@ def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
     )
     yield say(f"Its values ${V}$, and the advantage $Q(s, a) - {V}(s)$ of each action, are")
     v = best.last.candidate.v
-    gaps = {s: {a: q - v[s] for a, q in row.items()} for s, row in best.q.items()}  # type: ignore[operator]
+    gaps = {s: {a: cast(Scalar, q) - v[s] for a, q in row.items()} for s, row in best.q.items()}
     yield from action_table(best.mdp, gaps, None, (Maths(V), v))
     yield say(
         f"No advantage is {'negative' if best.mdp.minimize else 'positive'} for {{}}.",
         where(Span(work.name, Interval(work.since, ONE))),
     )
-    yield from lesson.answer()
+    yield Heading("Result")
+    yield Shown(lesson.result.value, boxed=True)
+    if best.mdp.symbols - {work.name}:
+        yield from conditions_of(lesson.result)
     yield say(f"This policy also has the best mean {noun(best.mdp)} of a step in the long run.")
 
 
@@ -234,7 +237,7 @@ def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
         yield from stated([equation(A.at(s, a), Num(A.known[s][a])) for s, a, _ in cases])
     yield Heading("Result")
     needed = tuple(dict.fromkeys(x.condition for *_, x in cases if isinstance(x, Inequality)))
-    if beaten := [say("{} in {}", a, s) for s, a, x in cases if x is False]:
+    if beaten := [in_states([a], [s]) for s, a, x in cases if x is False]:
         verdict = say("The policy is not optimal: it is beaten by {}.", named(beaten))
     elif needed:
         yield say("Leave out the factors whose sign is known.")

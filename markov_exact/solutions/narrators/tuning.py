@@ -42,7 +42,7 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
     found = work.action_values
     yield say(
         "Find the derivative of the return $J$ in {}, for a start {}.",
-        named([symbol(name) for name in work.gradient]),
+        named([symbol(name) for name in work.local]),
         starting(lesson.args["start"]),
     )
     yield from _finding_values(lesson, found.values)
@@ -63,8 +63,8 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
             total = work.gradient[name]
             yield equation(Name("J′", total), combination(work.visits, c.__getitem__), total)
     yield Heading("Result")
-    for name, x in work.gradient.items():
-        letter = name_text(name)
+    for name in work.local:
+        letter, x = name_text(name), work.gradient[name]
         yield Equations((equation(Name(f"∂J/∂{letter}", x), x, decimal=True),), boxed=True)
     yield from conditions_of(lesson.result)
 
