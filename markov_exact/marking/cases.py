@@ -21,7 +21,7 @@ from markov_exact.algebra.real_roots import (
     rational_between,
     sign_at,
 )
-from markov_exact.algebra.scalars import Formula, Rational
+from markov_exact.algebra.scalars import Formula, Rational, symbol
 from markov_exact.errors import MarkovError, NotationError, unknown_name
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import is_modest
@@ -194,22 +194,28 @@ def compared(x: Any, due: Any, judge: Judge, same: Same | None = None) -> Outcom
 
 def _piece_by_piece(x: Any, due: Any, name: str, judge: Judge, same: Same | None) -> Outcome:
     mine, theirs = pieces(x, name), pieces(due, name)
-    allowed = judge.question.domain.intervals(name)
+    allowed = judge.domain.intervals(name)
     intervals = [*allowed, *(i for _, own in (*mine, *theirs) for i in own)]
     cuts = ascending([e for i in intervals for e in (i.low, i.high) if not isinstance(e, Infinity)])
-    inner = [rational_between(a, b) for a, b in pairwise([Infinity(-1), *cuts, Infinity(1)])]
+    between = [Interval(a, b) for a, b in pairwise([Infinity(-1), *cuts, Infinity(1)])]
     verdict: bool | None = True
-    for i, point in enumerate([*inner, *cuts]):
+    for piece in [*between, *(Interval(cut, cut, True, True) for cut in cuts)]:
+        point = inside(piece)
         own, right = value_in(mine, point), value_in(theirs, point)
         if right is None or not any(point in interval for interval in allowed):
             continue
-        found = (
-            None if own is None else _agree(own, right, name, point, i < len(inner), judge, same)
-        )
+        if own is None:
+            found = None
+        else:
+            found = same(own, right) if same else _agree(own, right, name, piece, judge)
         if found is False:
             return False, _witness(own, right, name, point)
         verdict = verdict and found
     return verdict, None
+
+
+def inside(piece: Interval) -> Any:
+    return piece.low if piece.is_point else rational_between(piece.low, piece.high)
 
 
 def _inequalities(mine: Split | Piecewise, theirs: Split | Piecewise, judge: Judge) -> Outcome:
@@ -225,7 +231,7 @@ def _inequalities(mine: Split | Piecewise, theirs: Split | Piecewise, judge: Jud
         )
         if a != b:
             return False, Witness(point, a, b)
-    domain = judge.question.domain
+    domain = judge.domain
     own, right = (
         [c for c in split.cases[0][1] if not domain.signs(c.expression) <= c.allowed]
         for split in (mine, theirs)
@@ -246,19 +252,15 @@ def _snapped(interval: Interval, rounded: dict[Rational, Point]) -> Interval:
     return Interval(low, high, interval.low_closed, interval.high_closed)
 
 
-def _agree(
-    own: Any, theirs: Any, name: str, point: Any, is_piece: bool, judge: Judge, same: Same | None
-) -> bool | None:
+def _agree(own: Any, right: Any, name: str, piece: Interval, judge: Judge) -> bool | None:
     """Throughout a piece formulas must be the same; at a breakpoint, only their values."""
-    if same:
-        return same(own, theirs)
-    if not isinstance(own, ENTRY_TYPES) or not isinstance(theirs, ENTRY_TYPES):
-        return set(own) == set(theirs) if type(own) is type(theirs) is list else bool(own == theirs)
-    is_scalar = all(isinstance(x, Rational | Formula) for x in (own, theirs))
-    if is_piece or not is_scalar:
-        found = judge.equal(own, theirs)  # it looks beyond the piece, which a scalar allows
-        return found if found or is_scalar or Infinity in (type(own), type(theirs)) else None
-    gap: Any = own - theirs  # type: ignore[operator]
+    if not isinstance(own, ENTRY_TYPES) or not isinstance(right, ENTRY_TYPES):
+        return set(own) == set(right) if type(own) is type(right) is list else bool(own == right)
+    if isinstance(own, ClosedForm) or isinstance(right, ClosedForm):
+        return _forms_agree(own, right, name, piece, judge)
+    if not piece.is_point or isinstance(own, Infinity) or isinstance(right, Infinity):
+        return bool(own == right)
+    gap, point = own - right, inside(piece)
     if isinstance(point, AlgebraicNumber):
         return not gap or not sign_at(gap, name, point)
     try:
@@ -267,8 +269,29 @@ def _agree(
         return False
 
 
+def _forms_agree(own: Entry, right: Entry, name: str, piece: Interval, judge: Judge) -> bool | None:
+    from markov_exact.marking.closed_forms import put_in
+
+    ends: list[Any] = [piece.low, piece.high]
+    if any(isinstance(end, AlgebraicNumber) for end in ends):
+        return judge.equal(own, right) or None
+    if piece.is_point:
+        a, b = (put_in(x, name, ends[0]) for x in (own, right))
+        return judge.equal(a, b) if a and b else None
+    bounds = (
+        Condition(sign * (symbol(name) - end), ">")
+        for sign, end in zip((1, -1), ends, strict=True)
+        if not isinstance(end, Infinity)
+    )
+    return judge.within(bounds).equal(own, right)
+
+
 def _witness(own: Any, theirs: Any, name: str, point: Any) -> Witness | None:
-    if not isinstance(point, Rational):
+    if (
+        not isinstance(point, Rational)
+        or isinstance(own, ClosedForm)
+        or isinstance(theirs, ClosedForm)
+    ):
         return None
     try:
         a, b = (

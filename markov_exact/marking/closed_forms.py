@@ -5,6 +5,7 @@ Numbers can only show that two forms differ. Equal forms need a proof, or are le
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -14,10 +15,10 @@ import sympy
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.expressions import Expression, square_root
-from markov_exact.algebra.functions import approximate, log, substitute
 from markov_exact.algebra.factors import oriented_factors
+from markov_exact.algebra.functions import approximate, log, substitute
 from markov_exact.algebra.real_roots import AlgebraicNumber
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
 from markov_exact.marking.judging import TEN, Judge, Point, Witness
@@ -58,9 +59,9 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     """Whether the two are equal under the question's conditions; None if neither is shown."""
     if isinstance(x, Infinity) or isinstance(due, Infinity):
         return False
-    if differing_point(x, due, judge):
+    if differing_point(x, due, judge.points(x, due)):
         return False
-    given, domain = to_sympy(x), judge.question.domain
+    given, domain = to_sympy(x), judge.domain
     if isinstance(due, Shifted):
         given, due = _shifted(given, due.name, -due.by), due.form
     if sympy.count_ops(given) > MOST_OPERATIONS_TO_PROVE:
@@ -74,8 +75,16 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     return Expression("sum", (Rational(0),)).equals(gap, domain) or None
 
 
-def differing_point(x: Entry, due: Entry, judge: Judge) -> Witness | None:
-    for point in judge.points(x, due):
+def put_in(x: Entry, name: str, value: Scalar) -> Written | None:
+    """x with a value for one symbol; None if it has none there, or SymPy would take long."""
+    if isinstance(x, Infinity) or (e := to_sympy(x)).has(sympy.RootSum):
+        return None
+    there = e.xreplace({sympy.Symbol(name): to_sympy(value)})
+    return None if there.has(sympy.nan, sympy.zoo) else Written(there)
+
+
+def differing_point(x: Entry, due: Entry, points: Iterable[Point]) -> Witness | None:
+    for point in points:
         a, b = value_at(x, point), value_at(due, point)
         if a is not None and b is not None and abs(a - b) > NOISE * (1 + abs(b)):
             return Witness(point, a, b, is_exact=False)

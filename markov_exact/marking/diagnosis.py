@@ -151,7 +151,10 @@ class Catalogue:
         typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]
         places = tuple(f.place for f in typed if fitted.is_truncated(f.found, f.due))
         yield "truncated", say("you cut off the digits in place of rounding"), places
-        words = say("you round too far; give a decimal of {} digits or more", comparer.judge.digits)
+        words = say(
+            "you round too far: a decimal needs {} digits, and a whole number counts as exact",
+            comparer.judge.digits,
+        )
         yield (
             "too-few-digits",
             words,

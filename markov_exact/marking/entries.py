@@ -27,7 +27,7 @@ from markov_exact.notation.reading import read_scalar
 from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
 
 MOST_SIDES = 8
-_BEYOND_GRAMMAR = re.compile(r"where|\bif\b|Root|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
+_BEYOND_GRAMMAR = re.compile(r"where|\bif\b|[Rr]oot|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
 _FIRST_MARK = 0xF0000  # Unicode keeps these characters for private use
 
 
@@ -89,6 +89,8 @@ class EntryReader:
         if not any(mark in text for mark in ("=", "≈", "\\approx")):
             return self._side(text, due)
         *earlier, last = split(tidied(text), "[=≈]")[-MOST_SIDES:]
+        if any(len(split(side, ";|,(?![0-9])")) > 1 for side in earlier):
+            raise unreadable(text, "one number or formula is due here")
         sides = []
         for side in earlier[bool(earlier) and is_head(earlier[0]) :]:
             with suppress(NotationError, UnknownNameError):  # it may be a name or a rule
@@ -161,4 +163,5 @@ class EntryReader:
 def _with_plain_symbols(expression: Any) -> Any:
     import sympy
 
-    return expression.xreplace({s: sympy.Symbol(symbol_name(s)) for s in expression.free_symbols})
+    plain = {s: sympy.Symbol(symbol_name(s)) for s in expression.free_symbols}
+    return expression.xreplace({own: s for own, s in plain.items() if own != s})

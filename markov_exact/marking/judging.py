@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import approximate, substitute
 from markov_exact.algebra.scalars import Rational, Scalar
@@ -25,6 +26,9 @@ FEWEST_DIGITS = 2
 FLOAT_DIGITS = 17
 FLOAT_NOISE = TEN**-12
 POINTS = 12
+_SIMPLE = [
+    Rational(*pair) for pair in ((1, 2), (1, 4), (1, 3), (1, 5), (3, 4), (1, 1), (2, 1), (3, 1))
+]
 
 
 class Witness(NamedTuple):
@@ -43,9 +47,15 @@ class Judge:
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= 1000):
             raise QuestionError(f"Found digits={digits!r}; give a whole number from 0 to 1000.")
         self.question, self.digits = result.question, max(digits or 0, FEWEST_DIGITS)
-        self._value = result.value
+        self.domain, self._value = self.question.domain, result.value
         self._decided: dict[tuple[Entry, Entry], bool | None] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
+
+    def within(self, conditions: Iterable[Condition]) -> Judge:
+        """A judge for a part of the domain."""
+        narrower = Judge(Result(self.question, None, self._value), self.digits)
+        narrower.domain = self.domain.assuming(conditions)
+        return narrower
 
     def status(self, typed: Typed, due: Entry) -> Status:
         """`unreadable` stands for what is neither proved equal nor shown to differ."""
@@ -110,17 +120,33 @@ class Judge:
             [question.args[p.name] for p in question.quantity.parameters if p.whole]
         )
 
-    def points(self, *entries: Entry) -> Iterator[Point]:
-        """Values for the symbols of these entries that meet the conditions, simple ones first."""
+    def points(self, *entries: Entry, simple: bool = False) -> Iterator[Point]:
+        """Values for the symbols of these entries that meet the conditions.
+
+        `simple` puts first some that are easy to try by hand, but that may be special.
+        """
         names = sorted({name for x in entries for name in symbols_in(x)})
-        for point in self._points if names else [{}]:
+        for point in (*(self._simple_points if simple else ()), *self._points) if names else [{}]:
             if all(name in point for name in names):
                 yield {name: point[name] for name in names}
 
     @cached_property
+    def _simple_points(self) -> list[Point]:
+        names, found = sorted(self.symbols | self.domain.symbols), []
+        for shift in range(len(_SIMPLE)):
+            point = {
+                name: Rational(shift + 1)
+                if name in self.whole
+                else _SIMPLE[(i + shift) % len(_SIMPLE)]
+                for i, name in enumerate(names)
+            }
+            if all(condition.at(point).holds() for condition in self.domain.given):
+                found.append(point)
+        return found
+
+    @cached_property
     def _points(self) -> list[Point]:
-        question = self.question
-        found = question.domain.samples(POINTS, self.symbols)
+        found = self.domain.samples(POINTS, self.symbols)
         counts = [*range(1, POINTS), 0] if self.whole else range(len(found))
         return [
             found[i % len(found)] | dict.fromkeys(self.whole, Rational(count))
@@ -133,8 +159,8 @@ class Judge:
 
             if cases.has_pieces(x) or cases.has_pieces(y):
                 return cases.compared(x, y, self)[1]
-            return closed_forms.differing_point(x, y, self)
-        for point in self.points(x, y):
+            return closed_forms.differing_point(x, y, self.points(x, y, simple=True))
+        for point in self.points(x, y, simple=True):
             try:
                 a, b = (z if isinstance(z, Infinity) else substitute(z, point) for z in (x, y))
             except (ZeroDivisionError, MarkovError):

@@ -34,6 +34,7 @@ _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}"
 _FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
 _EMPTY = ("", "none", "empty", "∅", "emptyset", "varnothing", "set()")
 _JOINT = re.compile(r"(?<![<>!])==?|[:≈→]")
+_FORMULA = re.compile(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)\b|e\^")
 _HEAD = re.compile(
     r"(?:\\?[^\W\d]+|\{#*\})+[0-9*']*(?:[_^](?:\{#*\}|\(#*\)|\\?\w+|\*))*(?:\(#*\)|\[#*\])?"
 )
@@ -90,19 +91,16 @@ def factored(text: str) -> tuple[str, str] | None:
 
 def is_head(text: str) -> bool:
     """Whether this names a quantity, as `V`, `h_1` and `P^π(s, t)` do."""
-    if re.match(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)|e\^", text):
-        return False
-    return len(text) < 100 and " " not in (shape := masked(text)) and bool(_is_head(shape))
-
-
-def _is_head(shape: str) -> re.Match[str] | None:
-    return _HEAD.fullmatch(re.sub(r"[^\W\d]+", "x", shape))
+    shape = re.sub(r"[^\W\d]+", "x", masked(text)) if len(text) < 100 else ""
+    return not _FORMULA.match(text) and bool(_HEAD.fullmatch(shape))
 
 
 def headless(text: str) -> str | None:
     """What follows an opening such as `V =` or `recurrent classes:`."""
     head = re.match(r"(?:[^\W\d]|\\)[^=:≈,;\n]*[=:≈]", masked(text))
-    return tidied(text[head.end() :]) if head else None
+    if not head or _FORMULA.match(text):
+        return None
+    return tidied(text[head.end() :])
 
 
 def grid(text: str) -> tuple[list[list[str]], bool]:
@@ -117,6 +115,8 @@ def grid(text: str) -> tuple[list[list[str]], bool]:
     ]
     if rows and all(len(row) > 1 for row in rows[len(rows) > 1 :]):
         return rows, True
+    if re.search("[=:]", masked(text)):  # those are pairs
+        return [], False
     return [split(line.strip(), r"\s*,\s*|\s+") for line in lines], False
 
 

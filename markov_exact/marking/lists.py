@@ -44,6 +44,8 @@ class ListReader:
             items = [data]
         else:
             items = list(data)
+        if not isinstance(data, str) and isinstance(like, list) and len(items) > 1:
+            self._require_grouped(items, all(map(reader.names.find, items)))
         try:
             return [self._item(item, like) for item in items]
         except NotationError:
@@ -94,12 +96,18 @@ class ListReader:
             if is_spaced and _MIXED_NUMBER.search(parts[0]):
                 raise ambiguous(text, ", ".join(parts[0].split()), "a mixed number")
             return parts[0].split() if is_spaced else parts
-        if any(self._is_group(part) for part in parts):
-            return parts
+        unnamed = [layouts.headless(part) or part for part in parts]  # as in C1 = {a, b}
+        if any(map(self._is_group, unnamed)):
+            return unnamed
         lines = [line for line in layouts.split(inside or text, r"[;|\n]") if line]
-        if isinstance(like, list) and len(lines) == 1 < len(parts) and inside is None:
-            raise ambiguous(text, "{" + text + "}", ", ".join(f"{{{part}}}" for part in parts))
+        self._require_grouped(parts, isinstance(like, list) and len(lines) == 1 and inside is None)
         return lines
+
+    def _require_grouped(self, names: list[Any], is_bare: bool) -> None:
+        """Bare names could be one class, or a class each."""
+        if is_bare and len(names) > 1:
+            text = ", ".join(map(str, names))
+            raise ambiguous(text, f"{{{text}}}", ", ".join(f"{{{name}}}" for name in names))
 
     def _is_group(self, text: str) -> bool:
         """Brackets make a list, unless they belong to a name such as (0, 1)."""

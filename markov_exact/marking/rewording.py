@@ -52,7 +52,7 @@ def rewordings(result: Result) -> Iterator[Rewording]:
         yield "ignored-avoid", words, _asked(question, avoid=None)
     if not isinstance(model, RewardProcess | DecisionProcess) or question.subject is not model:
         return
-    if model.gamma != 1:
+    if model.gamma != 1 and "symbol" not in question.args:
         words = say("you leave out the discount {}, as if it were 1", model.gamma)
         yield "forgot-discount", words, of_model(gamma=ONE)
     if isinstance(model, RewardProcess):

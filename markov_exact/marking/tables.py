@@ -83,8 +83,6 @@ class TableReader:
                 return self._by_name(zip(names, cells, strict=True))
         if len(cells) == 1 and is_list(inner := as_plain(cells[0])) and len(inner) > 1:
             return self._by_position(list(inner))
-        if len(cells) == 1 and self._holds_names() and self.reader.names.find(cells[0]):
-            return self._by_name((key, cells[0]) for key in keys)  # one action for all states
         if self.columns and len(keys) == 1:
             return self._by_name([(keys[0], cells)])
         raise ShapeError(
@@ -150,6 +148,13 @@ class TableReader:
             if len(set(map(columns.find, header))) < len(header):
                 raise NotationError("A column is given twice; keep one.")
             return self._by_name((row[0], dict(zip(header, row[1:], strict=True))) for row in body)
+        if (
+            not columns
+            and len(header) == 2
+            and not rows.find(header[0])
+            and len(body) == len(self.due)
+        ):
+            cells = body  # under headings such as "state" and "value"
         if not all(len(row) > 1 and rows.find(row[0]) for row in cells):
             return None
         is_row = bool(columns) and all(len(row) > 2 for row in cells)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity, symbols_in
 from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.algebra.values import Place
-from markov_exact.marking.attempts import Attempt, Typed, is_modest, mapped
+from markov_exact.marking.attempts import Attempt, Typed, is_modest
 from markov_exact.marking.codes import KINDS
 from markov_exact.marking.comparing import RIGHT, Finding
 from markov_exact.marking.diagnosis import Breach, Mistake
@@ -17,7 +17,7 @@ from markov_exact.marking.verdict import Verdict
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer, plain
 from markov_exact.notation.values import flat_value, is_flat, value_data
-from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, joined, say, table
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.phrases import counted
 
@@ -39,11 +39,7 @@ def document(verdict: Verdict) -> Document:
 def summary(verdict: Verdict) -> str:
     """The sentences of the document on one line."""
     whole = document(verdict)
-    sentences = tuple(
-        say("{}:", b.words) if isinstance(b, Heading) else b
-        for b in whole.blocks
-        if isinstance(b, Paragraph | Heading)
-    )
+    sentences = tuple(block for block in whole.blocks if isinstance(block, Paragraph))
     return " ".join(str(Document("", sentences, whole.printer)).split())
 
 
@@ -51,8 +47,8 @@ def _working(verdict: Verdict) -> Iterator[Block]:
     steps = verdict.steps
     earned = sum(step.score for step in steps.values())
     score = say("Score: {} of {}.", earned, len(steps))
-    if first := verdict.first_wrong:
-        yield say("**Wrong.** The first wrong step is {}.", _title(first, steps[first])) + score
+    if wrong := verdict.first_wrong:
+        yield say("**Wrong.** The first wrong step is {}.", _title(wrong, steps[wrong])) + score
     elif verdict:
         yield say("**Right.** Every step holds.") + score
     else:
@@ -62,8 +58,9 @@ def _working(verdict: Verdict) -> Iterator[Block]:
     )
     for name, step in steps.items():
         if not step:
-            yield Heading(f"Step {name}" if name != "answer" else "The answer")
-            yield from _blocks(step)
+            first, *rest = _blocks(step)
+            yield say("**Step** {}:", _title(name, step)) + cast(Paragraph, first)
+            yield from rest
 
 
 def _title(name: str, step: Verdict) -> Any:
@@ -84,7 +81,7 @@ def _blocks(verdict: Verdict) -> Iterator[Block]:
     else:
         wrong = [f for f in verdict.findings if f.status == "wrong"]
         yield say("**Wrong.**") + _where(verdict, wrong)
-        if wrong and not verdict.is_hint and wrong[0].place:
+        if wrong and not verdict.is_hint and len(verdict.findings) > 1:
             yield from _entries(wrong)
         if witnessed := next((f for f in wrong if f.witness), None):
             yield _witness(witnessed.place, witnessed.witness)  # type: ignore[arg-type]
@@ -118,7 +115,7 @@ def _doubt(verdict: Verdict) -> Paragraph:
 def _where(verdict: Verdict, wrong: list[Finding]) -> Paragraph:
     if not wrong:
         return say("{}", verdict.reason)
-    if not wrong[0].place:
+    if len(verdict.findings) == 1:
         f = wrong[0]
         if verdict.is_hint:
             return say("That is not the answer.")
@@ -145,7 +142,7 @@ def _why(verdict: Verdict) -> Iterator[Block]:
         yield say("It does follow from your own {}, so this step earns its credit.", names)
     for i, mistake in enumerate(verdict.diagnoses):
         yield _mistake(mistake, verdict.is_hint, is_other=i > 0 and not mistake.places)
-    if verdict.diagnoses or verdict.follows_from:
+    if verdict.diagnoses or verdict.follows_from or isinstance(verdict.findings[0].found, bool):
         return
     words = say("No known mistake gives this.")
     if verdict.breach:
@@ -214,7 +211,8 @@ def _places(findings: Sequence[Finding]) -> Paragraph:
 def _typed(x: Attempt) -> Any:
     """An entry with the digits that were typed."""
     if not isinstance(x, Typed):
-        return _due(mapped(x, lambda typed: typed.value if is_modest(typed.value) else "…"))
+        is_numbers = isinstance(x, list) and x and all(isinstance(part, Typed) for part in x)
+        return joined([*map(_typed, x)]) if is_numbers else _due(x)
     if not is_modest(x.value) or (x.places or 0) > 50:
         return "a long expression"
     return _written(x.value, x.places) if x.places and x.places > 0 else x.value
@@ -227,8 +225,10 @@ def _written(x: Any, places: int) -> str:
 
 
 def _due(x: Any) -> Any:
+    if isinstance(x, list) and x and all(isinstance(part, ENTRY_TYPES) for part in x):
+        return joined([*map(_due, x)])
     if not isinstance(x, ENTRY_TYPES):
-        if x is None or is_flat(x):
+        if is_flat(x):
             return flat_value(x, Printer(), "text")
         return counted(x, "item")
     beside = Printer(digits=PLACES).beside(x)

@@ -12,8 +12,9 @@ from markov_exact.marking.naming import folded
 from markov_exact.marking.steps import Step, steps_of
 from markov_exact.questions.question import Result
 
-# A mistaken calculation may have no result. ∞ and closed forms have no arithmetic at all.
-NO_RESULT = (MarkovError, ArithmeticError, TypeError)
+# A mistaken calculation may have no result. The last two come of ∞ and of closed forms, which
+# have no arithmetic at all.
+NO_RESULT = (MarkovError, ArithmeticError, TypeError, AttributeError)
 
 
 class Working:

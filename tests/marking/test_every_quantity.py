@@ -12,7 +12,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.piecewise import Conditional
 from markov_exact.algebra.scalars import Formula, Rational
 from markov_exact.algebra.values import leaves
-from markov_exact.marking.attempts import mapped
+from markov_exact.marking.attempts import mapped, parts_of
 from markov_exact.marking.codes import KINDS
 from markov_exact.notation.values import value_data, value_latex, value_text
 from markov_exact.questions.table import QUANTITIES
@@ -29,7 +29,7 @@ def printed_forms(answer):
     yield from (answer.to_data(), json.dumps(answer.to_data()), answer.value, answer)
 
 
-def as_decimals(value, places):
+def as_decimals(value, places, domain):
     """Each fraction to so many places by the standard library; a tiny one stays exact."""
 
     def rounded(x):
@@ -38,11 +38,8 @@ def as_decimals(value, places):
         near = Decimal(int(x.p)) / Decimal(int(x.q))
         return str(near.quantize(Decimal(10) ** -places, ROUND_HALF_UP))
 
-    return value_data(
-        mapped(value, rounded)
-        if not isinstance(value, Matrix)
-        else {s: mapped(dict(value.full_row(s)), rounded) for s in value.labels}
-    )
+    rows = parts_of(value) if isinstance(value, Matrix) else value
+    return value_data(mapped(rows, rounded), domain)
 
 
 def with_one_change(value, place):
@@ -69,7 +66,7 @@ def test_our_answer_is_right_and_a_changed_one_is_not(row, symbolic, data):
         verdict = answer.check(form)
         assert verdict.status == "exact", (form, verdict)
     for places in (2, 5):
-        assert (verdict := answer.check(as_decimals(value, places))), verdict
+        assert (verdict := answer.check(as_decimals(value, places, printer.domain))), verdict
     kinds = bool | Rational | Formula | Infinity | ClosedForm
     if places := [
         place

@@ -23,7 +23,7 @@ from markov_exact.marking.formulas import (
     unconverged,
 )
 from markov_exact.marking.judging import HALF, TEN
-from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
+from markov_exact.marking.steps import Law, Slip, Step, answer, given, instead, worked
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, say
 from markov_exact.theory.stationary import class_law
@@ -115,11 +115,25 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
     def nearest(attempt: Attempt, comparer: Comparer) -> Any:
         if len(attempt) not in (1, len(laws)) or comparer.status(attempt, laws) in RIGHT:
             return laws
-        weights, mixed = zip(*map(mixture, attempt), strict=True)
+        try:
+            weights, mixed = zip(*map(mixture, attempt), strict=True)
+        except ArithmeticError:
+            return laws[: len(attempt)]
         spans = len(attempt) == 1 or determinant(Matrix(dict(enumerate(weights))))
         return list(mixed) if spans else laws
 
-    yield answer(result, order="any", nearest=nearest)
+    def numbered(own: Any, of: Any) -> Any:
+        return {i: of(law) for i, law in enumerate(own, 1)}
+
+    rules = [
+        Law("∑_s π(s) = 1", lambda own: (numbered(own, Vector.total), numbered(own, lambda _: ONE)))
+    ]
+    if isinstance(subject := result.question.subject, Chain):
+        P = subject.P
+        rules.append(
+            Law("π = πP", lambda own: (numbered(own, Vector), numbered(own, lambda x: x @ P)))
+        )
+    yield answer(result, order="any", nearest=nearest, laws=rules)
 
 
 def _weights(attempt: Attempt, laws: list[Vector]) -> list[Scalar]:

@@ -9,17 +9,19 @@ from typing import Any
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.real_roots import rational_between
 from markov_exact.algebra.scalars import ZERO
-from markov_exact.errors import MarkovError
+from markov_exact.errors import MarkovError, NotationError
+from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed
-from markov_exact.marking.cases import compared, pieces, value_in
+from markov_exact.marking.cases import compared, inside, pieces, value_in
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.formulas import MOST_ITERATES_SHOWN, indexed
+from markov_exact.marking.naming import index_of
 from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
 from markov_exact.marking.topics.control import Q, V, policy_values
 from markov_exact.marking.topics.rewards import action_values
 from markov_exact.models.processes import DecisionProcess, deterministic
+from markov_exact.models.reader import is_list
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.average import policy_average
@@ -31,7 +33,6 @@ from markov_exact.theory.policies import lookahead
 Chosen = Mapping[Any, Any]
 Worth = Callable[[DecisionProcess, Chosen], Any]
 _MYOPIC = say("you take the best immediate reward, and do not look ahead")
-_POLICY: dict[str, Any] = {"aliases": ("policy",)}
 
 
 def _best(mdp: DecisionProcess, q: Mapping[Any, Any]) -> dict[Any, list[Any]]:
@@ -50,6 +51,23 @@ def _myopic(mdp: DecisionProcess, choose: Callable[..., Any]) -> Slip:
 def _without_forced(mdp: DecisionProcess, due: Any, attempt: Attempt) -> dict[Any, Any]:
     """A state with one action may be left out."""
     return {s: x for s, x in due.items() if s in attempt or len(mdp.choices[s]) > 1}
+
+
+def _for_each_choice(mdp: DecisionProcess, data: Any) -> dict[Any, Any]:
+    """One action for all the states that have a choice, or one for each of them in turn."""
+    states = [s for s, own in mdp.choices.items() if len(own) > 1]
+    items = data
+    if isinstance(data, str):
+        items = layouts.split(layouts.opened(data) or data, r"\s*,\s*|\s+")
+    if is_list(items) and len(items) == len(states) > 1:
+        return dict(zip(states, items, strict=True))
+    if len(states) > 1 and not index_of(mdp.actions).find(data):
+        raise NotationError("This is not one action.")
+    return dict.fromkeys(states, data)
+
+
+def _as_policy(mdp: DecisionProcess) -> dict[str, Any]:
+    return {"aliases": ("policy",), "shorthand": partial(_for_each_choice, mdp)}
 
 
 def _gain(mdp: DecisionProcess, chosen: Chosen) -> Any:
@@ -97,9 +115,7 @@ def _any_optimal_by_cases(ours: Any, cases: Cases[Optimum], worth: Worth) -> Cal
     def never_loops(policy: Any) -> bool:
         """Without a discount, allowed actions may still circle for ever."""
         for interval, optimum in cases.pieces:
-            point = (
-                interval.low if interval.is_point else rational_between(interval.low, interval.high)
-            )
+            point = inside(interval)
             there = {s: [value_in(pieces(x, name), point)] for s, x in policy.items()}
             if optimum.resting is not None and stranded(mdp, there, optimum.resting):
                 return False
@@ -129,23 +145,27 @@ def optimal_policy(result: Result) -> Iterator[Step]:
     yield from _to_action_values(result)
     slips = [_myopic(mdp, _first_best)]
     if mdp.gamma == 1:  # then being greedy is not enough
-        yield answer(result, *slips, name="π^{*}", nearest=nearest, **_POLICY)
+        yield answer(result, *slips, name="π^{*}", nearest=nearest, **_as_policy(mdp))
     else:
-        yield Step("π^{*}", partial(_first_best, mdp), (Q,), slips, nearest=nearest, **_POLICY)
+        yield Step(
+            "π^{*}", partial(_first_best, mdp), (Q,), slips, nearest=nearest, **_as_policy(mdp)
+        )
 
 
 @worked("optimal_gain_policy")
 def optimal_gain_policy(result: Result) -> Iterator[Step]:
     mdp: Any = result.question.model
     nearest = _any_optimal_by_cases(result.value, result.record, _gain)
-    yield answer(result, _myopic(mdp, _first_best), nearest=nearest)
+    yield answer(result, _myopic(mdp, _first_best), nearest=nearest, **_as_policy(mdp))
 
 
 @worked("blackwell_policy")
 def blackwell_policy(result: Result) -> Iterator[Step]:
     optimum = result.record.optimum
     slip = _myopic(optimum.mdp, _first_best)
-    yield answer(result, slip, nearest=any_optimal(result.value, optimum))
+    yield answer(
+        result, slip, nearest=any_optimal(result.value, optimum), **_as_policy(optimum.mdp)
+    )
 
 
 @worked("policy_iteration")
@@ -181,7 +201,7 @@ def policy_iteration(result: Result) -> Iterator[Step]:
     )
     nearest = any_optimal(result.value, result.record.optimum)
     yield answer(
-        result, _myopic(mdp, _first_best), *slips, name="π^{*}", nearest=nearest, **_POLICY
+        result, _myopic(mdp, _first_best), *slips, name="π^{*}", nearest=nearest, **_as_policy(mdp)
     )
 
 
@@ -189,6 +209,7 @@ def _all_tied(result: Result, mdp: DecisionProcess) -> dict[str, Any]:
     """What holds for a list of every best action in each state."""
     return {
         "order": "any",
+        "shorthand": partial(_for_each_choice, mdp),
         "nearest": lambda attempt, _: _without_forced(mdp, result.value, attempt),
     }
 
