@@ -14,6 +14,7 @@ from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import LimitError, MarkovError, QuestionError
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.values import value_data
+from markov_exact.questions.question import Result, ask
 from markov_exact.sheets.dice import Dice
 from markov_exact.sheets.posing import Draw, Posed
 from markov_exact.sheets.source import Problem
@@ -23,6 +24,12 @@ MOST_MISSES = 600  # in a row
 MOST_ERRORS = 25  # before any part has been solved: the fault is then in the sheet
 MOST_REPEATS = 40  # in a row, of answers that another draw has
 PROBES = 25  # a blemish that so many draws share belongs to the problem
+MOST_UNMET = 20_000  # draws in a row that break a condition, which costs little to see
+
+# With these a student has followed the right method, and may well get the right answer.
+_HARMLESS = ("rounded-early", "unconverged")
+# Under a fixed policy these change nothing, whatever the numbers.
+_OF_A_CHOICE = ("q-for-v", "v-for-q", "wrong-direction")
 
 
 class Blemish(NamedTuple):
@@ -81,29 +88,45 @@ class Pool:
                 values[name] = choices[own]
             yield Draw(values, recipe.model_data(self.dice) if recipe else None)
 
-    def _sound(self) -> Iterator[Posed]:
-        seen: set[str] = set()
-        errors: list[MarkovError] = []
-        solved = False
+    def _allowed(self) -> Iterator[Posed]:
+        """The draws that meet `require` and the model's conditions, so that no arrow vanishes."""
+        model = self.problem.model
+        rules = [(text, c) for text, own in self.problem.required.items() for c in own] + [
+            (f"the model's condition {Printer().conditions_text([c])}", c)
+            for c in (model.domain.conditions if model else ())
+            if c.symbols <= self.problem.ranges.keys()
+        ]
+        unmet = 0
         for draw in self._draws():
+            posed = Posed(self.problem, draw, self.orientation)
+            if broken := next((text for text, c in rules if not c.at(posed.numbers).holds()), None):
+                self.rejected[f"{broken} fails"] += 1
+                if (unmet := unmet + 1) > MOST_UNMET:
+                    return
+            else:
+                unmet = 0
+                yield posed
+
+    def _sound(self) -> Iterator[Posed]:
+        """The new draws that are of the kind wanted, and have pleasant answers."""
+        seen, errors, solved = set[str](), list[MarkovError](), False
+        for posed in self._allowed():
             if self._misses >= MOST_MISSES or (len(errors) >= MOST_ERRORS and not solved):
                 break
-            if draw.key in self.kept and draw.key not in seen:
-                seen.add(draw.key)
-                self._misses = 0
+            self._misses += (key := posed.draw.key) in seen or key not in self.kept
+            is_new = key not in seen and key not in self.kept
+            seen.add(key)
+            if not is_new:
                 continue
-            posed = Posed(self.problem, draw, self.orientation)
-            self._misses += 1
             try:
-                fault = "the draw came up before" if draw.key in seen else self._unfit(posed)
-                if not fault:
+                recipe = self.problem.recipe
+                if not (fault := recipe and recipe.fault(posed.model)):
                     fault, solved = self._unpleasant(posed), True
             except LimitError:
                 raise
             except MarkovError as error:
                 errors.append(error)
                 fault = "a part has no answer"
-            seen.add(draw.key)
             if fault:
                 self.rejected[fault] += 1
             else:
@@ -111,23 +134,12 @@ class Pool:
         if errors and not solved and not self.kept:
             raise errors[0]
 
-    def _unfit(self, posed: Posed) -> str | None:
-        numbers, recipe = posed.numbers, self.problem.recipe
-        for text, conditions in self.problem.required.items():
-            if not all(condition.at(numbers).holds() for condition in conditions):
-                self._misses -= len(self.rejected) + self.rejected.total() < 20 * MOST_MISSES
-                return f"{text} fails"
-        for condition in posed.general.domain.conditions if posed.general and numbers else ():
-            if condition.symbols <= numbers.keys() and not condition.at(numbers).holds():
-                return f"the model's condition {Printer().conditions_text([condition])} fails"
-        return recipe.fault(posed.model) if recipe else None
-
     def _unpleasant(self, posed: Posed) -> str | None:
         sizes = [
             (int(x.q), part.letter)
             for part in self.problem.parts
             if (result := posed.results.get(part.label)) and part.places is None
-            for _, x in leaves(result.value)
+            for _, x in leaves(_worked_out(result))
             if isinstance(x, Rational)
         ]
         if (worst := max(sizes, default=(1, "")))[0] <= self.problem.largest_denominator:
@@ -136,14 +148,18 @@ class Pool:
         return f"a denominator in ({worst[1]}) is over {self.problem.largest_denominator}"
 
     def _unblemished(self, draws: Iterator[Posed]) -> Iterator[Posed]:
-        """Those with the fewest blemishes that any of the first draws has."""
+        """Those without a blemish, except one that none of the first draws avoids."""
         probes: list[tuple[Posed, frozenset[Blemish]]] = []
         for posed in draws:
             probes.append((posed, blemishes(posed)))
             self._misses = 0
             if not probes[-1][1] or len(probes) == PROBES:
                 break
-        self.unavoidable = min((found for _, found in probes), key=len, default=frozenset())
+        tally = Counter(found for _, found in probes)
+        shared = frozenset.intersection(*tally) if tally else frozenset()
+        self.unavoidable = (
+            shared if shared in tally else max(tally, key=tally.__getitem__, default=shared)
+        )
         for posed, found in chain(probes, ((posed, blemishes(posed)) for posed in draws)):
             if avoidable := sorted(found - self.unavoidable):
                 self.rejected[f"in ({avoidable[0].label[-1]}) {avoidable[0].words}"] += 1
@@ -172,20 +188,26 @@ def _answers(posed: Posed) -> str:
     return str([value_data(result.value) for result in posed.results.values()])
 
 
+def _worked_out(result: Result) -> Value:
+    """The numbers that a student must find: for the best actions, those are the values."""
+    question = result.question
+    if question.quantity.name in ("optimal_policy", "optimal_actions", "policy_iteration"):
+        return ask(question.model, "optimal_values").solve().value
+    return result.value
+
+
 def blemishes(posed: Posed) -> frozenset[Blemish]:
     found = set()
     for label, result in posed.results.items():
-        if _is_constant(result.value):
+        entries = [x for _, x in leaves(result.value) if isinstance(x, ENTRY_TYPES)]
+        if len(entries) > 1 and all(x == entries[0] for x in entries):
             found.add(Blemish(label, "all entries of the answer are equal"))
+        ignored = _HARMLESS + (_OF_A_CHOICE if result.question.args.get("policy") else ())
         for code, is_caught in posed.markers[label].traps().items():
-            if not is_caught:
+            # An answer in words has too few values to differ under every mistake.
+            if not is_caught and code not in ignored and (entries or code == "myopic"):
                 found.add(Blemish(label, f"the mistake `{code}` gives the right answer"))
     return frozenset(found)
-
-
-def _is_constant(value: Value) -> bool:
-    entries = [x for _, x in leaves(value) if isinstance(x, ENTRY_TYPES)]
-    return len(entries) > 1 and all(x == entries[0] for x in entries)
 
 
 def next_problems(pools: Sequence[Pool], taken: set[tuple[str, ...]]) -> tuple[Posed, ...]:

@@ -24,7 +24,7 @@ _DEFAULTS: dict[str, dict[str, object]] = {
     "absorbing": {"states": 4, "absorbing": 2},
     "periodic": {"states": 4, "period": 2},
     "rewards": {"states": 3, "rewards": "0 to 6", "discount": "1/2"},
-    "mdp": {"states": 2, "actions": 2, "rewards": "0 to 6", "discount": "1/2"},
+    "mdp": {"states": 2, "actions": 2, "rewards": "0 to 9", "discount": "1/2"},
 }
 
 
@@ -45,15 +45,19 @@ class Recipe:
         if self.kind == "mdp":
             data["actions"] = list(self.actions)
             data["transitions"] = {a: self._transitions(dice) for a in self.actions}
-            data["rewards"] = {a: self._rewards(dice) for a in self.actions}
+            own = {s: self._close_rewards(dice) for s in self.states}
+            data["rewards"] = {a: {s: own[s][a] for s in self.states} for a in self.actions}
         else:
             data["transitions"] = self._transitions(dice)
             if self.kind == "rewards":
-                data["rewards"] = self._rewards(dice)
+                data["rewards"] = {s: dice.choice(self.rewards) for s in self.states}
         return data | ({"discount": self.discount} if self.rewards else {})
 
-    def _rewards(self, dice: Dice) -> dict[str, str]:
-        return {s: dice.choice(self.rewards) for s in self.states}
+    def _close_rewards(self, dice: Dice) -> dict[str, str]:
+        """Neighbours in the range, so that where an action leads can outweigh what it pays."""
+        first = dice.below(max(len(self.rewards) - len(self.actions), 0) + 1)
+        order = enumerate(dice.sample(self.actions), first)
+        return {a: self.rewards[i % len(self.rewards)] for i, a in order}
 
     def _transitions(self, dice: Dice) -> dict[str, dict[str, str]]:
         phase = {s: i % self.period for i, s in enumerate(dice.sample(self.states))}
@@ -84,14 +88,11 @@ class Recipe:
         if self.kind == "absorbing":
             if not answer("is_absorbing") or len(answer("classes")) != self.absorbing + 1:
                 return "the transient states do not form one class"
-            return None if all(map(any, zip(*_rows(answer("absorption"))))) else "an end is cut off"
+            is_reached = all(row for _, row in answer("absorption").transposed.rows())
+            return None if is_reached else "an absorbing state cannot be reached"
         if not answer("is_irreducible") or answer("period") != self.period:
             return f"the chain is not irreducible with period {self.period}"
         return None
-
-
-def _rows(M: Any) -> list[list[Any]]:
-    return [list(M.full_row(s).values()) for s in M.labels]
 
 
 def _decision_fault(mdp: Any, best: dict[str, list[str]]) -> str | None:

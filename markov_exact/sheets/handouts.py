@@ -31,7 +31,6 @@ from markov_exact.sheets.variants import (
     reworded,
     write_record,
 )
-from markov_exact.solutions.blocks import Section
 from markov_exact.solutions.document import FORMATS, Document, format_of
 
 DOCUMENTS = {"sheet": pages.sheet_of, "solutions": pages.solutions_of, "key": pages.key_of}
@@ -221,12 +220,20 @@ class Handout:
 
     def document(self, which: str = "sheet") -> Document:
         """The sheets, the solutions or the keys of all, as one document."""
-        documents = [copy.document(which) for copy in self]
-        if which != "key" or len(self) == 1:
-            return publishing.gathered(documents) if len(self) > 1 else documents[0]
-        titles = (" • ".join(filter(None, [copy.student, copy.code])) for copy in self)
-        keys = (Section(t, d.blocks[1:]) for t, d in zip(titles, documents, strict=True))
-        return Document(documents[0].title, tuple(keys))
+        if len(self) == 1:
+            return self[0].document(which)
+        if which != "key":
+            return publishing.gathered(copy.document(which) for copy in self)
+        with located(str(self.sheet.path)):
+            variants = [copy.variant for copy in self]
+            return pages.class_key(self.sheet.source, variants, [*map(str, self._holders())])
+
+    def _holders(self) -> list[Student]:
+        """A variant that is nobody's has a number."""
+        width = len(str(len(self)))
+        return [
+            c.variant.student or Student(f"Variant {i:0{width}}") for i, c in enumerate(self, 1)
+        ]
 
     def save(self, path: FileName, only: str | None = None) -> list[Path]:
         """Write the sheets as `path`, and beside it the solutions and the key, or `only` one.
@@ -251,13 +258,7 @@ class Handout:
             return
         documents: list[Callable[[], Document]] = [partial(c.document, which) for c in self]
         contents = publishing.rendered(documents, format, which.removesuffix("s") + "s")
-        names = file_names(
-            [
-                c.variant.student or Student(f"variant {i:0{len(str(len(self)))}}")
-                for i, c in enumerate(self, 1)
-            ]
-        )
-        for name, content in zip(names, contents, strict=True):
+        for name, content in zip(file_names(self._holders()), contents, strict=True):
             yield path.with_suffix("") / (name + path.suffix), content
         if which == "sheet":
             yield path, publishing.to_print(documents, contents, format)

@@ -91,10 +91,8 @@ def _question(source: Source, posed: Posed, forms: list[Form], name: str) -> Ele
             html([*pages.lettered(form.part, asked), *form.instructions]),
             *_boxes(form, weight),
         ]
-        feedback += [
-            Heading(f"Part ({form.part.letter})"),
-            *pages.solution(source, posed, form.part),
-        ]
+    for part, steps in pages.solutions(source, posed):
+        feedback += [Heading(f"Part ({part.letter})"), *steps]
     _add_html(question, "questiontext", "\n".join(text))
     _add_html(question, "generalfeedback", html(feedback))
     if not is_cloze:

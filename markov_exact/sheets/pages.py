@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any, cast
 
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.matrices import Matrix
@@ -14,7 +15,7 @@ from markov_exact.errors import located
 from markov_exact.models.reader import Reader
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer
-from markov_exact.notation.values import flat_value, is_flat
+from markov_exact.notation.values import flat_value, grid_of, is_flat
 from markov_exact.questions.question import Result, ask
 from markov_exact.sheets.posing import Posed
 from markov_exact.sheets.prose import prose
@@ -27,6 +28,7 @@ from markov_exact.solutions.blocks import (
     Paragraph,
     Section,
     Shown,
+    SoftBreak,
     Strong,
     equation,
     joined,
@@ -35,7 +37,10 @@ from markov_exact.solutions.blocks import (
 from markov_exact.solutions.describing import describe, diagram_of
 from markov_exact.solutions.explaining import notation_for
 from markov_exact.solutions.narrators.policies import stating_policy
+from markov_exact.solutions.repeats import without_repeats
 from markov_exact.solutions.settings import DIGITS
+
+MOST_ON_A_LINE = 16
 
 
 def points_text(points: Rational) -> str:
@@ -52,16 +57,19 @@ def worth(points: Rational) -> str:
 
 def sheet_of(source: Source, variant: Variant) -> Document:
     """What the student gets. Nothing here looks at the value of a result."""
-    blocks = [*addressed(variant, worth(source.points)), *introduction(source)]
+    with located("text"):
+        introduction = list(prose(source.text, partial(quote, {})))
+    blank = ["Name: " + "_" * 30] * bool(variant.code and not variant.student)
+    blocks = [*addressed(variant, worth(source.points), *blank), *introduction]
     for posed in variant.problems:
         with posed.problem.located():
             own = [*setting(source, posed)]
             for part in posed.problem.parts:
-                places = [f"Give exact values, or {part.places} decimal places."] * bool(
-                    part.places
+                places = say("Give exact values, or {} decimal places.", part.places)
+                own += lettered(
+                    part, [*question(source, posed, part), *[places] * bool(part.places)]
                 )
-                own += lettered(part, question(source, posed, part), *places)
-            blocks.append(section(source, posed, own, heading(posed)))
+            blocks += [section(source, posed, own, heading(posed)), SoftBreak()]
     return Document(source.title, tuple(blocks))
 
 
@@ -70,55 +78,67 @@ def solutions_of(source: Source, variant: Variant) -> Document:
     for posed in variant.problems:
         with posed.problem.located():
             own = [*setting(source, posed)]
-            for part in posed.problem.parts:
-                steps = [*question(source, posed, part), *solution(source, posed, part)]
-                own.append(section(source, posed, steps, f"Part {part.label}"))
+            for part, steps in solutions(source, posed):
+                asking = question(source, posed, part)
+                own.append(section(source, posed, [*asking, *steps], f"Part {part.label}"))
             blocks.append(section(source, posed, own, heading(posed)))
     return Document(titled(source, "Solutions"), tuple(blocks))
 
 
 def key_of(source: Source, variant: Variant) -> Document:
-    blocks = [*addressed(variant)]
-    for posed in variant.problems:
-        for part in posed.problem.parts:
-            blocks += _keyed(source, posed, part)
+    return Document(titled(source, "Answer key"), (*addressed(variant), *_answers(source, variant)))
+
+
+def class_key(source: Source, variants: Sequence[Variant], names: Sequence[str]) -> Document:
+    blocks: list[Block] = []
+    for variant, name in zip(variants, names, strict=True):
+        title = f"{name} • {variant.code}" if variant.code else name
+        blocks += [Section(title, tuple(_answers(source, variant))), SoftBreak()]
     return Document(titled(source, "Answer key"), tuple(blocks))
 
 
-def _keyed(source: Source, posed: Posed, part: Part) -> Iterator[Block]:
-    label = say("{} ", Strong(part.label))
-    if not (result := posed.results.get(part.label)):
-        with posed.problem.located(), part.located(), located("solution"):
-            model_answer = list(prose(part.solution, posed.quote)) or [say("Marked by hand.")]
-        yield from _opened_by(label, model_answer)
-        return
-    question, value = result.question, as_written(source, result)
-    printer = question.printer(part.places)
-    title = question.quantity.title
-    blocks: list[Block] = [say("{}{}", label, title if title.endswith("?") else f"{title}:")]
-    if line := _on_a_line(value, printer):
-        blocks = _merged([*blocks, line])
-    else:
-        blocks.append(Shown(value))
-    yield Section("", tuple(blocks), printer, notation_for(question.model, **source.notation))
+def _answers(source: Source, variant: Variant) -> Iterator[Block]:
+    for posed in variant.problems:
+        for part in posed.problem.parts:
+            label = say("{} ", Strong(part.label))
+            if result := posed.results.get(part.label):
+                printer = result.question.printer(part.places)
+                blocks = _opened_by(label, _in_short(source, result, printer))
+                yield replace(section(source, posed, blocks), printer=printer)
+            else:
+                with posed.problem.located():
+                    yield from _opened_by(label, _own_solution(posed, part))
+
+
+def _in_short(source: Source, result: Result, printer: Printer) -> list[Block]:
+    """The answer on one line, unless it is large."""
+    value, title = as_written(source, result), result.question.quantity.title
+
+    def entry(x: Value) -> object:
+        return (
+            equation(x, decimal=True)
+            if isinstance(x, ENTRY_TYPES)
+            else flat_value(x, printer, "text")
+        )
+
+    if is_flat(value):
+        return [say("{} {}", title if title.endswith("?") else f"{title}:", entry(value))]
+    grid = grid_of(cast(Any, value))
+    cells = [x for row in grid.cells for x in row]
+    if not (0 < len(cells) <= MOST_ON_A_LINE and all(map(is_flat, cells))):
+        return [say("{}:", title), Shown(value)]
+    rows = [
+        say("{} → {}", s, joined([*map(entry, row)]))
+        for s, row in zip(grid.labels, grid.cells, strict=True)
+    ]
+    columns = say(" ({})", joined(grid.columns)) if grid.columns else ""
+    return [say("{}{}: {}", title, columns, joined(rows, "; "))]
 
 
 def as_written(source: Source, result: Result) -> Value:
     """The value, with a matrix transposed where the course writes it so."""
     value = result.value
     return value.transposed if isinstance(value, Matrix) and source.orientation != "rows" else value
-
-
-def _on_a_line(value: Value, printer: Printer) -> Paragraph | None:
-    if isinstance(value, ENTRY_TYPES):
-        return say("{}", equation(value, decimal=True))
-    if is_flat(value):
-        return say("{}", flat_value(value, printer, "text"))
-    if isinstance(value, Mapping) and value and all(map(is_flat, value.values())):
-        return joined(
-            [say("{} → {}", key, _on_a_line(x, printer)) for key, x in value.items()], "; "
-        )
-    return None
 
 
 def titled(source: Source, what: str) -> str:
@@ -135,11 +155,6 @@ def addressed(variant: Variant, *more: str) -> Iterator[Block]:
     ]
     if facts := list(filter(None, facts)):
         yield joined(facts, " • ")
-
-
-def introduction(source: Source) -> list[Block]:
-    with located("text"):
-        return list(prose(source.text, partial(quote, {})))
 
 
 def heading(posed: Posed) -> str:
@@ -173,12 +188,9 @@ def question(source: Source, posed: Posed, part: Part) -> list[Block]:
         return _merged(_default_question(source, posed, part))
 
 
-def lettered(part: Part, blocks: list[Block], *closing: str) -> Iterator[Block]:
-    """A question between its letter and its points."""
-    ending = [say("{}", words) for words in (*closing, f"[{worth(part.points)}]")]
-    return _opened_by(
-        say("{} ", Strong(f"({part.letter})")), [*blocks[:-1], *_merged([blocks[-1], *ending])]
-    )
+def lettered(part: Part, blocks: list[Block]) -> Iterator[Block]:
+    label = say("{} [{}] ", Strong(f"({part.letter})"), worth(part.points))
+    return _opened_by(label, [*blocks[:-2], *_merged(blocks[-2:])] if part.places else blocks)
 
 
 def _default_question(source: Source, posed: Posed, part: Part) -> Iterator[Block]:
@@ -198,23 +210,34 @@ def _is_about_induced_chain(part: Part, result: Result) -> bool:
     return "policy" in part.args and "policy" not in result.question.args
 
 
-def solution(source: Source, posed: Posed, part: Part) -> Iterator[Block]:
-    with part.located():
-        with located("solution"):
-            yield from prose(part.solution, posed.quote)
-        if result := posed.results.get(part.label):
-            yield _worked(source, posed, part, result)
-        elif not part.solution:
-            yield say("This part is marked by hand.")
+def solutions(source: Source, posed: Posed) -> Iterator[tuple[Part, list[Block]]]:
+    """The teacher's remarks on each part, and its working without what an earlier part has."""
+    earlier: dict[str, Sequence[Block]] = {}
+    for part in posed.problem.parts:
+        if not (result := posed.results.get(part.label)):
+            yield part, _own_solution(posed, part)
+            continue
+        with part.located():
+            digits = part.places or DIGITS
+            worked = explain(
+                result, method=part.method, problem=False, digits=digits, **source.notation
+            )
+        asking = [] if part.text else list(_default_question(source, posed, part))
+        steps = [block for block in worked.blocks if block not in asking]
+        if (
+            part.at
+            or _is_about_induced_chain(part, result)
+            or not (posed.problem.show_model or earlier)
+        ):
+            steps[:0] = describe(result.question.subject, worked.notation)
+        shortened = replace(worked, title="", blocks=without_repeats(steps, earlier))
+        earlier[f"part ({part.letter})"] = steps
+        yield part, [*(_own_solution(posed, part) if part.solution else ()), shortened]
 
 
-def _worked(source: Source, posed: Posed, part: Part, result: Result) -> Section:
-    digits = part.places or DIGITS
-    worked = explain(result, method=part.method, problem=False, digits=digits, **source.notation)
-    subject = result.question.subject
-    is_new = part.at or _is_about_induced_chain(part, result)
-    model = describe(subject, worked.notation) if is_new or not posed.problem.show_model else ()
-    return replace(worked, title="", blocks=(*model, *worked.blocks))
+def _own_solution(posed: Posed, part: Part) -> list[Block]:
+    with part.located(), located("solution"):
+        return list(prose(part.solution, posed.quote)) or [say("This part is marked by hand.")]
 
 
 def _merged(blocks: Iterable[Block]) -> list[Block]:

@@ -28,8 +28,7 @@ _PIECE = re.compile(
 def prose(words: str, quote: Quote) -> Iterator[Block]:
     """Paragraphs end at an empty line, and a line that starts with `- ` is an item of a list.
 
-    >>> print(*prose("For $5, **stop** at $n$.", str)
-    ...       )  # doctest: +ELLIPSIS
+    >>> print(*prose("For $5, **stop** at $n$.", str))
     Paragraph(text=('For ', '$', '5, ', Strong(words='stop'), ' at ', Maths(source='n', ...
     """
     for i, piece in enumerate(re.split(r"(?s)(?<!\\)\$\$(.+?)\$\$", words)):
@@ -58,8 +57,10 @@ def _sentences(words: str, quote: Quote) -> Text:
         inside = found[kind]
         if kind in ("maths", "numeral"):
             parts.append(_formula(inside, quote))
+        elif kind == "drawn":
+            parts.append(quote(inside))
         else:
-            parts.append({"dollar": str, "strong": Strong, "drawn": quote}[kind](inside))
+            parts.append(Strong(inside) if kind == "strong" else inside)
     return tuple(part for part in (*parts, words[done:]) if part)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
@@ -21,20 +22,20 @@ MOST_PLACES = 12
 _RANGE = re.compile(r"(.+?)(?:\s+to\s+|\s*\.\.\s*)(.+?)(?:,?\s+(?:by|step)\s+(.+))?")
 
 
-def read_range(data: object) -> tuple[str, ...]:
+def read_range(data: Any) -> tuple[str, ...]:
     """Each value as text, in the manner of the range.
 
     >>> read_range("1/4 to 3/4 by 1/4"), read_range("5% to 10% by 5%"), read_range("2 to 3")
     (('1/4', '1/2', '3/4'), ('5%', '10%'), ('2', '3'))
     """
-    if is_list(data) and data and not any(map(is_nested, data)):  # type: ignore[attr-defined]
-        return tuple(dict.fromkeys(map(str, data)))  # type: ignore[call-overload]
+    if is_list(data) and data and not any(map(is_nested, data)):
+        return tuple(dict.fromkeys(map(str, data)))
     if not (found := _RANGE.fullmatch(str(data).strip())) or is_nested(data):
         raise ModelError(
             f"Found '{data}'; give a list such as [1/4, 1/3], or a range such as 0.1 to 0.9 by 0.1."
         )
     low, high, step = (read_number(text or "1") for text in found.groups())
-    if not found[3] and (low.q, high.q) != (1, 1):
+    if not found[3] and low.q * high.q != 1:
         raise ModelError(f"'{data}' needs a step; add one, as in {data} by 1/10.")
     if step <= 0 or high < low:
         raise ModelError(f"'{data}' holds no value; go from low to high, by a positive step.")

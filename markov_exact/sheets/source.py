@@ -98,7 +98,7 @@ class Problem:
 class Source:
     title: str
     text: str
-    notation: Mapping[str, str]
+    notation: Mapping[str, Any]
     follow_through: Rational  # the share of the points for a part that follows through
     problems: tuple[Problem, ...]
     data: dict[str, Any]  # enough to read the sheet again without any other file
@@ -113,7 +113,7 @@ class Source:
 
     @property
     def orientation(self) -> str:
-        return self.notation.get("orientation", "rows")
+        return Notation(**self.notation).orientation
 
     @property
     def points(self) -> Rational:

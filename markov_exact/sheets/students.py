@@ -17,7 +17,7 @@ _HEADERS = {
     "first": "first names?|given names?|forenames?|vorname|prenom|nombre",
     "last": "last name|family name|surname|nachname|nom de famille|apellidos?",
     "name": "(?:full )?names?(?: and surname)?|students?|pupils?|nom",
-    "id": "id(?: number| no)?|(?:matriculation |candidate |roll |student )(?:number|no)|matrikelnummer|sid",
+    "id": "s?id(?: number)?|(?:matriculation|candidate|roll|student) (?:number|no)|matrikelnummer",
     "email": "e ?mail(?: address| adresse)?|username",
     "variant": "(?:variant|sheet)(?: code)?|code",
 }
@@ -118,8 +118,9 @@ def read_roster(path: FileName) -> list[Student]:
         headed = {title: found for title, table in tables.items() if (found := _headed(table))}
         if len(found_in := headed or tables) > 1:
             raise FileError(f"The sheets {listed(found_in)} each hold names; keep one to a file.")
-        rows = (row for table in tables.values() for row in table)
-        return require_distinct(next(iter(headed.values()), None) or list(map(_unheaded, rows)))
+        if headed:
+            return require_distinct(*headed.values())
+        return require_distinct([_unheaded(row) for table in tables.values() for row in table])
 
 
 def _headed(table: Table) -> list[Student]:

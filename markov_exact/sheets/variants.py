@@ -22,6 +22,7 @@ from markov_exact.sheets.drawing import Pool, next_problems
 from markov_exact.sheets.posing import Draw, Posed
 from markov_exact.sheets.source import Source, read_source
 from markov_exact.sheets.students import Register, Student
+from markov_exact.solutions.phrases import counted
 
 RECORD_VERSION = 1
 RECORD_ENDING = ".variants.json"
@@ -96,7 +97,8 @@ def extended(record: Record, students: Sequence[Student | None]) -> tuple[Record
         for blemish in sorted(pool.unavoidable)
     ]
     notes += [
-        f"Problem {pool.problem.number} has {len(pool.kept)} good draws, so some variants share it."
+        f"Problem {pool.problem.number} has only {counted(pool.kept, 'good draw')}, "
+        "so some variants share one."
         for pool in pools
         if students and len(pool.kept) < len(variants)
     ]

@@ -176,6 +176,11 @@ class PageBreak(Block):
 
 
 @dataclass(frozen=True)
+class SoftBreak(Block):
+    """A new page only if all up to the next such break does not fit on this one."""
+
+
+@dataclass(frozen=True)
 class Section(Block):
     """Blocks under a title, which may be empty, with their own way of writing formulas."""
 

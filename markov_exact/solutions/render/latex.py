@@ -39,7 +39,7 @@ _ACCENTS = dict(
 
 def _stand_in(character: str) -> str:
     """A Latin letter with those of its accents that TeX has; else the code point."""
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if not (letter.isascii() and letter.isalpha()):
         return f"\\mbox{{[U+{ord(character):04X}]}}"
     for mark in marks:
@@ -91,6 +91,7 @@ class LatexRenderer(Renderer):
     draws = True
     shrink = 0.62
     page_break = r"\newpage"
+    soft_break = r"\filbreak"
 
     def joined(self, parts: Iterable[str]) -> str:
         """A display belongs to the paragraph before it; a blank line would add space above it."""

@@ -19,6 +19,7 @@ from markov_exact.solutions.blocks import (
     Paragraph,
     Picture,
     Section,
+    SoftBreak,
     Strong,
     Table,
     Text,
@@ -33,6 +34,7 @@ class Renderer(ABC):
     shrink: ClassVar[float] = 1
     draws: ClassVar[bool] = False
     page_break: ClassVar[str] = ""
+    soft_break: ClassVar[str] = ""
 
     def __init__(self, printer: Printer, notation: Notation, level: int = 1) -> None:
         self.writer = self.writer_class(printer, notation)
@@ -74,6 +76,8 @@ class Renderer(ABC):
                 return self.figure(picture, caption) if picture else ""
             case PageBreak():
                 return self.page_break
+            case SoftBreak():
+                return self.soft_break
         raise TypeError(f"no way to render {block!r}")
 
     def text(self, text: Text) -> str:
