@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 from typing import Any, Generic, TypeAlias, cast, overload
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpz
 from typing_extensions import TypeVar
 
 from markov_exact.algebra.entries import Entry
@@ -95,8 +96,28 @@ class Vector(Mapping[Label, T]):
 
     def dot(self: Vector, weights: Mapping[Label, Scalar]) -> Scalar:
         """The sum of weight times entry; `weights` may leave labels out."""
+        if len(weights) > 2 and Formula not in map(type, weights.values()) and self._shared:
+            numerators, below = self._shared
+            whole, scale = whole_column(list(weights.values()))
+            products = map(mul, whole.entries(), map(numerators.__getitem__, weights))
+            return Rational(sum(products), below * scale)
         entries = self._entries
         return sum_of_products([(weight, entries[label]) for label, weight in weights.items()])
+
+    @cached_property
+    def _shared(self) -> tuple[dict[Label, fmpz], fmpz] | None:
+        """Numerators over one denominator, where the entries are fractions that nearly share it."""
+        fractions = {s: x for s, x in self.items() if isinstance(x, Rational)}
+        if len(fractions) < len(self):
+            return None
+        below, longest = fmpz(1), max(x.height_bits() for x in fractions.values())
+        for x in fractions.values():
+            if (below := below.lcm(x.q)).bit_length() > longest + 100:
+                return None
+        return {s: x.p * (below // x.q) for s, x in fractions.items()}, below
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Vector, (self._entries,)  # without what is cached
 
     def __matmul__(self: Vector, matrix: Matrix) -> Vector:
         return matrix.transposed @ self

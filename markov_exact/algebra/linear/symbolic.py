@@ -41,7 +41,7 @@ def solve_symbolic(A: Pencil, B: Columns) -> Columns:
     numerators = [b for b, _ in sides]
     if A.P.whole_rows and not isinstance(A.gamma, Formula):
         split = _Split.of(numerators, ring)
-        Y = solve_rational(A, [list(map(Rational, c)) for c in split.columns])
+        Y: list[list[Element]] = solve_rational(A, [list(map(Rational, c)) for c in split.columns])
         d, X = ring.one, split.combine([[ring.one * x for x in y] for y in Y], ring)
     else:
         system = System(A, ring)
