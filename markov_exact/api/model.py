@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from markov_exact.api.answer import Answer
 from markov_exact.errors import listed
 from markov_exact.formats.files import FileName, load_model, save_model
+from markov_exact.formats.shorthands import expand
 from markov_exact.models import base
 from markov_exact.models.from_data import model_from_data
 from markov_exact.models.to_data import model_to_data
@@ -90,7 +91,7 @@ def public(model: base.Model) -> Any:
 
 def from_data(data: Mapping[str, Any]) -> Any:
     """The model described by a mapping with the keys of a model file."""
-    return public(model_from_data(data))
+    return public(model_from_data(expand(data)))
 
 
 def load(path: FileName, **settings: object) -> Any:
