@@ -40,9 +40,10 @@ def form_for(source: Source, posed: Posed, part: Part) -> Form:
     if any(isinstance(x, ENTRY_TYPES) and symbols_in(x) for _, x in leaves(result.value)):
         if not (points := result.question.samples(3)):
             return Form(part, (), {})
-        values = [equation(symbol(name), x) for name, x in points[-1].items()]
+        point = points[len(points) // 2]  # the first is often a special case, such as p = 1/2
+        values = [equation(symbol(name), x) for name, x in point.items()]
         instructions.append(say("Find the formula, and enter its value at {}.", values))
-        result = result.question.at(points[-1]).solve()
+        result = result.question.at(point).solve()
     filler = _Filler(result, part.places or PLACES)
     try:
         fields = dict(filler.fields(as_written(source, result), ()))
@@ -55,7 +56,8 @@ class _Filler:
     def __init__(self, result: Result, places: int) -> None:
         model = result.question.model
         self.states, self.actions = model.states, getattr(model, "actions", ())
-        self.places, self.value = places, result.value
+        self.places = places
+        self.may_be_infinite = result.question.quantity.name == "hitting_time"
         self.hints: dict[str, None] = {}
 
     def fields(self, value: Any, place: Place) -> Iterator[tuple[Place, str]]:
@@ -74,7 +76,9 @@ class _Filler:
             yield place, _choice(value, self._names([value], place))
 
     def _number(self, x: Any) -> str:
-        self.hints[f"Enter decimals to {self.places} places, and inf for ∞."] = None
+        self.hints[f"Enter decimals to {self.places} places."] = None
+        if isinstance(x, Infinity) or self.may_be_infinite:
+            self.hints["Enter inf for ∞."] = None
         if isinstance(x, Infinity):
             sign = "-" * (x.sign < 0)
             return f"SHORTANSWER:={sign}inf~={sign}infinity~={sign}∞"

@@ -198,12 +198,13 @@ def _worked_out(result: Result) -> Value:
 
 def blemishes(posed: Posed) -> frozenset[Blemish]:
     found = set()
-    for label, result in posed.results.items():
+    for label, marker in posed.markers().items():
+        result = posed.results[label]
         entries = [x for _, x in leaves(result.value) if isinstance(x, ENTRY_TYPES)]
         if len(entries) > 1 and all(x == entries[0] for x in entries):
             found.add(Blemish(label, "all entries of the answer are equal"))
         ignored = _HARMLESS + (_OF_A_CHOICE if result.question.args.get("policy") else ())
-        for code, is_caught in posed.markers[label].traps().items():
+        for code, is_caught in marker.traps().items():
             # An answer in words has too few values to differ under every mistake.
             if not is_caught and code not in ignored and (entries or code == "myopic"):
                 found.add(Blemish(label, f"the mistake `{code}` gives the right answer"))

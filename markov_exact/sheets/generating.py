@@ -126,7 +126,7 @@ def read_recipe(data: object) -> Recipe:
         read("denominators", lambda x: tuple(read_whole(d, 2, 100) for d in _one_or_more(x))),
         read("absorbing", lambda x: read_whole(x, 1, len(states) - 1), 0),
         read("period", lambda x: read_whole(x, 2, len(states)), 1),
-        read("actions", lambda x: _names("action", x, ascii_uppercase.lower())),
+        read("actions", lambda x: _names("action", x, "xyzuvwrstopq")),
         read("rewards", _one_or_more),
         read("discount", str, ""),
     )

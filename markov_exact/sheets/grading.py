@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from markov_exact.algebra.scalars import ZERO, Rational
@@ -14,6 +15,7 @@ from markov_exact.marking import Marker, Verdict
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import FEWEST_DIGITS
 from markov_exact.numeric.progress import tracked
+from markov_exact.sheets.posing import Posed
 from markov_exact.sheets.source import Part
 from markov_exact.sheets.students import Register, Student
 from markov_exact.sheets.submissions import Submission
@@ -24,6 +26,7 @@ Outcome = Literal["right", "follows", "wrong", "blank", "open"]
 # Dates that also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900.
 _DATE_IN_DISGUISE = re.compile(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}")
 _LONE_DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?")
+_markers = lru_cache(maxsize=100)(Posed.markers)  # for the problems that students share
 
 
 @dataclass(frozen=True)
@@ -136,10 +139,10 @@ def _marked(script: Script, row: Submission, record: Record) -> Script:
     marks = {}
     for posed in script.variant.problems:
         earlier: list[Verdict] = []
+        with posed.problem.located():
+            markers = _markers(posed)
         for part in posed.problem.parts:
-            with posed.problem.located():
-                marker = posed.markers.get(part.label)
-            mark = _mark(part, row.answers.get(part.label), marker, earlier)
+            mark = _mark(part, row.answers.get(part.label), markers.get(part.label), earlier)
             if mark.outcome == "follows":
                 mark = replace(mark, points=part.points * record.source.follow_through)
             if mark.verdict is not None and mark.outcome != "open":

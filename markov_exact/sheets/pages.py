@@ -25,6 +25,7 @@ from markov_exact.sheets.variants import Variant
 from markov_exact.solutions import Document, asked, explain
 from markov_exact.solutions.blocks import (
     Block,
+    Conditions,
     Paragraph,
     Section,
     Shown,
@@ -176,16 +177,20 @@ def setting(source: Source, posed: Posed, drawn: bool = True) -> Iterator[Block]
         yield from prose(posed.problem.text, posed.quote)
     if posed.model and posed.problem.show_model:
         yield from describe(posed.model, notation_for(posed.model, **source.notation))
+        if conditions := [
+            c for c in posed.model.domain.conditions if c.symbols & posed.model.symbols
+        ]:
+            yield say("Assume {}.", Conditions(tuple(conditions)))
     if posed.model and drawn:
         yield from diagram_of(posed.model, posed.problem.diagram)
 
 
 def question(source: Source, posed: Posed, part: Part) -> list[Block]:
     """The teacher's words, or else the question that a worked solution opens with."""
+    if not part.text:
+        return _merged(_default_question(source, posed, part, posed.results[part.label]))
     with part.located(), located("text"):
-        if part.text:
-            return list(prose(part.text, posed.quote))
-        return _merged(_default_question(source, posed, part))
+        return list(prose(part.text, posed.quote))
 
 
 def lettered(part: Part, blocks: list[Block]) -> Iterator[Block]:
@@ -193,7 +198,7 @@ def lettered(part: Part, blocks: list[Block]) -> Iterator[Block]:
     return _opened_by(label, [*blocks[:-2], *_merged(blocks[-2:])] if part.places else blocks)
 
 
-def _default_question(source: Source, posed: Posed, part: Part) -> Iterator[Block]:
+def _default_question(source: Source, posed: Posed, part: Part, result: Result) -> Iterator[Block]:
     if "policy" in part.args:
         policy = {"policy": posed.filled(part.args["policy"])}
         yield from stating_policy(ask(posed.scope, "policy_transitions", policy).solve().record)
@@ -201,7 +206,7 @@ def _default_question(source: Source, posed: Posed, part: Part) -> Iterator[Bloc
         reader = Reader(posed.scope.assumptions)
         values = {symbol_name(name): reader.scalar(x) for name, x in posed.filled(part.at).items()}
         yield say("Take {}.", [equation(symbol(name), x) for name, x in values.items()])
-    if _is_about_induced_chain(part, result := posed.results[part.label]):
+    if _is_about_induced_chain(part, result):
         yield say("Consider the chain that $π$ induces.")
     yield asked(result, **source.notation)
 
@@ -222,7 +227,7 @@ def solutions(source: Source, posed: Posed) -> Iterator[tuple[Part, list[Block]]
             worked = explain(
                 result, method=part.method, problem=False, digits=digits, **source.notation
             )
-        asking = [] if part.text else list(_default_question(source, posed, part))
+        asking = [] if part.text else list(_default_question(source, posed, part, result))
         steps = [block for block in worked.blocks if block not in asking]
         if (
             part.at

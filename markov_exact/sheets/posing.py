@@ -79,8 +79,8 @@ class Posed:
                     found[part.label] = self._solved(part)
         return found
 
-    @cached_property
     def markers(self) -> dict[str, Marker]:
+        """New ones each time: a marker holds on to the outcome of every mistake."""
         return {
             part.label: Marker(result, digits=part.places, orientation=self.orientation)
             for part in self.problem.parts

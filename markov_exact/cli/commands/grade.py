@@ -38,8 +38,8 @@ def command(
             format_of(path, formats)
     marks = sheet.grade(answers)
     typer.echo(str(marks))
-    report(marks.save(output) if output else [])
-    report(marks.save_summary(summary) if summary else [])
-    report(marks.save_feedback(feedback) if feedback else [])
-    if not output:
-        report([], ["Add -o marks.csv for each student's marks."])
+    written = marks.save(output) if output else []
+    written += marks.save_summary(summary) if summary else []
+    own = marks.save_feedback(feedback) if feedback else []
+    notes = [] if output else ["Add -o marks.csv for each student's marks."]
+    report([*written, *own], notes, {path.parent for path in own})

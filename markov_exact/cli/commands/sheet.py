@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -74,20 +74,24 @@ def command(
         require_new(template)
     handout = load_sheet(file).hand_out(roster, variants=variants, seed=seed, redraw=redraw)
     written = handout.save(output, only) if output else []
+    folders = {p.parent for p in written if output and p.suffix == output.suffix} - {
+        output and output.parent
+    }
     written += handout.save_template(template) if template else []
     if not (output or template):
         emit(lambda: handout.document(only or "sheet"), dict, format, None)
         written = handout.save_record()
-    report(written, handout.notes)
+    report(written, handout.notes, folders)
 
 
-def report(written: Iterable[Path], notes: Iterable[str] = ()) -> None:
-    """Say what was written, with one line for a folder of students' files."""
+def report(written: Iterable[Path], notes: Iterable[str], folders: Container[Path] = ()) -> None:
+    """Say what was written, with one line for each of the `folders` of students' files."""
     paths = list(dict.fromkeys(written))
-    named = {path.with_suffix("") for path in paths}
     sizes = Counter(path.parent for path in paths)
-    folders = {f for f, size in sizes.items() if f in named or size > 5}
-    lines = (f"{sizes[p.parent]} files in {p.parent}" if p.parent in folders else p for p in paths)
+    lines = (
+        f"{p.parent.as_posix()}/ ({sizes[p.parent]} files)" if p.parent in folders else p
+        for p in paths
+    )
     for line in dict.fromkeys(lines):
         typer.echo(f"Wrote {line}", err=True)
     for note in notes:

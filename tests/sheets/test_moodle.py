@@ -1,0 +1,79 @@
+"""The export is read back by the rules of Moodle's question/type/multianswer/questiontype.php."""
+
+import re
+from base64 import b64decode
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.sheets.examples import FIXED, VARIED, sheet
+
+# A field ends at the first }, and an option at a ~ or a #, unless \ or & comes just before.
+FIELD = re.compile(r"\{(\d*):([A-Z_]+):(.+?)(?<![\\&])\}", re.DOTALL)
+NUMBER = r"-?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+
+
+def exported(text, **options):
+    handout = sheet(text).hand_out(**options)
+    handout.save("quiz.xml")
+    return list(ElementTree.parse("quiz.xml").getroot()), handout.notes
+
+
+def fields(question):
+    """The weight of each, its right answer, and its tolerance or its options."""
+    found = []
+    for weight, kind, body in FIELD.findall(question.findtext("questiontext/text")):
+        if kind == "NUMERICAL":
+            found.append(
+                (int(weight), *map(float, re.fullmatch(f"=({NUMBER}):({NUMBER})", body).groups()))
+            )
+        else:
+            options = re.split(r"(?<![\\&])~", body)
+            assert not re.search(r"(?<![\\&])#", body)  # which would start a feedback
+            assert len(options) > 1
+            shown = [unescape(unescape(option.removeprefix("="))) for option in options]
+            found.append((int(weight), shown[[o[0] for o in options].index("=")], shown))
+    return found
+
+
+def test_numbers_carry_the_weights_of_their_parts_and_the_solution_is_the_feedback():
+    (category, question, _, _), _ = exported(FIXED)
+    assert category.findtext("category/text") == "$course$/Week 1/Problem 1"
+    assert (question.get("type"), question.find("questiontext").get("format")) == ("cloze", "html")
+    weights, answers, tolerances = zip(*fields(question), strict=True)
+    assert answers == pytest.approx([4 / 3, 1, 2 / 3, 2, 7 / 3, 8 / 3], abs=1e-6)
+    assert sum(weights[:4]) / sum(weights[4:]) == 2 / 3
+    assert abs(1.333 - answers[0]) < tolerances[0] < abs(1.334 - answers[0])
+    assert r"\frac{7}{3}" in question.findtext("generalfeedback/text")
+
+
+def test_each_variant_is_a_question_of_the_problems_category():
+    questions, _ = exported(VARIED, variants=3)
+    assert [q.get("type") for q in questions] == ["category", "cloze", "cloze", "cloze"]
+    assert len({tuple(fields(question)) for question in questions[1:]}) == 3
+
+
+def test_names_and_words_cannot_open_or_close_a_field():
+    (_, question), notes = exported("""
+problems:
+  - text: 'Not a field: {1:SA:=x}, nor $\\{1:SA:=x\\}$.'
+    model: {states: ["=a~}#", "<b>&"], transitions: [[1/2, 1/2], [0, 1]]}
+    diagram: true
+    parts: [classes, transient_states, {ask: hitting_time, target: "=a~}#"}, {text: Why?}]
+""")
+    answers = [answer for _, answer, _ in fields(question)]
+    assert answers == ["=a~}#", "<b>&", "yes", "no", 0, "inf"]
+    assert notes == ["Moodle will show 1d, but cannot mark that."]
+    file = question.find("questiontext/file")
+    assert f"@@PLUGINFILE@@/{file.get('name')}" in question.findtext("questiontext/text")
+    assert ElementTree.fromstring(b64decode(file.text)).tag == "{http://www.w3.org/2000/svg}svg"
+
+
+def test_a_formula_is_asked_for_at_a_point():
+    (_, question), _ = exported(
+        "problems: [{model: {transitions: [[1 - p, p], [0, 1]]}, parts: [absorption_time]}]"
+    )
+    text = question.findtext("questiontext/text")
+    above, below = re.search(r"value at \\\(p = \\frac\{(\d+)\}\{(\d+)\}", text).groups()
+    assert fields(question)[0][1] == pytest.approx(int(below) / int(above))
