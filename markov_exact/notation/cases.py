@@ -103,7 +103,7 @@ def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
     pairs = written_cases(x, printer, form)
     if form == "text":
         return ";  ".join(f"{part} if {span}" for part, span in pairs)
-    lines = r" \\ ".join(rf"{part} & \text{{if }} {span}" for part, span in pairs)
+    lines = r" \\[3pt] ".join(rf"{part} & \text{{if }} {{{span}}}" for part, span in pairs)
     return rf"\begin{{cases}} {lines} \end{{cases}}"
 
 

@@ -15,8 +15,8 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.real_roots import Point, Real, compare, real_roots
 from markov_exact.algebra.real_values import limit_at, value_at
 from markov_exact.algebra.scalars import Scalar, symbols_of, total
-from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed
-from markov_exact.models.base import State, substituted
+from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed, unknown_name
+from markov_exact.models.base import State, substituted, symbols_within
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.models.varying import SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
@@ -80,6 +80,8 @@ def best_parameter(
 ) -> BestParameter:
     """The best of the points where J′ = 0 and the ends of the range, where J may jump."""
     name, shown, values = symbol.name, name_text(symbol.name), evaluate_policy(mdp, policy)
+    if name not in (known := mdp.symbols | symbols_within([policy, start])):
+        raise unknown_name("symbol", name, sorted(known))
     J = value_from(start, values)
     if isinstance(J, Infinity) or name not in symbols_of(J):
         raise NotUniqueError(f"The return is {show(J)} whatever {shown} is, so no value is best.")

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import markov_exact as mx
-from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError
+from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError, UnknownNameError
 from markov_exact.questions.cross_check import cross_check
 from tests.laws import formula, is_zero
 from tests.properties.test_optimal import all_policies, best_of, looping, waiting
@@ -158,6 +158,8 @@ def test_two_symbols_need_an_assumption():
 
 def test_a_parameter_without_one_best_value_is_refused():
     policy = {"first": "p", "second": "1 - p"}
+    with pytest.raises(UnknownNameError, match="no symbol 'q'"):
+        choice(1, 2).best_parameter("q", "s", policy)
     with pytest.raises(NotUniqueError, match="whatever p is"):
         choice(1, 1).best_parameter("p", "s", policy)
     with pytest.raises(NotUniqueError, match="p = 0, 1"):

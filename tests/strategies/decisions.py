@@ -1,5 +1,6 @@
 """The arguments of the quantities about decisions."""
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from markov_exact.theory.claims import POLICY_CLAIMS, PROCESS_CLAIMS
@@ -36,6 +37,7 @@ def tuned_policies(mdp, symbolic=False):
             return st.just(own[0])
         return st.permutations(own).map(lambda taken: {taken[0]: "theta", taken[1]: "1 - theta"})
 
+    assume(any(own[1:] for own in feasible(mdp).values()))
     return st.fixed_dictionaries({s: mixture(own) for s, own in feasible(mdp).items()})
 
 
