@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from markov_exact.algebra.domains import Interval
-from markov_exact.algebra.entries import Infinity, to_float
+from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.intervals import intersection
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.real_roots import Point, Real, enclosure, rational_between
@@ -28,7 +28,7 @@ from markov_exact.numeric.control import (
     optimal_values,
     with_ties,
 )
-from markov_exact.numeric.floats import Inconclusive, array, identity_minus, solve
+from markov_exact.numeric.floats import array, identity_minus, solve
 from markov_exact.numeric.rewards import (
     advantages,
     discount,
@@ -134,8 +134,6 @@ def best_parameter(
         return sense * float(weights @ np.where(weights != 0, v, 0))
 
     parts = mdp.domain.assuming(positive(policy.nonzero())).intervals(name)
-    if isinstance(claimed["return"], Infinity):
-        raise Inconclusive("the best return is infinite")
     theirs, step = _near(claimed[name]), Rational(1, 1000)
     beside = [x for x in (theirs - step, theirs + step) if any(x in part for part in parts)]
     best = max([*beside, *(x for i in parts for x in _inside(i.low, i.high, 5))], key=score)
