@@ -42,6 +42,8 @@ class Rewards:
 
     def expected(self, P: Matrix) -> Vector:
         """The mean reward of one step from each row of P."""
+        if not (self.entering or self.by_move.count):
+            return self.by_state.on(P.labels)
         return Vector(
             {
                 s: total(p * self.paid(s, t) for t, p in row.items())
