@@ -89,7 +89,7 @@ def value_of(attempt: Attempt, like: Value) -> Value:
     if isinstance(attempt, list) and isinstance(like, list):
         return [value_of(part, like[0] if like else None) for part in attempt]
     if (parts := parts_of(like)) is None:
-        return ZERO if attempt is None else attempt  # type: ignore[no-any-return]
+        return ZERO if attempt is None else attempt
     own: dict[Label, Any] = {
         key: value_of((attempt or {}).get(key), part) for key, part in parts.items()
     }

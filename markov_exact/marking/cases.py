@@ -1,4 +1,4 @@
-"""Answers by cases, such as `1/(1 - γ) if γ < 1/2; 2 otherwise`: read, and compared piece by piece."""
+"""Answers by cases, such as `1/(1 - γ) if γ < 1/2; 2 otherwise`, compared piece by piece."""
 
 from __future__ import annotations
 

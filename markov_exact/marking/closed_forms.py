@@ -26,7 +26,7 @@ from markov_exact.notation.reading import read_scalar
 
 DIGITS = 50
 NOISE = TEN**-35
-MOST_OPERATIONS_TO_PROVE = 600
+MOST_OPERATIONS_TO_PROVE, HIGHEST_POWER_TO_PROVE = 600, 4
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,22 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     given, domain = to_sympy(x), judge.domain
     if isinstance(due, Shifted):
         given, due = _shifted(given, due.name, -due.by), due.form
-    if sympy.count_ops(given) > MOST_OPERATIONS_TO_PROVE:
+    if _is_involved(given):
         return None
     given = _settled(given, domain)
     if isinstance(due, Expression) and (found := due.equals(given, domain)) is not None:
         return found
     gap = sympy.powsimp(sympy.expand_power_exp(given - _settled(to_sympy(due), domain)))
-    if sympy.count_ops(gap) > MOST_OPERATIONS_TO_PROVE or gap.has(sympy.RootSum):
+    if _is_involved(gap) or gap.has(sympy.RootSum):
         return None
     return Expression("sum", (Rational(0),)).equals(gap, domain) or None
+
+
+def _is_involved(e: sympy.Expr) -> bool:
+    """Whether multiplying out, which a proof needs, could take long."""
+    sums = (x for x in e.atoms(sympy.Pow) if x.exp.is_Integer and x.base.has(sympy.Function))
+    is_steep = any(abs(x.exp) > HIGHEST_POWER_TO_PROVE for x in sums)
+    return is_steep or bool(sympy.count_ops(e) > MOST_OPERATIONS_TO_PROVE)
 
 
 def put_in(x: Entry, name: str, value: Scalar) -> Written | None:

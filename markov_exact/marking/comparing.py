@@ -22,7 +22,7 @@ _WORST_FIRST: tuple[Status, ...] = ("wrong", "unreadable", "rounded", "exact")
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One place of an attempt: an entry, a name, or a list as a whole. `found` is None if left out."""
+    """One entry, name or whole list of an attempt. `found` is None if it was left out."""
 
     place: Place
     status: Status
@@ -45,9 +45,9 @@ class Comparer:
         if (parts := parts_of(due)) is not None and isinstance(attempt, Mapping | None):
             for key, part in parts.items():
                 yield from self.findings((attempt or {}).get(key), part, (*place, key))
-            for key in attempt or ():
+            for key, own in (attempt or {}).items():
                 if key not in parts:
-                    yield Finding((*place, key), "wrong", attempt[key], None)
+                    yield Finding((*place, key), "wrong", own, None)
         elif attempt is None:
             is_zero = isinstance(due, Rational | list) and not due
             yield Finding(place, "exact" if is_zero else "unreadable", None, due)
@@ -61,7 +61,7 @@ class Comparer:
         return worst(finding.status for finding in self.findings(attempt, due))
 
     def matches(self, attempt: Attempt, value: Value) -> bool:
-        """Whether all that the attempt gives is so in the value. It stops at the first that is not."""
+        """Whether all that the attempt gives is so in the value."""
         if isinstance(attempt, Typed) and isinstance(value, ENTRY_TYPES):
             return self.judge.status(attempt, value) in RIGHT
         if isinstance(attempt, Mapping):

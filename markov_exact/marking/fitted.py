@@ -72,14 +72,9 @@ def other_order(
             return order
         for t in labels:
             longer = [*order, t]
-            if (
-                t not in order
-                and next(trials, None) is not None
-                and allowed(longer)
-                and fits(longer)
-            ):
-                if found := completed(longer):
-                    return found
+            is_open = t not in order and next(trials, None) is not None and allowed(longer)
+            if is_open and fits(longer) and (found := completed(longer)):
+                return found
         return None
 
     return completed([])

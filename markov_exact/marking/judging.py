@@ -80,7 +80,7 @@ class Judge:
     @cached_property
     def spellings(self) -> dict[str, ClosedForm]:
         """Each way in which we write a closed form of the answer, the longest first."""
-        printer, found = self.question.printer(), {}
+        printer, found = self.question.printer(), dict[str, ClosedForm]()
         for x in dict.fromkeys(x for _, x in leaves(self._value) if isinstance(x, ClosedForm)):
             own = printer.text(x), printer.latex(x), plain(x, printer.domain), str(x.to_sympy())
             found |= dict.fromkeys(own, x)

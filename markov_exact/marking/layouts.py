@@ -117,7 +117,7 @@ def grid(text: str) -> tuple[list[list[str]], bool]:
         return rows, True
     if re.search("[=:]", masked(text)):  # those are pairs
         return [], False
-    return [split(line.strip(), r"\s*,\s*|\s+") for line in lines], False
+    return [split(line.strip(), r"[\s,]+") for line in lines], False
 
 
 def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
@@ -158,7 +158,7 @@ def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
 
 
 def blocks(text: str) -> list[tuple[str, str]]:
-    """Each line that ends in a colon, with the indented lines under it; empty for any other text."""
+    """Each line that ends in a colon, with the indented lines under it; else empty."""
     found = re.findall(r"(?m)^(\S.*):\n((?:[ \t].*(?:\n|\Z))+)", text) if ":\n" in text else []
     is_all = sum(len(key) + len(body) + 2 for key, body in found) == len(text)
     return [(key, textwrap.dedent(body)) for key, body in found] if is_all else []

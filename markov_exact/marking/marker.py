@@ -11,11 +11,19 @@ from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value
 from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError
-from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
+from markov_exact.marking.attempts import (
+    Attempt,
+    Typed,
+    columns_of,
+    flipped,
+    mapped,
+    parts_of,
+    value_of,
+)
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
 from markov_exact.marking.diagnosis import Catalogue, Mistake, breach
 from markov_exact.marking.judging import Judge, rounded_to
-from markov_exact.marking.naming import index_of
+from markov_exact.marking.naming import index_of, place_of
 from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.steps import Step
 from markov_exact.marking.verdict import Carried, Verdict
@@ -169,10 +177,10 @@ class Marker:
     def _read_as(self, step: Step, data: object, true: Value) -> Attempt:
         if self._place_in(step):
             due = part_at(true, self.place)
-            return self._placed(AttemptReader(self.judge, due).read(data, due))
+            return self._placed(AttemptReader(self.judge, due).whole(data, due))
         if self.by_columns and isinstance(true, Matrix):
-            return flipped(AttemptReader(self.judge, true).read(data, true.transposed))
-        return AttemptReader(self.judge, true).read(data, true)
+            return flipped(AttemptReader(self.judge, true).whole(data, true.transposed))
+        return AttemptReader(self.judge, true).whole(data, true)
 
     def _findings(self, step: Step, attempt: Attempt) -> Iterator[Finding]:
         comparer, place = Comparer(self.judge, step.order), self._place_in(step)
@@ -243,19 +251,10 @@ def _place(value: Value, entry: object) -> Place:
     """The place that a state, or a pair such as (row, column), names."""
     if (parts := parts_of(value)) is None:
         raise QuestionError(f"There is no entry '{entry}' in a single value.")
-    names = index_of(parts)
-    if found := names.find(entry):
-        return found
-    if isinstance(entry, tuple | list) and entry:
-        (first,) = _place(value, entry[0])
-        return (
-            first,
-            *(
-                _place(parts[first], entry[1:])
-                if entry[2:]
-                else _place(parts[first], entry[1])
-                if entry[1:]
-                else ()
-            ),
-        )
-    raise names.missing(entry, "entry")
+    rows, columns = index_of(parts), index_of(columns_of(value) or ())
+    key = tuple(entry) if isinstance(entry, list) else entry
+    keys = (key, f"({key})", *(key if isinstance(key, tuple) and len(key) == 1 else ()))
+    for place in (place_of(own, rows, columns) for own in keys):
+        if place and part_at(value, place) is not None:
+            return place
+    raise rows.missing(entry, "entry")

@@ -23,8 +23,11 @@ from markov_exact.marking.tables import TableReader
 from markov_exact.models.reader import as_plain, is_list
 from markov_exact.notation.complaints import ShapeError, unreadable
 from markov_exact.notation.limits import require_at_most
+from markov_exact.notation.values import value_latex
 
-SPARE_READINGS = 1000  # beyond those that the entries of the answer need
+# Beyond what the answer itself needs:
+SPARE_READINGS, SPARE_CHARACTERS = 1000, 4000
+DEEPEST = 8
 _TRUTHS = dict.fromkeys(("yes", "true", "y", "always"), True) | dict.fromkeys(
     ("no", "false", "n", "never"), False
 )
@@ -38,9 +41,16 @@ class AttemptReader:
         self.judge, self.entries = judge, EntryReader(judge)
         model = judge.question.model
         found = [x for _, x in leaves(due)]
-        own = [x for x in found if not isinstance(x, (bool, *ENTRY_TYPES))]
-        self.names = index_of(dict.fromkeys([*own, *model.states, *getattr(model, "actions", ())]))
+        own: list[Any] = [x for x in found if not isinstance(x, (bool, *ENTRY_TYPES))]
+        self.names = index_of(dict.fromkeys([*getattr(model, "actions", ()), *model.states, *own]))
         self._readings, self._most = 0, SPARE_READINGS + 10 * len(found)
+
+    def whole(self, data: Any, due: Value) -> Attempt:
+        """Read an attempt, unless it is far longer than the answer could be."""
+        if (size := _size(data)) > SPARE_CHARACTERS:
+            own = len(value_latex(due, self.judge.question.printer()))
+            require_at_most(size, SPARE_CHARACTERS + 4 * own, "characters in this answer")
+        return self.read(data, due)
 
     def read(self, data: Any, due: Value, order: Sequence[Label] | None = None) -> Attempt:
         """`order` gives the columns of a row, which has a blank for each that is not due."""
@@ -58,7 +68,7 @@ class AttemptReader:
         return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data)
 
     def tried(self, errors: list[MarkovError], read: Callable[..., Any], *args: Any) -> Any:
-        """One reading among several: None if it fails, with its error noted. A limit ends them all."""
+        """One reading of several: None if it fails, with its error noted. A limit ends them all."""
         try:
             return read(*args)
         except LimitError:
@@ -110,3 +120,15 @@ class AttemptReader:
         if not found:
             raise self.names.missing(data, "state or action")
         return found[0]
+
+
+def _size(data: Any, depth: int = 0) -> int:
+    """About how many characters the text and the whole numbers of an attempt take."""
+    require_at_most(depth, DEEPEST, "lists inside one another")
+    if isinstance(data, Mapping):
+        data = [*data, *data.values()]
+    if isinstance(data, list | tuple | set | frozenset):
+        return sum(_size(part, depth + 1) for part in data)
+    if isinstance(data, int):
+        return 1 + data.bit_length() * 3 // 10
+    return len(data) if isinstance(data, str) else 1

@@ -127,7 +127,7 @@ def mixed_wrongly(mdp: DecisionProcess, policy: Policy) -> Iterator[tuple[Paragr
         weights = policy.row(source)
         return with_rows(lambda s, own: weights if weights.keys() <= set(own) else policy.row(s))
 
-    found = {}
+    found: dict[object, tuple[Paragraph, Any]] = {}
     for s in islice((s for s, own in mdp.choices.items() if len(own) > 1), 50):
         words = say("you mix the actions in every state with the probabilities of {}", s)
         found.setdefault(frozenset(policy.row(s).items()), (words, s))

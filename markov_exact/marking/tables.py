@@ -67,7 +67,7 @@ class TableReader:
                 if is_blank(data):  # as for a terminal state, or an action that is not feasible
                     continue
                 raise self.rows.missing(key, "entry")
-            own, due, order = found, self.due, self.columns and self.columns.labels
+            own, due, order = found, self.due, self.columns.labels if self.columns else None
             if place[1:]:
                 own, due, order = found.setdefault(place[0], {}), self.due[place[0]], None
             if place[-1] in own:
@@ -150,8 +150,8 @@ class TableReader:
             return self._by_name((row[0], dict(zip(header, row[1:], strict=True))) for row in body)
         if (
             not columns
-            and len(header) == 2
-            and not rows.find(header[0])
+            and len(cells[0]) == 2
+            and not rows.find(cells[0][0])
             and len(body) == len(self.due)
         ):
             cells = body  # under headings such as "state" and "value"

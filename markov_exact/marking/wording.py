@@ -12,7 +12,7 @@ from markov_exact.marking.attempts import Attempt, Typed, is_modest
 from markov_exact.marking.codes import KINDS
 from markov_exact.marking.comparing import RIGHT, Finding
 from markov_exact.marking.diagnosis import Breach, Mistake
-from markov_exact.marking.judging import Witness, rounded_to
+from markov_exact.marking.judging import Witness
 from markov_exact.marking.verdict import Verdict
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer, plain
@@ -21,7 +21,7 @@ from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, 
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.phrases import counted
 
-MOST_ROWS = 12
+MOST_ROWS, MOST_MISTAKES = 12, 3
 PLACES = 4
 _MARKS = {
     "exact": "right",
@@ -80,7 +80,9 @@ def _blocks(verdict: Verdict) -> Iterator[Block]:
         yield say("**Not judged.**") + _doubt(verdict)
     else:
         wrong = [f for f in verdict.findings if f.status == "wrong"]
-        yield say("**Wrong.**") + _where(verdict, wrong)
+        headline, where = say("**Wrong.**"), _where(verdict, wrong)
+        # A long formula gets a line of its own above its sentence, which must not come first.
+        yield from (headline, where) if len(verdict.findings) == 1 else [headline + where]
         if wrong and not verdict.is_hint and len(verdict.findings) > 1:
             yield from _entries(wrong)
         if witnessed := next((f for f in wrong if f.witness), None):
@@ -140,7 +142,7 @@ def _why(verdict: Verdict) -> Iterator[Block]:
     if verdict.follows_from:
         names = [*map(Maths, verdict.follows_from)]
         yield say("It does follow from your own {}, so this step earns its credit.", names)
-    for i, mistake in enumerate(verdict.diagnoses):
+    for i, mistake in enumerate(verdict.diagnoses[:MOST_MISTAKES]):
         yield _mistake(mistake, verdict.is_hint, is_other=i > 0 and not mistake.places)
     if verdict.diagnoses or verdict.follows_from or isinstance(verdict.findings[0].found, bool):
         return
@@ -220,8 +222,8 @@ def _typed(x: Attempt) -> Any:
 
 def _written(x: Any, places: int) -> str:
     """A decimal with all of these places, however small it is."""
-    units = str(abs(rounded_to(x, places) * 10**places)).rjust(places + 1, "0")  # type: ignore[operator, arg-type]
-    return "-" * (x < 0) + f"{units[:-places]}.{units[-places:]}"
+    units = str(abs(x * 10**places)).rjust(places + 1, "0")
+    return f"{'-' * (x < 0)}{units[:-places]}.{units[-places:]}"
 
 
 def _due(x: Any) -> Any:

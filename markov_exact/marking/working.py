@@ -42,7 +42,7 @@ class Working:
         return [own for own in self.steps if own in needed]
 
     def true(self, name: str) -> Any:
-        """The right value of a step; None if this model does not allow it, as when I - P is singular."""
+        """The right value of a step; None if it has none here, as when a matrix is singular."""
         if name not in self._true:
             for own in (*self.before(name), name):
                 if own not in self._true:

@@ -82,7 +82,7 @@ def test_our_answer_is_right_and_a_changed_one_is_not(row, symbolic, data):
             verdict = answer.check(form)
             assert verdict.status == "wrong", (form, verdict)
         assert set(verdict.mistakes) <= KINDS.keys()
-        assert json.loads(json.dumps(verdict.to_data()))["message"].startswith("Wrong.")
+        assert json.loads(json.dumps(verdict.to_data()))["message"].startswith("Wrong."), verdict
         assert "Wrong." in verdict.latex()
 
 

@@ -1,4 +1,4 @@
-"""Each mistake is made here with SymPy's matrices, on the data of a random model, and must be named."""
+"""Each mistake is made here with SymPy's matrices on a random model, and must be named."""
 
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 

@@ -148,7 +148,7 @@ def hitting_time(result: Result) -> Iterator[Step]:
         return Vector({**k, **(work.cost + Q @ x.on(Q.labels))})
 
     def returning(*_: object) -> Vector[Any]:
-        return Vector({s: plus_one(expectation(P.row(s), k, "")) for s in P.labels})  # type: ignore[arg-type]
+        return Vector({s: plus_one(expectation(P.row(s), k, "")) for s in P.labels})
 
     later = mapped(k, plus_one)
     slips = [

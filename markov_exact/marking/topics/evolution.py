@@ -24,6 +24,7 @@ from markov_exact.marking.formulas import (
 )
 from markov_exact.marking.judging import HALF, TEN
 from markov_exact.marking.steps import Law, Slip, Step, answer, given, instead, worked
+from markov_exact.models.chains import Chain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, say
 from markov_exact.theory.stationary import class_law
@@ -174,7 +175,8 @@ def _google(result: Result) -> Iterator[Step]:
     )
 
     def google(H: Matrix) -> Matrix:
-        return H * d + Matrix(dict.fromkeys(web.states, Vector.constant(web.states, (1 - d) / n)))
+        jump = Vector.constant(H.labels, (1 - d) / n)
+        return H.map(lambda x: x * d) + Matrix(dict.fromkeys(H.labels, jump))
 
     yield Step("G", google, ("H",), laws=[adds_up("∑_t G(s, t) = 1")], aliases=("P",))
 

@@ -158,6 +158,10 @@ def probability(result: Result) -> Iterator[Step]:
     )
 
 
+def _in_each_row(pi: Vector) -> Matrix:
+    return Matrix(dict.fromkeys(pi, pi))
+
+
 @worked("limit", "time_average")
 def limit(result: Result) -> Iterator[Step]:
     subject, work = result.question.subject, result.record
@@ -172,7 +176,7 @@ def limit(result: Result) -> Iterator[Step]:
         more["shorthand"] = partial(dict.fromkeys, subject.states)
     if steps := _to_stationary(result):
         yield from steps
-        rows = (lambda pi: Matrix(dict.fromkeys(pi, pi))) if start is None else (lambda pi: pi)
+        rows: Any = _in_each_row if start is None else (lambda pi: pi)
         yield Step("answer", rows, ("π",), slips, **more)
     else:
         yield Step("answer", lambda: value, (), slips, **more)

@@ -58,7 +58,7 @@ def _for_each_choice(mdp: DecisionProcess, data: Any) -> dict[Any, Any]:
     states = [s for s, own in mdp.choices.items() if len(own) > 1]
     items = data
     if isinstance(data, str):
-        items = layouts.split(layouts.opened(data) or data, r"\s*,\s*|\s+")
+        items = layouts.split(layouts.opened(data) or data, r"[\s,]+")
     if is_list(items) and len(items) == len(states) > 1:
         return dict(zip(states, items, strict=True))
     if len(states) > 1 and not index_of(mdp.actions).find(data):
@@ -89,7 +89,7 @@ def _earning(optimum: Optimum, worth: Worth) -> Callable[[Chosen], bool]:
 
 
 def any_optimal(ours: Any, optimum: Optimum, worth: Worth = policy_values) -> Callable[..., Any]:
-    """The student's policy if it is optimal, and else ours with as many of their actions as can stay."""
+    """The student's policy if it is optimal, and else ours with their actions that can stay."""
     earns = _earning(optimum, worth)
 
     def nearest(attempt: Attempt, comparer: Comparer) -> Any:

@@ -20,7 +20,7 @@ _NOT_LINEAR = re.compile(r"\^|\*\*|exp|[²³]|/\s*(?:\([^()]*|[0-9]*)[iIj]\b|\}\
 
 @worked("eigenvalues")
 def eigenvalues(result: Result) -> Iterator[Step]:
-    is_complex = any(isinstance(x, dict) for x in result.value)  # type: ignore[attr-defined]
+    is_complex = any(x.imaginary for x in result.record.eigenvalues)
 
     def spelt_out(data: Any) -> list[Any]:
         if isinstance(data, str):

@@ -1,0 +1,108 @@
+"""Whatever is handed in, the result is a verdict that can be shown."""
+
+import json
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.marking.examples import FOREST, LEAKY, LOOPS, OZ, SPLIT, STUDENT, TWO
+
+ANSWERS = [
+    LEAKY.absorption(),
+    LEAKY.hitting_time("c"),
+    OZ.stationary(),
+    OZ.kemeny(),
+    OZ.eigenvalues(),
+    OZ.distribution("R", "n"),
+    TWO.stationary(),
+    SPLIT.classes(),
+    SPLIT.canonical_form(),
+    SPLIT.is_irreducible(),
+    SPLIT.stationary_distributions(),
+    FOREST.optimal_values(),
+    FOREST.linear_program(),
+    STUDENT.optimal_q_values(),
+    STUDENT.optimal_policy(),
+    STUDENT.optimal_actions(),
+    LOOPS.optimal_values(),
+    LOOPS.optimal_policy(),
+    LOOPS.thresholds("gamma"),
+    LOOPS.policy_regions("gamma"),
+    LOOPS.optimality_conditions("left"),
+]
+PIECES = [
+    *["0", "1", "2", "1/2", "0.5", ".25", "99%", "1e9", "p", "q", "n", "γ", "a", "b", "R", "N", "top", "left", "study", "C1", "V", "pi", "oo", "e", "i", "½", "²", "√", "±", "…"],
+    *["+", "-", "*", "/", "^", "=", "≈", ":", ",", ";", "&", "|", "(", ")", "[", "]", "{", "}", "<", "<=", "→", "$", "_", "'", '"', ".", "×", "if", "otherwise", "and", "none", "yes"],
+    *(" ", "  ", "\n", "\t", "\\\\", r"\frac", r"\begin{cases}", r"\end{cases}", r"\text{a}"),
+    *(r"\begin{array}{l|l}", r"\end{array}", "sqrt(", "max(", "cos(", "Piecewise(", "9^9^9"),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=12)
+odd = [object(), b"1", 1j, sp.I, sp.nan, sp.oo, sp.true, sp.Symbol("z"), np.zeros(0), np.array(2.5)]
+objects = st.recursive(
+    texts | st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(odd),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(PIECES), inner, max_size=3)
+    ),
+    max_leaves=8,
+)
+
+
+@st.composite
+def damaged(draw, answer):
+    """Our own answer with a few pieces cut out or put in."""
+    text = draw(st.sampled_from([answer.text(2), answer.latex(), json.dumps(answer.to_data())]))
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(text)))
+        text = (
+            text[:at] + draw(st.sampled_from(["", *PIECES])) + text[at + draw(st.integers(0, 3)) :]
+        )
+    return text
+
+
+def assert_is_verdict(verdict):
+    assert verdict.status in ("exact", "rounded", "wrong", "unreadable")
+    assert json.loads(json.dumps(verdict.to_data()))["right"] is bool(verdict)
+    assert verdict.latex() and verdict.as_hint().markdown()
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: a.result.question.quantity.name)
+@given(data=st.data())
+def test_any_attempt_gets_a_verdict(answer, data):
+    attempts = texts | objects | damaged(answer)
+    assert_is_verdict(answer.check(data.draw(attempts)))
+    step = data.draw(st.sampled_from([*answer.marker().steps][-4:]) | texts)
+    assert_is_verdict(answer.check(working={step: data.draw(attempts)}))
+
+
+def endless():
+    loop = []
+    loop.append(loop)
+    return loop
+
+
+HUGE = {
+    "tower": "9^9^9^9",
+    "digits": "1" * 400_000,
+    "decimals": "0." + "3" * 90_000,
+    "integer": 10**200_000,
+    "brackets": "[" * 100_000,
+    "names": "R: " * 100_000,
+    "lines": "R  1\n" * 90_000,
+    "spaces": "1" + " " * 400_000 + "x",
+    "signs": "=" * 400_000,
+    "letters": "a" * 400_000,
+    "powers": ", ".join(["(1 + p + q)^150"] * 2),
+    "too long": "1 " * 400_000,
+    "a list in itself": endless(),
+    "code": "__import__('os').getcwd()",
+}
+
+
+@pytest.mark.parametrize("name", HUGE)
+def test_a_huge_attempt_is_not_right(name):
+    for answer in (OZ.kemeny(), TWO.stationary(), SPLIT.classes(), STUDENT.optimal_q_values()):
+        assert_is_verdict(verdict := answer.check(HUGE[name]))
+        assert not verdict
