@@ -103,8 +103,7 @@ def test_the_index_lists_every_example():
 @each_example
 def test_every_solution_fits_the_page(number, ran):
     solutions = dict.fromkeys(answer.explain().latex() for answer in ran(number).answers)
-    if not solutions:
-        pytest.skip("this example asks for no answer itself")
+    assert solutions
     assert_compiles(*solutions)
 
 

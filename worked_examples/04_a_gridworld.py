@@ -22,8 +22,8 @@ start = (1, 2)  # (x, y), from 1 at the bottom left
 
 # %%
 cheap, dear = world.at(r=-0.02), world.at(r=-0.2)
-show("At r = -0.02", mx.on_grid(cheap.optimal_values()).plot())
-show("At r = -0.2", mx.on_grid(dear.optimal_values()).plot())
+show("At r = -0.02", mx.on_grid(cheap.optimal_values(), digits=3).plot())
+show("At r = -0.2", mx.on_grid(dear.optimal_values(), digits=3).plot())
 
 # %% [markdown]
 # ## How the values are found
