@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Literal
 
 from markov_exact.algebra.scalars import ZERO, Rational
@@ -26,7 +25,6 @@ Outcome = Literal["right", "follows", "wrong", "blank", "open"]
 # Dates that also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900.
 _DATE_IN_DISGUISE = re.compile(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}")
 _LONE_DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?")
-_markers = lru_cache(maxsize=100)(Posed.markers)  # for the problems that students share
 
 
 @dataclass(frozen=True)
@@ -73,10 +71,18 @@ class Script:
 def graded(record: Record, submissions: Sequence[Submission]) -> list[Script]:
     """A script for each row, and then one for each student who has no row."""
     register, codes = record.register, {v.code: v for v in record.variants if v.code}
-    scripts = []
-    for i in tracked(len(submissions), "Marking"):
-        script = _identified(submissions[i], record, register, codes)
-        scripts.append(_marked(script, submissions[i], record))
+    scripts = [_vetted(_identified(row, record, register, codes), row) for row in submissions]
+    # A marker works out every mistake once, so each is used for all who share its problem.
+    sharing: dict[Posed, list[tuple[Script, Submission]]] = {}
+    for script, row in zip(scripts, submissions, strict=True):
+        for posed in script.variant.problems if script.variant and _has_answers(row) else ():
+            sharing.setdefault(posed, []).append((script, row))
+    problems = sorted(sharing, key=lambda posed: posed.problem.number)
+    for i in tracked(len(problems), "Marking"):
+        with problems[i].problem.located():
+            markers = problems[i].markers()
+        for script, row in sharing[problems[i]]:
+            script.marks.update(_marks(problems[i], markers, row, record.source.follow_through))
     present = {script.student for script in scripts}
     absent = [v for v in record.variants if v.student and v.student not in present]
     return [*_noting_repeats(scripts), *(Script(None, v.student, v) for v in absent if v.student)]
@@ -120,35 +126,35 @@ def _identified(
         return script(variant)
     if not has_roster:
         return script(None, "Not marked: add the code that is printed on the student's sheet.")
-    return script(None, f"Not marked: {stranger}. Correct the name, or add the variant's code.")
+    return script(None, f"Not marked. {stranger}. Correct the name, or add the variant's code.")
 
 
 def _in_full(student: Student | None) -> str:
     return " ".join(filter(None, student or ()))
 
 
-def _marked(script: Script, row: Submission, record: Record) -> Script:
-    typed = " | ".join(cell.text for cell in row.answers.values())
+def _has_answers(row: Submission) -> bool:
+    return any(cell.text for cell in row.answers.values())
+
+
+def _vetted(script: Script, row: Submission) -> Script:
     if row.fault:
-        remark = f"Not marked: {row.fault}. Mend the row."
+        remark = f"Not marked. {row.fault}. Mend the row."
         return replace(script, variant=None, remarks=(*script.remarks, remark))
-    if not typed.strip(" |"):  # as in a template that nobody filled in
-        return script if any(script.student) and script.variant else replace(script, remarks=())
-    if not script.variant:
-        return script
-    marks = {}
-    for posed in script.variant.problems:
-        earlier: list[Verdict] = []
-        with posed.problem.located():
-            markers = _markers(posed)
-        for part in posed.problem.parts:
-            mark = _mark(part, row.answers.get(part.label), markers.get(part.label), earlier)
-            if mark.outcome == "follows":
-                mark = replace(mark, points=part.points * record.source.follow_through)
-            if mark.verdict is not None and mark.outcome != "open":
-                earlier.append(mark.verdict)
-            marks[part.label] = mark
-    return replace(script, marks=marks)
+    return script if _has_answers(row) else replace(script, remarks=())  # as in a blank template
+
+
+def _marks(
+    posed: Posed, markers: dict[str, Marker], row: Submission, follow_through: Rational
+) -> Iterator[tuple[str, Mark]]:
+    earlier: list[Verdict] = []
+    for part in posed.problem.parts:
+        mark = _mark(part, row.answers.get(part.label), markers.get(part.label), earlier)
+        if mark.outcome == "follows":
+            mark = replace(mark, points=part.points * follow_through)
+        if mark.verdict is not None:
+            earlier.append(mark.verdict)
+        yield part.label, mark
 
 
 def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Verdict]) -> Mark:
@@ -174,7 +180,9 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
     if _DATE_IN_DISGUISE.fullmatch(text):
         return undecided(date)
     if verdict.status == "unreadable":
-        return undecided(verdict.message.removeprefix("Not judged. "))
+        is_prose = len(text.split()) > 2 and not re.search(r"[\d,;=(/]", text)
+        reason = verdict.message.removeprefix("Not judged. ")
+        return undecided("These words cannot be marked." if is_prose else reason)
     if (padded := _with_zeros(text, part.places or FEWEST_DIGITS)) and marker.check(padded):
         return undecided(f"{padded} would be right, and a spreadsheet drops such zeros.")
     if is_short:

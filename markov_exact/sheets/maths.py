@@ -32,6 +32,7 @@ _SIGNS = {  # each command, and how a terminal shows it
     r"\|": "‖",
 }
 _RESPELT = {r"\lt": " < ", r"\gt": " > ", "<": " < ", ">": " > ", "%": r"\%", "~": r"\ "}
+_RESPELT[r"\!"] = "{}"  # latex2mathml fails on it in an index
 _FONTS = ("mathbb", "mathbf", "mathcal", "mathit", "mathrm", "mathsf", "boldsymbol", "operatorname")
 _WITH_ARGUMENTS = {  # how a terminal shows each, with a place for each argument
     **{"\\" + name: "{}" for name in _FONTS},
@@ -84,10 +85,10 @@ class _Parser:
             if not token:
                 raise self.fault(f"a closing {ends[0]} is missing; add it")
             if token in ("^", "_", "'"):
-                raised = "^" if token == "'" else token
-                if raised in scripts or (token != "_" and "'" in scripts and latex[-1] != "'"):
-                    raise self.fault(f"{token} comes twice on one letter; group with {{ }}")
-                scripts += token
+                place = "_" if token == "_" else "^"
+                if place in scripts and not (token == latex[-1] == "'"):
+                    raise self.fault(f"one letter has two {place} parts; group them with {{ }}")
+                scripts += place
                 if token == "'":
                     part = _Written("'", "′")
                 else:

@@ -21,7 +21,7 @@ _HEADERS = {
     "email": "e ?mail(?: address| adresse)?|username",
     "variant": "(?:variant|sheet)(?: code)?|code",
 }
-_POLITE = r"(?:(?:please|enter|type|write|what|which|is|s|the|your|students?) )*"
+_POLITE = r"(?:(?:\d+|please|enter|type|write|what|which|is|s|the|your|students?) )*"
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # no files on Windows
 LONGEST_FILE_NAME = 40  # characters, of up to 4 bytes each
 
@@ -102,7 +102,7 @@ def student_in(row: Sequence[Cell], columns: Mapping[str, int]) -> Student:
 
     first, last = text("first"), text("last") or text("name")
     name = text("name") if text("name") and not first else f"{first} {last}".strip()
-    return Student(name, text("id"), text("email"))
+    return Student(name, text("id").removesuffix(".0"), text("email"))  # as pandas writes numbers
 
 
 def text_at(row: Sequence[Cell], column: int) -> str:
@@ -114,13 +114,18 @@ def text_at(row: Sequence[Cell], column: int) -> str:
 def read_roster(path: FileName) -> list[Student]:
     """A table with a header, or a plain list with one student to a line."""
     with located(str(path)):
-        tables = read_tables(path)
+        tables = {title: _with_words(table) for title, table in read_tables(path).items()}
         headed = {title: found for title, table in tables.items() if (found := _headed(table))}
         if len(found_in := headed or tables) > 1:
             raise FileError(f"The sheets {listed(found_in)} each hold names; keep one to a file.")
         if headed:
             return require_distinct(*headed.values())
         return require_distinct([_unheaded(row) for table in tables.values() for row in table])
+
+
+def _with_words(table: Table) -> Table:
+    """Without rules, and other lines of mere punctuation."""
+    return [row for row in table if any(folded(cell.text) for cell in row)]
 
 
 def _headed(table: Table) -> list[Student]:

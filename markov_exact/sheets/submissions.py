@@ -67,7 +67,7 @@ def _header_row(table: Table, parts: Sequence[Part], wordings: Mapping[str, str]
 
 
 def _label(cell: Cell, parts: Sequence[Part], wordings: Mapping[str, str]) -> str | None:
-    if _OF_THE_FORM.search(cell.text) or cell.is_date:
+    if _OF_THE_FORM.search(cell.text) or cell.is_date or identity_columns([cell]):
         return None
     labels, title = [part.label for part in parts], folded(cell.text[:1000])
     if found := _OPENING.match(title):
@@ -102,6 +102,7 @@ def _submissions(
         and not identity_columns([cell])
         and not (_OF_THE_FORM.search(cell.text) or _TIMES.fullmatch(folded(cell.text)))
     ]
+    usual = max(len(header), min(map(len, rows), default=0))  # some programs end rows in a comma
     found = [
         Submission(
             row[0].row,
@@ -111,7 +112,7 @@ def _submissions(
                 label: Cell(text_at(row, c.column), row[0].row, c.column)
                 for label, c in columns.items()
             },
-            _fault(row, header),
+            _fault(row, header, usual),
         )
         for row in rows
         if _texts(row) != _texts(header)  # where two files were pasted together
@@ -125,9 +126,9 @@ def _texts(row: list[Cell]) -> list[str]:
     return [cell.text for cell in row if cell.text]
 
 
-def _fault(row: list[Cell], header: list[Cell]) -> str:
+def _fault(row: list[Cell], header: list[Cell], usual: int) -> str:
     width = max(cell.column for cell in header if cell.text)
-    if _texts(row[width:]):
+    if _texts(row[width:]) or len(row) > usual:
         return "It has more cells than the header, as when a comma splits an answer"
     if len(row) < width and "\n" in row[-1].text:
         return "Its last cell runs on over several lines, as when a quote is not closed"

@@ -197,3 +197,15 @@ def test_the_marks_never_replace_the_answers():
     before = Path(table([HEADER, ["Ada", *RIGHT]])).read_bytes()
     run = markov_exact("grade", sheet(FIXED).path, "answers.csv", "-o", "./answers.csv")
     assert (run.status, Path("answers.csv").read_bytes()) == (2, before)
+
+
+def test_a_split_answer_is_noticed_where_it_only_pushes_out_a_blank():
+    marks = marked(["Ada", *RIGHT], ["Bo", RIGHT[0], "7/3", "8/3", ""])
+    assert totals(marks) == [6, "?"]
+
+
+def test_an_id_finds_its_student_however_it_was_saved():
+    Path("class.csv").write_text("1. Name,Student ID\nAda,007\nBo,12\n-----\n")
+    sheet(FIXED).hand_out("class.csv").save_record()
+    marks = marked(["7", *RIGHT], ["12.0", *SLIPPED], header=["ID", *HEADER[1:]])
+    assert [(row["Name"], row["Total"]) for row in marks.to_data()] == [("Ada", 6), ("Bo", 4)]

@@ -130,7 +130,7 @@ def test_every_command_that_is_allowed_is_typeset():
     formulas += [f"{command}{{A}}{{B}}" for command in maths._WITH_ARGUMENTS]
     formulas += [rf"\left{fence} x \right{fence}^2" for fence in maths._FENCES]
     formulas += [rf"\begin{{{name}}} 1 & 2 \\ [3] & 4 \end{{{name}}}" for name in maths._TABLES]
-    formulas += [r"x_1^2 + x''^2 + x^\max_\frac12 ≤ 5% # é \text{ R&D } ~ a\ b"]
+    formulas += [r"x_1^2 + x'' + {x'}^2 + x^\max_\frac12 ≤ 5% # é \text{ R&D } ~ a\ b"]
     document = Document("", tuple(map(maths.safe_maths, formulas)))
     assert_compiles(document.latex())
     assert "\\m" not in document.html()
