@@ -68,6 +68,13 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-def test_the_page_of_quantities_lists_every_one():
-    page = (ROOT / "docs" / "quantities.md").read_text(encoding="utf-8")
-    assert [row.name for row in QUANTITIES if f"`{row.name}(" not in page] == []
+def table_line(row):
+    arguments = ", ".join(p.name if p.required else f"[{p.name}]" for p in row.parameters)
+    meaning = row.convention.replace("|", r"\|")
+    return f"| `{row.name}({arguments})` | {meaning} |"
+
+
+def test_the_page_of_quantities_is_the_table():
+    lines = (ROOT / "docs" / "quantities.md").read_text(encoding="utf-8").split("## Of a ", 1)[1]
+    listed = [line for line in lines.splitlines() if line.startswith("| `")]
+    assert sorted(listed) == sorted(map(table_line, QUANTITIES))
