@@ -15,6 +15,7 @@ from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.marking import fitted
 from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
 from markov_exact.marking.comparing import Comparer, Finding, part_at
+from markov_exact.marking.formulas import has_formulas
 from markov_exact.marking.judging import number, rounded_to
 from markov_exact.marking.rewording import rewordings
 from markov_exact.marking.steps import Slip, Step
@@ -68,7 +69,7 @@ class Catalogue:
         """The step under each mistake, those made in the step itself first."""
         if name not in self._variants:
             question = self.working.result.question
-            most = MOST_STATES_WITH_SYMBOLS if question.symbols else MOST_STATES
+            most = MOST_STATES_WITH_SYMBOLS if has_formulas(question) else MOST_STATES
             made = self._made(name) if len(question.model.states) <= most else ()
             self._variants[name] = [
                 v._replace(value=parts_of(v.value) or v.value) for v in made if v.value is not None

@@ -14,13 +14,19 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.marking.attempts import mapped
 from markov_exact.marking.steps import Law, Slip, Step, given, instead
+from markov_exact.models.base import formulas_within
 from markov_exact.models.chains import Chain
-from markov_exact.questions.question import Result, ask
+from markov_exact.questions.question import Question, Result, ask
 from markov_exact.solutions.blocks import Maths, Paragraph, say
 
 MOST_ITERATES, MOST_ITERATES_WITH_SYMBOLS, MOST_ITERATES_SHOWN = 200, 5, 20
 _ENTRIES_TO_ITERATE = 2000
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+
+
+def has_formulas(question: Question) -> bool:
+    """Whether there are symbols, roots or the like, which make every calculation slower."""
+    return any(True for _ in formulas_within([question.model, question.args]))
 
 
 def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Any) -> Step:
@@ -128,7 +134,7 @@ def unconverged(
 ) -> Iterator[Slip]:
     """Each iterate given as the limit. With many `starts` to try, each gets fewer."""
     question, x = result.question, first
-    most = MOST_ITERATES_WITH_SYMBOLS if question.symbols else MOST_ITERATES
+    most = MOST_ITERATES_WITH_SYMBOLS if has_formulas(question) else MOST_ITERATES
     for k in range(1, 1 + min(most, _ENTRIES_TO_ITERATE // (starts * len(question.model.states)))):
         x, before = update(x), x
         if x == before:

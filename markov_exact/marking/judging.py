@@ -22,7 +22,7 @@ Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
 Point: TypeAlias = dict[str, Rational]
 
 TEN, HALF = Rational(10), Rational(1, 2)
-FEWEST_DIGITS = 2
+USUAL_DIGITS = 2
 FLOAT_DIGITS = 17
 FLOAT_NOISE = TEN**-12
 POINTS = 12
@@ -46,7 +46,7 @@ class Judge:
     def __init__(self, result: Result, digits: int | None = None) -> None:
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= 1000):
             raise QuestionError(f"Found digits={digits!r}; give a whole number from 0 to 1000.")
-        self.question, self.digits = result.question, max(digits or 0, FEWEST_DIGITS)
+        self.question, self.digits = result.question, digits or USUAL_DIGITS
         self.domain, self._value = self.question.domain, result.value
         self._decided: dict[tuple[Entry, Entry], bool | None] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas

@@ -83,7 +83,7 @@ class Marker:
     def traps(self) -> dict[str, bool]:
         """For each mistake that can be made here, whether it would be marked wrong.
 
-        The student is taken to make it in its commonest form, and to round as far as is allowed.
+        The student is taken to make it in its commonest form, and may round to `digits` places.
         """
         step = self.working.steps[self.working.last]
         found: dict[str, bool] = {}
@@ -168,11 +168,11 @@ class Marker:
             return self._read_as(step, data, true)
         except LimitError:
             raise
-        except MarkovError as error:
+        except MarkovError:
             if step.shorthand and not self._place_in(step):
                 with suppress(MarkovError):
                     return self._read_as(step, step.shorthand(data), true)
-            raise error
+            raise
 
     def _read_as(self, step: Step, data: object, true: Value) -> Attempt:
         if self._place_in(step):
@@ -192,13 +192,14 @@ class Marker:
 
     def _witnessed(self, f: Finding) -> Finding:
         """A formula is called wrong along with a point that shows it."""
-        if f.status != "wrong" or not (
-            isinstance(f.found, Typed) and isinstance(f.due, ENTRY_TYPES)
-        ):
-            return f
-        if not (symbols_in(f.found.value) or symbols_in(f.due)):
-            return f
-        return replace(f, witness=self.judge.witness(f.found.value, f.due))
+        if f.status == "wrong" and isinstance(f.found, Typed) and isinstance(f.due, ENTRY_TYPES):
+            x, due = f.found.value, f.due
+            return (
+                replace(f, witness=self.judge.witness(x, due))
+                if symbols_in(x) or symbols_in(due)
+                else f
+            )
+        return f
 
     def _lookalike(self, step: Step, data: object) -> Mistake | None:
         """The mistake that gives an attempt of the wrong shape."""

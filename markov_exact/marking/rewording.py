@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any
 
 from markov_exact.algebra.entries import ClosedForm
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ONE, Formula, symbols_of
+from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
 from markov_exact.marking.attempts import mapped
 from markov_exact.models.chains import WebGraph
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, Rewards
@@ -105,8 +106,6 @@ def _one_step_off(result: Result) -> Iterator[Rewording]:
 
 
 def _shifted(result: Result, name: str, by: int) -> Callable[[], Result]:
-    from markov_exact.algebra.functions import substitute
-    from markov_exact.algebra.scalars import symbol
     from markov_exact.marking.closed_forms import Shifted
 
     def later(x: Any) -> Any:
@@ -129,7 +128,7 @@ def mixed_wrongly(mdp: DecisionProcess, policy: Policy) -> Iterator[tuple[Paragr
 
     found: dict[object, tuple[Paragraph, Any]] = {}
     for s in islice((s for s, own in mdp.choices.items() if len(own) > 1), 50):
-        words = say("you mix the actions in every state with the probabilities of {}", s)
+        words = say("you mix the actions in every state with the probabilities of state {}", s)
         found.setdefault(frozenset(policy.row(s).items()), (words, s))
     others = [(words, as_in(s)) for words, s in islice(found.values(), MOST_MIXTURES)]
     others += [

@@ -172,7 +172,7 @@ def _mistake(mistake: Mistake, is_hint: bool, is_other: bool) -> Paragraph:
 
 
 def _breach(breach: Breach, is_hint: bool) -> Paragraph:
-    where = say(" at {}", _place(breach.place)) if breach.place else ""
+    where = say(" at {}", _listed([breach.place])) if breach.place else ""
     if is_hint:
         return say("Put your numbers into {}: it fails{}.", Maths(breach.equation), where)
     left, right, gap = map(_amount, (breach.left, breach.right, breach.left - breach.right))
@@ -203,7 +203,7 @@ def _place(place: Place) -> str:
 
 def _listed(places: Sequence[Place]) -> Paragraph:
     names = [*map(_place, places[:6]), *[f"{len(places) - 6} more"] * (len(places) > 6)]
-    return joined(names, last=" and ")
+    return say("{} {}", "entries" if places[1:] else "entry", joined(names, last=" and "))
 
 
 def _places(findings: Sequence[Finding]) -> Paragraph:
@@ -217,7 +217,7 @@ def _typed(x: Attempt) -> Any:
         return joined([*map(_typed, x)]) if is_numbers else _due(x)
     if not is_modest(x.value) or (x.places or 0) > 50:
         return "a long expression"
-    return _written(x.value, x.places) if x.places and x.places > 0 else x.value
+    return Maths(_written(x.value, x.places)) if x.places and x.places > 0 else x.value
 
 
 def _written(x: Any, places: int) -> str:
@@ -239,9 +239,9 @@ def _due(x: Any) -> Any:
     return say("{} {}", x, beside) if beside else x
 
 
-def _decimal(x: Any) -> str:
+def _decimal(x: Any) -> Maths | str:
     digits = Printer().decimal(x, PLACES + 2)
-    return digits.rstrip("0").rstrip(".") if "e" not in digits else digits
+    return digits if "e" in digits else Maths(digits.rstrip("0").rstrip("."))
 
 
 def _amount(x: Any) -> Any:
@@ -250,7 +250,7 @@ def _amount(x: Any) -> Any:
         return x if is_modest(x) else "a long expression"
     if isinstance(x, Rational) and 10**6 % x.q == 0 and abs(x) < 10**9:
         return _decimal(x) if x.q not in (1, 2, 4) else x
-    return x if isinstance(x, Rational) and x.height_bits() <= 14 else f"about {_decimal(x)}"
+    return x if isinstance(x, Rational) and x.height_bits() <= 14 else say("about {}", _decimal(x))
 
 
 def data(verdict: Verdict) -> dict[str, Any]:
@@ -284,7 +284,8 @@ def _entry_data(f: Finding, is_hint: bool) -> dict[str, Any]:
 
 def _typed_data(x: Attempt) -> Any:
     if isinstance(x, Typed):
-        return shown if isinstance(shown := _typed(x), str) else plain(shown)
+        shown = _typed(x)
+        return plain(shown) if isinstance(shown, ENTRY_TYPES) else getattr(shown, "source", shown)
     if isinstance(x, Mapping):
         return {str(key): _typed_data(part) for key, part in x.items()}
     return [*map(_typed_data, x)] if isinstance(x, list) else value_data(x)

@@ -20,6 +20,7 @@ def model(tmp_path):
     [
         (["8/17 9/17; 0.32 0.68"], 0, "Right"),
         (["0.47 0.32; 0.53 0.68"], 1, "transposed"),
+        (["0.47 0.32; 0.53 0.68", "--orientation", "columns"], 0, "Right"),
         (["1 2 3"], 2, "Not judged"),
         (["0.47", "--entry", "a,c"], 0, "Right"),
         (["0.47", "--entry", "a,c", "--digits", "3"], 1, "too-few-digits"),

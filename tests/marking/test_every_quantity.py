@@ -75,7 +75,7 @@ def test_our_answer_is_right_and_a_changed_one_is_not(row, symbolic, data):
     ]:
         changed = with_one_change(value, data.draw(st.sampled_from(places)))
         for form in (
-            value_data(changed),
+            value_data(changed, printer.domain),
             value_text(changed, printer),
             value_latex(changed, printer),
         ):

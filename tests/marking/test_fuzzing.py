@@ -33,12 +33,12 @@ ANSWERS = [
     LOOPS.policy_regions("gamma"),
     LOOPS.optimality_conditions("left"),
 ]
-PIECES = [
-    *["0", "1", "2", "1/2", "0.5", ".25", "99%", "1e9", "p", "q", "n", "γ", "a", "b", "R", "N", "top", "left", "study", "C1", "V", "pi", "oo", "e", "i", "½", "²", "√", "±", "…"],
-    *["+", "-", "*", "/", "^", "=", "≈", ":", ",", ";", "&", "|", "(", ")", "[", "]", "{", "}", "<", "<=", "→", "$", "_", "'", '"', ".", "×", "if", "otherwise", "and", "none", "yes"],
-    *(" ", "  ", "\n", "\t", "\\\\", r"\frac", r"\begin{cases}", r"\end{cases}", r"\text{a}"),
-    *(r"\begin{array}{l|l}", r"\end{array}", "sqrt(", "max(", "cos(", "Piecewise(", "9^9^9"),
-]
+WORDS = r"""
+    0 1 2 1/2 0.5 .25 99% 1e9 p q n γ a b R N top left study C1 V pi oo e i ½ ² √ ± … 9^9^9
+    + - * / ^ = ≈ : , ; & | ( ) [ ] { } < <= → $ _ ' " . × if otherwise and none yes \\ \frac
+    \begin{cases} \end{cases} \text{a} \begin{array}{l|l} \end{array} sqrt( max( cos( Piecewise(
+"""
+PIECES = [*WORDS.split(), " ", "  ", "\n", "\t"]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=12)
 odd = [object(), b"1", 1j, sp.I, sp.nan, sp.oo, sp.true, sp.Symbol("z"), np.zeros(0), np.array(2.5)]
 objects = st.recursive(

@@ -47,6 +47,7 @@ def test_digits_demands_more_of_decimals_only():
     assert_statuses(
         chance("5/17"), [("0.294", WRONG), ("0.2941", ROUNDED), ("5/17", EXACT)], digits=4
     )
+    assert chance("5/17").check("0.3", digits=1)
     assert chance("1/2").check("0.5", digits=4).status == EXACT
     assert chance("5/17").check("0.294", digits=4).mistakes == ["too-few-digits"]
 
@@ -190,7 +191,10 @@ def test_any_optimal_policy_is_right_but_not_one_that_only_looks_greedy():
     assert tied.optimal_actions().check("top: right").mistakes[0] == "missing-ties"
     # Staying ties with going for one step, but never collects.
     idle = mx.MarkovDecisionProcess(
-        {"stay": {"s": {"s": 1}}, "go": {"s": {"end": 1}}}, rewards={"go": {"s": 1}}, discount=1
+        {"stay": {"s": {"s": 1}}, "go": {"s": {"end": 1}}},
+        rewards={"go": {"s": 1}},
+        discount=1,
+        states=["s", "end"],
     )
     assert_statuses(idle.optimal_policy(), [("go", EXACT), ("stay", WRONG)])
 

@@ -42,6 +42,9 @@ def command(
     digits: Annotated[
         int | None, typer.Option(min=0, max=1000, help="The digits that a decimal must show.")
     ] = None,
+    orientation: Annotated[
+        str, typer.Option(help="rows, or columns if you write each matrix transposed.")
+    ] = "rows",
     at: At = None,
     settings: Settings = None,
     format: FormatOption = None,
@@ -56,7 +59,10 @@ def command(
     model = model_in(file, settings)
     with located(str(file)):
         marker = Marker(
-            question_in(model, quantity, arguments, at).solve(), digits=digits, entry=entry
+            question_in(model, quantity, arguments, at).solve(),
+            digits=digits,
+            entry=entry,
+            orientation=orientation,
         )
     if attempt == "-":
         attempt = typer.get_text_stream("stdin", encoding="utf-8-sig", errors="replace").read()

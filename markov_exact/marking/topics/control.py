@@ -24,11 +24,12 @@ from markov_exact.marking.topics.rewards import action_values, plain_policies, q
 from markov_exact.models.processes import DecisionProcess, deterministic
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
+from markov_exact.theory.average import Average
 from markov_exact.theory.evaluation import evaluate
 from markov_exact.theory.occupancy import state_action_occupancy
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import evaluate_policy, induce, lookahead
-from markov_exact.theory.sweeps import sweep
+from markov_exact.theory.sweeps import modified_rounds, sweep
 
 V, Q = "V^{*}", "Q^{*}"
 
@@ -64,9 +65,7 @@ def optimal_value_steps(result: Result, v: Any) -> Iterator[Step]:
         )
     )
     yield from iterate_steps("V", zero, update)
-    law = fixed_point(
-        "V(s) = max_a Q(s, a)".replace("max", "min" if mdp.minimize else "max"), update
-    )
+    law = fixed_point(f"V(s) = {'min' if mdp.minimize else 'max'}_a Q(s, a)", update)
     yield Step(V, lambda: v, (), chain(*iterates, slips()), [law])
 
 
@@ -109,15 +108,13 @@ def sweeps(result: Result) -> Iterator[Step]:
     else:
         words = say("you give the limit in place of this iterate")
         other = Slip("other-quantity", words, lambda _: evaluate(model).v)
-    yield replace(last, slips=[other], aliases=("V",))
+    yield replace(last, slips=[other] * bool(count), aliases=("V",))
 
 
 @worked("modified_policy_iteration")
 def modified_policy_iteration(result: Result) -> Iterator[Step]:
     work = result.record
     if len(work.rounds) <= MOST_ITERATES_SHOWN:
-        from markov_exact.theory.sweeps import modified_rounds
-
         count = result.question.args["sweeps"]
         yield from iterate_steps(
             "V",
@@ -150,7 +147,7 @@ def linear_program(result: Result) -> Iterator[Step]:
 def gain(result: Result) -> Iterator[Step]:
     g: Any = result.value
     slips = []
-    if (work := getattr(result.record, "average", result.record)) and hasattr(work, "laws"):
+    if isinstance(work := getattr(result.record, "average", result.record), Average):
         mean = Vector.constant(g, work.r.total() / len(g))
         words = say("you weight the states equally, in place of by their long-run shares")
         slips = [instead("other-quantity", words, mean)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any
@@ -132,10 +133,16 @@ def _plain(own: Attempt) -> Any:
     return own.value if isinstance(own, Typed) else own
 
 
+def _to_choose_from(mdp: DecisionProcess, name: str, of: str) -> Step:
+    """With V for Q all actions would tie, which explains no choice."""
+    step = action_values(mdp, name, of)
+    return replace(step, slips=[slip for slip in step.slips if slip.code != "v-for-q"])
+
+
 def _to_action_values(result: Result) -> Iterator[Step]:
     mdp: Any = result.question.model
     yield given(V, result.record.value(attrgetter("v")))
-    yield action_values(mdp, Q, V)
+    yield _to_choose_from(mdp, Q, V)
 
 
 @worked("optimal_policy")
@@ -234,7 +241,7 @@ def optimal_actions(result: Result) -> Iterator[Step]:
 def greedy_actions(result: Result) -> Iterator[Step]:
     mdp: Any = result.question.model
     yield given("V", result.question.args["values"])
-    yield action_values(mdp, "Q", "V")
+    yield _to_choose_from(mdp, "Q", "V")
     slips = [_myopic(mdp, _best), *_one_of_each(result)]
     yield Step("actions", partial(_best, mdp), ("Q",), slips, **_all_tied(result, mdp))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice, product
 from typing import Any
 
-from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
 from markov_exact.marking.formulas import (
@@ -107,11 +107,14 @@ class Evaluating:
         more: dict[str, Any] = {"laws": [law], "aliases": ("V^pi",)}
         # At discount 1 the closed classes drop out, unless they pay.
         solved = classify(process.chain).transient if gamma == 1 else list(states)
-        if any(r[s] for s in states if s not in solved):
+        if any(r[s] for s in set(states).difference(solved)):
             yield Step("V", lambda: evaluate(process).v, (), self._slips(), **more)
             return
         yield from self.system(solved)
-        formula = lambda N, r: (N @ r.on(solved)).on(states)  # noqa: E731
+
+        def formula(N: Matrix, r: Vector) -> Vector:
+            return (N @ r.on(solved)).on(states)
+
         yield Step("V", formula, (self.inverse, self.r), self._slips(), **more)
 
     def _slips(self) -> Iterator[Slip]:
