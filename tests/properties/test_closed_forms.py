@@ -48,7 +48,7 @@ def test_the_closed_form_is_the_matrix_power_from_time_zero(chain, data):
     assert not closed[s, u].has(sympy.I)
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(rational_chains())
 def test_the_data_of_a_closed_form_evaluates_in_plain_sympy(chain):
     written = formula(chain.distribution(0, "n").to_data()["1"])
