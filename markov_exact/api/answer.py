@@ -175,6 +175,18 @@ class Answer:
             )
         return self._markers[key]
 
+    def derivative(self, symbol: Any) -> Answer:
+        """The derivative of each entry in one symbol. `.at` puts values in afterwards.
+
+        >>> import markov_exact as mx
+        >>> pi = mx.MarkovChain([["1 - p", "p"], ["1/2", "1/2"]]).stationary()
+        >>> pi.derivative("p").at(p="1/2")[0]
+        -1/2
+        """
+        from markov_exact.questions.derivative import derivative
+
+        return Answer(derivative(self.result, symbol))
+
     def cross_check(self) -> CrossCheck:
         """The same quantity from NumPy, beside this one; true if they agree."""
         from markov_exact.questions.cross_check import cross_check

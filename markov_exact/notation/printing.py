@@ -145,10 +145,13 @@ _SPELLINGS = {"text": TextSpelling(), "latex": LatexSpelling(), "plain": Spellin
 def _number(x: Scalar | ClosedForm, places: int) -> Scalar:
     if not isinstance(x, ClosedForm):
         return x
+    if approximate := getattr(x, "approximate", None):
+        near: Scalar = approximate(4 * places + 128)
+        return near
     from sympy import Rational as Exact
 
-    near = Exact(x.to_sympy().evalf(places + 40, chop=False).as_real_imag()[0])
-    return Rational(near.p, near.q)
+    exact = Exact(x.to_sympy().evalf(places + 40, chop=False).as_real_imag()[0])
+    return Rational(exact.p, exact.q)
 
 
 @singledispatch

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.entries import ENTRY_TYPES, Entry
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.factors import content
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator
@@ -14,6 +14,8 @@ from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_latex, label_text, text_width
 from markov_exact.notation.printing import Form, Printer, plain
 from markov_exact.notation.shapes import factors_of, is_small
+
+WIDEST_TABLE = 120  # characters; past this, closed forms get a line each
 
 
 class Grid(NamedTuple):
@@ -138,6 +140,12 @@ def value_text(value: Value, printer: Printer) -> str:
         for key, cells in zip(grid.labels, _text_cells(grid, printer), strict=True)
     ]
     table = aligned([["", *map(label_text, grid.columns)], *rows] if grid.columns else rows)
+    has_closed_forms = any(isinstance(x, ClosedForm) for row in grid.cells for x in row)
+    if grid.columns and has_closed_forms and max(map(len, table.split("\n"))) > WIDEST_TABLE:
+        names = [label_text(t) for t in grid.columns]
+        table = aligned(
+            [[f"{s}, {t}", x] for s, *row in rows for t, x in zip(names, row, strict=True)]
+        )
     return table if factor == 1 else f"{printer.text(factor)} ×\n{_indented(table)}"
 
 
