@@ -25,7 +25,7 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | r
 
 def run_commands(block):
     for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
-        line, _, expected = step.replace("\\\n", "").partition("\n")
+        line, _, expected = re.sub(r"(?<!\\)\\\n", "", step).partition("\n")
         words = shlex.split(line.replace("python run.py", "markov-exact"), comments=True)
         if words[0] != "markov-exact" or ("pdf" in line and not tex_engine()):
             continue
