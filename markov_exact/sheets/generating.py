@@ -90,8 +90,9 @@ class Recipe:
                 return "the transient states do not form one class"
             is_reached = all(row for _, row in answer("absorption").transposed.rows())
             return None if is_reached else "an absorbing state cannot be reached"
+        kind = "ergodic" if self.period == 1 else f"irreducible with period {self.period}"
         if not answer("is_irreducible") or answer("period") != self.period:
-            return f"the chain is not irreducible with period {self.period}"
+            return f"the chain is not {kind}"
         return None
 
 

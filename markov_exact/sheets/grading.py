@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 from markov_exact.algebra.scalars import ZERO, Rational
-from markov_exact.errors import MarkovError, listed
+from markov_exact.errors import listed
 from markov_exact.formats.tables import Cell
 from markov_exact.marking import Marker, Verdict
 from markov_exact.marking.attempts import Typed
-from markov_exact.marking.judging import FEWEST_DIGITS
 from markov_exact.numeric.progress import tracked
 from markov_exact.sheets.posing import Posed
-from markov_exact.sheets.source import Part
+from markov_exact.sheets.source import FEWEST_PLACES, Part
 from markov_exact.sheets.students import Register, Student
 from markov_exact.sheets.submissions import Submission
 from markov_exact.sheets.variants import Record, Variant
@@ -72,17 +73,20 @@ def graded(record: Record, submissions: Sequence[Submission]) -> list[Script]:
     """A script for each row, and then one for each student who has no row."""
     register, codes = record.register, {v.code: v for v in record.variants if v.code}
     scripts = [_vetted(_identified(row, record, register, codes), row) for row in submissions]
-    # A marker works out every mistake once, so each is used for all who share its problem.
     sharing: dict[Posed, list[tuple[Script, Submission]]] = {}
     for script, row in zip(scripts, submissions, strict=True):
         for posed in script.variant.problems if script.variant and _has_answers(row) else ():
             sharing.setdefault(posed, []).append((script, row))
-    problems = sorted(sharing, key=lambda posed: posed.problem.number)
-    for i in tracked(len(problems), "Marking"):
-        with problems[i].problem.located():
-            markers = problems[i].markers()
-        for script, row in sharing[problems[i]]:
-            script.marks.update(_marks(problems[i], markers, row, record.source.follow_through))
+    # A marker works out every mistake once, so all who share a problem are marked together.
+    jobs = [
+        (p, *job) for p in sorted(sharing, key=lambda p: p.problem.number) for job in sharing[p]
+    ]
+    in_turn = (jobs[i] for i in tracked(len(jobs), "Marking"))
+    for posed, own in groupby(in_turn, key=itemgetter(0)):
+        with posed.problem.located():
+            markers = posed.markers()
+        for _, script, row in own:
+            script.marks.update(_marks(posed, markers, row, record.source.follow_through))
     present = {script.student for script in scripts}
     absent = [v for v in record.variants if v.student and v.student not in present]
     return [*_noting_repeats(scripts), *(Script(None, v.student, v) for v in absent if v.student)]
@@ -110,22 +114,26 @@ def _identified(
     if row.code and not coded:
         hint = f" The code for this student is {own.code}." if own else ""
         return script(
-            None, f"Not marked: no variant that is on record has the code {row.code}.{hint}"
+            None, f"Not marked. No variant that is on record has the code {row.code}.{hint}"
         )
     if coded and own and coded is not own and coded.student:
         return script(
             None,
-            f"Not marked: the code {row.code} is that of {coded.student}, and this student was "
+            f"Not marked. The code {row.code} is that of {coded.student}, and this student was "
             f"given {own.code}. Correct the code, or clear the name to mark by the code.",
         )
     if coded and coded is not own and coded.student:
         if not any(row.student):
             return Script(row, coded.student, coded)
         return script(coded, f"{stranger}; marked by the code, which is that of {coded.student}.")
+    if own and not coded and not row.student._replace(email="").may_be(own.student):
+        return script(own, f"The ID {row.student.id} is not this student's; marked by the name.")
     if variant := coded or own:
         return script(variant)
+    if not has_roster and len(record.variants) == 1:
+        return script(record.variants[0])
     if not has_roster:
-        return script(None, "Not marked: add the code that is printed on the student's sheet.")
+        return script(None, "Not marked. Add the code that is printed on the student's sheet.")
     return script(None, f"Not marked. {stranger}. Correct the name, or add the variant's code.")
 
 
@@ -172,7 +180,7 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         return undecided(date)
     try:
         verdict = marker.check(text, earlier=earlier)
-    except (MarkovError, ArithmeticError, RecursionError) as error:
+    except Exception as error:  # whatever one answer does, the rest of the class is marked
         return undecided(f"This could not be marked: {error}")
     is_short = bool(verdict) and _has_too_few_places(verdict, part.places or 0)
     if verdict and not is_short:
@@ -183,7 +191,7 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         is_prose = len(text.split()) > 2 and not re.search(r"[\d,;=(/]", text)
         reason = verdict.message.removeprefix("Not judged. ")
         return undecided("These words cannot be marked." if is_prose else reason)
-    if (padded := _with_zeros(text, part.places or FEWEST_DIGITS)) and marker.check(padded):
+    if (padded := _with_zeros(text, part.places or FEWEST_PLACES)) and marker.check(padded):
         return undecided(f"{padded} would be right, and a spreadsheet drops such zeros.")
     if is_short:
         reason = f"Wrong. This is rounded too far; {part.places} decimal places were asked for."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -13,6 +13,7 @@ from markov_exact.errors import FileError, QuestionError, listed, located
 from markov_exact.formats.files import FileName, read_document
 from markov_exact.models.reader import read_choice
 from markov_exact.sheets import pages, publishing
+from markov_exact.sheets.dealing import dealt
 from markov_exact.sheets.marks import Marks, mark_class
 from markov_exact.sheets.moodle import moodle_xml
 from markov_exact.sheets.ranges import read_whole
@@ -86,7 +87,7 @@ class Sheet:
             wanted = [variant.student for variant in old.variants]
         record = self._continued(old, seed, redraw)
         with located(str(self.path)):
-            record, chosen, notes = _dealt(record, wanted or [None])
+            record, chosen, notes = dealt(record, wanted or [None])
         if not wanted and self.source.varies:
             chosen = [replace(chosen[0], code="SAMPLE")]
             notes = ["This is a sample. To hand sheets out, give a roster or a number of variants."]
@@ -124,44 +125,6 @@ class Sheet:
         else:
             record = reworded(old, self.source)
         return mark_class(record, Path(answers), self.path, self.files)
-
-
-def _dealt(
-    record: Record, wanted: Sequence[Student | None]
-) -> tuple[Record, list[Variant], list[str]]:
-    """The record with all who are wanted, their variants in that order, and notes."""
-    variants, register = list(record.variants), record.register
-    spare = [i for i, variant in enumerate(variants) if variant.student is None]
-    places: dict[int, int] = {}  # in the record, by the place in `wanted`
-    for k, student in enumerate(wanted):
-        found = (
-            [i for i in register.find(student) if student.may_be(variants[i].student)]
-            if student
-            else spare[:1]
-        )
-        if len(found) > 1:
-            raise QuestionError(f"Several students on record may be '{student}'; give their IDs.")
-        if found and found[0] not in places.values():
-            places[k] = found[0]
-            spare = spare[student is None :]
-            variants[found[0]] = replace(
-                variants[found[0]],
-                student=student and student.completed(variants[found[0]].student),
-            )
-    # In sorted order, so that the order of a roster decides nothing.
-    new = sorted(set(range(len(wanted))) - places.keys(), key=lambda k: (wanted[k] or (), k))
-    joined = [wanted[k] for k in new if wanted[k]]
-    left = [v.student for i, v in enumerate(variants) if v.student and i not in places.values()]
-    places |= {k: len(variants) + i for i, k in enumerate(new)}
-    record, notes = extended(replace(record, variants=tuple(variants)), [wanted[k] for k in new])
-    if variants and joined:
-        notes.append(f"New on the roster: {listed(joined)}. All others keep their variants.")
-    if joined and left:
-        notes.append(
-            f"No longer on the roster: {listed(left)}. A name that is spelt anew gets a new "
-            "variant, unless it has an ID; hand out the new sheet, or mark by the code."
-        )
-    return record, [record.variants[places[k]] for k in range(len(wanted))], notes
 
 
 @dataclass(frozen=True, repr=False)
@@ -283,6 +246,7 @@ class Handout:
         return [*self.save_record(), *publishing.write_all({path: content})]
 
     def save_record(self) -> list[Path]:
+        """Write only the record, for when you hand the documents out in a way of your own."""
         if self.record is None:
             return []
         if kept := write_record(self.record, self.sheet.record_path, self.replaces_record):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,8 @@ from markov_exact.sheets.students import file_names
 from markov_exact.sheets.submissions import Submissions, read_submissions
 from markov_exact.sheets.variants import Record
 from markov_exact.solutions.document import Document, format_of
+
+FEWEST_TO_SUSPECT = 10  # answers
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,13 +83,17 @@ def mark_class(record: Record, answers: Path, sheet: Path, inputs: list[Path]) -
     with located(str(sheet)):
         wordings = dict(_wordings(record))
     submissions = read_submissions(answers, source.parts, wordings)
-    if source.varies and not any(row.code or any(row.student) for row in submissions.rows):
+    if (
+        record.variants[1:]
+        and source.varies
+        and not any(row.code or any(row.student) for row in submissions.rows)
+    ):
         raise FileError(
             f"{answers}: No column says whose the answers are; call one Name, ID, Email or Variant."
         )
     with located(str(sheet)):
         scripts = graded(record, submissions.rows)
-    return Marks(source, scripts, list(_notes(record, submissions)), [*inputs, answers])
+    return Marks(source, scripts, list(_notes(record, submissions, scripts)), [*inputs, answers])
 
 
 def _wordings(record: Record) -> Iterator[tuple[str, str]]:
@@ -97,7 +104,7 @@ def _wordings(record: Record) -> Iterator[tuple[str, str]]:
                 yield part.label, str(Document("", (pages.section(record.source, posed, blocks),)))
 
 
-def _notes(record: Record, submissions: Submissions) -> Iterator[str]:
+def _notes(record: Record, submissions: Submissions, scripts: list[Script]) -> Iterator[str]:
     by_hand = [part.label for part in record.source.parts if not part.quantity]
     if by_hand:
         yield f"For you to mark by hand: {listed(by_hand)}."
@@ -105,8 +112,16 @@ def _notes(record: Record, submissions: Submissions) -> Iterator[str]:
         yield f"Not marked, since no header starts with its label: {listed(lacking)}."
     if submissions.unused:
         yield f"Columns that were not read: {listed(text[:40] for text in submissions.unused)}."
-    if record.redrawn and record.source.varies and not all(row.code for row in submissions.rows):
+    uncoded = [s for s in scripts if s.marks and s.submission and not s.submission.code]
+    if record.redrawn and record.source.varies and uncoded:
         yield (
             "The variants were drawn more than once. Rows without a code are marked against the "
             "last draw, so make sure that the students had those sheets."
+        )
+    drawn = [part.label for p in record.source.problems if p.varies for part in p.parts]
+    outcomes = Counter(script.marks[label].outcome for script in uncoded for label in drawn)
+    if outcomes["wrong"] >= max(FEWEST_TO_SUSPECT, 3 * outcomes["right"]):
+        yield (
+            "Few answers to the drawn problems are right. Compare the code on a student's sheet "
+            "with the one in the marks, in case the record is of another draw."
         )

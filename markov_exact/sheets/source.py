@@ -28,6 +28,7 @@ from markov_exact.solutions.settings import Notation
 
 FORMAT_VERSION = 1
 MOST_PROBLEMS = 100
+FEWEST_PLACES = 2
 LARGEST_DENOMINATOR = 100
 _SHEET_KEYS = ("version", "title", "text", "notation", "follow_through", "problems")
 _PROBLEM_KEYS = (
@@ -198,7 +199,7 @@ def _part(label: str, data: object) -> Part:
         fields.read("points", _points, ONE),
         fields.read("text", _words, ""),
         fields.read("solution", _words, ""),
-        fields.read("places", lambda x: read_whole(x, 2, 12)),
+        fields.read("places", lambda x: read_whole(x, FEWEST_PLACES, 12)),
         fields.read("method", _words),
     )
 

@@ -96,7 +96,7 @@ def test_no_row_is_lost_and_no_variant_is_guessed(handed_out):
     (ada, right), (bo, bos) = handed_out["Ada Li"], handed_out["Bo"]
     rows = [
         (["Ada Li", bo, bos], "?", "is that of Bo"),
-        (["Ada Li", "BBBBB", right], "?", "no variant that is on record"),
+        (["Ada Li", "BBBBB", right], "?", "No variant that is on record"),
         (["Adda", "", right], "?", "not on the roster"),
         (["Adda L", ada.lower(), right], 1, "marked by the code"),
         (["Bo", "", *bos.split(",")], "?", "more cells than the header"),
@@ -209,3 +209,18 @@ def test_an_id_finds_its_student_however_it_was_saved():
     sheet(FIXED).hand_out("class.csv").save_record()
     marks = marked(["7", *RIGHT], ["12.0", *SLIPPED], header=["ID", *HEADER[1:]])
     assert [(row["Name"], row["Total"]) for row in marks.to_data()] == [("Ada", 6), ("Bo", 4)]
+
+
+def test_a_record_that_was_made_again_from_another_seed_is_suspected():
+    names = list("ABCDEFGHIJKL")
+    rows = [[c.student, c.answers["1a"].text()] for c in sheet(VARIED).hand_out(names, seed=1)]
+    sheet(VARIED).hand_out(names, seed=2).save_record()
+    assert "another draw" in str(marked(*rows, text=VARIED, header=["Name", "1a"]))
+
+
+def test_one_variant_for_the_whole_class_needs_no_code():
+    handout = sheet(VARIED).hand_out(variants=1)
+    handout.save_record()
+    assert totals(
+        marked(["Al", handout[0].answers["1a"].text()], text=VARIED, header=["Name", "1a"])
+    ) == [1]
