@@ -2,6 +2,8 @@
 
 import inspect
 import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +34,23 @@ def test_is_a_method_with_the_same_arguments_and_a_doctest(row):
     assert ">>>" in method.__doc__
     assert f".{row.name}(" in method.__doc__
     assert row.convention.endswith(".")
+
+
+@every_row
+def test_names_functions_that_take_its_arguments(row):
+    arguments = dict.fromkeys(parameter.name for parameter in row.parameters)
+    inspect.signature(row.exact_function()).bind("model", **arguments)
+    claim = {"claimed": None} if row.confirms else {}
+    inspect.signature(row.float_function()).bind("model", **arguments, **claim)
+
+
+def test_a_question_loads_only_the_theory_that_it_needs():
+    program = (
+        "import sys, markov_exact as mx; mx.MarkovChain([[0, 1], [1, 0]]).stationary(); "
+        "print(*(name for name in sys.modules if name.startswith('markov_exact.theory.')))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert sorted(name.rpartition(".")[2] for name in loaded) == ["stationary", "structure"]
 
 
 @every_row

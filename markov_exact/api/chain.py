@@ -8,8 +8,6 @@ from typing import Any, ClassVar, cast
 from markov_exact.api.answer import Answer
 from markov_exact.api.model import Model, public
 from markov_exact.models import base, chains
-from markov_exact.questions.new_chains import from_histories, transformed
-from markov_exact.theory import new_chains
 
 
 class MarkovChain(Model):
@@ -457,7 +455,7 @@ class MarkovChain(Model):
         >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed().power(1)[0, 2]
         1
         """
-        return self._transformed(new_chains.time_reversal)
+        return self._transformed("time_reversal")
 
     def lazy(self, holding: Any = "1/2") -> MarkovChain:
         """The chain that stays put with probability `holding`, and else steps as this one does.
@@ -465,7 +463,7 @@ class MarkovChain(Model):
         >>> oz.lazy().eigenvalues()
         1, 5/8, 3/8
         """
-        return self._transformed(new_chains.lazy, holding)
+        return self._transformed("lazy", holding)
 
     def is_lumpable(self, partition: Any) -> Answer:
         """Whether the blocks form a Markov chain from every start. Unlisted states stay alone.
@@ -482,7 +480,7 @@ class MarkovChain(Model):
         Bad  4/5
         N    1/5
         """
-        return self._transformed(new_chains.lumped, partition)
+        return self._transformed("lumped", partition)
 
     def censored(self, states: Any) -> MarkovChain:
         """The chain watched only while it is in `states`.
@@ -490,7 +488,7 @@ class MarkovChain(Model):
         >>> oz.censored(["R", "S"]).power(1)["R", "S"]
         3/8
         """
-        return self._transformed(new_chains.censored, states)
+        return self._transformed("censored", states)
 
     def with_absorbing(self, states: Any) -> MarkovChain:
         """The chain that stops for good in any of `states`.
@@ -498,7 +496,7 @@ class MarkovChain(Model):
         >>> oz.with_absorbing("N").absorption_time()["R"]
         4
         """
-        return self._transformed(new_chains.with_absorbing, states)
+        return self._transformed("with_absorbing", states)
 
     def lagged(self, order: Any = 2) -> MarkovChain:
         """The chain of the last `order` states, as tuples with the oldest first.
@@ -506,7 +504,7 @@ class MarkovChain(Model):
         >>> oz.lagged().stationary()["N", "R"]
         1/10
         """
-        return self._transformed(new_chains.lagged, order)
+        return self._transformed("lagged", order)
 
     @staticmethod
     def from_histories(conditional: Mapping[Any, Any], assume: Any = None) -> MarkovChain:
@@ -518,7 +516,11 @@ class MarkovChain(Model):
         >>> MarkovChain.from_histories(laws).stationary()["b", "b"]
         1/7
         """
+        from markov_exact.questions.new_chains import from_histories
+
         return cast(MarkovChain, public(from_histories(conditional, assume)))
 
-    def _transformed(self, transform: Any, argument: Any = None) -> MarkovChain:
+    def _transformed(self, transform: str, argument: Any = None) -> MarkovChain:
+        from markov_exact.questions.new_chains import transformed
+
         return cast(MarkovChain, public(transformed(self._model, transform, argument)))

@@ -24,7 +24,6 @@ from markov_exact.questions.parameters import (
     require_new_symbol,
 )
 from markov_exact.questions.quantity import Parameter
-from markov_exact.theory.structure import class_label
 
 _OWN_NAME = "state"  # the function that gives each state's name as a number
 
@@ -65,6 +64,8 @@ def read_function(reader: Reader, model: Model, value: object) -> Vector:
 
 def read_partition(reader: Reader, model: Model, value: object) -> dict[Label, list[State]]:
     """Blocks in a list, or by name. A state that is in none is a block of its own."""
+    from markov_exact.theory.structure import class_label
+
     if not (isinstance(value, Mapping) or is_list(value)):
         raise QuestionError(f"Found '{value}'; give a list of blocks, each a list of states.")
     given: Any = value.values() if isinstance(value, Mapping) else value

@@ -9,7 +9,6 @@ from markov_exact.questions import chain_rows
 from markov_exact.questions.chain_parameters import RATE, TIME
 from markov_exact.questions.parameters import START, TARGET
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import continuous
 
 _SETTLED_BY_THE_JUMPS = (
     "classes",
@@ -27,7 +26,7 @@ ROWS = (
         replace(
             row,
             kind=ContinuousChain,
-            exact=continuous.of_jumps(row.exact),
+            exact=f"continuous.{row.exact.partition('.')[2]}",
             floats=f"continuous.{row.name}",
         )
         for row in chain_rows.ROWS
@@ -38,7 +37,7 @@ ROWS = (
         ContinuousChain,
         "Transition probabilities at a time",
         "A row is where the chain starts, and a column where it is at the time.",
-        continuous.transition_at,
+        "continuous.transition_at",
         lambda work: work.power,
         "continuous.transition_at",
         (TIME,),
@@ -48,7 +47,7 @@ ROWS = (
         ContinuousChain,
         "Distribution at a time",
         "The start is the law at time 0.",
-        continuous.distribution,
+        "continuous.distribution",
         lambda work: work.distribution,
         "continuous.distribution",
         (START, TIME),
@@ -58,7 +57,7 @@ ROWS = (
         ContinuousChain,
         "Stationary distribution",
         "The law that balances the flows of each state; it is unique if there is one closed class.",
-        continuous.stationary_law,
+        "continuous.stationary_law",
         lambda work: work.laws[0],
         "continuous.stationary",
         in_report=True,
@@ -68,7 +67,7 @@ ROWS = (
         ContinuousChain,
         "Stationary distributions",
         "There is one for each closed class, and every other is a mixture of these.",
-        continuous.stationary_distributions,
+        "continuous.stationary_distributions",
         lambda work: work.laws,
         "continuous.stationary_distributions",
     ),
@@ -77,7 +76,7 @@ ROWS = (
         ContinuousChain,
         "Limiting probabilities",
         "The limit of the law at time t, from each state (row) or from the start.",
-        continuous.limit,
+        "continuous.limit",
         lambda work: work.value,
         "continuous.limit",
         (START.optional(),),
@@ -87,7 +86,7 @@ ROWS = (
         ContinuousChain,
         "Mean hitting times",
         "The mean time to the target: 0 on it, and infinite where it may be missed.",
-        continuous.hitting_time,
+        "continuous.hitting_time",
         lambda work: work.k,
         "continuous.hitting_time",
         (TARGET,),
@@ -97,8 +96,8 @@ ROWS = (
         ContinuousChain,
         "Mean time to absorption",
         "The mean time from each transient state until a closed class is entered.",
-        continuous.absorption_time,
-        continuous.until_absorbed,
+        "continuous.absorption_time",
+        lambda work: work.k.on(work.Q.labels),
         "continuous.absorption_time",
         in_report=True,
     ),
@@ -107,7 +106,7 @@ ROWS = (
         ContinuousChain,
         "Eigenvalues",
         "Those of the generator, by falling real part, each as often as it is repeated.",
-        continuous.eigenvalues,
+        "continuous.eigenvalues",
         lambda work: work.value,
         "continuous.eigenvalues",
     ),
@@ -116,7 +115,7 @@ ROWS = (
         ContinuousChain,
         "Jump chain",
         "The probabilities of the next state; a state that is never left steps to itself.",
-        continuous.jump_chain,
+        "continuous.jump_chain",
         lambda work: work.P,
         "continuous.jump_chain",
     ),
@@ -125,7 +124,7 @@ ROWS = (
         ContinuousChain,
         "Uniformised chain",
         "It is I + G/Λ, where the rate Λ is by default the largest at which a state is left.",
-        continuous.uniformization,
+        "continuous.uniformization",
         lambda work: work.chain.P,
         "continuous.uniformization",
         (RATE.optional(),),

@@ -7,7 +7,6 @@ from markov_exact.models.chains import Chain
 from markov_exact.questions.chain_parameters import ABSOLUTE, BASE, EPSILON, LAST_STEP, X
 from markov_exact.questions.parameters import START
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import mixing, spectrum
 
 ROWS = (
     Quantity(
@@ -15,7 +14,7 @@ ROWS = (
         Chain,
         "Characteristic polynomial",
         "It is det(xI - P), whose leading coefficient is 1.",
-        spectrum.characteristic_polynomial,
+        "spectrum.characteristic_polynomial",
         lambda work: work.value,
         "convergence.characteristic_polynomial",
         (X,),
@@ -25,7 +24,7 @@ ROWS = (
         Chain,
         "Eigenvalues",
         "They go by falling real part, each as often as it is repeated.",
-        spectrum.eigenvalues,
+        "spectrum.eigenvalues",
         lambda work: work.value,
         "convergence.eigenvalues",
     ),
@@ -34,7 +33,7 @@ ROWS = (
         Chain,
         "Spectral gap",
         "It is 1 less the largest modulus among the eigenvalues that remain without one 1.",
-        spectrum.spectral_gap,
+        "spectrum.spectral_gap",
         lambda work: work.gap,
         "convergence.spectral_gap",
         (ABSOLUTE,),
@@ -44,7 +43,7 @@ ROWS = (
         Chain,
         "Distance from the stationary law",
         "At each step, half the sum of the gaps to π; from the start, or else the worst state.",
-        mixing.total_variation,
+        "mixing.total_variation",
         lambda work: work.d,
         "convergence.total_variation",
         (LAST_STEP, START.optional()),
@@ -54,7 +53,7 @@ ROWS = (
         Chain,
         "Mixing time",
         "The first step at which the total-variation distance is at most ε, by default 1/4.",
-        mixing.mixing_time,
+        "mixing.mixing_time",
         lambda work: Rational(work.time),
         "convergence.mixing_time",
         (EPSILON.optional("1/4"), START.optional()),
@@ -64,7 +63,7 @@ ROWS = (
         Chain,
         "Dobrushin's coefficient",
         "The largest total-variation distance between two rows: 0 if they are all the same.",
-        mixing.dobrushin,
+        "mixing.dobrushin",
         lambda work: work.coefficient,
         "convergence.dobrushin",
     ),
@@ -73,7 +72,7 @@ ROWS = (
         Chain,
         "Entropy rate",
         "The mean entropy of a step of the stationary chain, by default in bits.",
-        mixing.entropy_rate,
+        "mixing.entropy_rate",
         lambda work: work.rate,
         "convergence.entropy_rate",
         (BASE,),
@@ -83,7 +82,7 @@ ROWS = (
         Chain,
         "Quasi-stationary distribution",
         "The law on the transient states that a step leaves unchanged, given no absorption.",
-        spectrum.quasi_stationary,
+        "spectrum.quasi_stationary",
         lambda work: work.law,
         "convergence.quasi_stationary",
     ),

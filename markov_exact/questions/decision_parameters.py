@@ -33,9 +33,10 @@ from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import show
 from markov_exact.questions.parameters import POLICY, read_count
 from markov_exact.questions.quantity import Parameter
-from markov_exact.theory.claims import POLICY_CLAIMS, PROCESS_CLAIMS
 
 MOST_REPEATS = 20_000
+PROCESS_CLAIMS = ("bellman", "occupancy")
+POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
 _INFINITIES = ("oo", "inf", "infinity", "∞")
 
 

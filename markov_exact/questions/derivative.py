@@ -33,7 +33,11 @@ class Differentiation:
 
 @dataclass(frozen=True, kw_only=True)
 class _Slope(Quantity):
+    differentiate: Callable[..., Any] = field(compare=False)
     estimate: Callable[..., Any] = field(compare=False)
+
+    def exact_function(self) -> Callable[..., Any]:
+        return self.differentiate
 
     def float_function(self) -> Callable[..., Any]:
         return self.estimate
@@ -81,11 +85,14 @@ def _question(base: Question, name: str, point: Mapping[str, Scalar]) -> Derivat
     own |= {
         "name": "derivative",
         "title": f"{base.quantity.title}: derivative in {name_text(name)}",
-        "exact": lambda *_, **__: _differentiate(base.solve(), name, point, shown),
         "value": lambda work: work.value,
         "confirms": False,
     }
-    quantity = _Slope(**own, estimate=lambda *_, **__: _by_differences(base, name, point))
+    quantity = _Slope(
+        **own,
+        differentiate=lambda *_, **__: _differentiate(base.solve(), name, point, shown),
+        estimate=lambda *_, **__: _by_differences(base, name, point),
+    )
     return DerivativeQuestion(
         shown.model, quantity, shown.args, shown.assumptions, base, name, point
     )

@@ -6,7 +6,6 @@ from markov_exact.models.chains import Chain
 from markov_exact.questions.chain_parameters import EVENT, FUNCTION, GIVEN, LAG, PARTITION
 from markov_exact.questions.parameters import START, STATE, STEPS
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import events, long_run, new_chains, structure
 
 ROWS = (
     Quantity(
@@ -14,7 +13,7 @@ ROWS = (
         Chain,
         "Cyclic classes",
         "The parts of a class in the order of their visits, from the one with the first state.",
-        structure.period,
+        "structure.period",
         lambda work: work.cyclic_classes,
         "events.cyclic_classes",
         (STATE.optional(),),
@@ -24,7 +23,7 @@ ROWS = (
         Chain,
         "Limiting probabilities",
         "The limit of the law at time n, from each state (row) or from the start.",
-        long_run.limit,
+        "long_run.limit",
         lambda work: work.value,
         "events.limit",
         (START.optional(),),
@@ -34,7 +33,7 @@ ROWS = (
         Chain,
         "Long-run shares of time",
         "The limit of the mean share of the first n steps spent in each state; it always exists.",
-        long_run.time_average,
+        "long_run.time_average",
         lambda work: work.value,
         "events.time_average",
         (START.optional(),),
@@ -44,7 +43,7 @@ ROWS = (
         Chain,
         "Probability of an event",
         "An event names the states allowed at some times; the start is the law at time 0.",
-        events.probability,
+        "events.probability",
         lambda work: work.probability,
         "events.probability",
         (EVENT, GIVEN, START.optional()),
@@ -54,7 +53,7 @@ ROWS = (
         Chain,
         "Mean of a function of the state",
         "The mean of the function at the state after the steps; the start is the law at time 0.",
-        events.mean,
+        "events.mean",
         lambda work: work.value,
         "events.mean",
         (START, STEPS, FUNCTION),
@@ -64,7 +63,7 @@ ROWS = (
         Chain,
         "Variance of a function of the state",
         "The variance of the function at the state after the steps.",
-        events.variance,
+        "events.variance",
         lambda work: work.value,
         "events.variance",
         (START, STEPS, FUNCTION),
@@ -74,7 +73,7 @@ ROWS = (
         Chain,
         "Covariance of a function of the state",
         "The covariance of the function after the steps, and a lag of further steps later.",
-        events.covariance,
+        "events.covariance",
         lambda work: work.value,
         "events.covariance",
         (START, STEPS, LAG, FUNCTION),
@@ -84,7 +83,7 @@ ROWS = (
         Chain,
         "Is the chain lumpable?",
         "It is if all states of a block have the same probability of a step into each block.",
-        new_chains.lumping,
+        "new_chains.lumping",
         lambda work: work.clash is None,
         "events.is_lumpable",
         (PARTITION,),

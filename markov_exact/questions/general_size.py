@@ -9,7 +9,6 @@ from markov_exact.models.base import require_room
 from markov_exact.models.ladders import BirthDeath, Ladder, Ruin
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.question import Question
-from markov_exact.theory import ladders
 
 
 class _Row(Quantity):
@@ -19,7 +18,7 @@ class _Row(Quantity):
 
 _QUANTITIES = {
     name: _Row(
-        name, kind, title, convention, getattr(ladders, name), lambda x: x.value, f"ladders.{name}"
+        name, kind, title, convention, f"ladders.{name}", lambda x: x.value, f"ladders.{name}"
     )
     for name, kind, title, convention in (
         ("ruin_probability", Ruin, "Probability of ruin", "Of reaching 0 before the goal."),

@@ -5,7 +5,6 @@ from __future__ import annotations
 from markov_exact.models.chains import HiddenChain
 from markov_exact.questions.chain_parameters import ALGORITHM, OBSERVATIONS
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import hidden
 
 ROWS = (
     Quantity(
@@ -13,7 +12,7 @@ ROWS = (
         HiddenChain,
         "Likelihood of the observations",
         "The initial law is that of the state which emits the first observation.",
-        hidden.forward,
+        "hidden.forward",
         lambda work: work.likelihood,
         "hidden.likelihood",
         (OBSERVATIONS,),
@@ -24,7 +23,7 @@ ROWS = (
         HiddenChain,
         "Filtering",
         "Row n is the law of the state at observation n, given the observations up to it.",
-        hidden.possible,
+        "hidden.possible",
         lambda work: work.filtered,
         "hidden.filtering",
         (OBSERVATIONS,),
@@ -34,7 +33,7 @@ ROWS = (
         HiddenChain,
         "Smoothing",
         "Row n is the law of the state at observation n, given all the observations.",
-        hidden.possible,
+        "hidden.possible",
         lambda work: work.smoothed,
         "hidden.smoothing",
         (OBSERVATIONS,),
@@ -44,7 +43,7 @@ ROWS = (
         HiddenChain,
         "Most probable path",
         "Its probability is joint with the observations; any paths that tie are listed too.",
-        hidden.viterbi,
+        "hidden.viterbi",
         lambda work: work.value,
         "hidden.viterbi",
         (OBSERVATIONS,),
@@ -55,7 +54,7 @@ ROWS = (
         HiddenChain,
         "Trellis",
         "The unscaled table of an algorithm, with a row for each observation, counted from 1.",
-        hidden.trellis,
+        "hidden.trellis",
         lambda work: work.table,
         "hidden.trellis",
         (OBSERVATIONS, ALGORITHM),

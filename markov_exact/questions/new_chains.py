@@ -28,16 +28,16 @@ def read_order(reader: Reader, model: Model, value: object) -> int:
 
 _STATES = replace(TARGET, name="states")
 _ARGUMENT = {
-    new_chains.lazy: HOLDING,
-    new_chains.lumped: PARTITION,
-    new_chains.censored: _STATES,
-    new_chains.with_absorbing: _STATES,
-    new_chains.lagged: Parameter("order", "The number of states in a history.", read_order),
+    "lazy": HOLDING,
+    "lumped": PARTITION,
+    "censored": _STATES,
+    "with_absorbing": _STATES,
+    "lagged": Parameter("order", "The number of states in a history.", read_order),
 }
 
 
-def transformed(model: Model, transform: Any, value: object = None) -> Chain:
-    """A function of `theory.new_chains`, applied to the chain inside a model."""
+def transformed(model: Model, transform: str, value: object = None) -> Chain:
+    """The function of `theory.new_chains` with this name, applied to the chain inside a model."""
     chain = cast(Chain, getattr(model, "chain", model))
     arguments = []
     if parameter := _ARGUMENT.get(transform):
@@ -46,7 +46,7 @@ def transformed(model: Model, transform: Any, value: object = None) -> Chain:
             arguments.append(read := parameter.read(reader, chain, value))
         assumptions = reader.assumptions(chain.symbols).including(parameter.conditions(read))
         chain = replace(chain, assumptions=assumptions)
-    result: Chain = transform(chain, *arguments)
+    result: Chain = getattr(new_chains, transform)(chain, *arguments)
     require_room(result.domain)
     return result
 

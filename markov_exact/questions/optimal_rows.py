@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from operator import attrgetter
 
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.questions.parameters import POLICY
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import average, optimal
 
 _GAIN = "The long-run mean reward of a step, by start state. The discount plays no part."
 _BIAS = "The h with g + h = r + P h and stationary mean 0. The discount plays no part."
@@ -19,7 +17,7 @@ ROWS = (
         DecisionProcess,
         "Optimal values",
         "The best value of each state over stationary policies; the first reward is undiscounted.",
-        partial(optimal.optimal, ties=False),
+        "optimal.optimal_values",
         lambda cases: cases.value(attrgetter("v")),
         "control.optimal_values",
         in_report=True,
@@ -29,7 +27,7 @@ ROWS = (
         DecisionProcess,
         "Optimal action values",
         "The value of taking an action once and acting optimally afterwards.",
-        partial(optimal.optimal, ties=False),
+        "optimal.optimal_values",
         lambda cases: cases.value(attrgetter("q")),
         "control.optimal_q_values",
     ),
@@ -38,7 +36,7 @@ ROWS = (
         DecisionProcess,
         "Optimal actions",
         "Every action whose optimal action value is the best in its state.",
-        optimal.optimal,
+        "optimal.optimal",
         lambda cases: cases.value(attrgetter("actions")),
         "control.optimal_actions",
         in_report=True,
@@ -49,7 +47,7 @@ ROWS = (
         DecisionProcess,
         "Optimal policy",
         "In each state the first action such that the policy really earns the optimal values.",
-        optimal.optimal,
+        "optimal.optimal",
         lambda cases: cases.value(attrgetter("policy")),
         "control.optimal_policy",
         confirms=True,
@@ -59,7 +57,7 @@ ROWS = (
         DecisionProcess,
         "Action gap",
         "How much worse the second-best action is than the best, where a state has a choice.",
-        optimal.action_gap,
+        "optimal.action_gap",
         lambda cases: cases.value(attrgetter("gap")),
         "control.action_gap",
     ),
@@ -68,7 +66,7 @@ ROWS = (
         DecisionProcess,
         "Policy iteration",
         "From a policy, or from each state's first action; on a tie a state keeps its action.",
-        optimal.policy_iteration,
+        "optimal.policy_iteration",
         lambda work: dict(work.rounds[-1].improved),
         "control.optimal_policy",
         (POLICY.optional(),),
@@ -79,7 +77,7 @@ ROWS = (
         RewardProcess,
         "Gain",
         _GAIN,
-        average.process_average,
+        "average.process_average",
         attrgetter("g"),
         "control.gain",
     ),
@@ -88,7 +86,7 @@ ROWS = (
         RewardProcess,
         "Bias",
         _BIAS,
-        average.process_average,
+        "average.process_average",
         attrgetter("h"),
         "control.bias",
     ),
@@ -97,7 +95,7 @@ ROWS = (
         DecisionProcess,
         "Gain of the policy",
         _GAIN,
-        average.policy_average,
+        "average.policy_average",
         attrgetter("average.g"),
         "control.gain",
         (POLICY,),
@@ -107,7 +105,7 @@ ROWS = (
         DecisionProcess,
         "Bias of the policy",
         _BIAS,
-        average.policy_average,
+        "average.policy_average",
         attrgetter("average.h"),
         "control.bias",
         (POLICY,),
@@ -117,7 +115,7 @@ ROWS = (
         DecisionProcess,
         "Optimal gain",
         "The best long-run mean reward of a step, by start state. The discount plays no part.",
-        partial(optimal.optimal_gain, ties=False),
+        "optimal.optimal_gain_values",
         lambda cases: cases.value(attrgetter("v")),
         "control.optimal_gain",
     ),
@@ -126,7 +124,7 @@ ROWS = (
         DecisionProcess,
         "Policy with the optimal gain",
         "In each state the first action such that the policy earns the optimal gain everywhere.",
-        optimal.optimal_gain,
+        "optimal.optimal_gain",
         lambda cases: cases.value(attrgetter("policy")),
         "control.optimal_gain_policy",
         confirms=True,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.processes import DecisionProcess, RewardProcess
@@ -14,11 +14,9 @@ from markov_exact.questions.decision_parameters import (
 )
 from markov_exact.questions.parameters import POLICY, START
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import (
-    audit,
-    claims,
-    comparison,
-)
+
+if TYPE_CHECKING:
+    from markov_exact.theory import audit, claims, comparison
 
 _RETURN = "The discounted sum of one reward for each step; the first is undiscounted."
 _PROOF = "The two sides of a textbook identity, each worked out on this model."
@@ -50,7 +48,7 @@ ROWS = (
         DecisionProcess,
         "Number of policies",
         "The number of deterministic stationary policies.",
-        comparison.policy_count,
+        "comparison.policy_count",
         Rational,
         "comparison.policy_count",
     ),
@@ -59,7 +57,7 @@ ROWS = (
         DecisionProcess,
         "All deterministic policies",
         "The values of each policy; given a start, the value from there, with the best first.",
-        comparison.all_policies,
+        "comparison.all_policies",
         _listing,
         "comparison.all_policies",
         (START.optional(),),
@@ -70,7 +68,7 @@ ROWS = (
         DecisionProcess,
         "Comparison of two policies",
         "The values of the policy less those of the other policy.",
-        comparison.compare_policies,
+        "comparison.compare_policies",
         attrgetter("difference"),
         "comparison.compare_policies",
         (POLICY, OTHER_POLICY),
@@ -80,7 +78,7 @@ ROWS = (
         RewardProcess,
         "Return of an episode",
         _RETURN,
-        comparison.episode_return,
+        "comparison.episode_return",
         attrgetter("total"),
         "comparison.episode_return",
         (EPISODE,),
@@ -90,7 +88,7 @@ ROWS = (
         DecisionProcess,
         "Return of an episode",
         _RETURN,
-        comparison.episode_return,
+        "comparison.episode_return",
         attrgetter("total"),
         "comparison.episode_return",
         (EPISODE,),
@@ -100,7 +98,7 @@ ROWS = (
         RewardProcess,
         "Proof",
         _PROOF,
-        claims.proof,
+        "claims.proof",
         _sides,
         "comparison.proof",
         (CLAIM, START.optional("uniform")),
@@ -110,7 +108,7 @@ ROWS = (
         DecisionProcess,
         "Proof",
         _PROOF,
-        claims.proof,
+        "claims.proof",
         _sides,
         "comparison.proof",
         (CLAIM, POLICY, START.optional("uniform")),
@@ -120,7 +118,7 @@ ROWS = (
         DecisionProcess,
         "Audit",
         "Unreachable states, infeasible and dominated actions, and what never comes to an end.",
-        audit.audit,
+        "audit.audit",
         _findings,
         "comparison.audit",
         (START.optional(),),

@@ -33,15 +33,18 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Quantity:
-    """One row of the table. A name has a row for each kind of model that treats it differently."""
+    """One row of the table. A name has a row for each kind of model that treats it differently.
+
+    Its functions are given by name, so that a question loads only the mathematics that it needs.
+    """
 
     name: str
     kind: type[Model]
     title: str
     convention: str
-    exact: Callable[..., Any]  # (model, **arguments) -> the record of the working
+    exact: str  # "module.function" in `theory`: (model, **arguments) -> the record of the working
     value: Callable[[Any], Value]  # the record -> the answer
-    floats: str  # "module.function" in `numeric`, by name so that NumPy loads late
+    floats: str  # "module.function" in `numeric`: (model, **arguments) -> the answer in floats
     parameters: tuple[Parameter, ...] = ()
     in_report: bool = False  # part of "everything that applies"
     confirms: bool = False  # floats cannot find ties, so they are given the answer as `claimed`
@@ -52,15 +55,20 @@ class Quantity:
             return model
         return getattr(model, "chain", None) if self.kind is Chain else None
 
+    def exact_function(self) -> Callable[..., Any]:
+        return function_named(f"theory.{self.exact}")
+
     def float_function(self) -> Callable[..., Any]:
-        module, function = self.floats.split(".")
-        found: Callable[..., Any] = getattr(
-            import_module(f"markov_exact.numeric.{module}"), function
-        )
-        return found
+        return function_named(f"numeric.{self.floats}")
 
     def __reduce__(self) -> tuple[object, ...]:
         return _row, (self.name, self.kind)
+
+
+def function_named(path: str) -> Callable[..., Any]:
+    module, _, name = path.rpartition(".")
+    function: Callable[..., Any] = getattr(import_module(f"markov_exact.{module}"), name)
+    return function
 
 
 def _row(name: str, kind: type[Model]) -> Quantity:

@@ -27,7 +27,6 @@ from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer, show
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.table import quantity_for, rows_named
-from markov_exact.theory.policies import induce
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Question:
         return Printer(self.domain, let, digits)
 
     def solve(self) -> Result:
-        record = self.quantity.exact(self.subject, **self.args)
+        record = self.quantity.exact_function()(self.subject, **self.args)
         return Result(self, record, self.quantity.value(record))
 
     def read_values(self, values: Mapping[Any, object]) -> dict[str, Scalar]:
@@ -121,6 +120,8 @@ def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Qu
 
 def under(mdp: DecisionProcess, policy: object) -> RewardProcess:
     """The reward process that a policy, as a user gives it, makes of a decision process."""
+    from markov_exact.theory.policies import induce
+
     reader = Reader(mdp.assumptions)
     with located("policy"):
         read = read_policy(reader, mdp, policy)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.questions.parameters import NORMALIZED, POLICY, START
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import evaluation, occupancy, policies
 
 _VALUES = "The expected sum of discounted rewards from each state; the first is undiscounted."
 _OCCUPANCY = "Discounted mean visits to each state, from time 0; normalised, they add up to 1."
@@ -16,7 +15,7 @@ ROWS = (
         RewardProcess,
         "State values",
         _VALUES,
-        evaluation.evaluate,
+        "evaluation.evaluate",
         lambda work: work.v,
         "rewards.values",
         in_report=True,
@@ -26,7 +25,7 @@ ROWS = (
         RewardProcess,
         "Discounted occupancy",
         _OCCUPANCY,
-        occupancy.occupancy,
+        "occupancy.occupancy",
         lambda work: work.d,
         "rewards.occupancy",
         (START, NORMALIZED),
@@ -36,7 +35,7 @@ ROWS = (
         DecisionProcess,
         "Transition matrix under the policy",
         "Each row mixes the actions' rows with that state's probabilities; a terminal state stays.",
-        policies.induce,
+        "policies.induce",
         lambda work: work.process.chain.P,
         "rewards.policy_transitions",
         (POLICY,),
@@ -47,7 +46,7 @@ ROWS = (
         DecisionProcess,
         "Expected rewards under the policy",
         "The mean reward of one step from each state; a terminal state pays 0.",
-        policies.induce,
+        "policies.induce",
         lambda work: work.process.r,
         "rewards.policy_rewards",
         (POLICY,),
@@ -58,7 +57,7 @@ ROWS = (
         DecisionProcess,
         "State values under the policy",
         _VALUES,
-        policies.evaluate_policy,
+        "policies.evaluate_policy",
         lambda work: work.evaluation.v,
         "rewards.values",
         (POLICY,),
@@ -69,7 +68,7 @@ ROWS = (
         DecisionProcess,
         "Action values under the policy",
         "The value of taking an action once and then following the policy.",
-        policies.q_values,
+        "policies.q_values",
         lambda work: work.q,
         "rewards.q_values",
         (POLICY,),
@@ -80,7 +79,7 @@ ROWS = (
         DecisionProcess,
         "Advantages under the policy",
         "The value of an action less the value of its state.",
-        policies.advantages,
+        "policies.advantages",
         lambda work: work.advantages,
         "rewards.advantages",
         (POLICY,),
@@ -90,7 +89,7 @@ ROWS = (
         DecisionProcess,
         "Discounted occupancy under the policy",
         _OCCUPANCY,
-        occupancy.policy_occupancy,
+        "occupancy.policy_occupancy",
         lambda work: work.occupancy.d,
         "rewards.occupancy",
         (START, POLICY, NORMALIZED),
@@ -100,7 +99,7 @@ ROWS = (
         DecisionProcess,
         "Discounted state-action occupancy",
         "A state's occupancy times the probability of the action; terminal states are left out.",
-        occupancy.state_action_occupancy,
+        "occupancy.state_action_occupancy",
         lambda work: work.table,
         "rewards.state_action_occupancy",
         (START, POLICY, NORMALIZED),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from operator import attrgetter
 
 from markov_exact.algebra.matrices import Vector
@@ -22,11 +21,6 @@ from markov_exact.questions.decision_parameters import (
 )
 from markov_exact.questions.parameters import POLICY, START
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import (
-    horizon,
-    linear_program,
-    sweeps,
-)
 
 _SWEEPS = "The values after so many sweeps; synchronous, or in place in the order of the states."
 _NEEDED = "The least k for which the contraction bound promises this error after k sweeps."
@@ -40,7 +34,7 @@ ROWS = (
         DecisionProcess,
         "Value iteration",
         _SWEEPS,
-        sweeps.iterate,
+        "sweeps.iterate",
         attrgetter("v"),
         "sweeps.iterate",
         (SWEEPS, INITIAL, IN_PLACE),
@@ -50,7 +44,7 @@ ROWS = (
         RewardProcess,
         "Iterative evaluation",
         _SWEEPS,
-        sweeps.iterate,
+        "sweeps.iterate",
         attrgetter("v"),
         "sweeps.iterate",
         (SWEEPS, INITIAL, IN_PLACE),
@@ -60,7 +54,7 @@ ROWS = (
         DecisionProcess,
         "Iterative policy evaluation",
         _SWEEPS,
-        sweeps.iterate,
+        "sweeps.iterate",
         attrgetter("v"),
         "sweeps.iterate",
         (POLICY, SWEEPS, INITIAL, IN_PLACE),
@@ -70,7 +64,7 @@ ROWS = (
         DecisionProcess,
         "Modified policy iteration",
         "Each round takes the first greedy actions and makes so many sweeps under that policy.",
-        sweeps.modified_policy_iteration,
+        "sweeps.modified_policy_iteration",
         attrgetter("v"),
         "sweeps.modified_policy_iteration",
         (ROUNDS, SWEEPS, INITIAL),
@@ -80,7 +74,7 @@ ROWS = (
         DecisionProcess,
         "Greedy actions",
         "Every action that is best for one step, followed by the given values.",
-        sweeps.greedy,
+        "sweeps.greedy",
         attrgetter("best"),
         "control.greedy_actions",
         (VALUES,),
@@ -91,7 +85,7 @@ ROWS = (
         RewardProcess,
         "Sweeps needed",
         _NEEDED,
-        sweeps.sweeps_needed,
+        "sweeps.sweeps_needed",
         lambda work: Rational(work.count),
         "sweeps.sweeps_needed",
         (ERROR, INITIAL),
@@ -101,7 +95,7 @@ ROWS = (
         DecisionProcess,
         "Sweeps needed",
         _NEEDED,
-        sweeps.sweeps_needed,
+        "sweeps.sweeps_needed",
         lambda work: Rational(work.count),
         "sweeps.sweeps_needed",
         (ERROR, INITIAL, POLICY.optional()),
@@ -111,7 +105,7 @@ ROWS = (
         DecisionProcess,
         "The Bellman operator contracts",
         "The largest difference between two sets of values, before and after one sweep of each.",
-        sweeps.contraction,
+        "sweeps.contraction",
         lambda work: Vector(
             [("before", work.before), ("after", work.after), ("bound", work.bound)]
         ),
@@ -123,7 +117,7 @@ ROWS = (
         RewardProcess,
         "Finite-horizon values",
         _HORIZON,
-        horizon.backward_induction,
+        "horizon.backward_induction",
         lambda cases: cases.value(attrgetter("v")),
         "sweeps.finite_horizon_values",
         (HORIZON, TERMINAL),
@@ -133,7 +127,7 @@ ROWS = (
         DecisionProcess,
         "Finite-horizon values",
         _HORIZON,
-        horizon.backward_induction,
+        "horizon.backward_induction",
         lambda cases: cases.value(attrgetter("v")),
         "sweeps.finite_horizon_values",
         (HORIZON, TERMINAL, POLICY.optional(), SCHEDULE),
@@ -143,7 +137,7 @@ ROWS = (
         DecisionProcess,
         "Finite-horizon policy",
         "Every best action by time, from 0 for the first step, and by state.",
-        partial(horizon.backward_induction, ties=True),
+        "horizon.with_ties",
         lambda cases: cases.value(attrgetter("actions")),
         "sweeps.finite_horizon_policy",
         (HORIZON, TERMINAL),
@@ -154,7 +148,7 @@ ROWS = (
         DecisionProcess,
         "Linear programme",
         "The primal gives the optimal values, and the dual the occupancy of an optimal policy.",
-        linear_program.linear_program,
+        "linear_program.linear_program",
         lambda work: {"objective": work.objective, "values": work.optimum.v, "occupancy": work.x},
         "sweeps.linear_program",
         (START.optional("uniform"),),

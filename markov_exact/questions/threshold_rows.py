@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.processes import DecisionProcess
@@ -15,10 +15,9 @@ from markov_exact.questions.decision_parameters import (
 )
 from markov_exact.questions.parameters import POLICY, START
 from markov_exact.questions.quantity import Quantity
-from markov_exact.theory import (
-    policy_regions,
-    tuning,
-)
+
+if TYPE_CHECKING:
+    from markov_exact.theory import policy_regions
 
 
 def _regions(work: policy_regions.Regions) -> Any:
@@ -36,7 +35,7 @@ ROWS = (
         DecisionProcess,
         "Thresholds",
         "The points inside the symbol's range at which the optimal actions change.",
-        policy_regions.policy_regions,
+        "policy_regions.policy_regions",
         lambda work: [threshold.point for threshold in work.thresholds],
         "policy_regions.thresholds",
         (MODEL_SYMBOL, INTERVAL),
@@ -47,7 +46,7 @@ ROWS = (
         DecisionProcess,
         "Policy regions",
         "The optimal actions and values on each piece of the symbol's range, ties included.",
-        policy_regions.policy_regions,
+        "policy_regions.policy_regions",
         _regions,
         "policy_regions.policy_regions",
         (MODEL_SYMBOL, INTERVAL),
@@ -58,7 +57,7 @@ ROWS = (
         DecisionProcess,
         "Blackwell-optimal policy",
         "The first policy that is optimal for all discounts near 1, whatever the model's own is.",
-        policy_regions.blackwell,
+        "policy_regions.blackwell",
         attrgetter("optimum.policy"),
         "policy_regions.blackwell_policy",
         confirms=True,
@@ -68,7 +67,7 @@ ROWS = (
         DecisionProcess,
         "Conditions for optimality",
         "When each other action is no better; the policy is optimal exactly where all hold.",
-        policy_regions.optimality_conditions,
+        "policy_regions.optimality_conditions",
         attrgetter("conditions"),
         "policy_regions.optimality_conditions",
         (POLICY,),
@@ -78,7 +77,7 @@ ROWS = (
         DecisionProcess,
         "Policy gradient",
         "The derivative of the value from the start in each symbol of the policy.",
-        tuning.policy_gradient,
+        "tuning.policy_gradient",
         attrgetter("gradient"),
         "policy_regions.policy_gradient",
         (START, SLOPED_POLICY),
@@ -88,7 +87,7 @@ ROWS = (
         DecisionProcess,
         "Best value of a parameter",
         "Where the value from the start is best, the ends of the symbol's range included.",
-        tuning.best_parameter,
+        "tuning.best_parameter",
         lambda work: Vector({work.name: work.best, "return": work.value}),
         "policy_regions.best_parameter",
         (SYMBOL, START, POLICY),

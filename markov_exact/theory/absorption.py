@@ -12,7 +12,7 @@ from markov_exact.models.chains import Chain
 from markov_exact.theory.structure import CanonicalForm, canonical_form, class_label
 
 
-def _with_transient_states(chain: Chain) -> CanonicalForm:
+def with_transient_states(chain: Chain) -> CanonicalForm:
     form = canonical_form(chain)
     if not form.Q.labels:
         raise QuestionError(
@@ -30,7 +30,7 @@ class Fundamental:
 
 def fundamental(chain: Chain) -> Fundamental:
     """N = (I - Q)⁻¹. N[s, t] is the mean number of visits to t from s, counting time 0."""
-    form = _with_transient_states(chain)
+    form = with_transient_states(chain)
     return Fundamental(form, solve(IdentityMinus(form.Q), Matrix.identity(form.Q.labels)))
 
 
@@ -43,7 +43,7 @@ class Absorption:
 
 def absorption(chain: Chain) -> Absorption:
     """B = N R. B[s, c] is the probability of ending in the closed class c from s."""
-    form = _with_transient_states(chain)
+    form = with_transient_states(chain)
     closed = form.classification.closed
     membership = {s: {class_label(members): ONE} for members in closed for s in members}
     R = form.R @ Matrix(membership, map(class_label, closed))
@@ -58,7 +58,7 @@ class AbsorptionTime:
 
 def absorption_time(chain: Chain) -> AbsorptionTime:
     """t = N 1, the mean number of steps until a closed class is entered."""
-    form = _with_transient_states(chain)
+    form = with_transient_states(chain)
     return AbsorptionTime(form, solve(IdentityMinus(form.Q), Vector.constant(form.Q.labels, ONE)))
 
 

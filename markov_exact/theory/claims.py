@@ -14,9 +14,6 @@ from markov_exact.theory.evaluation import evaluate
 from markov_exact.theory.occupancy import occupancy
 from markov_exact.theory.policies import ActionTable, Induced, induce, lookahead
 
-PROCESS_CLAIMS = ("bellman", "occupancy")
-POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
-
 
 @dataclass(frozen=True)
 class Claim:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
@@ -14,7 +13,8 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.notation.printing import show
-from markov_exact.theory import absorption, hitting, stationary
+from markov_exact.theory import absorption as discrete_absorption
+from markov_exact.theory import hitting, stationary, structure
 from markov_exact.theory.deciding import maximum, which_is_larger
 from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
 from markov_exact.theory.expansion import expand_matrix, expand_row
@@ -31,9 +31,15 @@ def jump_chain(chain: ContinuousChain) -> Chain:
     return derived(chain, Matrix({s: row or {s: ONE} for s, row in rows.items()}))
 
 
-def of_jumps(exact: Callable[..., Any]) -> Callable[..., Any]:
+def _of_jumps(exact: Callable[..., Any]) -> Callable[..., Any]:
     """A function of a discrete chain, as one of the jump chain."""
     return lambda chain, **args: exact(jump_chain(chain), **args)
+
+
+classify = _of_jumps(structure.classify)
+detailed_balance = _of_jumps(stationary.detailed_balance)
+absorption = _of_jumps(discrete_absorption.absorption)
+hitting_probability = _of_jumps(hitting.hitting_probability)
 
 
 def holding_times(chain: ContinuousChain) -> Vector:
@@ -80,13 +86,8 @@ def hitting_time(chain: ContinuousChain, target: Sequence[State]) -> hitting.Hit
 
 def absorption_time(chain: ContinuousChain) -> hitting.HittingTime:
     """The mean time until a closed class is entered."""
-    return hitting_time(
-        chain, absorption.absorption(jump_chain(chain)).form.classification.recurrent
-    )
-
-
-def until_absorbed(work: hitting.HittingTime) -> Vector[Entry]:
-    return work.k.on(work.Q.labels)
+    form = discrete_absorption.with_transient_states(jump_chain(chain))
+    return hitting_time(chain, form.classification.recurrent)
 
 
 def eigenvalues(chain: ContinuousChain) -> Spectrum:

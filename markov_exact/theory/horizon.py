@@ -72,3 +72,8 @@ def _induced(
             found=len(schedule),
         )
     return [induce(mdp, step) for step in schedule]
+
+
+def with_ties(mdp: DecisionProcess, horizon: int, terminal: Vector | None) -> Cases[Horizon]:
+    """With a case of its own for each point at which actions tie."""
+    return backward_induction(mdp, horizon, terminal, ties=True)

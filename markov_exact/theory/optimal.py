@@ -66,6 +66,15 @@ def optimal(mdp: DecisionProcess, *, ties: bool = True) -> Cases[Optimum]:
     return by_cases(mdp.domain, Optimizer(mdp), ties=ties or mdp.gamma == 1)
 
 
+def optimal_values(mdp: DecisionProcess) -> Cases[Optimum]:
+    """For the maximum alone, a tie on the edge of the domain needs no case of its own."""
+    return optimal(mdp, ties=False)
+
+
+def optimal_gain_values(mdp: DecisionProcess) -> Cases[Optimum]:
+    return optimal_gain(mdp, ties=False)
+
+
 def optimal_gain(mdp: DecisionProcess, *, ties: bool = True) -> Cases[Optimum]:
     return by_cases(mdp.domain, Optimizer(mdp, AVERAGE), ties=ties)
 

@@ -3,7 +3,7 @@
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from markov_exact.theory.claims import POLICY_CLAIMS, PROCESS_CLAIMS
+from markov_exact.questions.decision_parameters import POLICY_CLAIMS, PROCESS_CLAIMS
 from tests.strategies.basic import amounts, feasible, policies
 
 
