@@ -16,7 +16,7 @@ from markov_exact.algebra.entries import (
     symbols_in,
     to_float,
 )
-from markov_exact.algebra.intervals import Interval
+from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Value
 

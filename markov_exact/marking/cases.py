@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.intervals import solutions
 from markov_exact.algebra.piecewise import Conditional, Inequality, Piecewise
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.intervals import solutions
+from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
     Point,
     ascending,

@@ -12,12 +12,12 @@ from typing import Any
 
 import sympy
 
+from markov_exact.algebra.closed_forms.expressions import Expression, square_root
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
-from markov_exact.algebra.expressions import Expression, square_root
 from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import approximate, log, substitute
-from markov_exact.algebra.real_roots import AlgebraicNumber
+from markov_exact.algebra.reals.roots import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.intervals import Interval
 from markov_exact.algebra.piecewise import Inequality, Piecewise
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
     Point,
     enclosure,

@@ -5,9 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from markov_exact.algebra.balls import complex_roots
+from markov_exact.algebra.closed_forms.balls import complex_roots
+from markov_exact.algebra.closed_forms.expressions import (
+    ROOT,
+    Cases,
+    Expression,
+    Node,
+    Roots,
+    in_powers,
+    nodes,
+)
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.expressions import ROOT, Cases, Expression, Node, Roots, in_powers, nodes
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.notation.labels import name_latex, name_text, superscript

@@ -11,9 +11,9 @@ import numpy as np
 
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import to_float
-from markov_exact.algebra.intervals import intersection
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.real_roots import Point, Real, enclosure, rational_between
+from markov_exact.algebra.reals.intervals import intersection
+from markov_exact.algebra.reals.roots import Point, Real, enclosure, rational_between
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import substituted
 from markov_exact.models.processes import DecisionProcess, Policy

@@ -13,7 +13,7 @@ from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Entry, Infinity, to_float
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.roots import (
     Point,
     Real,
     ascending,

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TypeVar, cast
 
 import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are written)
-from markov_exact.algebra.comparisons import greatest, size
+from markov_exact.algebra.closed_forms.comparisons import greatest, size
+from markov_exact.algebra.closed_forms.expressions import Node
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.expressions import Node
 from markov_exact.errors import UndecidedError
 from markov_exact.notation.printing import Printer
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from markov_exact.algebra.expressions import Node
+from markov_exact.algebra.closed_forms.expressions import Node
+from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence, sum_of_products
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector
-from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import ONE, Scalar
-from markov_exact.algebra.sequences import Expansion, Recurrence, sum_of_products
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.sequences import Expansion
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.linear import matrix_power, row_times_power
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import Formula
-from markov_exact.algebra.sequences import Expansion
 from markov_exact.models.chains import Chain
 from markov_exact.theory.expansion import expand_matrix, expand_row
 

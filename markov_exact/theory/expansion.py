@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are written)
+from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.sequences import Expansion, expand
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.linear import characteristic_polynomial
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import symbols_of
-from markov_exact.algebra.sequences import Expansion, expand
 from markov_exact.errors import LimitError, QuestionError
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import show

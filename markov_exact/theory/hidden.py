@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from markov_exact.algebra.comparisons import signs_of
+from markov_exact.algebra.closed_forms.comparisons import signs_of
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.algebra.values import Value

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.sequences import Expansion
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.linear import row_times_power, solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
-from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import ONE, Scalar
-from markov_exact.algebra.sequences import Expansion
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
 from markov_exact.theory.evolution import Steps

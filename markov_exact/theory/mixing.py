@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import combinations
 
+from markov_exact.algebra.closed_forms.expressions import Node, call, over, plus, times
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.expressions import Node, call, over, plus, times
 from markov_exact.algebra.functions import constant_sign, log
+from markov_exact.algebra.linear.settling import first_power_within
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of, total
-from markov_exact.algebra.settling import first_power_within
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import State, symbols_within
 from markov_exact.models.chains import Chain

@@ -15,10 +15,10 @@ from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import constant_sign, substitute
-from markov_exact.algebra.intervals import intersection
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.real_roots import Point, Real, compare, real_roots, sign_at, sign_beside
+from markov_exact.algebra.reals.intervals import intersection
+from markov_exact.algebra.reals.roots import Point, Real, compare, real_roots, sign_at, sign_beside
 from markov_exact.algebra.scalars import (
     ZERO,
     Formula,

@@ -5,11 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cmp_to_key
 
-from markov_exact.algebra.balls import complex_roots
-from markov_exact.algebra.comparisons import signs_between
-from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.entries import Entry
-from markov_exact.algebra.expressions import (
+from markov_exact.algebra.closed_forms.balls import complex_roots
+from markov_exact.algebra.closed_forms.comparisons import signs_between
+from markov_exact.algebra.closed_forms.expressions import (
     ROOT,
     Expression,
     Node,
@@ -22,10 +20,12 @@ from markov_exact.algebra.expressions import (
     spread,
     square_root,
 )
+from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square, horner
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial, vanishing_at
-from markov_exact.algebra.recurrences import Factors, completed_square, horner
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError, listed

@@ -12,8 +12,8 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.real_roots import Point, Real, compare, real_roots
-from markov_exact.algebra.real_values import limit_at, value_at
+from markov_exact.algebra.reals.roots import Point, Real, compare, real_roots
+from markov_exact.algebra.reals.values import limit_at, value_at
 from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed, unknown_name
 from markov_exact.models.base import State, substituted, symbols_within

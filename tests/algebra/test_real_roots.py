@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from markov_exact.algebra.entries import INFINITY, to_float
 from markov_exact.algebra.functions import exp, sqrt
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
     compare,
     rational_between,

@@ -5,16 +5,16 @@ from __future__ import annotations
 import cmath
 from collections.abc import Iterator
 
-from markov_exact.algebra.balls import complex_roots
+from markov_exact.algebra.closed_forms.balls import complex_roots
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, nodes
+from markov_exact.algebra.closed_forms.expressions import times as product
+from markov_exact.algebra.closed_forms.recurrences import Block as Part
+from markov_exact.algebra.closed_forms.recurrences import Clock, Mode
+from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence
 from markov_exact.algebra.entries import to_float
-from markov_exact.algebra.expressions import Cases, Expression, nodes
-from markov_exact.algebra.expressions import times as product
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, X
-from markov_exact.algebra.recurrences import Block as Part
-from markov_exact.algebra.recurrences import Clock, Mode
 from markov_exact.algebra.scalars import ONE, Rational, symbol
-from markov_exact.algebra.sequences import Expansion, Recurrence
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots, nodes
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.expressions import Cases, Expression, Node, Roots, nodes
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.notation.closed_forms import WithoutLegend, decimal_roots

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from markov_exact.algebra.closed_forms.expressions import Expression, Roots, square_root
+from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square
 from markov_exact.algebra.entries import symbols_in, to_float
-from markov_exact.algebra.expressions import Expression, Roots, square_root
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.recurrences import Factors, completed_square
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbol, total
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.notation.names import symbol_name

@@ -7,7 +7,7 @@ from typing import cast
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
     Point,
     Real,

@@ -12,11 +12,11 @@ from typing import Any
 
 import sympy
 
+from markov_exact.algebra.closed_forms.expressions import Expression
+from markov_exact.algebra.closed_forms.sequences import ExponentialSum
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import to_float
-from markov_exact.algebra.expressions import Expression
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol, symbols_of
-from markov_exact.algebra.sequences import ExponentialSum
 from markov_exact.algebra.sympy_bridge import from_sympy, to_sympy
 from markov_exact.errors import MarkovError
 

@@ -16,7 +16,7 @@ from markov_exact.algebra.entries import ClosedForm, to_float
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.real_roots import MOST_BITS_UNDER_A_ROOT
+from markov_exact.algebra.reals.roots import MOST_BITS_UNDER_A_ROOT
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Expression(ClosedForm):
 
     @cached_property
     def _sympy(self) -> sympy.Expr:
-        from markov_exact.algebra.expressions_in_sympy import converted
+        from markov_exact.algebra.closed_forms.in_sympy import converted
 
         return converted(self)
 
@@ -59,7 +59,7 @@ class Expression(ClosedForm):
 
     def approximate(self, bits: int = 64, values: Mapping[str, Rational] | None = None) -> Rational:
         """A fraction with a relative error below 2^-bits."""
-        from markov_exact.algebra.balls import approximated
+        from markov_exact.algebra.closed_forms.balls import approximated
 
         return approximated(self, values or {}, bits)
 
@@ -68,7 +68,7 @@ class Expression(ClosedForm):
 
     def equals(self, other: sympy.Expr | Scalar, domain: Domain | None = None) -> bool | None:
         """Whether `other`, in plain Symbols, is this value; None if neither can be shown."""
-        from markov_exact.algebra.identities import are_equal
+        from markov_exact.algebra.closed_forms.identities import are_equal
 
         return are_equal(self, other, domain or Domain())
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
-from markov_exact.algebra.balls import complex_roots, roots_of
-from markov_exact.algebra.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.closed_forms.balls import complex_roots, roots_of
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.sympy_bridge import condition_to_sympy, to_sympy

@@ -11,8 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import factorial, perm, prod
 
-from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.expressions import (
+from markov_exact.algebra.closed_forms.expressions import (
     ROOT,
     Expression,
     Node,
@@ -27,6 +26,7 @@ from markov_exact.algebra.expressions import (
     square_root,
     times,
 )
+from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.functions import PI
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, X, combinations, vanishing_at

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import prod
 
-from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.expressions import Cases, Expression, Node, plus, raised, times
-from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import derivative, substitute
-from markov_exact.algebra.matrices import Label
-from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.recurrences import (
+from markov_exact.algebra.closed_forms.expressions import (
+    Cases,
+    Expression,
+    Node,
+    plus,
+    raised,
+    times,
+)
+from markov_exact.algebra.closed_forms.recurrences import (
     Block,
     Clock,
     Factors,
@@ -22,6 +24,11 @@ from markov_exact.algebra.recurrences import (
     completed_square,
     size_of,
 )
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.factors import modest_factors
+from markov_exact.algebra.functions import derivative, substitute
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import (
     ONE,
     Formula,

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.expressions import (
+from markov_exact.algebra.closed_forms.expressions import (
     Expression,
     Node,
     over,
@@ -17,10 +16,11 @@ from markov_exact.algebra.expressions import (
     square_root,
     times,
 )
+from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.sequences import ExponentialSum, Recurrence, sum_of_products
+from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.functions import derivative, substitute
-from markov_exact.algebra.recurrences import Clock
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of
-from markov_exact.algebra.sequences import ExponentialSum, Recurrence, sum_of_products
 from markov_exact.errors import QuestionError
 
 

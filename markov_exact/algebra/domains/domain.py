@@ -1,4 +1,4 @@
-"""What is assumed of the symbols, and the signs that follow."""
+"""The set of values that the symbols may take."""
 
 from __future__ import annotations
 
@@ -7,14 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from markov_exact.algebra.conditions import NEVER, Condition
-from markov_exact.algebra.intervals import Interval
-from markov_exact.algebra.regions import Region
-from markov_exact.algebra.restating import analysed, restated
-from markov_exact.algebra.sampling import sample_points
+from markov_exact.algebra.domains.regions import Region
+from markov_exact.algebra.domains.restating import analysed, restated
+from markov_exact.algebra.domains.sampling import sample_points
+from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.signs import Signs
-
-__all__ = ["Condition", "Domain", "Interval"]
 
 
 class Domain:

@@ -9,8 +9,8 @@ from operator import mul
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.factors import content
-from markov_exact.algebra.intervals import Interval
-from markov_exact.algebra.real_roots import Point
+from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.reals.roots import Point
 from markov_exact.algebra.scalars import Formula, Rational, terms
 
 # (t, x₁, ..., xₙ) is the point x/t where t > 0, and a direction where t = 0.

@@ -7,11 +7,11 @@ from random import Random
 from typing import TypeAlias
 
 from markov_exact.algebra.conditions import Condition
+from markov_exact.algebra.domains.polyhedra import Polyhedron
+from markov_exact.algebra.domains.regions import Region
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.intervals import Interval
-from markov_exact.algebra.polyhedra import Polyhedron
-from markov_exact.algebra.real_roots import enclosure, rational_between
-from markov_exact.algebra.regions import Region
+from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.reals.roots import enclosure, rational_between
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import LimitError
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY, Infinity
-from markov_exact.algebra.real_roots import (
+from markov_exact.algebra.reals.roots import (
     Point,
     Real,
     ascending,

@@ -7,12 +7,12 @@ from itertools import pairwise
 from math import prod
 
 from markov_exact.algebra.conditions import NEVER, Condition
+from markov_exact.algebra.domains.polyhedra import is_linear
+from markov_exact.algebra.domains.regions import Region
 from markov_exact.algebra.factors import content, modest_factors, simplicity
 from markov_exact.algebra.functions import MOST_BITS_TO_FACTOR, exponent_of, log
-from markov_exact.algebra.intervals import Interval
-from markov_exact.algebra.polyhedra import is_linear
-from markov_exact.algebra.real_roots import compare
-from markov_exact.algebra.regions import Region
+from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.reals.roots import compare
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, terms
 from markov_exact.algebra.signs import ANY_SIGN, power_signs, product_signs, scaled_signs
 

@@ -14,7 +14,7 @@ from flint import fmpq_mpoly, fmpq_poly, fmpz_poly
 from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import approximate, constant_sign, derivative, sqrt, substitute
-from markov_exact.algebra.isolation import isolated
+from markov_exact.algebra.reals.isolation import isolated
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,

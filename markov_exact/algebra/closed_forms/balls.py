@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, ctx
 
-from markov_exact.algebra.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
 from markov_exact.algebra.functions import approximate, substitute
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational, Scalar

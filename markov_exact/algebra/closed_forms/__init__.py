@@ -1,0 +1,5 @@
+"""Values that no scalar can hold, such as the entries of Pⁿ and exp(Qt).
+
+`expressions` are the trees; `recurrences` and `sequences` find those of matrix powers. The other
+modules evaluate, compare, differentiate and convert them.
+"""

@@ -1,0 +1,1 @@
+"""Real algebraic numbers, and functions of one symbol: their roots, signs and values."""
