@@ -34,7 +34,8 @@ class _NoFieldError(Exception):
 
 
 def form_for(source: Source, posed: Posed, part: Part) -> Form:
-    if (result := posed.results.get(part.label)) is None:
+    result = posed.results.get(part.label)
+    if result is None or any(parameter.varied for parameter in result.question.quantity.parameters):
         return Form(part, (), {})
     instructions: list[Block] = []
     if any(isinstance(x, ENTRY_TYPES) and symbols_in(x) for _, x in leaves(result.value)):
@@ -43,7 +44,8 @@ def form_for(source: Source, posed: Posed, part: Part) -> Form:
         point = points[len(points) // 2]  # the first is often a special case, such as p = 1/2
         values = [equation(symbol(name), x) for name, x in point.items()]
         instructions.append(say("Find the formula, and enter its value at {}.", values))
-        result = result.question.at(point).solve()
+        with part.located():
+            result = result.question.at(point).solve()
     filler = _Filler(result, part.places or PLACES)
     try:
         fields = dict(filler.fields(as_written(source, result), ()))

@@ -77,3 +77,13 @@ def test_a_formula_is_asked_for_at_a_point():
     text = question.findtext("questiontext/text")
     above, below = re.search(r"value at \\\(p = \\frac\{(\d+)\}\{(\d+)\}", text).groups()
     assert fields(question)[0][1] == pytest.approx(int(below) / int(above))
+
+
+def test_a_problem_with_nothing_for_moodle_to_mark_is_an_essay():
+    (_, question), notes = exported("""
+problems:
+  - model: {actions: [x, y], transitions: {x: [[1]], y: [[1]]}, rewards: {x: r}, discount: 1/2}
+    parts: [{ask: policy_regions, symbol: r, points: 3}]
+""")
+    assert (question.get("type"), question.findtext("defaultgrade")) == ("essay", "3")
+    assert "1a" in notes[0]
