@@ -90,12 +90,14 @@ def _both(row: object, column: object, rows: Index, columns: Index) -> Place:
 
 
 def _arguments(key: str) -> Iterator[str]:
-    """What stands in the brackets or the subscript of `V(s)`, `N[s, t]`, `h_s` or `π1`."""
+    """The names in `V(s)`, `N[s, t]`, `s, t`, `h_s` or `π1`."""
     key = plain_letters(key).strip()
     shape = masked(key)
     if bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
         if not bracket.start() or is_head(key[: bracket.start()].strip()):
             yield key[bracket.start() + 1 : -1]
+    elif "," in shape:
+        yield key
     elif "_" in shape and is_head(key):
         below = key[shape.index("_") + 1 :]
         yield opened(below) or below

@@ -155,7 +155,7 @@ class TableReader:
             and len(body) == len(self.due)
         ):
             cells = body  # under headings such as "state" and "value"
-        if not all(len(row) > 1 and rows.find(row[0]) for row in cells):
+        if not all(len(row) > 1 and place_of(row[0], rows, columns) for row in cells):
             return None
         is_row = bool(columns) and all(len(row) > 2 for row in cells)
         return self._by_name((row[0], row[1:] if is_row else " ".join(row[1:])) for row in cells)

@@ -305,3 +305,8 @@ def test_names_stay_text():
 def test_the_manual_lists_every_code():
     page = Path(__file__).parents[2] / "docs" / "checking.md"
     assert all(f"| `{code}` | {KINDS[code]} |" in page.read_text("utf-8") for code in KINDS)
+
+
+def test_a_table_with_a_line_for_each_entry():
+    lines = "a, c  8/17\na, d  9/17\nb, d  23/34\nb, c  11/34"
+    assert_statuses(LEAKY.absorption(), [(lines, EXACT), (lines.replace("9/", "10/"), WRONG)])
