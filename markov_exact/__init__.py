@@ -28,6 +28,9 @@ if TYPE_CHECKING:
         to_prism,
     )
     from markov_exact.api.simulation import simulate
+    from markov_exact.marking import Verdict
+    from markov_exact.sheets import load_sheet
+    from markov_exact.solutions import Solution
 
 __all__ = [
     "Answer",
@@ -37,6 +40,8 @@ __all__ = [
     "MarkovDecisionProcess",
     "MarkovError",
     "MarkovRewardProcess",
+    "Solution",
+    "Verdict",
     "WebGraph",
     "confidence_intervals",
     "families",
@@ -50,6 +55,7 @@ __all__ = [
     "gridworld",
     "learning",
     "load",
+    "load_sheet",
     "on_grid",
     "order_test",
     "simulate",
@@ -59,22 +65,25 @@ __all__ = [
     "transition_counts",
 ]
 
-# Most commands need none of these modules of `api`, so each loads when it is first used.
+# Most commands need none of these modules, so each loads when it is first used.
 _LATE = {
-    "families": "families",
-    "learning": "learning",
-    "fitting": "confidence_intervals fit order_test transition_counts",
-    "gridworld": "gridworld on_grid",
-    "other_tools": "from_gymnasium from_mdptoolbox from_networkx from_pandas from_quantecon "
+    "api.families": "families",
+    "api.learning": "learning",
+    "api.fitting": "confidence_intervals fit order_test transition_counts",
+    "api.gridworld": "gridworld on_grid",
+    "api.other_tools": "from_gymnasium from_mdptoolbox from_networkx from_pandas from_quantecon "
     "to_networkx to_pandas to_prism",
-    "simulation": "simulate",
+    "api.simulation": "simulate",
+    "marking": "Verdict",
+    "sheets": "load_sheet",
+    "solutions": "Solution",
 }
 
 
 def __getattr__(name: str) -> Any:
     for home, names in _LATE.items():
         if name in names.split():
-            module = import_module(f"markov_exact.api.{home}")
+            module = import_module(f"markov_exact.{home}")
             return getattr(module, name, module)
     raise AttributeError(f"module 'markov_exact' has no attribute '{name}'")
 

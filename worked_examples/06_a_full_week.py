@@ -13,11 +13,11 @@ from pathlib import Path
 
 from showing import MODELS, show
 
-from markov_exact.sheets import load_sheet
+import markov_exact as mx
 
 # The record of who got what is written beside the sheet, so we work on a copy.
 folder = Path(tempfile.mkdtemp(prefix="markov-exact-week-"))
-sheet = load_sheet(shutil.copy(MODELS / "week_sheet.yaml", folder / "week4.yaml"))
+sheet = mx.load_sheet(shutil.copy(MODELS / "week_sheet.yaml", folder / "week4.yaml"))
 
 # %% [markdown]
 # ## Monday: hand out

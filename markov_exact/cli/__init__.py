@@ -25,8 +25,12 @@ def run(arguments: list[str] | None = None) -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in iter_modules(commands.__path__):
-        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
+    app.callback()(lambda: None)  # so that a lone command still goes by its name
+    arguments = sys.argv[1:] if arguments is None else arguments
+    names = [module.name for module in iter_modules(commands.__path__)]
+    # Setting up every command's options would take longer than a textbook question does.
+    for name in [name for name in names if arguments[:1] == [name]] or names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
     try:
         app(arguments, prog_name="markov-exact")
     except MarkovError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
 from markov_exact.formats.documents import json_text
 from markov_exact.formats.files import write_file
@@ -50,12 +51,13 @@ def emit(
     if output and not (format or implied):
         raise FileError(f"{output}: End the name in one of {', '.join(endings)}, or give --format.")
     chosen = format or implied or "text"
-    if chosen == "json":
-        content = json_text(data()).encode()
-    elif chosen == "latex" and not output:
-        content = document().latex().rstrip("\n").encode() + b"\n"
-    else:
-        content = document().contents(chosen)
+    with showing_time("Writing"):
+        if chosen == "json":
+            content = json_text(data()).encode()
+        elif chosen == "latex" and not output:
+            content = document().latex().rstrip("\n").encode() + b"\n"
+        else:
+            content = document().contents(chosen)
     if output:
         write_file(output, content)
     else:

@@ -1,7 +1,9 @@
+import io
 import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import markov_exact as mx
+from markov_exact.cli import waiting
 from markov_exact.questions.table import QUANTITIES
 from tests.command import markov_exact
 from tests.strategies import ROW_IDS, answered, questions
@@ -162,3 +165,21 @@ def test_output_depends_on_neither_hash_order_nor_terminal_encoding():
     plain = in_new_process(script, PYTHONHASHSEED="1")
     assert "γ" in plain
     assert in_new_process(script, PYTHONHASHSEED="2", PYTHONIOENCODING="ascii", LC_ALL="C") == plain
+
+
+def test_slow_work_shows_on_a_terminal_and_leaves_no_trace(monkeypatch):
+    class Terminal(io.StringIO):
+        shown = threading.Event()
+
+        def isatty(self):
+            return True
+
+        def flush(self):
+            self.shown.set()
+
+    monkeypatch.setattr(waiting, "PATIENCE", 0.001)
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    with waiting.showing_time("Solving"):
+        assert terminal.shown.wait(30)
+    *shown, wiped, rest = terminal.getvalue().split("\r")
+    assert (shown[0], wiped.strip(), rest) == ("Solving: 1 s; Ctrl-C stops", "", "")

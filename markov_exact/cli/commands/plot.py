@@ -57,13 +57,9 @@ def command(
         options = given_arguments(model, {"against": against, "between": between, "only": only})
         if quantity is None:
             policy = given.pop("policy", None)
-            for name in [
-                *given,
-                *options,
-                *["no-history"] * last,
-                *["title"] * (title is not None),
-            ]:
-                raise QuestionError(f"A state diagram has no --{name}; name a quantity to plot.")
+            flags = {"no-history": last, "title": title is not None}
+            if idle := [*given, *options, *(name for name, is_set in flags.items() if is_set)]:
+                raise QuestionError(f"A state diagram has no --{idle[0]}; name a quantity to plot.")
             save = plots.diagram(model, policy, values).save
         else:
             question = ask(model, quantity, given)

@@ -18,6 +18,7 @@ from markov_exact.cli.options import (
     with_quantity_arguments,
 )
 from markov_exact.cli.output import Format, FormatOption, Output, emit
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
 from markov_exact.notation.values import value_data
@@ -70,13 +71,12 @@ def command(
 ) -> None:
     """Answer a question about a model, exactly."""
     model = model_in(file, settings)
-    with located(str(file)):
+    with located(str(file)), showing_time("Solving"):
         if quantity is None:
             results = list(report(model, given_arguments(model, arguments), pairs(at, "--at")))
         else:
             results = [question_in(model, quantity, arguments, at).solve()]
-
-    checks = [_cross_check(result) if cross_check else None for result in results]
+        checks = [_cross_check(result) if cross_check else None for result in results]
     style = {"detail": detail, "method": method, "digits": digits, **pairs(notation, "--notation")}
     worked = explain or detail or method or notation
     if worked and (format == Format.json or (output and output.suffix == ".json")):
