@@ -29,7 +29,7 @@ from markov_exact.theory.evaluation import evaluate
 from markov_exact.theory.occupancy import state_action_occupancy
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import evaluate_policy, induce, lookahead
-from markov_exact.theory.sweeps import modified_rounds, sweep
+from markov_exact.theory.sweeps import modified_policy_iteration, sweep
 
 V, Q = "V^{*}", "Q^{*}"
 
@@ -112,14 +112,14 @@ def sweeps(result: Result) -> Iterator[Step]:
 
 
 @worked("modified_policy_iteration")
-def modified_policy_iteration(result: Result) -> Iterator[Step]:
+def modified_rounds(result: Result) -> Iterator[Step]:
     work = result.record
     if len(work.rounds) <= MOST_ITERATES_SHOWN:
         count = result.question.args["sweeps"]
         yield from iterate_steps(
             "V",
             work.initial,
-            lambda v: next(modified_rounds(work.mdp, v, count)).v,
+            lambda v: modified_policy_iteration(work.mdp, 1, count, v).v,
             len(work.rounds),
         )
 
