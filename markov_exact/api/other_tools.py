@@ -9,7 +9,7 @@ from markov_exact.api.answer import Answer
 from markov_exact.api.decision import MarkovDecisionProcess
 from markov_exact.api.model import Model, from_data
 from markov_exact.errors import ModelError, QuestionError, located
-from markov_exact.formats import edge_lists
+from markov_exact.formats import records
 from markov_exact.formats.gymnasium import gymnasium_data
 from markov_exact.formats.prism import prism_text
 from markov_exact.formats.toolboxes import mdptoolbox_data, quantecon_data
@@ -81,7 +81,7 @@ def to_networkx(model: Model) -> Any:
 
     An edge has its exact `probability` or `rate`, and the same as a float under `weight`.
     """
-    return edge_lists.graph_of(model._model)
+    return records.graph_of(model._model)
 
 
 def from_networkx(graph: Any, **options: Any) -> Any:
@@ -90,7 +90,7 @@ def from_networkx(graph: Any, **options: Any) -> Any:
     Edges may have an `action`, and a `reward` or `cost`. Weights are not rescaled unless
     `normalize=True`.
     """
-    return from_data(edge_lists.graph_data(graph, options))
+    return from_data(records.graph_data(graph, options))
 
 
 def to_pandas(source: Model | Answer) -> Any:
@@ -101,7 +101,7 @@ def to_pandas(source: Model | Answer) -> Any:
     import pandas
 
     if isinstance(source, Model):
-        return edge_lists.frame_of(source._model)
+        return records.frame_of(source._model)
     value = source.result.value
     if isinstance(value, bool | list) or not source.keys():
         raise QuestionError("This answer is not a table by state; use `.value`.")
@@ -121,7 +121,7 @@ def from_pandas(frame: Any, **options: Any) -> Any:
     Such rows have the columns `state`, `next_state` and `probability` or `rate`; and perhaps
     `action`, and `reward` or `cost`.
     """
-    return from_data(edge_lists.frame_data(frame, options))
+    return from_data(records.frame_data(frame, options))
 
 
 def to_prism(model: Model, start: Any = None) -> str:

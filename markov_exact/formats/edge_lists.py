@@ -1,124 +1,70 @@
-"""A record for each transition: the rows of a data frame, or the edges of a graph."""
+"""A table with a row for each arrow: from, to, probability."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import re
 from typing import Any
 
-from markov_exact.errors import ModelError, listed, located
-from markov_exact.formats.recipes import Ingredients
-from markov_exact.models.base import Model
-from markov_exact.models.chains import ContinuousChain
-from markov_exact.models.outcomes import Outcome, merged, outcomes_of
-from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.models.to_data import model_to_data
+from markov_exact.errors import FileError, located, unknown_name
+from markov_exact.formats.cells import entry, has_decimal_commas, is_number
+from markov_exact.formats.records import records_data
+from markov_exact.formats.tables import Cell, Table
 
-_SETTINGS = ("states", "actions", "discount", "assume", "let")
-
-
-def records_of(model: Model) -> list[dict[str, Any]]:
-    """Records with state, [action], next_state, probability or rate, and [reward or cost]."""
-    from markov_exact.algebra.sympy_bridge import to_sympy
-
-    own = model.assumptions.sympy_symbols
-    weight = "rate" if isinstance(model, ContinuousChain) else "probability"
-    records = []
-    for s, a, t, p, r in outcomes_of(model):
-        record: dict[str, Any] = {"state": s}
-        if isinstance(model, DecisionProcess):
-            record["action"] = a
-        record |= {"next_state": t, weight: to_sympy(p, own, model.domain)}
-        if isinstance(model, DecisionProcess | RewardProcess):
-            record["cost" if model.minimize else "reward"] = to_sympy(r, own, model.domain)
-        records.append(record)
-    return records
+_HEADINGS = {
+    "state": ("from", "source", "state", "fromstate", "currentstate"),
+    "next_state": ("to", "target", "next", "tostate", "nextstate", "destination"),
+    "probability": ("probability", "prob", "p", "weight", "count"),
+    "rate": ("rate",),
+    "action": ("action",),
+    "reward": ("reward",),
+    "cost": ("cost",),
+}
+_ROLE = {heading: role for role, headings in _HEADINGS.items() for heading in headings}
 
 
-def settings_of(model: Model) -> dict[str, Any]:
-    """What the records leave out."""
-    data = model_to_data(model) | {"states": list(model.states)}
-    if isinstance(model, DecisionProcess):
-        data["actions"] = list(model.actions)
-    return {key: data[key] for key in _SETTINGS if key in data}
+def _role(cell: Cell) -> str | None:
+    return _ROLE.get(re.sub(r"[\W_]", "", cell.text.casefold()))
 
 
-def records_data(
-    records: Iterable[Mapping[str, Any]], settings: Mapping[str, Any], options: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Model data for such records. Of `settings`, only what `settings_of` writes is heeded."""
-    records = list(records)
-    keys = {key for record in records for key in record}
-    weight = next((key for key in ("probability", "rate", "weight") if key in keys), "probability")
-    amount = next((key for key in ("reward", "cost") if key in keys), None)
-    given = Ingredients()
-    outcomes = []
-    for record in records:
-        s, t = record["state"], record["next_state"]
-        with located(f"from '{s}' to '{t}'"):
-            if missing := [key for key in (weight, *keys & {"action"}) if key not in record]:
-                raise ModelError(
-                    f"There is no {listed(missing)}; give one to every transition. For a walk "
-                    "along the edges of a graph, use `families.random_walk`."
-                )
-            p, r = given.scalar(record[weight]), given.scalar(record.get(amount or "reward", 0))
-        outcomes.append(Outcome(s, record.get("action"), t, p, r))
-    transitions: Any
-    rewards: Any
-    transitions, rewards = merged(outcomes)
-    named = [*(x.state for x in outcomes), *(x.next_state for x in outcomes)]
-    data: dict[str, Any] = {"states": list(dict.fromkeys(named))}
-    if "action" in keys:
-        data["actions"] = list(transitions)
-    else:
-        transitions, rewards = transitions.get(None, {}), rewards.get(None, {})
-    data["rates" if weight == "rate" else "transitions"] = transitions
-    if amount:
-        data[f"{amount}s"] = rewards
-    kept = {key: settings[key] for key in _SETTINGS if key in settings}
-    return given.completed(data | kept | dict(options))
+def is_edge_header(row: list[Cell]) -> bool:
+    return {"state", "next_state"} <= {_role(cell) for cell in row}
 
 
-def graph_of(model: Model) -> Any:
-    import networkx
-
-    decides = isinstance(model, DecisionProcess)
-    graph = (networkx.MultiDiGraph if decides else networkx.DiGraph)(**settings_of(model))
-    graph.add_nodes_from(graph.graph.pop("states"))
-    for record in records_of(model):
-        ends = [record.pop("state"), record.pop("next_state")]
-        exact = record["rate" if "rate" in record else "probability"]
-        if not exact.free_symbols:
-            record["weight"] = float(exact)
-        graph.add_edge(*ends, *([record["action"]] if decides else []), **record)
-    return graph
-
-
-def graph_data(graph: Any, options: Mapping[str, Any]) -> dict[str, Any]:
-    if not hasattr(graph, "is_directed") or not graph.is_directed():
-        raise ModelError(
-            "Give a directed NetworkX graph whose edges carry probabilities or rates. For a walk "
-            "along the edges of a graph, use `families.random_walk`."
-        )
-    records = ({**given, "state": s, "next_state": t} for s, t, given in graph.edges(data=True))
-    return records_data(records, {**graph.graph, "states": list(graph)}, options)
+def edge_columns(header: list[Cell], rows: Table) -> dict[str, int]:
+    """The position of each column. Remarks, and row numbers without a heading, are passed over."""
+    columns: dict[str, int] = {}
+    for position, cell in enumerate(header):
+        with located(f"cell {cell.name}"):
+            if (role := _role(cell)) in columns:
+                raise FileError(f"There are two columns for '{role}'; keep one.")
+            if role:
+                columns[role] = position
+            elif cell.text and any(is_number(c) for row in rows for c in row[position:][:1]):
+                raise unknown_name("column", cell.text, _HEADINGS)
+    return columns
 
 
-def frame_of(model: Model) -> Any:
-    import pandas
-
-    frame = pandas.DataFrame(records_of(model))
-    frame.attrs = settings_of(model)
-    return frame
-
-
-def frame_data(frame: Any, options: Mapping[str, Any]) -> dict[str, Any]:
-    if not hasattr(frame, "columns"):
-        raise ModelError(f"Found a {type(frame).__name__}; give a pandas DataFrame.")
-    if {"state", "next_state"} <= set(frame.columns):
-        return records_data(frame.to_dict("records"), frame.attrs, options)
-    if set(map(str, frame.index)) != set(map(str, frame.columns)):
-        raise ModelError(
-            f"The frame has the columns {listed(frame.columns)}. Give a matrix whose index and "
-            "columns both name the states, or the columns state, next_state and probability."
-        )
-    return {"states": list(frame.index), "transitions": frame, **options}
+def edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
+    """The data of a model. Arrows without numbers are the links of a web graph."""
+    commas = has_decimal_commas(cell for row in rows for cell in row)
+    named = [role for role in ("state", "next_state", "action") if role in columns]
+    records: dict[tuple[str, ...], dict[str, Any]] = {}
+    for row in rows:
+        if len(row) <= max(columns.values()) or not all(row[columns[role]].text for role in named):
+            raise FileError(f"line {row[0].row}: A cell is empty; fill in each column.")
+        arrow = tuple(row[columns[role]].text for role in named)
+        if arrow in records:
+            raise FileError(
+                f"line {row[0].row}: The arrow from '{arrow[0]}' to '{arrow[1]}' is given twice; "
+                "keep one line for it."
+            )
+        numbers = {role: entry(row[j], commas) for role, j in columns.items() if role not in named}
+        records[arrow] = {"probability": 1} if len(columns) == 2 else numbers
+        records[arrow] |= zip(named, arrow, strict=True)
+    data = records_data(records.values(), {}, {})
+    if len(columns) == 2:
+        data["links"] = data.pop("transitions")
+    elif "transitions" in data and "actions" not in data:
+        # In a chain every state has arrows out, so a name that only has arrows in is a slip.
+        data["states"] = list(data["transitions"])
+    return data

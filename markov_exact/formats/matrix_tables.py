@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from markov_exact.errors import FileError, MarkovError, located, unknown_name
-from markov_exact.formats.arrow_tables import edge_columns, edge_data, is_edge_header
 from markov_exact.formats.cells import entry, has_decimal_commas, is_name, is_number, name_key
+from markov_exact.formats.edge_lists import edge_columns, edge_data, is_edge_header
 from markov_exact.formats.tables import Cell, Table
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_from_data
@@ -168,7 +168,7 @@ def _by_shape(rows: Table) -> Iterator[Reading]:
         if extent == left + 3 <= min(map(len, rows)) and all(
             {row[left].text, row[left + 1].text} <= sources for row in rows
         ):
-            columns = {"from": left, "to": left + 1, "probability": left + 2}
+            columns = {"state": left, "next_state": left + 1, "probability": left + 2}
             yield Reading("an edge list", partial(edge_data, rows, columns))
 
 
