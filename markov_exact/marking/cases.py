@@ -156,7 +156,13 @@ def has_pieces(x: object) -> bool:
 def _as_split(x: Any) -> Split | Piecewise:
     if isinstance(x, Inequality):
         return Split("", ((True, (x.condition,)), (False, ())))
-    return x if isinstance(x, Split | Piecewise) else Split("", ((x, ()),))
+    if isinstance(x, Split | Piecewise):
+        return x
+    if isinstance(x, ClosedForm):
+        from markov_exact.marking.closed_forms import cases_of
+
+        return Split("", cases_of(x))
+    return Split("", ((x, ()),))
 
 
 def pieces(x: Any, name: str) -> Pieces:

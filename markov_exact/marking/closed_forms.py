@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 
 from markov_exact.algebra.closed_forms.expressions import Expression, square_root
-from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import approximate, log, substitute
@@ -22,6 +22,7 @@ from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
 from markov_exact.marking.judging import TEN, Judge, Point, Witness
+from markov_exact.notation.by_cases import ByCases, Case
 from markov_exact.notation.reading import read_scalar
 
 DIGITS = 50
@@ -67,7 +68,7 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     if _is_involved(given):
         return None
     given = _settled(given, domain)
-    if isinstance(due, Expression) and (found := due.equals(given, domain)) is not None:
+    if isinstance(due, Expression | ByCases) and (found := due.equals(given, domain)) is not None:
         return found
     gap = sympy.powsimp(sympy.expand_power_exp(given - _settled(to_sympy(due), domain)))
     if _is_involved(gap) or gap.has(sympy.RootSum):
@@ -80,6 +81,13 @@ def _is_involved(e: sympy.Expr) -> bool:
     sums = (x for x in e.atoms(sympy.Pow) if x.exp.is_Integer and x.base.has(sympy.Function))
     is_steep = any(abs(x.exp) > HIGHEST_POWER_TO_PROVE for x in sums)
     return is_steep or bool(sympy.count_ops(e) > MOST_OPERATIONS_TO_PROVE)
+
+
+def cases_of(x: ClosedForm) -> tuple[tuple[ClosedForm, tuple[Condition, ...]], ...]:
+    """Each formula of a closed form, with the conditions under which it holds."""
+    if isinstance(x, ByCases):
+        return tuple((ByCases((Case(value, ()),)), where) for value, where in x.cases)
+    return ((x, ()),)
 
 
 def put_in(x: Entry, name: str, value: Scalar) -> Written | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import approximate, substitute
 from markov_exact.algebra.scalars import Rational, Scalar
@@ -133,7 +133,8 @@ class Judge:
     @cached_property
     def _simple_points(self) -> list[Point]:
         names, found = sorted(self.symbols | self.domain.symbols), []
-        for shift in range(len(_SIMPLE)):
+        # A special domain may keep some symbols whole, which only its own samples do.
+        for shift in range(len(_SIMPLE)) if type(self.domain) is Domain else ():
             point = {
                 name: Rational(shift + 1)
                 if name in self.whole

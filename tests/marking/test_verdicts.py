@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 
 import markov_exact as mx
+from markov_exact import families
 from markov_exact.marking.codes import KINDS
 from tests.marking.examples import FOREST, LEAKY, LOOPS, OZ, SPLIT, STUDENT, TWO
 
@@ -310,3 +311,13 @@ def test_the_manual_lists_every_code():
 def test_a_table_with_a_line_for_each_entry():
     lines = "a, c  8/17\na, d  9/17\nb, d  23/34\nb, c  11/34"
     assert_statuses(LEAKY.absorption(), [(lines, EXACT), (lines.replace("9/", "10/"), WRONG)])
+
+
+def test_the_gamblers_ruin_for_any_goal():
+    general = "(1 - (1/p - 1)^i)/(1 - (1/p - 1)^N) if p != 1/2; "
+    cases = [
+        (general + "i/N otherwise", EXACT),
+        (general + "1 - i/N otherwise", WRONG),
+        ("i/N", WRONG),
+    ]
+    assert_statuses(families.gamblers_ruin("N").win_probability(), cases)
