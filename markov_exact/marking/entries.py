@@ -67,9 +67,12 @@ class EntryReader:
         Such a spelling may hold commas, words and equations, which no layout could tell apart.
         """
         for spelling, form in self.judge.spellings.items() if _BEYOND_GRAMMAR.search(text) else ():
-            if _BEYOND_GRAMMAR.search(spelling) and spelling in text:
+            words = spelling.split()
+            if _BEYOND_GRAMMAR.search(spelling) and all(word in text for word in words):
                 mark = chr(_FIRST_MARK + len(self._marks))
-                self._marks[mark], text = form, text.replace(spelling, mark)
+                text, count = re.subn(r"\s+".join(map(re.escape, words)), mark, text)
+                if count:
+                    self._marks[mark] = form
         return text
 
     def own_form(self, data: Any, due: object) -> Typed | None:

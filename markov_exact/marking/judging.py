@@ -16,6 +16,7 @@ from markov_exact.marking.attempts import Typed
 from markov_exact.marking.layouts import squeezed
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import plain
+from markov_exact.notation.values import value_text
 from markov_exact.questions.question import Result
 
 Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
@@ -83,7 +84,7 @@ class Judge:
         printer, found = self.question.printer(), dict[str, ClosedForm]()
         for x in dict.fromkeys(x for _, x in leaves(self._value) if isinstance(x, ClosedForm)):
             own = printer.text(x), printer.latex(x), plain(x, printer.domain), str(x.to_sympy())
-            found |= dict.fromkeys(own, x)
+            found |= dict.fromkeys((*own, value_text(x, printer)), x)
         return dict(sorted(found.items(), key=lambda item: -len(item[0])))
 
     @cached_property
