@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, to_float
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Value
+from markov_exact.algebra.values import Value, leaves
 from markov_exact.api.conversions import equals, numpy_value, parts_of, require_numbers, sympy_value
 from markov_exact.errors import QuestionError
 from markov_exact.models.reader import Names
-from markov_exact.notation.values import value_data, value_latex, value_text
+from markov_exact.notation.values import value_latex, value_text
 from markov_exact.questions.question import Result
 
 if TYPE_CHECKING:
     import sympy
 
+    from markov_exact.api.rounded import Rounded
     from markov_exact.marking import Marker, Verdict
     from markov_exact.plots.canvas import Plot
     from markov_exact.questions.cross_check import CrossCheck
@@ -51,7 +52,7 @@ class Answer:
         from markov_exact.algebra.sympy_bridge import condition_to_sympy
 
         question = self.result.question
-        own = question.assumptions.sympy_symbols
+        own = question.assumptions.own_symbols()
         return [condition_to_sympy(condition, own) for condition in question.conditions]
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Answer:
@@ -64,7 +65,7 @@ class Answer:
 
     def to_data(self) -> Any:
         """JSON-ready data: objects keyed by name, and numbers as strings in SymPy's syntax."""
-        return value_data(self.result.value, self.result.question.domain)
+        return self.result.to_data()
 
     def to_numpy(self) -> Any:
         """An array of floats. Symbols need values first; an infeasible action is NaN."""
@@ -77,6 +78,18 @@ class Answer:
     def latex(self, digits: int | None = None) -> str:
         """LaTeX for math mode."""
         return value_latex(self.result.value, self.result.question.printer(digits))
+
+    def rounded(self, digits: int = 4) -> Rounded:
+        """For reading: the table with decimals in place of the exact numbers.
+
+        >>> import markov_exact as mx
+        >>> mx.MarkovChain("[3/4 1/4; 1/2 1/2]", ["sun", "rain"]).stationary().rounded(2)
+        sun   0.67
+        rain  0.33
+        """
+        from markov_exact.api.rounded import Rounded
+
+        return Rounded(self.result, digits)
 
     def explain(
         self,
@@ -222,7 +235,11 @@ class Answer:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Answer):
             other = parts_of(other.result.value) or other.result.value
-        return equals(self.result.value, other, self.result.question)
+        if equals(self.result.value, other, self.result.question):
+            return True
+        # A closed form has many spellings, which only the marker can prove equal.
+        has_closed_form = any(isinstance(x, ClosedForm) for _, x in leaves(self.result.value))
+        return has_closed_form and other is not None and self.check(other).status == "exact"
 
     __hash__ = None  # type: ignore[assignment]
 
@@ -252,10 +269,8 @@ class Answer:
         import sympy
 
         return (
-            sympy.S.true
-            if self.value is True
-            else sympy.S.false
-            if self.value is False
+            (sympy.true if self.value else sympy.false)
+            if isinstance(self.value, bool)
             else self.value
         )
 
@@ -267,7 +282,9 @@ class Answer:
     def _repr_latex_(self) -> str:
         question = self.result.question
         where = question.printer().conditions_latex(question.conditions)
-        return rf"$\displaystyle {self.latex()}" + (rf"\qquad {where}$" if where else "$")
+        return rf"$\displaystyle {self.latex()}" + (
+            rf"\qquad \text{{for }} {where}$" if where else "$"
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Answer, (self.result,)

@@ -389,7 +389,7 @@ class MarkovChain(Model):
         return self.ask("characteristic_polynomial", variable=variable)
 
     def eigenvalues(self) -> Answer:
-        """By falling real part, with repeats. If any is complex, each has its two parts.
+        """With repeats, by falling real part where that is settled. Complex ones have two parts.
 
         >>> oz.eigenvalues()
         1, 1/4, -1/4

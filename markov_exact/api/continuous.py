@@ -95,7 +95,7 @@ class ContinuousTimeChain(Model):
         return self.ask("distribution", start=start, time=time)
 
     def eigenvalues(self) -> Answer:
-        """Those of the generator, by falling real part, with repeats.
+        """Those of the generator, with repeats, by falling real part where that is settled.
 
         >>> machine.eigenvalues()
         0, -4

@@ -27,9 +27,11 @@ def sympy_value(value: Value, question: Question) -> Any:
 
     from markov_exact.algebra.sympy_bridge import to_sympy
 
+    own = question.assumptions.own_symbols()
+
     def converted(part: Value) -> Any:
         if isinstance(part, ENTRY_TYPES):
-            return to_sympy(part, question.assumptions.sympy_symbols, question.domain)
+            return to_sympy(part, own, question.domain)
         if isinstance(part, Vector):
             return sympy.ImmutableMatrix(len(part), 1, [converted(x) for x in part.values()])
         if isinstance(part, Matrix):

@@ -23,6 +23,7 @@ from markov_exact.models.reader import Names, read_choice
 from markov_exact.notation.printing import show
 from markov_exact.questions.experiments import whole_number
 from markov_exact.theory.estimation import NEVER_LEFT, count_transitions, most_likely
+from markov_exact.theory.new_chains import LONGEST_HISTORY
 
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
@@ -115,7 +116,7 @@ def order_test(data: Any, order: Any = 1) -> OrderTest:
     """
     from markov_exact.numeric.inference import likelihood_ratio
 
-    k = whole_number("order", order, 0)
+    k = whole_number("order", order, 0, most=LONGEST_HISTORY)
     return OrderTest(k, *likelihood_ratio(_sequences(data), k))
 
 

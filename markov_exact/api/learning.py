@@ -189,7 +189,7 @@ class Replayed(Printable):
     def _estimates(self) -> dict[Hashable, dict[Hashable, Any]]:
         from markov_exact.algebra.sympy_bridge import to_sympy
 
-        own, domain = self._work.assumptions.sympy_symbols, self._work.domain
+        own, domain = self._work.assumptions.own_symbols(), self._work.domain
         return {
             s: {a: to_sympy(x, own, domain) for a, x in row.items()}
             for s, row in self._work.estimates.items()

@@ -16,6 +16,7 @@ from markov_exact.questions.question import ask, read_values
 
 if TYPE_CHECKING:
     from markov_exact.plots import Diagram
+    from markov_exact.solutions.document import Document
 
 _PUBLIC_CLASS: dict[type[base.Model], type[Model]] = {}
 
@@ -61,6 +62,22 @@ class Model:
         from markov_exact.plots import diagram
 
         return diagram(self._model, policy)
+
+    def describe(self) -> Document:
+        """The model as a solution states it, with its matrices. A notebook shows this.
+
+        >>> import markov_exact as mx
+        >>> "1 - p" in str(mx.MarkovChain([["1 - p", "p"], [0, 1]]).describe())
+        True
+        """
+        from markov_exact.solutions.describing import describe
+        from markov_exact.solutions.document import Document
+        from markov_exact.solutions.settings import Notation
+
+        return Document("", tuple(describe(self._model, Notation())))
+
+    def _repr_html_(self) -> str:
+        return self.describe().html(standalone=False)
 
     def to_data(self) -> dict[str, Any]:
         """The data of a model file, which `from_data` reads back."""

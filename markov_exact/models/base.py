@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -27,6 +28,19 @@ class Assumptions:
     conditions: tuple[Condition, ...] = ()
     let: Mapping[str, Scalar] = field(default_factory=dict)
     sympy_symbols: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    spellings: Mapping[str, str] = field(default_factory=dict, compare=False)  # p1 was typed p_1
+
+    def own_symbols(self) -> dict[str, Any]:
+        """The SymPy Symbols in which to give answers back, where those are not the plain ones."""
+        from sympy import Symbol
+
+        return {name: Symbol(typed) for name, typed in self.spellings.items()} | {
+            **self.sympy_symbols
+        }
+
+    def respelt(self, formula: str) -> str:
+        """A formula in SymPy's syntax, with the symbols as they were typed."""
+        return re.sub(r"\w+", lambda word: self.spellings.get(word[0], word[0]), formula)
 
     def including(self, conditions: Iterable[Condition]) -> Assumptions:
         return replace(self, conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
@@ -44,7 +58,7 @@ class Assumptions:
                     f"This breaks the condition {wanted}; choose a value that meets it.",
                     found=dict(values),
                 )
-        return Assumptions(tuple(left), substituted(self.let, values), self.sympy_symbols)
+        return replace(self, conditions=tuple(left), let=substituted(self.let, values))
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,11 @@ class Model:
     def symbols(self) -> frozenset[str]:
         """The symbols that the entries hold, without those that are only assumed."""
         return symbols_within([getattr(self, f.name) for f in fields(self)])
+
+    @property
+    def in_use(self) -> Self:
+        """The model without what plays no part in any answer."""
+        return self
 
     def at(self, values: Mapping[str, Scalar]) -> Self:
         """The model with values put in for symbols, validated again."""
@@ -129,7 +148,8 @@ def formulas_within(part: object) -> Iterator[Formula]:
     if isinstance(part, Formula):
         yield part
     elif isinstance(part, Matrix):
-        yield from (x for x in part.nonzero() if isinstance(x, Formula))
+        if part.whole_rows is None:
+            yield from (x for x in part.nonzero() if isinstance(x, Formula))
     elif isinstance(part, Mapping | list):
         for item in part.values() if isinstance(part, Mapping) else part:
             yield from formulas_within(item)

@@ -27,7 +27,6 @@ from markov_exact.models.reader import (
 )
 from markov_exact.models.rewards import by_action_first, read_action_rewards, read_rewards
 from markov_exact.models.validation import is_negative
-from markov_exact.notation.reading import read_matrix
 
 FORMAT_VERSION = 1
 DEFAULT_DAMPING = Rational(17, 20)
@@ -119,10 +118,6 @@ def _parts(data: object) -> list[Any]:
     return list(data.values() if isinstance(data, Mapping) else data if is_list(data) else ())
 
 
-def _as_matrix(data: object) -> Any:
-    return read_matrix(data) if isinstance(data, str) else as_plain(data)
-
-
 class _Builder:
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields = fields
@@ -176,7 +171,7 @@ class _Builder:
 
     def table(self, key: str) -> tuple[Any, Names]:
         with self.field(key) as data:
-            data = _as_matrix(data)
+            data = self.reader.matrix(data)
         return data, self.names("state", data)
 
     def matrix(self, data: object, states: Names, *, every_row: bool = True) -> Matrix:
@@ -233,7 +228,7 @@ class _Builder:
             tables = {}
             for action, table in actions.keyed(by_action_first(data, actions), "matrices").items():
                 with located(f"action '{action}'"):
-                    tables[action] = _as_matrix(table)
+                    tables[action] = self.reader.matrix(table)
         states = self.names("state", *tables.values())
         P = {}
         for action in actions.labels:
@@ -301,7 +296,7 @@ class _Builder:
     def hidden_chain(self) -> HiddenChain:
         P, states = self.transitions()
         with self.field("emissions") as data:
-            data = _as_matrix(data)
+            data = self.reader.matrix(data)
         seen = self.names("observation", *map(as_plain, _parts(data)))
         with self.field("emissions"):
             rows = self.reader.rows(data, states, seen)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.errors import located
-from markov_exact.models.base import Action, Model, State, formulas_within
+from markov_exact.models.base import Action, Model, State, formulas_within, symbols_within
 from markov_exact.models.chains import Chain
 from markov_exact.models.validation import (
     below_one,
@@ -119,6 +119,17 @@ class DecisionProcess(Model):
     def r(self) -> dict[Action, Vector]:
         """r[a][s] is the expected reward of taking a in s."""
         return {a: self.rewards[a].expected(kernel) for a, kernel in self.P.items()}
+
+    def without_policies_in(self, names: Iterable[str]) -> Self:
+        """The process without the named policies that hold any of these symbols."""
+        barred = frozenset(names)
+        kept = {k: rule for k, rule in self.policies.items() if not barred & symbols_within(rule)}
+        return self if len(kept) == len(self.policies) else replace(self, policies=kept)
+
+    @cached_property
+    def in_use(self) -> Self:
+        """A named policy counts only where it is given as an argument, and so do its symbols."""
+        return self.without_policies_in(symbols_within(self.policies))
 
     def implied_conditions(self) -> Iterator[Condition]:
         for kernel in self.P.values():

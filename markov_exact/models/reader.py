@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -26,6 +27,7 @@ from markov_exact.notation.printing import Printer
 from markov_exact.notation.reading import read_conditions, read_matrix, read_scalar
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_NUMBERED = re.compile(r"[A-Za-z]+_[0-9]\w*", re.ASCII)
 _NOTHING = ("", "~", "null", "none")
 
 
@@ -160,6 +162,7 @@ class Reader:
         self._conditions = list(assumptions.conditions)
         self._let = dict(assumptions.let)
         self._sympy_symbols = dict(assumptions.sympy_symbols)
+        self._spellings = dict(assumptions.spellings)
         self._typed: dict[str, Scalar] = {}
 
     def assumptions(self, others: Iterable[str] = ()) -> Assumptions:
@@ -173,7 +176,8 @@ class Reader:
                     "or choose another name.",
                     found=name,
                 )
-        return Assumptions(tuple(dict.fromkeys(self._conditions)), self._let, self._sympy_symbols)
+        conditions = tuple(dict.fromkeys(self._conditions))
+        return Assumptions(conditions, self._let, self._sympy_symbols, self._spellings)
 
     def define(self, name: object, value: object) -> None:
         """Let `name` stand for `value` from here on."""
@@ -215,7 +219,19 @@ class Reader:
             x = known
         else:
             x = self._typed[value] = read_scalar(value)
+            self._note_spellings(value)
         return substituted(x, self._let) if self._let and isinstance(x, Formula) else x
+
+    def matrix(self, data: object) -> Any:
+        """Text as rows of numbers; anything else as lists and mappings."""
+        if not isinstance(data, str):
+            return as_plain(data)
+        self._note_spellings(data)
+        return read_matrix(data)
+
+    def _note_spellings(self, text: str) -> None:
+        for typed in _NUMBERED.findall(text) if "_" in text else ():
+            self._spellings.setdefault(symbol_name(typed), typed)
 
     def _note_symbols(self, value: object) -> None:
         for own in sorted(getattr(value, "free_symbols", ()), key=str):
@@ -224,6 +240,7 @@ class Reader:
                 from markov_exact.algebra.sympy_bridge import conditions_of_symbol
 
                 self._sympy_symbols[name] = own
+                self._note_spellings(own.name)
                 if name not in self._let:
                     self._conditions += conditions_of_symbol(own, name)
 
@@ -243,7 +260,7 @@ class Reader:
 
     def rows(self, data: object, labels: Names, columns: Names) -> dict[Label, dict[Label, Scalar]]:
         """The rows that a matrix gives; one that is null or left out is not among them."""
-        given = labels.keyed(read_matrix(data) if isinstance(data, str) else data, "rows")
+        given = labels.keyed(self.matrix(data), "rows")
         rows = {}
         for label in labels.labels:
             if not is_nothing(given.get(label)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from importlib.util import find_spec
 from time import monotonic
 
 PATIENCE = 0.5  # seconds
@@ -23,7 +24,7 @@ def _with_bar(done: int, count: int, description: str) -> Iterator[int]:
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    if not (console.is_terminal or console.is_jupyter):
+    if not (find_spec("ipywidgets") if console.is_jupyter else console.is_terminal):
         yield from range(done, count)
         return
     with Progress(console=console, transient=True) as bar:

@@ -27,6 +27,7 @@ from markov_exact.numeric.progress import tracked
 Chance: TypeAlias = Callable[[], float]  # uniform on [0, 1)
 T = TypeVar("T")
 MOST_STEPS = 20_000_000  # of all paths together, which are kept in memory
+STEPS_IN_AN_EMPTY_PATH = 10  # by the memory that it takes
 
 
 class Law(Generic[T]):
@@ -47,6 +48,7 @@ class World:
     """A model, and perhaps a policy, as laws to draw from. A chain's one action is None."""
 
     def __init__(self, model: Model, start: Mapping[State, Scalar], policy: Policy | None) -> None:
+        model = model.in_use
         if names := sorted(model.symbols | symbols_within([start, policy])):
             raise QuestionError(
                 f"Drawing at random needs numbers; give a value to {listed(names)}.", found=names
@@ -102,17 +104,28 @@ def paths(world: World, length: float | None, runs: int, chance: Chance) -> list
             f"A run that gets to '{endless[0]}' never ends; give `{unit}`.", state=endless[0]
         )
     draw = _jumps if isinstance(world.model, ContinuousChain) else _steps
-    found, room = [], MOST_STEPS
+    too_many = LimitError(f"A simulation keeps up to {MOST_STEPS:,} steps; ask for fewer.")
+    found, room = [], MOST_STEPS - runs * STEPS_IN_AN_EMPTY_PATH
+    if room < 0 or (length and runs * length * _least_pace(world) > room):
+        raise too_many
     for _ in tracked(runs, "Simulating"):
         found.append(draw(world, inf if length is None else length, room, chance))
         room -= len(found[-1].states)
         if room < 0:
-            raise LimitError(f"A simulation keeps up to {MOST_STEPS:,} steps; ask for fewer.")
+            raise too_many
     if isinstance(world.model, HiddenChain):
         emissions = {s: Law(row.items()) for s, row in world.model.emissions.rows()}
         for path in found:
             path.observations = [emissions[s].draw(chance) for s in path.states]
     return found
+
+
+def _least_pace(world: World) -> float:
+    """The steps that a run can be counted on to take for each unit of its length."""
+    reachable, is_timed = world.reachable(), isinstance(world.model, ContinuousChain)
+    if (is_timed or hasattr(world.model, "gamma")) and world.resting.intersection(reachable):
+        return 0
+    return min(world.moves[s][None].weight for s in reachable) if is_timed else 1
 
 
 def _steps(world: World, steps: float, room: int, chance: Chance) -> Path:

@@ -19,6 +19,7 @@ from markov_exact.notation.printing import show
 from markov_exact.questions.parameters import (
     STEPS,
     read_count,
+    read_repeats,
     read_states,
     read_target,
     require_new_symbol,
@@ -138,7 +139,7 @@ FUNCTION = Parameter(
     "function", "A number for each state; by default its name, if that is a number.", read_function
 ).optional(_OWN_NAME)
 LAG = replace(STEPS, name="lag", help="The steps between two times: a number, or a symbol.")
-LAST_STEP = replace(STEPS, read=read_count)
+LAST_STEP = replace(STEPS, read=read_repeats)
 TIME = Parameter("time", "A time, or a symbol such as t for a closed form.", **_within(ZERO))
 RATE = Parameter("rate", "The rate of steps; by default the least that will do.", **_within(ZERO))
 HOLDING = Parameter("holding", "The probability of staying put.", **_within(ZERO, ONE))

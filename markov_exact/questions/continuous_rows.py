@@ -105,10 +105,11 @@ ROWS = (
         "eigenvalues",
         ContinuousChain,
         "Eigenvalues",
-        "Those of the generator, by falling real part, each as often as it is repeated.",
+        "Those of the generator, listed as for a Markov chain.",
         "continuous.eigenvalues",
         lambda work: work.value,
         "continuous.eigenvalues",
+        descending=True,
     ),
     Quantity(
         "jump_chain",

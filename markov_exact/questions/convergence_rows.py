@@ -23,10 +23,11 @@ ROWS = (
         "eigenvalues",
         Chain,
         "Eigenvalues",
-        "They go by falling real part, each as often as it is repeated.",
+        "Each as often as it is repeated; by falling real part, where the assumptions settle that.",
         "spectrum.eigenvalues",
         lambda work: work.value,
         "convergence.eigenvalues",
+        descending=True,
     ),
     Quantity(
         "spectral_gap",

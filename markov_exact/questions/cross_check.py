@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf, isfinite
-from typing import Literal
+from typing import Any, Literal, cast
 
-from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.entries import ENTRY_TYPES, Entry, to_float
 from markov_exact.algebra.piecewise import resolved
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Place, leaves
+from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.notation.cases import Span
 from markov_exact.notation.printing import show
 from markov_exact.notation.values import aligned
@@ -116,8 +116,7 @@ def cross_check(result: Result) -> CrossCheck:
 
 def fixed_part(question: Question, point: Mapping[str, Rational]) -> dict[str, Rational]:
     """The point without the symbols that the question itself varies."""
-    varied = {question.args[p.name].name for p in question.quantity.parameters if p.varied}
-    return {name: x for name, x in point.items() if name not in varied}
+    return {name: x for name, x in point.items() if name not in question.varied}
 
 
 def sample_within(place: Place) -> dict[str, Rational]:
@@ -129,6 +128,8 @@ def _compare(result: Result, point: Mapping[str, Rational]) -> Comparison:
     point = fixed_part(result.question, point)
     question = result.question.at(point) if point else result.question
     value = resolved(result.value, point)
+    if point and question.quantity.descending:
+        value = sorted(cast(list[Value], value), key=lambda x: _rank(x, point), reverse=True)
     exact = {
         place: to_float(x, point | sample_within(place)) if isinstance(x, ENTRY_TYPES) else x
         for place, x in leaves(value)
@@ -146,6 +147,10 @@ def _compare(result: Result, point: Mapping[str, Rational]) -> Comparison:
             return Comparison(shown, exact, routes, error.tolerance(numbers))
     except Inconclusive as doubt:
         return Comparison(shown, exact, doubt=str(doubt))
+
+
+def _rank(item: Any, point: Mapping[str, Rational]) -> list[float]:
+    return [round(to_float(cast(Entry, x), point), 9) for _, x in leaves(item)]
 
 
 def _gap(exact: Mapping[Place, object], found: Mapping[Place, object]) -> float:

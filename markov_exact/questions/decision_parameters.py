@@ -13,7 +13,7 @@ from markov_exact.algebra.functions import constant_sign, derivative
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.roots import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
-from markov_exact.errors import LimitError, QuestionError, listed, located
+from markov_exact.errors import QuestionError, listed, located
 from markov_exact.models.base import Model, symbols_within
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
@@ -31,19 +31,12 @@ from markov_exact.models.varying import Episode, SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import show
-from markov_exact.questions.parameters import POLICY, read_count
+from markov_exact.questions.parameters import POLICY, read_repeats
 from markov_exact.questions.quantity import Parameter
 
-MOST_REPEATS = 20_000
 PROCESS_CLAIMS = ("bellman", "occupancy")
 POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
 _INFINITIES = ("oo", "inf", "infinity", "∞")
-
-
-def read_repeats(reader: Reader, model: Model, value: object) -> int:
-    if (count := read_count(reader, model, value)) > MOST_REPEATS:
-        raise LimitError(f"The fractions grow with every step; give at most {MOST_REPEATS}.")
-    return count
 
 
 def read_amounts(reader: Reader, model: Model, value: object) -> Vector:
@@ -110,7 +103,7 @@ def read_symbol(reader: Reader, model: Model, value: object) -> Varied:
 
 def read_model_symbol(reader: Reader, mdp: DecisionProcess, value: object) -> Varied:
     """A symbol of the model, or the word `discount`, which sets a numerical one aside."""
-    varied = read_symbol(reader, mdp, value)
+    varied, mdp = read_symbol(reader, mdp, value), mdp.in_use
     if varied.replaces_discount or varied.name in mdp.symbols:
         return varied
     if varied.name == "discount":
@@ -154,7 +147,7 @@ def read_sloped_policy(reader: Reader, mdp: DecisionProcess, value: object) -> S
     policy = read_policy(reader, mdp, value)
     if not (names := sorted(symbols_within(policy))):
         raise QuestionError("It has no parameter; give an action a probability such as p.")
-    if shared := sorted(replace(mdp, policies={}).symbols.intersection(names)):
+    if shared := sorted(mdp.in_use.symbols.intersection(names)):
         raise QuestionError(f"{shared[0]} is a symbol of the model too; choose another letter.")
     return SlopedPolicy(policy, {n: policy.map(partial(derivative, name=n)) for n in names})
 

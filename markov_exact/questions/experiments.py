@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, repeat
+from math import inf
 from typing import Any
 
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
-from markov_exact.errors import QuestionError, located
+from markov_exact.errors import LimitError, QuestionError, located
 from markov_exact.models.base import Action, Model, State
 from markov_exact.models.chains import ContinuousChain, HiddenChain
 from markov_exact.models.experience import Step
@@ -27,10 +28,12 @@ from markov_exact.questions.parameters import read_count, read_start
 from markov_exact.questions.question import ask, under
 
 
-def whole_number(name: str, value: object, least: int = 1) -> int:
+def whole_number(name: str, value: object, least: int = 1, most: float = inf) -> int:
     with located(name):
         if (count := read_count(Reader(), None, value)) < least:  # type: ignore[arg-type]
             raise QuestionError(f"Found {count}; give {least} or more.", found=count)
+        if count > most:
+            raise LimitError(f"That would take too long; give at most {most:,}.", found=count)
     return count
 
 

@@ -80,6 +80,7 @@ ROWS = (
         "average.process_average",
         attrgetter("g"),
         "control.gain",
+        ignores_discount=True,
     ),
     Quantity(
         "bias",
@@ -89,6 +90,7 @@ ROWS = (
         "average.process_average",
         attrgetter("h"),
         "control.bias",
+        ignores_discount=True,
     ),
     Quantity(
         "gain",
@@ -99,6 +101,7 @@ ROWS = (
         attrgetter("average.g"),
         "control.gain",
         (POLICY,),
+        ignores_discount=True,
     ),
     Quantity(
         "bias",
@@ -109,6 +112,7 @@ ROWS = (
         attrgetter("average.h"),
         "control.bias",
         (POLICY,),
+        ignores_discount=True,
     ),
     Quantity(
         "optimal_gain",
@@ -118,6 +122,7 @@ ROWS = (
         "optimal.optimal_gain_values",
         lambda cases: cases.value(attrgetter("v")),
         "control.optimal_gain",
+        ignores_discount=True,
     ),
     Quantity(
         "optimal_gain_policy",
@@ -128,5 +133,6 @@ ROWS = (
         lambda cases: cases.value(attrgetter("policy")),
         "control.optimal_gain_policy",
         confirms=True,
+        ignores_discount=True,
     ),
 )

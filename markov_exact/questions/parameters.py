@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol, symbols_of
-from markov_exact.errors import QuestionError
+from markov_exact.errors import LimitError, QuestionError
 from markov_exact.models.base import Model, State
 from markov_exact.models.policies import read_policy
 from markov_exact.models.reader import Names, Reader, read_flag
 from markov_exact.models.validation import positive
 from markov_exact.notation.printing import show
 from markov_exact.questions.quantity import Parameter
+
+MOST_REPEATS = 20_000
 
 
 def read_state(reader: Reader, model: Model, value: object) -> State:
@@ -43,6 +45,12 @@ def read_count(reader: Reader, model: Model, value: object) -> int:
     if not isinstance(count, Rational) or count.q != 1 or count < 0:
         raise QuestionError(f"Found {show(count)}; give a whole number, 0 or more.", found=count)
     return int(count.p)
+
+
+def read_repeats(reader: Reader, model: Model, value: object) -> int:
+    if (count := read_count(reader, model, value)) > MOST_REPEATS:
+        raise LimitError(f"Every one of them is worked out in turn; give at most {MOST_REPEATS}.")
+    return count
 
 
 def read_steps(reader: Reader, model: Model, value: object) -> int | Scalar:

@@ -51,6 +51,7 @@ ROWS = (
         "comparison.policy_count",
         Rational,
         "comparison.policy_count",
+        ignores_discount=True,
     ),
     Quantity(
         "all_policies",

@@ -48,6 +48,8 @@ class Quantity:
     parameters: tuple[Parameter, ...] = ()
     in_report: bool = False  # part of "everything that applies"
     confirms: bool = False  # floats cannot find ties, so they are given the answer as `claimed`
+    ignores_discount: bool = False  # so the discount's range is no condition of the answer
+    descending: bool = False  # a list in falling order, as far as the symbols settle that
 
     def subject(self, model: Model) -> Model | None:
         """What the quantity is about: the model, the chain inside it, or nothing."""

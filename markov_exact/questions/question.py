@@ -8,7 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbols_of
 from markov_exact.algebra.values import Value
 from markov_exact.errors import QuestionError, listed, located, unknown_name
 from markov_exact.models.base import (
@@ -25,6 +27,7 @@ from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.models.reader import Reader
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer, show
+from markov_exact.notation.values import value_data
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.table import quantity_for, rows_named
 
@@ -39,7 +42,7 @@ class Question:
     @property
     def subject(self) -> Any:
         """The model, or the chain inside it, as the quantity's functions take it."""
-        return self.quantity.subject(self.model)
+        return self.quantity.subject(self.model.in_use)
 
     @cached_property
     def domain(self) -> Domain:
@@ -54,14 +57,22 @@ class Question:
     @cached_property
     def symbols(self) -> frozenset[str]:
         """The symbols that the answer may depend on."""
-        subject = self.subject
-        used = replace(subject, policies={}) if getattr(subject, "policies", None) else subject
-        return frozenset(used.symbols | symbols_within(self.args))
+        return frozenset(self.subject.symbols | symbols_within(self.args))
+
+    @property
+    def varied(self) -> set[str]:
+        """The symbols that the question itself runs over their range."""
+        return {self.args[p.name].name for p in self.quantity.parameters if p.varied}
 
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
         """Where the answer holds: the conditions that bear on its symbols."""
-        bearing, everything = set(self.symbols), self.domain.conditions if self.symbols else ()
+        bearing = set(self.symbols)
+        if bearing and self.quantity.ignores_discount:
+            undiscounted = replace(self.subject, gamma=ONE)
+            bearing = set(undiscounted.symbols | symbols_within(self.args))
+        bearing -= self.varied
+        everything = self.domain.conditions if bearing else ()
         for _ in everything:
             for condition in everything:
                 if bearing & (names := symbols_of(condition.expression)):
@@ -89,7 +100,10 @@ class Question:
 
     def at(self, values: Mapping[str, Scalar]) -> Question:
         """The same question with values put in. It is checked anew, so its edge is allowed."""
-        model = self.model.at(values)
+        model = self.model
+        if isinstance(model, DecisionProcess):
+            model = model.without_policies_in(values)
+        model = model.at(values)
         with putting_in(values):
             assumptions = self.assumptions.at(values)
             return _with_arguments(
@@ -102,6 +116,24 @@ class Result:
     question: Question
     record: Any  # what `theory` built on the way
     value: Value
+
+    def to_data(self) -> Any:
+        """The value as JSON-ready data, with the symbols as they were typed."""
+        domain, assumptions = self.question.domain, self.question.assumptions
+        if not assumptions.spellings:
+            return value_data(self.value, domain)
+
+        def written(part: Any) -> Any:
+            if isinstance(part, Matrix):
+                part = {s: part.full_row(s) for s in part.labels}
+            if isinstance(part, Mapping):
+                return {key: written(item) for key, item in part.items()}
+            if isinstance(part, list):
+                return [written(item) for item in part]
+            is_entry = isinstance(part, ENTRY_TYPES)
+            return assumptions.respelt(value_data(part, domain)) if is_entry else part
+
+        return value_data(written(self.value))
 
 
 def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Question:
@@ -167,13 +199,16 @@ def read_values(
     reader, read = Reader(assumptions), {}
     for given, value in values.items():
         name = symbol_name(given)
-        if name in assumptions.let:
-            meaning = show(assumptions.let[name])
-            raise QuestionError(f"{name} stands for {meaning}, so it takes no value of its own.")
-        if name not in known:
+        if name not in known and name not in assumptions.let:
             raise unknown_name("symbol", given, sorted(known))
         if name in read:
             raise QuestionError(f"{name} is given two values; keep one.")
         with located(name):
             read[name] = reader.scalar(value)
-    return read
+    own = {name: x for name, x in read.items() if name not in assumptions.let}
+    for name, meaning in assumptions.let.items():
+        if name in read and read[name] != substituted(meaning, own):
+            raise QuestionError(
+                f"{name} stands for {show(meaning)}, so it takes no value of its own."
+            )
+    return own

@@ -40,6 +40,7 @@ ROWS = (
         "rewards.policy_transitions",
         (POLICY,),
         in_report=True,
+        ignores_discount=True,
     ),
     Quantity(
         "policy_rewards",
@@ -51,6 +52,7 @@ ROWS = (
         "rewards.policy_rewards",
         (POLICY,),
         in_report=True,
+        ignores_discount=True,
     ),
     Quantity(
         "values",

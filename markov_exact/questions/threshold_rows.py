@@ -61,6 +61,7 @@ ROWS = (
         attrgetter("optimum.policy"),
         "policy_regions.blackwell_policy",
         confirms=True,
+        ignores_discount=True,
     ),
     Quantity(
         "optimality_conditions",

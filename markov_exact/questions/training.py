@@ -25,6 +25,9 @@ from markov_exact.questions.question import Result, ask
 from markov_exact.questions.replaying import TITLES, schedule
 from markov_exact.theory.exploration import exploring, with_exploration
 
+MOST_EPISODES = 10_000_000
+LONGEST_EPISODE = 1_000_000
+
 
 @dataclass(frozen=True)
 class Training:
@@ -67,7 +70,7 @@ def training(
         model, (kind, DecisionProcess)
     ):
         raise QuestionError(f"{TITLES[method]} needs a {kind.noun}, and this is a {model.noun}.")
-    episodes, seed = whole_number("episodes", episodes), read_seed(seed)
+    episodes, seed = whole_number("episodes", episodes, most=MOST_EPISODES), read_seed(seed)
     rule = None if control else policy_of(model, policy)
     world = World(model, _anywhere(model) if start is None else start_of(model, start), rule)
     if control:
@@ -84,7 +87,12 @@ def training(
         _in_floats(_formula("alpha", alpha, {"n"}), "step size"),
         min if model.minimize else max,
     )
-    agent = Agent(world, learner, random.Random(seed).random, whole_number("steps", steps))
+    agent = Agent(
+        world,
+        learner,
+        random.Random(seed).random,
+        whole_number("steps", steps, most=LONGEST_EPISODE),
+    )
     if control:
         episode = agent.control(_in_floats(rate, "exploration rate"), method == "sarsa")
     else:
@@ -101,7 +109,7 @@ def _anywhere(model: Model) -> Vector:
 def _aim_of_control(mdp: Any, epsilon: Scalar | None) -> Result:
     if not epsilon:
         return ask(mdp, "optimal_q_values").solve()
-    chosen: Any = ask(with_exploration(mdp, epsilon), "optimal_policy").solve().value
+    chosen: Any = ask(with_exploration(mdp.in_use, epsilon), "optimal_policy").solve().value
     return ask(mdp, "q_values", {"policy": exploring(mdp, chosen, epsilon)}).solve()
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess
@@ -25,25 +27,40 @@ def guess(mdp: DecisionProcess, gamma: Scalar) -> dict[State, Action]:
     import numpy as np
 
     index = {s: i for i, s in enumerate(mdp.states)}
-    pairs = [(s, a) for s, own in mdp.choices.items() for a in own]
-    rows = [mdp.P[a].row(s) for s, a in pairs]
-    targets = np.array([index[t] for row in rows for t in row])
-    weights = np.array(_floats(x for row in rows for x in row.values()))
-    weights *= min(to_float(gamma), ALMOST_ONE)
-    r = np.array([to_float(mdp.r[a][s]) for s, a in pairs]) * (-1 if mdp.minimize else 1)
-    row_starts = np.cumsum([0, *map(len, rows[:-1])])
-    state_starts = np.cumsum([0, *map(len, mdp.choices.values())])[:-1]
-    deciding, v = np.array([index[s] for s in mdp.choices]), np.zeros(len(index))
+    r = np.full((len(mdp.P), len(index)), -np.inf)  # by action and state; -∞ where infeasible
+    r[0, [i for s, i in index.items() if s not in mdp.choices]] = 0
+    kernels = []
+    for k, (a, P) in enumerate(mdp.P.items()):
+        if feasible := [index[s] for s in P.labels]:
+            r[k, feasible] = [
+                to_float(-x if mdp.minimize else x) for x in mdp.r[a].listed(P.labels)
+            ]
+            kernels.append((k, np.array(feasible), _expectation(P, index)))
+    discount, v, q = min(to_float(gamma), ALMOST_ONE), np.zeros(len(index)), r
     with np.errstate(all="ignore"):
         for sweep in range(MOST_SWEEPS):
-            q = r + np.add.reduceat(weights * v[targets], row_starts)
-            before = v.copy()
-            v[deciding] = np.maximum.reduceat(q, state_starts)
+            q = r.copy()
+            for k, rows, expected in kernels:
+                q[k, rows] += discount * expected(v)
+            before, v = v, q.max(axis=0)
             if sweep % 8 == 7 and not np.ptp(v - before) > 1e-9 * np.ptp(v):
                 break
-    scores = iter(q.tolist())
-    return {s: max(own, key=lambda _: next(scores)) for s, own in mdp.choices.items()}
+    scores = dict(zip(mdp.P, q.tolist(), strict=True))
+    return {s: max(own, key=lambda a: scores[a][index[s]]) for s, own in mdp.choices.items()}
 
 
-def _floats(probabilities: Iterable[Scalar]) -> list[float]:
-    return [int(x.p) / int(x.q) if isinstance(x, Rational) else to_float(x) for x in probabilities]
+def _expectation(P: Matrix, index: Mapping[State, int]) -> Callable[[Any], Any]:
+    """The function v ↦ P v, in floats."""
+    import numpy as np
+
+    whole = P.whole_rows
+    if whole and whole.is_dense and max(whole.scales) < 2**63:
+        entries = np.fromiter(map(int, whole.dense.entries()), np.int64).reshape(whole.shape)
+        return (entries / np.array(whole.scales)[:, None]).dot  # type: ignore[no-any-return]
+    rows = [row for _, row in P.rows()]
+    targets = np.array([index[t] for row in rows for t in row])
+    weights = np.array(
+        [int(x.p) / int(x.q) if isinstance(x, Rational) else to_float(x) for x in P.nonzero()]
+    )
+    starts = np.cumsum([0, *map(len, rows[:-1])])
+    return lambda v: np.add.reduceat(weights * v[targets], starts)

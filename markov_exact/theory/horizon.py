@@ -8,6 +8,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import QuestionError
 from markov_exact.models.processes import DecisionProcess, Policy
+from markov_exact.theory.growth import Budget
 from markov_exact.theory.orders import Cases, Order, by_cases
 from markov_exact.theory.policies import Induced, induce
 from markov_exact.theory.sweeps import Process, Sweep, sweep
@@ -51,8 +52,10 @@ def backward_induction(
 
     def solve(order: Order, _: Horizon | None) -> Horizon:
         stages: list[Sweep] = []
+        budget = Budget(horizon, "steps")
         for step in reversed(steps):
             stages.append(sweep(step, stages[-1].v if stages else last, order))
+            budget.spend(stages[-1].numbers)
         return Horizon(model, last, induced, steps, stages)
 
     return by_cases(model.domain, solve, ties=ties)

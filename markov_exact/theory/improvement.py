@@ -82,13 +82,17 @@ class Candidate:
             owed = None if test == "gain" else run.g if test == "bias" else run.h
         scale = _common_denominator(x)  # sums of whole numbers need no long gcds
         x = x * scale
+        # A dense matrix of fractions is multiplied whole; otherwise only the rows that are needed.
+        dense = (a for a, P in mdp.P.items() if P.whole_rows and P.whole_rows.is_dense)
+        ahead = {} if mdp.symbols else {a: mdp.P[a] @ x for a in dense}
 
         def margin(s: State, a: Action) -> Scalar:
             if s in self.chosen and self.chosen[s] == a:
                 return ZERO
             now = mdp.r[a][s] if test in ("value", "bias") else ZERO
             now = now - owed[s] if owed else now
-            return now * scale + gamma * x.dot(mdp.P[a].row(s)) - x[s]
+            later = ahead[a][s] if a in ahead else x.dot(mdp.P[a].row(s))
+            return now * scale + gamma * later - x[s]
 
         return {s: {a: margin(s, a) for a in own} for s, own in among.items()}
 
@@ -112,6 +116,11 @@ class Round:
     candidate: Candidate
     best: dict[Test, Choices]
     improved: Mapping[State, Action]
+
+    @property
+    def tied(self) -> Choices:
+        """The actions that did best in every test."""
+        return next(reversed(self.best.values()))
 
     @property
     def is_last(self) -> bool:

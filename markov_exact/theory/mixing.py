@@ -15,6 +15,7 @@ from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import State, symbols_within
 from markov_exact.models.chains import Chain
 from markov_exact.theory.deciding import absolute, maximum
+from markov_exact.theory.growth import Budget
 from markov_exact.theory.long_run import limit
 from markov_exact.theory.stationary import stationary
 
@@ -48,8 +49,10 @@ def total_variation(chain: Chain, steps: int, start: Vector | None = None) -> Di
     """d(n), the distance from π at each time n up to `steps`: from `start`, or the worst state."""
     pi, laws = stationary(chain).laws[0], first_laws(chain, start)
     d = [worst_distance(laws, pi, chain.domain)]
+    budget = Budget(steps, "steps")
     for _ in range(steps):
         laws @= chain.P
+        budget.spend(laws.nonzero())
         d.append(worst_distance(laws, pi, chain.domain))
     return Distances(chain, start, pi, laws, Vector(enumerate(d)))
 

@@ -18,6 +18,7 @@ from markov_exact.theory.stationary import stationary_distributions
 from markov_exact.theory.structure import reaching
 
 MOST_HISTORIES = 100_000
+LONGEST_HISTORY = 100
 History = tuple[State, ...]  # the oldest state first
 
 
@@ -109,11 +110,13 @@ def lumped(chain: Chain, partition: Mapping[Label, list[State]]) -> Chain:
 
 def lagged(chain: Chain, order: int) -> Chain:
     """The chain of the last `order` states, on the histories that can occur."""
+    if order > LONGEST_HISTORY:
+        raise LimitError(f"A history holds at most {LONGEST_HISTORY} states; lower the `order`.")
     histories: list[History] = [(s,) for s in chain.states]
     for _ in range(order - 1):
-        histories = [(*h, t) for h in histories for t in chain.states if chain.P[h[-1], t]]
-        if len(histories) > MOST_HISTORIES:
+        if sum(len(chain.P.row(h[-1])) for h in histories) > MOST_HISTORIES:
             raise LimitError(f"There are over {MOST_HISTORIES:,} histories; lower the `order`.")
+        histories = [(*h, t) for h in histories for t in chain.states if chain.P[h[-1], t]]
     laws = {h: Vector(chain.P.row(h[-1])) for h in histories}
     return derived(chain, of_histories(laws, chain.assumptions).P)
 

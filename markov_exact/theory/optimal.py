@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, product
 
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.matrices import Vector
@@ -29,6 +30,8 @@ from markov_exact.theory.loops import Choices, end_components, first_policy, str
 from markov_exact.theory.orders import Cases, Order, by_cases
 from markov_exact.theory.policies import ActionTable, lookahead
 from markov_exact.theory.structure import class_period
+
+MOST_TIED_POLICIES = 256
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,13 @@ def _total_reward(last: Round, order: Order) -> Optimum:
             allowed[s], resting[s] = last.best["gain"][s], tied[s]
         elif drift[s]:
             actions[s] = allowed[s] = resting[s] = own
-    if restless := stranded(mdp, allowed, resting):
+    restless = stranded(mdp, allowed, resting)
+    for other in _tied_policies(last, restless):
+        for part in _settling_classes(other, order, drift):
+            resting |= part if part.keys() <= set(restless) else {}
+        if not (restless := stranded(mdp, allowed, resting)):
+            break
+    if restless:
         raise QuestionError(
             f"At discount 1 the total reward of the best policy from '{restless[0]}' oscillates "
             "and has no limit. Use a discount below 1, or ask for `optimal_gain`.",
@@ -146,20 +155,36 @@ def _total_reward(last: Round, order: Order) -> Optimum:
 
 def _harmless_loops(last: Round, order: Order, drift: Mapping[State, int]) -> Choices:
     """The actions that may be taken for ever, so that the total still tends to the bias."""
-    mdp, run, chosen = last.candidate.mdp, last.candidate.average, last.candidate.chosen
-    tied = last.best.get("loop", last.best["bias"])
+    mdp, tied = last.candidate.mdp, last.tied
     resting = {
         s: [a for a in own if not order.sign(mdp.r[a][s])]
         for loop in end_components(mdp, {s: own for s, own in tied.items() if not drift[s]})
         for s, own in loop.items()
     }
-    for law in run.laws:  # a class whose rewards cancel is harmless unless they do so in phases
+    for part in _settling_classes(last.candidate, order, drift):
+        resting |= part
+    return resting
+
+
+def _settling_classes(
+    candidate: Candidate, order: Order, drift: Mapping[State, int]
+) -> Iterator[Choices]:
+    """A class whose rewards cancel is harmless unless they do so in phases."""
+    run = candidate.average
+    for law in run.laws:
         members = list(law)
         if not drift[members[0]] and any(order.sign(run.r[s]) for s in members):
             phases = class_period(run.classification.chain, members).cyclic_classes
             if not any(order.sign(run.r.dot(law.on(phase))) for phase in phases):
-                resting |= {s: [chosen[s]] for s in members}
-    return resting
+                yield {s: [candidate.chosen[s]] for s in members}
+
+
+def _tied_policies(last: Round, states: list[State]) -> Iterator[Candidate]:
+    """Policies as good as the last that may differ in these states; one may not oscillate."""
+    mdp, chosen = last.candidate.mdp, last.candidate.chosen
+    options = [[(s, a) for a in last.tied[s]] for s in states if last.tied[s][1:]]
+    for changes in islice(product(*options), MOST_TIED_POLICIES if options else 0):
+        yield Candidate(mdp, deterministic(mdp, chosen | dict(changes)))
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial, vanishing_at
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.algebra.values import Value
-from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError, listed
+from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
 from markov_exact.notation.printing import Printer
@@ -111,23 +111,18 @@ def _spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
 
 
 def ordered_spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
-    """The eigenvalues by falling real part, and then imaginary part. `top` is the known largest."""
+    """The eigenvalues by falling real part, and then imaginary part. `top` is the known largest.
+
+    Where the assumptions leave the order open, it is that of the factors.
+    """
     found = _spectrum(A, top, domain)
 
     def order(x: Eigenvalue, y: Eigenvalue) -> int:
         if top in (x.real, y.real):
             return (y.real == top) - (x.real == top)
         for a, b in ((x.real, y.real), (x.imaginary, y.imaginary)):
-            if len(signs := signs_between(b, a, domain) - {0}) == 2:
-                text = Printer(domain).text
-                parts = "real parts of the " * any(z.imaginary for z in found.eigenvalues)
-                names = listed(text(z.real) for z in found.eigenvalues)
-                raise UndecidedError(
-                    f"The {parts}eigenvalues are {names}. To put them in order, say in `assume` "
-                    f"which of {text(a)} and {text(b)} is larger, or give values."
-                )
-            if signs:
-                return min(signs)
+            if signs := signs_between(b, a, domain) - {0}:
+                return sum(signs)  # 0 where either may be the larger
         return 0
 
     return Spectrum(A, found.m, found.factors, sorted(found.eigenvalues, key=cmp_to_key(order)))

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Context
 from functools import cached_property
-from itertools import islice
 from math import ceil
 
 from markov_exact.algebra.functions import approximate, constant_sign
@@ -19,6 +18,7 @@ from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
+from markov_exact.theory.growth import Budget
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.optimal import order_under
 from markov_exact.theory.orders import Order
@@ -36,6 +36,10 @@ class Sweep:
     best: Choices
     v: Vector
 
+    @property
+    def numbers(self) -> list[Scalar]:
+        return [*self.v.values(), *(x for row in self.q.values() for x in row.values())]
+
 
 def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) -> Sweep:
     """v(s) = r(s) + γ Σₜ P[s, t] before(t), with the best action where there is a choice.
@@ -43,7 +47,10 @@ def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) 
     In place, each state uses the new values of the states that come before it.
     """
     v, q, best = dict(before), {}, {}
-    seen = v if in_place else dict(before)
+
+    def ahead(law: Mapping[State, Scalar]) -> Scalar:
+        return total(p * v[t] for t, p in law.items()) if in_place else before.dot(law)
+
     for s in model.states:
         steps: dict[Action, tuple[Scalar, Mapping[State, Scalar]]]
         if isinstance(model, RewardProcess):
@@ -54,21 +61,13 @@ def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) 
             v[s] *= model.gamma
             continue
         row: dict[Action, Scalar] = {
-            a: r + model.gamma * total(p * seen[t] for t, p in law.items())
-            for a, (r, law) in steps.items()
+            a: r + model.gamma * ahead(law) for a, (r, law) in steps.items()
         }
         leaders = order.best(row, model.minimize)
         v[s] = row[leaders[0]]
         if isinstance(model, DecisionProcess):
             q[s], best[s] = row, leaders
     return Sweep(before, q, best, Vector(v))
-
-
-def repeated(model: Process, v: Vector, order: Order, in_place: bool = False) -> Iterator[Sweep]:
-    """V₁, V₂, ... without end: value iteration, or evaluation where the model has no actions."""
-    while True:
-        yield (done := sweep(model, v, order, in_place))
-        v = done.v
 
 
 def distance(u: Vector, v: Vector, order: Order) -> Scalar:
@@ -88,7 +87,14 @@ class Iteration:
     order: Order
 
     def sweeps(self) -> Iterator[Sweep]:
-        return islice(repeated(self.model, self.initial, self.order, self.in_place), self.count)
+        """V₁, V₂, ...: value iteration, or evaluation where the model has no actions."""
+        # In place the values share no denominator, so every term of every sum takes a gcd.
+        effort = _longest_row(self.model) if self.in_place else 1
+        v, budget = self.initial, Budget(self.count, "sweeps", effort)
+        for _ in range(self.count):
+            yield (done := sweep(self.model, v, self.order, self.in_place))
+            budget.spend(done.numbers)
+            v = done.v
 
     @cached_property
     def last(self) -> Sweep | None:
@@ -105,6 +111,11 @@ class Iteration:
             return distance(self.v, self.last.before, self.order) if self.last else None
         except UndecidedError:
             return None
+
+
+def _longest_row(model: Process) -> int:
+    kernels = [model.chain.P] if isinstance(model, RewardProcess) else model.P.values()
+    return max((len(row) for P in kernels for _, row in P.rows()), default=1)
 
 
 def iterate(
@@ -136,15 +147,21 @@ class ModifiedRound:
         return (self.further or [self.greedy])[-1].v
 
 
-def modified_rounds(mdp: DecisionProcess, v: Vector, sweeps: int) -> Iterator[ModifiedRound]:
+def modified_rounds(
+    mdp: DecisionProcess, v: Vector, sweeps: int, rounds: int
+) -> Iterator[ModifiedRound]:
     """Take the first greedy action for v, and make so many sweeps under that policy."""
-    order = Order(mdp.domain, ties=False)
-    while True:
-        first = sweep(mdp, v, order)
-        chosen = {s: own[0] for s, own in first.best.items()}
-        further = iterate(mdp, sweeps - 1, first.v, policy=deterministic(mdp, chosen)).sweeps()
-        yield (done := ModifiedRound(first, chosen, list(further)))
-        v = done.v
+    order, budget = Order(mdp.domain, ties=False), Budget(rounds * sweeps, "sweeps in all")
+    for _ in range(rounds):
+        made = [sweep(mdp, v, order)]
+        budget.spend(made[0].numbers)
+        chosen = {s: own[0] for s, own in made[0].best.items()}
+        process = induce(mdp, deterministic(mdp, chosen)).process
+        for _ in range(sweeps - 1):
+            made.append(sweep(process, made[-1].v, order))
+            budget.spend(made[-1].numbers)
+        yield ModifiedRound(made[0], chosen, made[1:])
+        v = made[-1].v
 
 
 @dataclass(frozen=True)
@@ -163,9 +180,7 @@ def modified_policy_iteration(
 ) -> ModifiedIteration:
     if not sweeps:
         raise QuestionError("Each round needs a sweep; give `sweeps` as 1 or more.", found=0)
-    return ModifiedIteration(
-        mdp, initial, list(islice(modified_rounds(mdp, initial, sweeps), rounds))
-    )
+    return ModifiedIteration(mdp, initial, list(modified_rounds(mdp, initial, sweeps, rounds)))
 
 
 @dataclass(frozen=True)

@@ -112,3 +112,68 @@ def test_the_cross_check_tests_the_closed_form_itself():
     result = weather.stationary().result
     wrong = Vector({"sun": symbol("q"), "rain": 1 - symbol("q")})
     assert cross_check(replace(result, value=wrong)).status == "disagrees"
+
+
+@pytest.mark.parametrize("P", [[["1 - p_1", "p_1"], ["q2", "1 - q2"]], "1-p_1, p_1; q2, 1-q2"])
+def test_symbols_come_back_as_they_were_typed(P):
+    p_1, q2 = sympy.symbols("p_1 q2")
+    chain = mx.MarkovChain(P, ["p1", "other"])
+    pi = chain.stationary()
+    assert pi["other"] == sympy.sympify(pi.to_data()["other"]) == p_1 / (p_1 + q2)
+    assert (p_1 > 0) in pi.conditions
+    assert pi.at(q2=1).to_data() == {"p1": "1/(1 + p_1)", "other": "p_1/(1 + p_1)"}
+    assert chain.classes().to_data() == [["p1", "other"]]
+
+
+def test_a_closed_form_equals_its_other_spellings():
+    mean = mx.MarkovChain([[0, 1], ["1/4", "3/4"]]).mean(0, "n", [1, 0])
+    assert mean == "1/5 + (4/5)(-1/4)^n"
+    assert mean not in ("1/5 + (4/5)(1/4)^n", "0.2", None, "so what?")
+
+
+def test_an_answer_is_shown_in_decimals_alone():
+    pi = weather.stationary()
+    assert repr(pi.at(p="1/4", q=0.5).rounded(3)) == "sun   0.667\nrain  0.333"
+    assert "0.667" in pi.at(p="1/4", q=0.5).rounded(3).latex()
+    with pytest.raises(mx.MarkovError, match="depends on p, q"):
+        pi.rounded()
+
+
+def test_an_abbreviation_may_be_given_the_value_that_it_has():
+    P = mx.MarkovChain([["p", "q"], ["q", "p"]], assume="p + q = 1").power(2)
+    assert P.at(p="1/3", q="2/3")[0, 0] == sympy.Rational(5, 9)
+    with pytest.raises(mx.MarkovError, match="q stands for 1 - p"):
+        P.at(p="1/3", q="1/3")
+
+
+def test_eigenvalues_whose_order_is_open_are_still_given():
+    found = mx.MarkovChain([["p", "1 - p", 0], [0, "q", "1 - q"], [0, 0, 1]]).eigenvalues()
+    assert (found[0], {*found}) == (1, {1, p, q})
+    assert found.cross_check()
+    assert found.at(p="1/4", q="1/2") == [1, "1/2", "1/4"]
+
+
+@pytest.mark.parametrize("assume", [None, "0 < p < 1"])
+def test_a_named_policy_plays_no_part_until_it_is_used(assume):
+    mixed = {"mixed": {"a": "p", "b": "1 - p"}}
+    mdp = mx.MarkovDecisionProcess(
+        {"a": [[1]], "b": [[1]]}, {"a": 1, "b": 2}, 0.5, policies=mixed, assume=assume
+    )
+    assert (mdp.optimal_policy(), mdp.optimal_values().conditions) == ({0: "b"}, [])
+    assert mdp.thresholds("discount") == []
+    assert mx.simulate(mdp, 0, 2, policy="b").returns == [3]
+    assert mx.learning.sarsa(mdp, episodes=20, seed=1).q_values.keys() == {0}
+    assert mdp.values("mixed") == ["4 - 2p"]
+    assert mdp.values("mixed").at(p=1) == [2]
+
+
+def test_the_discount_is_no_condition_where_it_plays_no_part():
+    mdp = mx.MarkovDecisionProcess({"a": [["p", "1 - p"], [0, 1]]}, {"a": [1, 2]}, "gamma")
+    assert mdp.policy_transitions("a").conditions == mdp.gain("a").conditions == [p > 0, p < 1]
+    assert (gamma < 1) in mdp.values("a").conditions
+
+
+def test_a_symbol_that_the_question_varies_is_no_condition():
+    mdp = mx.MarkovDecisionProcess({"a": [[1]], "b": [[1]]}, {"a": 1, "b": 2}, 0.5)
+    best = mdp.best_parameter("p", 0, {"a": "1 - p", "b": "p"})
+    assert (best["p"], best.conditions) == (1, [])

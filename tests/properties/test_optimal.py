@@ -158,3 +158,13 @@ def test_a_difference_that_floats_cannot_see_still_decides():
     assert mdp.optimal_values()[0] == 2 + 2 * tiny
     assert mdp.optimal_actions()[7] == ["better"]
     assert mdp.optimal_actions().cross_check().status == "inconclusive"
+
+
+@pytest.mark.parametrize("actions", [["x", "y"], ["y", "x"]])
+def test_a_loop_that_settles_is_found_beside_a_tied_one_that_oscillates(actions):
+    P = {"x": {0: {1: 1}, 1: {2: 1}, 2: {0: 1}}, "y": {0: {0: "1/2", 2: "1/2"}}}
+    rewards = {"x": {0: 0, 1: 1, 2: -1}, "y": {0: "1/2"}}
+    mdp = mx.MarkovDecisionProcess(P, rewards, 1, states=[0, 1, 2], actions=actions)
+    # Under y, h(0) - h(2) = 1, and the law (2/3, 1/3) on those two gives h the mean 0.
+    assert mdp.optimal_values() == ["1/3", "1/3", "-2/3"]
+    assert mdp.optimal_policy()[0] == "y"

@@ -1,0 +1,81 @@
+"""A question in a few words, to head its answer or its picture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
+from markov_exact.models.base import Model
+from markov_exact.notation.labels import label_text
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.values import flat_value
+from markov_exact.questions.question import Question
+
+LONGEST_ARGUMENT = 70  # characters
+
+
+def title_of(question: Question) -> str:
+    title = question.quantity.title
+    return title.replace("reward", "cost") if getattr(question.model, "minimize", False) else title
+
+
+def titled(question: Question) -> tuple[str, list[str]]:
+    """The title, and the arguments that can be said briefly, such as `target: rain`."""
+    title, printer, arguments = title_of(question), question.printer(), []
+    for parameter in question.quantity.parameters:
+        name, x = parameter.name, question.args[parameter.name]
+        if x is None or x == [] or str(x) == str(parameter.default) or _says_nothing(x):
+            continue
+        text = _described(name, x, question.model, printer)
+        if text and len(text) <= LONGEST_ARGUMENT:
+            arguments.append(f"{name.replace('_', ' ')}: {text}")
+            if name == "policy":
+                title = title.replace(" under the policy", "").replace(" of the policy", "")
+    return title, arguments
+
+
+def _says_nothing(x: Any) -> bool:
+    """Zeros, or a lone symbol, which the answer shows already."""
+    if isinstance(x, Vector):
+        return not any(x.values())
+    return isinstance(x, Formula) and any(x == symbol(s) for s in symbols_of(x))
+
+
+def _described(name: str, x: Any, model: Model, printer: Printer) -> str:
+    if isinstance(x, Matrix):
+        return _policy(x, model, printer)
+    if isinstance(x, Vector):
+        return _mixture(x, printer) if name == "start" else _entries(x, printer)
+    if isinstance(x, list) and any(isinstance(part, Matrix) for part in x):
+        return ""
+    is_plain = isinstance(x, (*ENTRY_TYPES, int, str, list)) or name == "state"
+    return flat_value(x, printer, "text") if is_plain else ""
+
+
+def _entries(v: Mapping[Label, Any], printer: Printer) -> str:
+    return "({})".format(", ".join(f"{label_text(s)}: {printer.text(x)}" for s, x in v.items()))
+
+
+def _mixture(weights: Mapping[Label, Any], printer: Printer) -> str:
+    present = {label: x for label, x in weights.items() if x}
+    if len(present) == 1:
+        return label_text(next(iter(present)))
+    is_uniform = all(x == ONE / len(weights) for x in weights.values())
+    return "uniform" if is_uniform else _entries(present, printer)
+
+
+def _policy(policy: Matrix, model: Model, printer: Printer) -> str:
+    for name, known in getattr(model, "policies", {}).items():
+        if known == policy:
+            return label_text(name)
+    choices = {
+        s: _mixture({a: policy[s, a] for a in actions}, printer)
+        for s, actions in getattr(model, "choices", {}).items()
+        if len(actions) > 1
+    }
+    if len(set(choices.values())) == 1:
+        return next(iter(choices.values()))
+    return ", ".join(f"{label_text(s)} → {choice}" for s, choice in choices.items())
