@@ -7,16 +7,17 @@ from dataclasses import replace
 
 from matplotlib import rc_context
 
+from markov_exact.notation.labels import name_text
 from markov_exact.notation.values import flat_value
 from markov_exact.plots import histories, regions, spectra
 from markov_exact.plots.canvas import STYLE, Plot, entitle
-from markov_exact.plots.captions import details_of
 from markov_exact.plots.diagrams.graphs import graphs_of
 from markov_exact.plots.diagrams.scene import arrange
 from markov_exact.plots.diagrams.words import name
 from markov_exact.plots.diagrams.writers import as_figure
 from markov_exact.plots.request import Request
 from markov_exact.plots.shapes import by_shape
+from markov_exact.questions.titles import titled
 
 STRUCTURAL = (
     "classes",
@@ -69,7 +70,10 @@ def draw(request: Request) -> Plot:
             return _structure(request)
         figure = PARTICULAR.get(quantity.name, by_shape)(request) or by_shape(request)
         if request.title is None:
-            entitle(figure, figure.heading or quantity.title, details_of(request))
+            title, details = titled(request.question)
+            text = request.printer.text
+            details += [f"{name_text(s)} = {text(x)}" for s, x in request.given.items()]
+            entitle(figure, figure.heading or title, "; ".join(details))
         else:
             entitle(figure, request.title, "")
         return figure

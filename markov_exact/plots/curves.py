@@ -115,7 +115,8 @@ def _sampled(sweep: Sweep, entries: Sequence[Entry], span: Span, whole: bool = F
             "choose one that meets its conditions."
         )
     xs = [nan if place is None else float(place) for place in places]
-    return _Samples(span, poles, kinks, xs, {x: sweep.values(x, places) for x in entries})
+    values = sweep.at_steps if whole else sweep.values
+    return _Samples(span, poles, kinks, xs, {x: values(x, places) for x in entries})
 
 
 def _draw(

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from math import ceil, floor, isfinite, nan
 from typing import TypeAlias, cast
 
+from markov_exact.algebra.closed_forms.differentiating import put_in
+from markov_exact.algebra.closed_forms.sequences import ExponentialSum
 from markov_exact.algebra.domains import Domain, Interval
-from markov_exact.algebra.entries import Entry, Infinity, to_float
+from markov_exact.algebra.entries import Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.reals.roots import (
@@ -21,7 +24,15 @@ from markov_exact.algebra.reals.roots import (
     rational_between,
     real_roots,
 )
-from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, denominator, symbols_of
+from markov_exact.algebra.scalars import (
+    ONE,
+    ZERO,
+    Formula,
+    Rational,
+    denominator,
+    symbol,
+    symbols_of,
+)
 from markov_exact.errors import MarkovError, QuestionError, UndecidedError, listed
 from markov_exact.notation.labels import name_text
 
@@ -30,6 +41,7 @@ Span: TypeAlias = tuple[Rational, Rational]
 
 POINTS = 160
 MOST_STEPS = 500
+MOST_ENTRIES_PROBED = 10
 _HAIR = Rational(1, 10**9)  # how near an open end is approached, as a share of the span
 
 
@@ -42,25 +54,46 @@ class Sweep:
     allowed: Sequence[Interval]
 
     @staticmethod
-    def within(domain: Domain, symbol: str, setting: Setting) -> Sweep:
-        allowed = [piece for piece in _ranges(domain, symbol, setting) if not piece.is_point]
+    def within(domain: Domain, name: str, setting: Setting) -> Sweep:
+        allowed = [piece for piece in _ranges(domain, name, setting) if not piece.is_point]
         if not allowed:
             raise QuestionError(
-                f"The conditions leave {name_text(symbol)} no room to vary once the other symbols "
+                f"The conditions leave {name_text(name)} no room to vary once the other symbols "
                 "are fixed; write it in terms of them, with `let`."
             )
-        return Sweep(symbol, setting, allowed)
+        return Sweep(name, setting, allowed)
 
-    def value(self, x: Entry, place: Rational) -> float:
+    def values(self, x: Entry, places: Sequence[Rational | None]) -> list[float]:
         """NaN where the entry has no value."""
+        x = self._held(x)
+        return [nan if place is None else self._value(x, place) for place in places]
+
+    def _held(self, x: Entry) -> Entry:
+        """x with the setting put in, once for all places."""
+        if isinstance(x, Formula | ExponentialSum) and symbols_in(x) & self.setting.keys():
+            with suppress(ZeroDivisionError, MarkovError):
+                return put_in(x, self.setting, Domain())
+        return x
+
+    def _value(self, x: Entry, place: Rational) -> float:
         try:
             return to_float(x, {**self.setting, self.symbol: place})
         except (ZeroDivisionError, MarkovError):
             return nan
 
-    def values(self, x: Entry, places: Sequence[Rational | None]) -> list[float]:
-        x = substitute(x, self.setting) if isinstance(x, Formula) else x
-        return [nan if place is None else self.value(x, place) for place in places]
+    def at_steps(self, x: Entry, places: Sequence[Rational | None]) -> list[float]:
+        """The values at whole numbers. A recurrence gives them far sooner than its roots do."""
+        x = self._held(x)
+        if (
+            isinstance(x, ExponentialSum)
+            and not x.clock.continuous
+            and x.symbols == {self.symbol}
+            and x.clock.time == symbol(self.symbol)
+        ):
+            steps = [int(place) for place in places if place is not None]
+            terms = x.terms(max(steps) + 1)
+            return [to_float(terms[n]) for n in steps]
+        return self.values(x, places)
 
     def poles(self, entries: Collection[Entry], span: Span) -> list[Rational]:
         """Zeros of denominators, and ends of the range towards which some entry runs away."""
@@ -116,9 +149,14 @@ class Sweep:
         """From 0 to the first round time by which the entries have all but stopped changing."""
         rounds = [Rational(k) * Rational(10) ** e for e in range(-4, 5) for k in (1, 2, 3, 5)]
         ends = [end for end in rounds if 10 <= end <= 100] if whole else rounds
+        probed = [self._held(x) for x in entries[:: len(entries) // MOST_ENTRIES_PROBED + 1]]
+        value = cache(self._value)  # most times come up for several ends
         for end in ends:
-            times = [ZERO, (end / 5).ceil() * ONE if whole else end / 5, end, end + 1, 20 * end]
-            courses = [ys for x in entries if all(map(isfinite, ys := self.values(x, times)))]
+            times = [ZERO, end / 5, end, end + 1, (5 if whole else 20) * end]
+            found = (
+                self.at_steps(x, times) if whole else [value(x, t) for t in times] for x in probed
+            )
+            courses = [ys for ys in found if all(map(isfinite, ys))]
             change = max((max(ys) - min(ys) for ys in courses), default=0)
             if all(max(ys[2:]) - min(ys[2:]) <= 0.02 * change for ys in courses):
                 return ZERO, end if change or whole else ONE
@@ -130,11 +168,11 @@ def near(x: Point) -> Rational:
     return x if isinstance(x, Rational) else Rational(*to_float(x).as_integer_ratio())
 
 
-def breakpoints(entries: Iterable[Entry], symbol: str) -> list[Real]:
+def breakpoints(entries: Iterable[Entry], name: str) -> list[Real]:
     """Where some entry goes from one case to the next, inside the symbol's range."""
     found: list[Real] = []
     for x in entries:
-        if isinstance(x, Piecewise) and x.name == symbol:
+        if isinstance(x, Piecewise) and x.name == name:
             wide = [interval for interval, _ in x.cases if not interval.is_point]
             found += [cast(Real, interval.low) for interval in wide[1:]]
     return ascending(found)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from markov_exact.algebra.domains import Interval
@@ -15,22 +14,19 @@ from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import Span, spans
-from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, joined, say, table
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Call, Decimal, Expr
-from markov_exact.solutions.lesson import Lesson, conditions_of
+from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import named
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.orders import Order
 
 MOST_ROWS = 30
 MOST_COLUMNS = 8
+MOST_CASES_WORKED = 4
 LONGEST_FRACTION = 13  # characters, in a table
 LONGEST_FORMULA = 70
-
-
-def noun(model: RewardProcess | DecisionProcess) -> str:
-    return "cost" if model.minimize else "reward"
 
 
 def extreme(model: RewardProcess | DecisionProcess) -> str:
@@ -128,11 +124,8 @@ def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterato
         labels = spans(x.name, [interval for interval, _ in x.cases])
         for k, (span, (_, part)) in enumerate(zip(labels, x.cases, strict=True)):
             rows.append([*(() if k else key for key in place), where(span), _cell(part)])
-    yield Heading("Result")
-    yield replace(
-        table([*titles[:-1], "Where", Maths(letter) if letter else titles[-1]], rows), boxed=True
-    )
-    yield from conditions_of(lesson.result)
+    header = [*titles[:-1], "Where", Maths(letter) if letter else titles[-1]]
+    yield from lesson.concluding(table(header, rows))
 
 
 def _entries(value: Value, place: tuple[Label, ...] = ()) -> Iterator[tuple[Place, Value]]:

@@ -13,7 +13,7 @@ from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.labels import name_text
 from markov_exact.solutions.blocks import Block, Figure, Paragraph, Picture, equation, say, table
 from markov_exact.solutions.expressions import Name, Verbatim
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, counted, named, written
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, counted, named, noun, written
 from markov_exact.solutions.settings import Notation
 
 MOST_TABLE_ROWS = 30
@@ -23,7 +23,7 @@ _DRAWN = (Chain, ContinuousChain, HiddenChain, WebGraph, RewardProcess, Decision
 
 def describe(model: Model, notation: Notation) -> Iterator[Block]:
     """The model, and the abbreviations that formulas about it may use."""
-    yield from _described(model, notation)
+    yield from statement(model, notation)
     if let := model.assumptions.let:
         meanings = [equation(Name(name_text(name), x), Verbatim(x)) for name, x in let.items()]
         yield say("We write {}.", meanings)
@@ -50,36 +50,37 @@ def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
 
 
 @singledispatch
-def _described(model: Model, notation: Notation) -> Iterator[Block]:
+def statement(model: Model, notation: Notation) -> Iterator[Block]:
+    """The model's own part of a problem. Each kind of model registers one."""
     raise NotImplementedError(f"no description of a {model.noun}")
 
 
-def _matrix(letter: str, M: Matrix, opening: Paragraph, noun: str, n: Notation) -> Iterator[Block]:
+def _matrix(letter: str, M: Matrix, opening: Paragraph, kind: str, n: Notation) -> Iterator[Block]:
     if len(M.labels) > MOST_STATES_SHOWN:
-        yield opening + say(f"Its {noun} ${letter}$ is too large to print.")
+        yield opening + say(f"Its {kind} ${letter}$ is too large to print.")
     else:
-        yield opening + say(f"Its {noun}, from {n.row} to {n.column}, is")
+        yield opening + say(f"Its {kind}, from {n.row} to {n.column}, is")
         yield written(letter, M)
 
 
-def _states(noun: str, states: Sequence[Label]) -> Paragraph:
+def _states(kind: str, states: Sequence[Label]) -> Paragraph:
     if len(states) > MOST_STATES_SHOWN:
-        return say(f"The {noun} has {{}}.", counted(states, "state"))
-    return say(f"The {noun} has the {'states' if states[1:] else 'one state'} {{}}.", named(states))
+        return say(f"The {kind} has {{}}.", counted(states, "state"))
+    return say(f"The {kind} has the {'states' if states[1:] else 'one state'} {{}}.", named(states))
 
 
-@_described.register
+@statement.register
 def _chain(model: Chain, notation: Notation) -> Iterator[Block]:
     yield from _matrix("P", model.P, _states("chain", model.states), "transition matrix", notation)
 
 
-@_described.register
+@statement.register
 def _continuous(model: ContinuousChain, notation: Notation) -> Iterator[Block]:
     opening = _states("continuous-time chain", model.states)
     yield from _matrix("G", model.G, opening, "generator", notation)
 
 
-@_described.register
+@statement.register
 def _hidden(model: HiddenChain, notation: Notation) -> Iterator[Block]:
     opening = _states("hidden chain", model.states)
     yield from _matrix("P", model.chain.P, opening, "transition matrix", notation)
@@ -92,7 +93,7 @@ def _hidden(model: HiddenChain, notation: Notation) -> Iterator[Block]:
         )
 
 
-@_described.register
+@statement.register
 def _web(model: WebGraph, notation: Notation) -> Iterator[Block]:
     yield say(
         "The web has {}, and the damping is {}.", counted(model.states, "page"), model.damping
@@ -105,24 +106,24 @@ def _web(model: WebGraph, notation: Notation) -> Iterator[Block]:
         yield table(["Page", "Links to"], links)
 
 
-@_described.register
+@statement.register
 def _reward_process(model: RewardProcess, notation: Notation) -> Iterator[Block]:
     yield from _chain(model.chain, notation)
-    noun, rewards = "cost" if model.minimize else "reward", model.rewards
+    payment, rewards = noun(model), model.rewards
     discount = _discount(model, notation)
     if len(model.states) > MOST_STATES_SHOWN:
         yield discount
     elif any(rewards.by_move.nonzero()):
-        yield discount + say(f"The {noun} of each step is")
+        yield discount + say(f"The {payment} of each step is")
         paid = {s: {t: rewards.paid(s, t) for t in row} for s, row in model.chain.P.rows()}
         yield written("ρ", Matrix(paid))
     else:
         when = "entering" if rewards.entering else "leaving"
-        yield discount + say(f"A {noun} is paid on {when} a state:")
-        yield table(["State", *model.states], [[noun.capitalize(), *rewards.by_state.values()]])
+        yield discount + say(f"A {payment} is paid on {when} a state:")
+        yield table(["State", *model.states], [[payment.capitalize(), *rewards.by_state.values()]])
 
 
-@_described.register
+@statement.register
 def _decision_process(model: DecisionProcess, notation: Notation) -> Iterator[Block]:
     opening = _states("decision process", model.states)
     opening += say("Its actions are {}.", named(model.actions)) + _discount(model, notation)
@@ -132,8 +133,9 @@ def _decision_process(model: DecisionProcess, notation: Notation) -> Iterator[Bl
     if len(pairs) > MOST_TABLE_ROWS or len(model.states) > MOST_STATES_SHOWN:
         yield opening
         return
-    noun = "cost" if model.minimize else "reward"
-    yield opening + say(f"Each action has a mean {noun} $r(s, a)$, and a law of the next state:")
+    yield opening + say(
+        f"Each action has a mean {noun(model)} $r(s, a)$, and a law of the next state:"
+    )
     yield table(
         ["State", "Action", say("$r(s, a)$"), *(say("to {}", t) for t in model.states)],
         ([s, a, model.r[a][s], *model.P[a].full_row(s).values()] for s, a in pairs),

@@ -10,6 +10,7 @@ from markov_exact.formats.files import FileName, write_file
 from markov_exact.solutions.blocks import Section
 
 FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".html": "html", ".pdf": "pdf"}
+NOTEBOOK_LEVEL = 3  # of a title, which must not outrank the notebook's own headings
 
 
 def format_of(path: FileName, formats: Mapping[str, str] = FORMATS) -> str:
@@ -77,10 +78,14 @@ class Document(Section):
         write_file(path, self.contents(format_of(path)))
 
     def _repr_html_(self) -> str:
-        return self.html(standalone=False)
+        from markov_exact.solutions.render.html import HtmlRenderer, styled
+
+        return styled(HtmlRenderer.render(self, NOTEBOOK_LEVEL))
 
     def _repr_markdown_(self) -> str:
-        return self.markdown()
+        from markov_exact.solutions.render.markdown import MarkdownRenderer
+
+        return MarkdownRenderer.render(self, NOTEBOOK_LEVEL)
 
     def _mime_(self) -> tuple[str, str]:
         """For marimo."""

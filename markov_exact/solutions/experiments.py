@@ -52,7 +52,7 @@ def _simulation(run: Experiment) -> Iterator[Block]:
         path = run.paths[0]
         moves = f"{len(path.states) - 1:,} {'jump' if path.times else 'step'}"
         yield say("A run of {}, with seed {}:", moves + "s" * (len(path.states) != 2), seed)
-        yield from _path(path)
+        yield from _path(path, run.payment or "reward")
     else:
         yield say("{} runs, with seed {}.", f"{count:,}", seed)
     if rows := [[s, _rounded(run.frequencies[s]), _exactly(run.law[s])] for s in run.compared]:
@@ -69,14 +69,14 @@ def _simulation(run: Experiment) -> Iterator[Block]:
         yield found
 
 
-def _path(path: Path) -> Iterator[Block]:
+def _path(path: Path, payment: str) -> Iterator[Block]:
     shown = path.states[: MOST_STEPS_SHOWN + 1]
     columns: dict[str, Sequence[Any]] = {
         "Time": [_rounded(t) for t in path.times[: len(shown)]] or range(len(shown)),
         "State": shown,
         "Seen": path.observations,
         "Action": path.actions,
-        "Reward": [f"{r:.6g}" for r in path.rewards[: len(shown)]],
+        payment.capitalize(): [f"{r:.6g}" for r in path.rewards[: len(shown)]],
     }
     columns = {name: items for name, items in columns.items() if items}
     more = ["…"] * (len(shown) < len(path.states))

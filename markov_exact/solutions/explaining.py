@@ -8,8 +8,8 @@ from markov_exact.algebra.scalars import symbol
 from markov_exact.errors import QuestionError, unknown_name
 from markov_exact.models.base import Model
 from markov_exact.questions.question import Result
+from markov_exact.questions.titles import title_of, titled
 from markov_exact.solutions.blocks import Block, Heading, Section, Shown
-from markov_exact.solutions.describing import describe, diagram_of
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.lesson import Lesson, conditions_of, narrator_for
 from markov_exact.solutions.settings import DIGITS, Notation
@@ -37,6 +37,8 @@ def explain(
     teach several. `diagram` is by default drawn for small models. Without `problem` the question
     and the model are left out. `settings` are those of `Notation`.
     """
+    from markov_exact.solutions.describing import describe, diagram_of  # no plain answer needs it
+
     question = result.question
     if detail not in DETAILS:
         raise unknown_name("level of detail", detail, DETAILS)
@@ -56,7 +58,7 @@ def explain(
         blocks += [*describe(question.subject, notation), *figures, Heading("Solution"), *steps]
     else:
         blocks += steps
-    return Solution(question.quantity.title, tuple(blocks), question.printer(digits), notation)
+    return Solution(title_of(question), tuple(blocks), question.printer(digits), notation)
 
 
 def asked(result: Result, **settings: str) -> Block:
@@ -75,14 +77,12 @@ def notation_for(model: Model, **settings: str) -> Notation:
     return Notation(**{"discount": own, **settings})
 
 
-def present(results: Iterable[Result], *, digits: int | None = None, title: str = "") -> Document:
-    """Plain answers, each with its title and the conditions under which it holds."""
-    sections = (
-        Section(
-            result.question.quantity.title,
-            (Shown(result.value), *conditions_of(result)),
-            result.question.printer(digits),
-        )
-        for result in results
-    )
-    return Document(title, tuple(sections))
+def present(results: Iterable[Result], *, digits: int | None = None) -> Document:
+    """Plain answers, each with its title, its arguments and the conditions under which it holds."""
+    sections = []
+    for result in results:
+        title, arguments = titled(result.question)
+        title += f" ({'; '.join(arguments)})" * bool(arguments)
+        blocks = (Shown(result.value), *conditions_of(result))
+        sections.append(Section(title, blocks, result.question.printer(digits)))
+    return Document("", tuple(sections))

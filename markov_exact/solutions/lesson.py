@@ -10,7 +10,7 @@ model is put in after that. Any module in `narrators/` may register one:
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -18,9 +18,19 @@ from typing import Any, NamedTuple
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.models.base import Model
+from markov_exact.models.chains import ContinuousChain
 from markov_exact.notation.names import symbol_name
 from markov_exact.questions.question import Result
-from markov_exact.solutions.blocks import Block, Conditions, Heading, Shown, say
+from markov_exact.solutions.blocks import (
+    Block,
+    Conditions,
+    Equations,
+    Heading,
+    Paragraph,
+    Shown,
+    Table,
+    say,
+)
 from markov_exact.solutions.settings import Notation
 
 
@@ -51,6 +61,10 @@ class Lesson:
     def domain(self) -> Domain:
         return self.result.question.domain
 
+    @property
+    def is_continuous(self) -> bool:
+        return isinstance(self.model, ContinuousChain)
+
     def letter(self, *choices: str) -> str:
         """The first letter that is not a symbol of the problem already."""
         taken = self.result.question.symbols | set(self.model.assumptions.let)
@@ -58,8 +72,12 @@ class Lesson:
 
     def answer(self, letter: str | None = None) -> Iterator[Block]:
         """The boxed result, with its entries named by `letter`, and where it holds."""
+        return self.concluding(Shown(self.result.value, letter))
+
+    def concluding(self, *blocks: Shown | Paragraph | Equations | Table) -> Iterator[Block]:
+        """The result in a form of the narrator's own, each block in a box, and where it holds."""
         yield Heading("Result")
-        yield Shown(self.result.value, letter, boxed=True)
+        yield from (replace(block, boxed=True) for block in blocks)
         yield from conditions_of(self.result)
 
 

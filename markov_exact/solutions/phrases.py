@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from typing import Any, cast
 
 from markov_exact.algebra.entries import Entry, symbols_in, to_float
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import Rational, Scalar
-from markov_exact.solutions.blocks import Block, Equation, Paragraph, equation, joined, say
+from markov_exact.algebra.scalars import Rational, Scalar, symbol
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.solutions.blocks import (
+    Block,
+    Equation,
+    Heading,
+    Maths,
+    Paragraph,
+    equation,
+    joined,
+    say,
+    table,
+)
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Decimal, Name, added, matrix
+from markov_exact.solutions.settings import Notation
 
 MOST_STATES_SHOWN = 16
 MOST_NAMES = 16
+MOST_CLASSES_WORKED = 4
+MOST_STEPS_IN_A_TABLE = 12
+
+
+def noun(model: RewardProcess | DecisionProcess) -> str:
+    return "cost" if model.minimize else "reward"
 
 
 def named(states: Sequence[Any], last: str = "and") -> Paragraph:
@@ -37,9 +55,9 @@ def as_path(states: Sequence[Label]) -> Paragraph:
     return joined(states, " → ")
 
 
-def counted(items: Sized | int, noun: str, plural: str = "") -> str:
+def counted(items: Sized | int, singular: str, plural: str = "") -> str:
     count = items if isinstance(items, int) else len(items)
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count} {singular if count == 1 else plural or singular + 's'}"
 
 
 def written(letter: str, M: Matrix[Entry]) -> Equation:
@@ -52,6 +70,11 @@ def about(x: Entry) -> Paragraph:
     if symbols_in(x) or is_short([x], 5):
         return say("{}", x)
     return say("about {}", Decimal(x))
+
+
+def at_value(letter: str, x: Scalar) -> Paragraph:
+    """` at z = 1/2`; nothing where the value is that very letter."""
+    return say("") if x == symbol(letter) else say(f" at ${letter} =$ {{}}", x)
 
 
 def largest(v: Mapping[Label, Entry]) -> list[Label]:
@@ -82,3 +105,23 @@ def adding_up(entries: Sequence[Scalar], total: Scalar | int, words: Paragraph) 
         yield equation(added(terms), total)
     else:
         yield Paragraph((*words.text, "."))
+
+
+def checking_rows(M: Matrix, notation: Notation) -> Iterator[Block]:
+    """The check of a stochastic matrix."""
+    s = M.labels[0]
+    yield Heading("Check")
+    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", the(s))
+    yield from adding_up(list(M.row(s).values()), 1, words)
+
+
+def stepping(
+    first: Vector, step: Callable[[Vector], Vector], count: int, index: str
+) -> Iterator[Block]:
+    """A table of `first` and its next `count` images, as far as they stay short."""
+    rows = [first]
+    while len(rows) <= min(count, MOST_STEPS_IN_A_TABLE) and is_short(rows[-1].values(), 30):
+        rows.append(step(rows[-1]))
+    if rows[1:]:
+        yield say(f"Step by step{'' if len(rows) > count else ', and on in the same way'}:")
+        yield table([Maths(index), *first], ([k, *row.values()] for k, row in enumerate(rows)))

@@ -1,5 +1,6 @@
 """The route that a solution takes, its options, and its formats."""
 
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -41,7 +42,7 @@ The chain has the states sun and rain. Its transition matrix, from row to column
 
 Solution
 --------
-Let k(s) be that mean from s. Time 0 counts, so k = 0 at rain.
+Let k(s) be the mean number of steps from s to rain. Time 0 counts, so k = 0 at rain.
 
 From any other state, count the first step and condition on where it leads:
 
@@ -226,8 +227,8 @@ def test_a_solution_in_text_loads_no_heavy_library():
 def test_plain_answers_have_a_title_and_conditions():
     result = walk(2, "p").hitting_probability(2).result
     assert str(present([result])).splitlines() == [
-        "Hitting probabilities",
-        "=====================",
+        "Hitting probabilities (target: 2)",
+        "=================================",
         "0  0",
         "1  p",
         "2  1",
@@ -235,3 +236,46 @@ def test_plain_answers_have_a_title_and_conditions():
         "This holds for 0 < p < 1.",
     ]
     assert asked(result).text[0].startswith("From each state")
+
+
+def queue():
+    rates = {0: {1: "lambda"}, 1: {0: "mu", 2: "lambda"}, 2: {1: "mu"}}
+    return mx.ContinuousTimeChain(rates)
+
+
+def test_a_queue_in_continuous_time_is_solved_by_detailed_balance():
+    text = words(queue().stationary())
+    assert "π(s) G(s, t) = π(t) G(t, s)" in text
+    assert "π(2) = (λ/μ)π(1) = (λ²/μ²)π(0)" in text
+    assert "step" not in text
+    assert "period" not in text
+
+
+@pytest.mark.parametrize("method", ["substitution", "elimination"])
+def test_the_other_routes_in_continuous_time_balance_the_flows(method):
+    assert "(λ + μ)π(1) = λπ(0) + μπ(2)" in words(queue().stationary(), method=method)
+
+
+def test_three_unknowns_with_long_formulas_get_cramers_rule():
+    rows = [["1 - a - b", "a", "b"], ["c", "1 - c - d", "d"], ["f", "g", "1 - f - g"]]
+    text = words(mx.MarkovRewardProcess(rows, [1, 2, 3], "gamma").values())
+    assert "Cramer's rule" in text
+
+
+def test_a_variable_is_given_a_value_only_where_it_has_one():
+    chain = mx.MarkovChain([["1/2", "1/2"], [1, 0]])
+    assert "det(x I - P)." in words(chain.characteristic_polynomial())
+    assert "zⁿ." in words(chain.hitting_time_generating_function(1))
+    assert "zⁿ at z = 1/2." in words(chain.hitting_time_generating_function(1, "1/2"))
+
+
+def test_the_title_of_a_plain_answer_names_its_policy_once():
+    result = study().values("Challenge").result
+    assert str(present([result])).startswith("State values (policy: Challenge)\n")
+
+
+def test_html_of_cases_holds_no_latex_and_suits_a_notebook():
+    solution = mx.families.gamblers_ruin("N", "p", "q").win_probability().explain()
+    assert "ex]" not in re.sub("<.*?>", "", solution.html())
+    assert "<h1>" in solution.html()
+    assert "<h3>Probability of winning</h3>" in solution._repr_html_()

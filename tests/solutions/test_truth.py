@@ -43,7 +43,8 @@ def test_every_equation_is_true_and_every_format_renders(row, symbolic, data):
         raise
     assert false_claims(solution) == []
     assert any(getattr(block, "boxed", False) for block in solution.blocks)
-    assert str(solution).startswith(row.title)
+    payment = "cost" if getattr(result.question.model, "minimize", False) else "reward"
+    assert str(solution).startswith(row.title.replace("reward", payment))
     assert solution.latex().count("{") == solution.latex().count("}")
     assert "KEPT" not in solution.html() + solution.markdown()
 

@@ -86,6 +86,7 @@ def _crowding(points: Points, taken: Points) -> float:
     """A clean crossing costs about 2; running beside another arrow, or meeting its end, more."""
     middle = points.mean()
     near = taken[abs(taken - middle) < abs(points - middle).max() + 6]
+    near = near[abs(points[::8, None] - near).min(axis=0) < 36]  # a rough sieve comes cheaper
     if not len(near):
         return 0
     close = np.maximum(1 - abs(points[:, None] - near).min(axis=1) / 6, 0)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import gcd, lcm
 from typing import cast
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbols_of
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import Augmented, Block, Maths, Text, say
@@ -16,6 +16,10 @@ from markov_exact.solutions.expressions import Expr, Name, added, times
 
 MOST_ROWS = 5
 Row = list[Scalar]
+
+
+def as_column(v: Mapping[Label, Scalar]) -> Matrix:
+    return Matrix({s: {0: x} for s, x in v.items()}, [0])
 
 
 def elimination(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> list[Block] | None:

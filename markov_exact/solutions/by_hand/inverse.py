@@ -1,16 +1,16 @@
-"""The inverse of a small matrix."""
+"""Small matrices by their determinants: the inverse, and Cramer's rule."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import Formula, symbols_of, total
-from markov_exact.solutions.blocks import Block, equation, say
-from markov_exact.solutions.by_hand.elimination import elimination
+from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.scalars import Formula, symbols_of
+from markov_exact.solutions.blocks import Augmented, Block, equation, equations, joined, say
+from markov_exact.solutions.by_hand.elimination import as_column, elimination
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
-from markov_exact.solutions.expressions import Expr, Name, Num, added, matrix, times
+from markov_exact.solutions.expressions import Expr, Name, Num, combination, matrix
 from markov_exact.solutions.settings import Notation
 
 
@@ -48,9 +48,10 @@ def _two_by_two(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
     yield equation(A**-1, Num(1 / det.known) * matrix(Matrix({s: {s: d, t: -b}, t: {s: -c, t: a}})))
 
 
-def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
-    ring = M.labels * 2  # taken cyclically, minors come with their signs
-    cofactors = Matrix(
+def _cofactors(M: Matrix) -> Matrix:
+    """Of a 3 × 3 matrix. Taken cyclically, its minors come with their signs."""
+    ring = M.labels * 2
+    return Matrix(
         {
             ring[i]: {
                 ring[j]: M[ring[i + 1], ring[j + 1]] * M[ring[i + 2], ring[j + 2]]
@@ -60,10 +61,47 @@ def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
             for i in range(3)
         }
     )
+
+
+def _expanded(M: Matrix, cofactors: Matrix) -> tuple[Name, Block]:
+    """The determinant, and its expansion along the emptiest row."""
     s = min(M.labels, key=lambda s: len(M.row(s)))
-    det = Name("Δ", total(x * cofactors[s, t] for t, x in M.row(s).items()))
+    expansion = combination(M.row(s), cofactors.full_row(s).__getitem__)
+    det = Name("Δ", expansion.value())
+    return det, equation(det, expansion, det.known)
+
+
+def cramer(x: Name, A: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
+    """The working for A x = b in three unknowns, or None where it is too much for paper."""
+    if len(A.labels) != 3 or not is_short([*A.nonzero(), *b.values()], 40):
+        return None
+    cofactors = _cofactors(A)
+    det, expansion = _expanded(A, cofactors)
+    unknowns = joined([x.at(t) for t in A.columns])
+    numerators = {t: combination(b, cofactors.column(t).__getitem__) for t in A.columns}
+    return [
+        say("Move the unknowns to the left, in the order {}. The augmented matrix is", unknowns),
+        Augmented(A, as_column(b), as_column({t: x.known[t] for t in A.columns})),
+        say("Use Cramer's rule. Expanded by cofactors, the determinant of the left part is"),
+        expansion,
+        say(
+            "For each unknown, put the last column in place of its own, expand along that column, "
+            "and divide by {}{}:",
+            det,
+            nonzero(det.known, domain),
+        ),
+        equations(
+            equation(x.at(t), 1 / det * above, Num(above.value()) / det)
+            for t, above in numerators.items()
+        ),
+    ]
+
+
+def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
+    cofactors = _cofactors(M)
+    det, expansion = _expanded(M, cofactors)
     yield say("Expanded by cofactors, its determinant is")
-    yield equation(det, added(times(x, cofactors[s, t]) for t, x in M.row(s).items()), det.known)
+    yield expansion
     yield say(
         "The inverse is the transposed matrix of cofactors divided by {}{}:",
         det,

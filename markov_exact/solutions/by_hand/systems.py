@@ -18,7 +18,8 @@ from markov_exact.solutions.blocks import (
     joined,
     say,
 )
-from markov_exact.solutions.by_hand.elimination import elimination
+from markov_exact.solutions.by_hand.elimination import as_column, elimination
+from markov_exact.solutions.by_hand.inverse import cramer
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.by_hand.substitution import plan, substitution
 from markov_exact.solutions.expressions import Expr, Name, Num, combination
@@ -127,17 +128,16 @@ def is_thin(M: Matrix) -> bool:
 
 def _one_part(x: Name, M: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
     rounds = plan(M, b)
-    if not (rounds and is_thin(M)) and (
-        steps := by_rows(x, Matrix.identity(M.labels) - M, b, domain)
-    ):
+    A = Matrix.identity(M.labels) - M
+    if not (rounds and is_thin(M)) and (steps := by_rows(x, A, b, domain)):
         return steps
-    return list(substitution(x, rounds, domain)) if rounds else None
+    return list(substitution(x, rounds, domain)) if rounds else cramer(x, A, b, domain)
 
 
 def by_rows(x: Name, A: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
     """Row reduction of A x = b, or None where it is too much for paper."""
-    X = Matrix({t: {0: x.known[t]} for t in A.columns}, [0])
-    steps = elimination(A, Matrix({s: {0: y} for s, y in b.items()}, [0]), X, domain)
+    X = as_column({t: x.known[t] for t in A.columns})
+    steps = elimination(A, as_column(b), X, domain)
     opening = say(
         "Move the unknowns to the left, in the order {}, and reduce the augmented matrix:",
         joined([x.at(t) for t in A.columns]),

@@ -9,12 +9,12 @@ from markov_exact.algebra.scalars import ONE, ZERO, Formula
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
 from markov_exact.solutions.by_hand.checking import checking
 from markov_exact.solutions.by_hand.elimination import MOST_ROWS
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, stated
 from markov_exact.solutions.expressions import Expr, Name, Num, column, identity, matrix, ones
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -49,9 +49,8 @@ def _until(form: CanonicalForm) -> str:
     return "is absorbed" if form.classification.is_absorbing else "enters a closed class"
 
 
-def _inverting(lesson: Lesson, form: CanonicalForm, N: Matrix) -> Iterator[Block]:
-    Q = Name("Q", form.Q)
-    A = identity(N.labels) - Q
+def _inverting(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
+    A = identity(N.labels) - Name("Q", Q)
     yield say(
         "Let $Q$ hold the steps between transient states. The mean number of visits to $t$ from "
         "$s$, counting time 0, is the entry $N(s, t)$ of the fundamental matrix"
@@ -59,18 +58,16 @@ def _inverting(lesson: Lesson, form: CanonicalForm, N: Matrix) -> Iterator[Block
     yield Maths("N = I + Q + Q^2 + ⋯ = (I - Q)^{-1}")
     if len(N.labels) <= MOST_STATES_SHOWN:
         yield say("Here")
-        yield written("Q", form.Q)
+        yield written("Q", Q)
         if lesson.full and len(N.labels) <= MOST_ROWS:
             yield equation(A, matrix(A.value()))
             yield from inversion(A, N, lesson.domain, lesson.notation)
 
 
-def _finding_fundamental(lesson: Lesson, form: CanonicalForm) -> tuple[Name, list[Block]]:
-    N = Name("N", fundamental(form.classification.chain).N)
-    blocks = list(_inverting(lesson, form, N.known))
-    if len(N.known.labels) <= MOST_STATES_SHOWN:
-        blocks += [say("So"), written("N", N.known)]
-    return N, blocks
+def finding_fundamental(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
+    yield from _inverting(lesson, Q, N)
+    if len(N.labels) <= MOST_STATES_SHOWN:
+        yield from (say("So"), written("N", N))
 
 
 def _product(left: Matrix, right: Expr) -> list[Expr]:
@@ -86,7 +83,7 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
     s = N.labels[0]
     yield say("Find the fundamental matrix of the chain.")
     yield transient_and_closed(work.form.classification)
-    yield from _inverting(lesson, work.form, N)
+    yield from _inverting(lesson, Q, N)
     yield from lesson.answer("N")
     yield Heading("Check")
     A = identity(Q.labels) - Name("Q", Q)
@@ -96,7 +93,7 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
         yield say(
             f"A visit to {{}} is the start or comes after a first step, so the "
             f"{lesson.notation.column} $x$ of $N$ for that state solves a first-step equation.",
-            s,
+            the(s),
         )
         x = Name("x", N.column(s))
         yield from checking(x, right_sides(x, Q, {s: ONE}), lesson.domain)
@@ -119,8 +116,8 @@ def absorption(lesson: Lesson) -> Iterator[Block]:
     if len(B.columns) == 1 and not lesson.method:
         yield say(f"A finite chain cannot stay transient for ever, and there is only one {end}.")
     elif _uses_matrix(lesson, form.Q):
-        N, blocks = _finding_fundamental(lesson, form)
-        yield from blocks
+        N = Name("N", fundamental(form.classification.chain).N)
+        yield from finding_fundamental(lesson, form.Q, N.known)
         yield say(
             f"Let $R$ hold the probabilities of a step from a transient state into each {end}. "
             "Each visit to a transient state is one more chance of such a step, so the "
@@ -174,7 +171,7 @@ def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> It
             yield say("For ending in {} the equations are", the(c))
             yield from first_steps(lesson, h, found.chain.P, Vector.constant(hopeful, ZERO))
     if len(systems) == len(worked) + 1:
-        yield say("The probability of ending in {} is what is left of 1.", systems[-1][0])
+        yield say("The probability of ending in {} is what is left of 1.", the(systems[-1][0]))
     elif len(systems) > len(worked):
         yield say("The others have the same equations, with other known values.")
 
@@ -183,8 +180,8 @@ def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Iterator[Bl
     Q = work.form.Q
     yield transient_and_closed(work.form.classification)
     if _uses_matrix(lesson, Q):
-        N, blocks = _finding_fundamental(lesson, work.form)
-        yield from blocks
+        N = Name("N", fundamental(work.form.classification.chain).N)
+        yield from finding_fundamental(lesson, Q, N.known)
         yield say(
             "Each step before the end is a visit to some transient state, so the mean time "
             f"${t.letter}(s)$ is the sum of the {lesson.notation.row} of $N$ for $s$:"

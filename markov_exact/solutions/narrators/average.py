@@ -7,35 +7,39 @@ from collections.abc import Iterator
 from markov_exact.algebra.scalars import symbol
 from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.choosing import (
+    MOST_CASES_WORKED,
     answer_by_cases,
     extreme,
     figures,
     in_states,
-    noun,
     taking,
     where,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.stationary import finding_law
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, named
+from markov_exact.solutions.phrases import (
+    MOST_CLASSES_WORKED,
+    MOST_STATES_SHOWN,
+    as_set,
+    named,
+    noun,
+)
 from markov_exact.theory.average import Average, PolicyAverage
 from markov_exact.theory.optimal import Optimum
 from markov_exact.theory.orders import Cases
 
-MOST_CLASSES_WORKED = 6
 
-
-def _finding_gain(lesson: Lesson, work: Average, law_letter: str) -> Iterator[Block]:
+def _finding_gain(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Iterator[Block]:
     P, g = work.classification.chain.P, Name("g", work.g)
     yield say(
         "In a closed class the share of time in each state tends to the stationary law "
-        f"${law_letter}$, so the gain there is $g = ∑_s {law_letter}(s) r(s)$."
+        f"${law_letter}$, so the gain there is $g = ∑_s {law_letter}(s) r{mark}(s)$."
     )
     for law in work.laws[:MOST_CLASSES_WORKED]:
         first, *others = members = list(law)
@@ -59,14 +63,16 @@ def _finding_gain(lesson: Lesson, work: Average, law_letter: str) -> Iterator[Bl
             named(transient),
         )
     elif transient:
-        yield say("A transient state has the mean gain of the next state, $g = P g$:")
+        yield say(
+            f"A transient state has the mean gain of the next, $g(s) = ∑_t P{mark}(s, t) g(t)$:"
+        )
         yield from first_steps(lesson, g, P, work.r.on(transient) * 0)
 
 
-def _finding_bias(lesson: Lesson, work: Average, law_letter: str) -> Iterator[Block]:
+def _finding_bias(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Iterator[Block]:
     P, h, excess = work.classification.chain.P, Name("h", work.h), work.r - work.g
     yield say("The bias adds up what each step pays beyond the gain. By the first step,")
-    yield Maths("h(s) = r(s) - g(s) + ∑_t P(s, t) h(t)")
+    yield Maths(f"h(s) = r{mark}(s) - g(s) + ∑_t P{mark}(s, t) h(t)")
     yield say(
         "On a closed class this fixes $h$ only up to a constant, which is chosen so that "
         f"$∑_s {law_letter}(s) h(s) = 0$."
@@ -106,11 +112,12 @@ def gain_and_bias(lesson: Lesson) -> Iterator[Block]:
             f"The discount plays no part. Write $r(s)$ for the mean {paid} of a step from $s$."
         )
     letter = lesson.letter("d", "m") if under_policy else lesson.notation.stationary
-    yield from _finding_gain(lesson, work, letter)
+    yield from _finding_gain(lesson, work, letter, "^π" * under_policy)
     if not wants_bias:
         yield from lesson.answer("g")
+        yield say(f"So over many steps the total {paid} grows by about $g(s)$ a step.")
         return
-    yield from _finding_bias(lesson, work, letter)
+    yield from _finding_bias(lesson, work, letter, "^π" * under_policy)
     yield from lesson.answer("h")
     yield from checking_first_steps(
         lesson, Name("h", work.h), work.classification.chain.P, work.r - work.g
@@ -170,10 +177,10 @@ def optimal_gain(lesson: Lesson) -> Iterator[Block]:
         yield say("Which one depends on {}.", symbol(cases.name))
         open_pieces = [piece for piece in cases.pieces if not piece.interval.is_point]
         labels = spans(cases.name, [piece.interval for piece in open_pieces])
-        for span, piece in list(zip(labels, open_pieces, strict=True))[:MOST_CLASSES_WORKED]:
+        for span, piece in list(zip(labels, open_pieces, strict=True))[:MOST_CASES_WORKED]:
             yield say("**Case** {}.", where(span))
             yield from _verifying_gain(piece.record)
     yield say("The policy's own actions attain both, so no policy has a better gain.")
     if wants_policy:
-        yield say("Where several policies earn it, take the first.")
+        yield say("Where several policies have that gain, take the first.")
     yield from answer_by_cases(lesson, None if wants_policy else "g^*", "State", "Action")

@@ -10,13 +10,13 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.solutions.blocks import Block, Maths, Shown, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import action_table, extreme, figures, noun
+from markov_exact.solutions.choosing import action_table, extreme, figures
 from markov_exact.solutions.expressions import Name, Num, added, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.sweeps import working
 from markov_exact.solutions.narrators.values import backup
-from markov_exact.solutions.phrases import starting
+from markov_exact.solutions.phrases import noun, starting
 from markov_exact.theory.claims import Claim
 from markov_exact.theory.sweeps import Contraction, Sweep
 

@@ -118,7 +118,7 @@ def _constants(
     values = [Name(_value_name(u, j, continuous), x) for j, x in enumerate(first)]
     source = f"$I$, ${matrix}$, ${matrix}^2$, …" if d > 2 else f"$I$ and ${matrix}$"
     which = "Its value and derivatives at time 0" if continuous else "Its first values"
-    yield say(f"{which} can be read from {source if d > 1 else '$I$'}, and they fix the constants:")
+    yield say(f"{which} follow from {source if d > 1 else '$I$'}, and they fix the constants:")
     numbers = [x for mode in modes for x in (mode.weights[key], *mode.start)]
     if any(isinstance(x, Expression) for x in numbers):
         yield equations(equation(value, value.known) for value in values[:d])
@@ -196,9 +196,12 @@ def restricted(found: Expansion, size: int, matrix: str) -> Iterator[Block]:
 def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
     n = time_letter(lesson, found)
     if found.clock.continuous:
-        side = lesson.notation.product(f"P({n})", "G")
-        yield say(f"The forward equation $P′({n}) = {side}$, with $P(0) = I$, has the solution")
-        yield Maths(f"P({n}) = exp({n} G) = I + {n} G + {n}^2 G^2/2 + ⋯")
+        side = lesson.notation.product(f"P_{{{n}}}", "G")
+        yield say(
+            f"Let $P_{{{n}}}$ hold the transition probabilities over a time ${n}$. The forward "
+            f"equation $P′_{{{n}}} = {side}$, with $P_0 = I$, has the solution"
+        )
+        yield Maths(f"P_{{{n}}} = exp({n} G) = I + {n} G + {n}^2 G^2/2 + ⋯")
     else:
         yield say(
             f"By the Cayley–Hamilton theorem, the entries of $P^{{{n}}}$ obey the linear "
@@ -253,9 +256,9 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         starting(work.start),
         found.clock.time,
     )
-    step = f"P({n})" if found.clock.continuous else f"P^{{{n}}}"
-    yield say(f"The distribution is ${mu}_{{{n}}} = {lesson.notation.product(f'{mu}_0', step)}$.")
+    step = f"P_{{{n}}}" if found.clock.continuous else f"P^{{{n}}}"
     yield from _opening(lesson, found)
+    yield say(f"The distribution is ${mu}_{{{n}}} = {lesson.notation.product(f'{mu}_0', step)}$.")
     yield from restricted(found, len(work.start), matrix)
     key = richest(found)
     yield from fitting(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import reduce
 from operator import mul
 from typing import cast
@@ -15,7 +14,6 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import (
     Block,
-    Heading,
     Maths,
     Paragraph,
     Shown,
@@ -29,14 +27,13 @@ from markov_exact.solutions.choosing import (
     discounting,
     figures,
     in_states,
-    noun,
     taking,
 )
 from markov_exact.solutions.expressions import Expr, Name, Num, added, combination, expr, times
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import backup, evaluating
-from markov_exact.solutions.phrases import as_path, counted, named, starting
+from markov_exact.solutions.phrases import as_path, counted, named, noun, starting
 from markov_exact.theory.audit import Audit
 from markov_exact.theory.comparison import Comparison, Enumeration, Return
 from markov_exact.theory.linear_program import LinearProgram
@@ -129,7 +126,7 @@ def episode_return(lesson: Lesson) -> Iterator[Block]:
     work: Return = lesson.record
     model, g, episode = lesson.result.question.subject, lesson.notation.discount, work.episode
     yield say("Find the return $G$ of the episode {}.", as_path(episode.states))
-    yield say(f"Each step pays one {noun(model)}, and each is discounted once more than the last:")
+    yield say(f"Each step has one {noun(model)}, and each is discounted once more than the last:")
     yield Maths(f"G = R_1 + {g} R_2 + {g}^2 R_3 + ⋯")
     if work.rewards:
         header = [
@@ -227,11 +224,11 @@ def linear_program(lesson: Lesson) -> Iterator[Block]:
         "solve the balance equations for the rest.",
         taking(mdp, work.optimum.policy),
     )
-    yield Heading("Result")
-    yield Shown(work.optimum.v, V, boxed=True)
-    yield Shown(cast(Value, work.x), lesson.letter("x", "y"), boxed=True)
-    yield replace(say("Both objectives are {}.", work.objective), boxed=True)
-    yield from conditions_of(lesson.result)
+    yield from lesson.concluding(
+        Shown(work.optimum.v, V),
+        Shown(cast(Value, work.x), lesson.letter("x", "y")),
+        say("Both objectives are {}.", work.objective),
+    )
     yield say("Each solution meets its constraints and the objectives agree, so both are optimal.")
 
 
@@ -285,5 +282,4 @@ def audit(lesson: Lesson) -> Iterator[Block]:
         "Follow the arrows of all actions to see which states can be reached, which can end, and "
         "where a policy can circle for ever. Then compare the actions of each state."
     )
-    yield Heading("Result")
-    yield from (replace(sentence, boxed=True) for sentence in findings(lesson.result))
+    yield from lesson.concluding(*findings(lesson.result))

@@ -45,10 +45,11 @@ def probability(lesson: Lesson) -> Iterator[Block]:
             f"The state at time {work.origin} is known, and by the Markov property nothing before "
             "it matters. So we may start the chain there."
         )
+    yield say("Let $A$ be the event that {}.", _in_words(work.event))
     if not work.given or (work.condition.probability == 1 and len(work.given) == 1):
         yield from _sifting(work, work.joint, "A")
     else:
-        yield say("Call the event $A$, and what is given $B$. Then")
+        yield say("Let $B$ be the event that {}. Then", _in_words(work.given))
         yield Maths("Pr(A | B) = Pr(A ∩ B)/Pr(B)")
         yield from _sifting(work, work.joint, "A ∩ B")
         yield from _sifting(work, work.condition, "B")
@@ -60,7 +61,7 @@ def probability(lesson: Lesson) -> Iterator[Block]:
 
 def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Block]:
     P, name = work.chain.P, Name(f"Pr({letter})", sieve.probability)
-    subject = "the event $A$" if letter == "A" else f"${letter}$"
+    subject = f"${letter}$"
     if not all(sieve.event.values()):
         yield say(f"No state fits {subject} at one of its times, so {{}}.", equation(name, 0))
     elif all(len(states) == 1 for states in sieve.event.values()):
@@ -98,7 +99,8 @@ def _weighted(law: Vector, values: Vector) -> list[Expr]:
 def moments(lesson: Lesson) -> Iterator[Block]:
     work: Moments = lesson.record
     n, k = (_time(lesson, work, x) for x in (work.steps, work.lag))
-    now, then, states = f"f(X_{{{n}}})", f"f(X_{{{n} + {k}}})", work.chain.states
+    later = int(n) + int(k) if (n + k).isdigit() else f"{n} + {k}"
+    now, then, states = f"f(X_{{{n}}})", f"f(X_{{{later}}})", work.chain.states
     goal = {"mean": f"𝔼 {now}", "variance": f"Var {now}"}.get(
         lesson.quantity, f"Cov({now}, {then})"
     )
@@ -114,6 +116,7 @@ def moments(lesson: Lesson) -> Iterator[Block]:
     else:
         if lesson.quantity == "variance":
             names = {"f": names["f"], "fg": f"𝔼({now}^2)"}
+            yield say("The variance is the mean of the square less the square of the mean:")
             yield Maths(f"{goal} = {names['fg']} - ({names['f']})^2")
         elif lesson.quantity == "covariance":
             yield say(
@@ -122,6 +125,10 @@ def moments(lesson: Lesson) -> Iterator[Block]:
             )
             yield Maths(f"{goal} = {names['fg']} - {names['f']} {names['g']}")
         yield from _means(lesson, work, {key: names[key] for key in names if key in work.means}, n)
+        if work.law is not None and "fg" in work.means:
+            f, g = (Num(work.means.get(key, work.means["f"])) for key in "fg")
+            product = f**2 if lesson.quantity == "variance" else f * g
+            yield equation(Name(goal, work.value), Num(work.means["fg"]) - product, work.value)
     yield from listing(lesson, [(Name(goal, work.value), work.value)])
 
 

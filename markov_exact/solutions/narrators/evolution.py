@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say, table
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Expr, Name, Num, added, matrix, row
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -13,17 +13,18 @@ from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     about,
     adding_up,
+    checking_rows,
     counted,
     largest,
     named,
     starting,
+    stepping,
     the,
 )
 from markov_exact.theory.evolution import Evolution, Power
 
 MOST_STATES_TO_MULTIPLY = 6
 MOST_STEPS_TO_SQUARE = 64
-MOST_STEPS_IN_A_TABLE = 12
 
 
 def _row_times_column(weights: Vector, entries: Vector) -> Expr:
@@ -49,10 +50,8 @@ def power(lesson: Lesson) -> Iterator[Block]:
     else:
         yield say(f"Squaring again and again gives $P^{{{n}}}$ in few products.")
     yield from lesson.answer(f"P^{{{n}}}")
+    yield from checking_rows(work.power, notation)
     s = P.labels[0]
-    yield Heading("Check")
-    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", the(s))
-    yield from adding_up(list(work.power.row(s).values()), 1, words)
     t = (largest(work.power.full_row(s)) or list(work.power.row(s)))[-1]
     if is_short([work.power[s, t]]):
         yield say(
@@ -112,15 +111,10 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
 
 
 def _stepping(work: Evolution, mu: str) -> Iterator[Block]:
-    P, laws = work.chain.P, [work.start]
-    while len(laws) <= min(work.steps, MOST_STEPS_IN_A_TABLE) and is_short(laws[-1].values(), 30):
-        laws.append(laws[-1] @ P)
-    if len(laws) == 1:
-        return
-    if len(P.labels) <= MOST_STATES_TO_MULTIPLY:
+    P, start = work.chain.P, work.start
+    is_written_out = len(P.labels) <= MOST_STATES_TO_MULTIPLY and is_short(start.values(), 30)
+    if is_written_out:
         yield say("The first step is")
-        yield equation(Name(f"{mu}_1", laws[1]), row(laws[0]) @ matrix(P), row(laws[1]))
-    if len(laws) > 2 or len(P.labels) > MOST_STATES_TO_MULTIPLY:
-        rest = "" if len(laws) > work.steps else ", and on in the same way"
-        yield say(f"Step by step{rest}:")
-        yield table([say("$n$"), *P.labels], ([k, *law.values()] for k, law in enumerate(laws)))
+        yield equation(Name(f"{mu}_1", start @ P), row(start) @ matrix(P), row(start @ P))
+    if work.steps > 1 or not is_written_out:
+        yield from stepping(start, lambda law: law @ P, work.steps, "n")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Rational
@@ -19,8 +20,8 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Call, Decimal, Expr, Name, Num, Product, added
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_path, named
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, as_path, named
 from markov_exact.theory.deciding import maximum
 from markov_exact.theory.hidden import Table, Trellis, Viterbi
 
@@ -154,6 +155,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
         yield say("By Bayes' rule, divide each row of the trellis by its sum:")
         yield Maths(f"Pr(X_n = s | y_1, …, y_n) = {a}_n(s)/∑_t {a}_n(t)")
         yield from lesson.answer()
+        yield from _checking_beliefs(lesson)
         return
     L, row = Name(lesson.letter("L", "Λ"), work.likelihood), list(work.forward.row(last).values())
     yield say("The likelihood is the sum of the last row:")
@@ -162,7 +164,17 @@ def sums(lesson: Lesson) -> Iterator[Block]:
         yield from _backward(lesson, work)
         yield say("Given the state, what was seen before and after it is independent, so")
         yield Maths(f"Pr(X_n = s | y_1, …, y_{{{last}}}) = {a}_n(s) {b}_n(s)/{L.letter}")
-    yield from lesson.answer(L.letter if lesson.quantity == "likelihood" else None)
+        yield from lesson.answer()
+        yield from _checking_beliefs(lesson)
+    else:
+        yield from lesson.answer(L.letter)
+
+
+def _checking_beliefs(lesson: Lesson) -> Iterator[Block]:
+    laws = cast(Matrix, lesson.result.value)
+    yield Heading("Check")
+    words = say("Each row is the law at one time. The first adds up to 1")
+    yield from adding_up(list(laws.row(1).values()), 1, words)
 
 
 @narrator("viterbi")
@@ -179,7 +191,6 @@ def viterbi(lesson: Lesson) -> Iterator[Block]:
     if work.before and len(path) <= MOST_TIMES_SHOWN:
         rows = [[n, t, named(work.before[n - 2][t], "or")] for n, t in enumerate(path[1:], 2)]
         yield table([say("$n$"), "State", "Best state before"], rows[::-1])
-    yield Heading("Result")
     best = equation(work.probability, decimal=True)
     verdict = say(
         "The path {} has the probability {}, together with the observations.", as_path(path), best
@@ -190,8 +201,7 @@ def viterbi(lesson: Lesson) -> Iterator[Block]:
             ONE * work.count,
             joined([*map(as_path, tied)], "; "),
         )
-    yield Paragraph(verdict.text, boxed=True)
-    yield from conditions_of(lesson.result)
+    yield from lesson.concluding(verdict)
 
 
 @narrator("trellis")

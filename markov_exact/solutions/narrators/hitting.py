@@ -5,45 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.entries import INFINITY
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
-from markov_exact.solutions.blocks import Block, Heading, Maths, bullets, equation, say
-from markov_exact.solutions.by_hand.checking import checking
+from markov_exact.solutions.blocks import Block, Maths, bullets, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.by_hand.systems import (
-    MOST_EQUATIONS,
-    right_sides,
-    solving,
-    stated,
-)
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import about, largest, named, the
 from markov_exact.theory.hitting import HittingProbability, HittingTime
-
-
-def first_steps(
-    lesson: Lesson, x: Name, P: Matrix, cost: Vector, *, solve: bool = True
-) -> Iterator[Block]:
-    """State and solve x(s) = cost(s) + Σ P(s, t) x(t) for each s of `cost`.
-
-    At all other states x is known already, and its values are put in.
-    """
-    Q = P.block(cost.labels)
-    outside = P.block(cost.labels, (t for t in P.columns if t not in cost))
-    known = Vector(x.known)
-    b = Vector({s: y + known.dot(outside.row(s)) for s, y in cost.items()})
-    shown = cost.labels[:MOST_EQUATIONS]
-    whole, reduced = right_sides(x, P, cost.on(shown)), right_sides(x, Q, b.on(shown))
-    yield from stated([equation(x.at(s), whole[s], reduced[s]) for s in shown], len(cost))
-    if solve and any(Q.nonzero()):
-        yield from solving(x, Q, b, lesson.domain, full=lesson.full)
-
-
-def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
-    if cost:
-        yield Heading("Check")
-        yield from checking(x, right_sides(x, P, cost.on(cost.labels[:4])), lesson.domain)
 
 
 @narrator("hitting_probability")
@@ -56,8 +26,9 @@ def hitting_probability(lesson: Lesson) -> Iterator[Block]:
         goal = say("{} before {}", goal, named(work.avoid, "or"))
     yield say("From each state, find the probability that the chain reaches {}.", goal)
     yield say(
-        f"Let ${letter}(s)$ be that probability from $s$; a start in the target counts as reaching "
-        "it. The arrows settle some states without any algebra:"
+        f"Let ${letter}(s)$ be the probability of reaching {{}} from $s$, where a start in the "
+        "target counts. The arrows settle some states without any algebra:",
+        goal,
     )
     known = [
         say(f"${letter} = 1$ at {{}}, where the target is reached already.", named(work.target))
@@ -99,7 +70,9 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
     k = Name(letter := lesson.letter("k", "m", "τ"), work.k)
     yield say("From each state, find the mean number of steps until the chain reaches {}.", goal)
     opening = say(
-        f"Let ${letter}(s)$ be that mean from $s$. Time 0 counts, so ${letter} = 0$ at {{}}.",
+        f"Let ${letter}(s)$ be the mean number of steps from $s$ to {{}}. Time 0 counts, so "
+        f"${letter} = 0$ at {{}}.",
+        goal,
         named(work.target),
     )
     if lost := [s for s, x in work.k.items() if x == INFINITY]:
@@ -117,8 +90,13 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
         yield from first_steps(lesson, k, P, work.cost)
     yield from lesson.answer(letter)
     yield from checking_first_steps(lesson, k, P, work.cost)
+    yield from longest_wait(work, "steps")
+
+
+def longest_wait(work: HittingTime, unit: str) -> Iterator[Block]:
     finite = work.k.on(work.cost)
     if finite and is_short([finite[s := (largest(finite) or finite.labels)[0]]]):
         yield say(
-            "So from {} it takes {} steps on average to reach {}.", the(s), about(finite[s]), goal
+            f"So from {{}} it takes {{}} {unit} on average to reach {{}}.",
+            *(the(s), about(finite[s]), named(work.target, "or")),
         )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
-from markov_exact.solutions.blocks import Block, Maths, equation, say, table
-from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -18,17 +18,21 @@ from markov_exact.solutions.narrators.closed_forms import (
     richest,
     time_letter,
 )
-from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.listing import listing
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, named, the, written
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    at_value,
+    named,
+    stepping,
+    the,
+    written,
+)
 from markov_exact.theory.hitting_law import (
     ConditionalTime,
     GeneratingFunction,
     HittingLaw,
     HittingVariance,
 )
-
-MOST_STEPS_IN_A_TABLE = 12
 
 
 @narrator("hitting_time_variance")
@@ -40,7 +44,9 @@ def variance(lesson: Lesson) -> Iterator[Block]:
         "From each state, find the variance of the number of steps $T$ until the chain reaches {}.",
         named(time.target, "or"),
     )
-    opening = say("In the target $T = 0$, and so is its variance.")
+    opening = say(
+        "The time $T$ to the target is 0 if the chain starts there, and so is its variance."
+    )
     if lost := [s for s, x in time.k.items() if x == INFINITY]:
         opening += say(
             "From {} the target may be missed, and the variance counts as $∞$.", named(lost)
@@ -62,6 +68,7 @@ def variance(lesson: Lesson) -> Iterator[Block]:
             [equation(spread.at(s), v.at(s) - k.at(s) ** 2, work.variance[s]) for s in Q.labels]
         )
     yield from lesson.answer("Var")
+    yield from checking_first_steps(lesson, v, Q, work.mean.on(Q.labels).map(lambda x: 2 * x - 1))
 
 
 @narrator("hitting_time_distribution")
@@ -74,7 +81,8 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         named(work.target, "or"),
     )
     yield say(
-        f"Call it ${f}_{{{n}}}(s)$. Time 0 counts, so ${f}_0$ is 1 on the target and 0 elsewhere. "
+        f"Let ${f}_j(s)$ be the probability that the chain from $s$ first reaches the target at "
+        f"time $j$. Time 0 counts, so ${f}_0$ is 1 on the target and 0 elsewhere. "
         "Later it is 0 on the target, and from any other state we condition on the first step. "
         "With $S$ for $P$ without the steps out of the target,"
     )
@@ -89,12 +97,8 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         yield from listing(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
         return
     assert isinstance(work.steps, int)
-    rows = [work.arrived]
-    while len(rows) <= min(work.steps, MOST_STEPS_IN_A_TABLE) and is_short(rows[-1].values(), 30):
-        rows.append(S @ rows[-1])
-    if lesson.full and is_small and work.steps:
-        yield say(f"Step by step{'' if len(rows) > work.steps else ', and on in the same way'}:")
-        yield table([say("$j$"), *S.labels], ([j, *row.values()] for j, row in enumerate(rows)))
+    if lesson.full and is_small:
+        yield from stepping(work.arrived, lambda chances: S @ chances, work.steps, "j")
     yield from lesson.answer(chances.letter)
 
 
@@ -104,13 +108,16 @@ def generating_function(lesson: Lesson) -> Iterator[Block]:
     G, P = Name(lesson.letter("G", "φ"), work.G), work.chain.P * work.z
     yield say(
         "Let $T$ be the number of steps until the chain reaches {}. From each state, find the "
-        "generating function $∑_n Pr(T = n) z^n$ at $z =$ {}.",
-        *(named(work.target, "or"), work.z),
+        "generating function $∑_n Pr(T = n) z^n${}.",
+        *(named(work.target, "or"), at_value("z", work.z)),
     )
-    opening = say(f"Call it ${G.letter}(s)$. In the target $T = 0$, so there ${G.letter} = 1$.")
+    opening = say(
+        f"Let ${G.letter}(s)$ be the mean of $z^T$ from $s$, where $T$ is the time to the target "
+        f"and a miss counts as 0. In the target $T = 0$, so there ${G.letter} = 1$."
+    )
     if never := [s for s in P.labels if s not in work.hopeful and s not in work.target]:
         opening += say(
-            f"No path leads to it from {{}}, so there ${G.letter} = 0$.", named(never, "or")
+            f"No path leads to the target from {{}}, so there ${G.letter} = 0$.", named(never, "or")
         )
     yield opening
     nothing = Vector.constant(work.hopeful, ZERO)
@@ -139,7 +146,9 @@ def conditional_time(lesson: Lesson) -> Iterator[Block]:
         *(named(chance.target, "or"), proviso),
     )
     opening = say(
-        f"First find the probability ${h.letter}(s)$ of that from $s$. It is 1 at {{}}.",
+        f"First find the probability ${h.letter}(s)$ of reaching {{}} {{}} "
+        f"from $s$. It is 1 at {{}}.",
+        *(named(chance.target, "or"), proviso),
         named([*chance.target, *chance.prospects.surely]),
     )
     if never := chance.prospects.never:
@@ -150,7 +159,8 @@ def conditional_time(lesson: Lesson) -> Iterator[Block]:
         yield from first_steps(lesson, h, chance.chain.P, Vector.constant(maybe, ZERO))
     if Q.labels:
         yield say(
-            f"Let ${y.letter}(s)$ be the mean of $T$ where a failure counts as 0. The first step "
+            f"Let ${y.letter}(s)$ be the mean number of steps, where a failure "
+            f"counts as 0. The first step "
             f"then counts only with probability ${h.letter}(s)$:"
         )
         yield Maths(f"{y.letter}(s) = {h.letter}(s) + ∑_t P(s, t) {y.letter}(t)")
@@ -159,3 +169,4 @@ def conditional_time(lesson: Lesson) -> Iterator[Block]:
         yield say("Dividing by the probability of success gives the conditional mean:")
         yield from stated([equation(k.at(s), y.at(s) / h.at(s), Num(k.known[s])) for s in Q.labels])
     yield from lesson.answer(k.letter)
+    yield from checking_first_steps(lesson, y, Q, chance.h.on(Q.labels))

@@ -8,7 +8,7 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import symbol
 from markov_exact.models.ladders import BirthDeath, Ladder, Ruin, at_level
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, say
-from markov_exact.solutions.describing import _described
+from markov_exact.solutions.describing import statement
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.settings import Notation
 
@@ -19,7 +19,7 @@ _ASKED = {
 }
 
 
-@_described.register
+@statement.register
 def _ladder(model: Ladder, notation: Notation) -> Iterator[Block]:
     yield from ()  # the question has said it all
 

@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
-from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
-from markov_exact.models.chains import ContinuousChain
 from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.continuous import balancing, jumping
-from markov_exact.solutions.narrators.hitting import first_steps
-from markov_exact.solutions.narrators.stationary import finding_law
+from markov_exact.solutions.narrators.continuous import jumping
+from markov_exact.solutions.narrators.stationary import finding_law, moves_of
 from markov_exact.solutions.narrators.structure import finding_period, transient_and_closed
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting, written
+from markov_exact.solutions.phrases import (
+    MOST_CLASSES_WORKED,
+    MOST_STATES_SHOWN,
+    adding_up,
+    as_set,
+    checking_rows,
+    starting,
+    the,
+    written,
+)
 from markov_exact.theory.long_run import LongRun
 from markov_exact.theory.new_chains import Lumping
 from markov_exact.theory.stationary import StationaryLaws
 from markov_exact.theory.structure import Periodicity, recurrent_periods
 
-MOST_CLASSES_WORKED = 3
-
 
 def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
     """The stationary law of each closed class that is more than one state."""
-    found, pi, model = work.classification, lesson.notation.stationary, lesson.model
+    found, pi = work.classification, lesson.notation.stationary
     larger = [pair for pair in zip(found.closed, work.laws, strict=True) if pair[0][1:]]
     if len(larger) < len(found.closed):
         yield say(f"An absorbing state is a class of its own, where ${pi} = 1$.")
@@ -33,10 +40,7 @@ def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
         own = Name(pi, law.on(members))
         where = say("of the chain") if found.is_irreducible else say("on {}", as_set(members))
         yield say(f"Find the stationary law ${pi}$ {{}}.", where)
-        if isinstance(model, ContinuousChain):
-            yield from balancing(lesson, own, model.G.block(members))
-        else:
-            yield from finding_law(lesson, own, found.chain.P.block(members))
+        yield from finding_law(lesson, own, moves_of(lesson, found).block(members))
         if len(members) <= MOST_STATES_SHOWN:
             yield say("Thus {}.", [equation(own.at(s), law[s]) for s in members])
     if larger[MOST_CLASSES_WORKED:]:
@@ -44,7 +48,7 @@ def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
 
 
 def _why_it_settles(lesson: Lesson, work: LongRun) -> Paragraph:
-    if isinstance(lesson.model, ContinuousChain):
+    if lesson.is_continuous:
         return say("In continuous time there are no periods, so the limit exists.")
     if lesson.quantity == "time_average":
         return say("Averaging over time evens out any period, so this limit always exists.")
@@ -72,29 +76,37 @@ def limit(lesson: Lesson) -> Iterator[Block]:
     yield _why_it_settles(lesson, work)
     if found.closed[1:]:
         yield say(
-            "The chain ends in one closed class, and settles into the stationary law of that "
-            "class. So if $B(s, c)$ is the probability of ending in $c$ from $s$,"
+            "The chain ends in one closed class, and then shares out its time by the stationary "
+            "law of that class. If $B(s, c)$ is the probability of ending in $c$ from $s$, then "
+            f"the {goal} $t$ from $s$ is"
         )
         yield Maths(f'L(s, t) = B(s, c) {pi}(t) " for " t " in the class " c')
     else:
-        yield say("There is one closed class, so from any start it is the stationary law.")
+        yield say(
+            f"There is one closed class, so the {goal} a state is its stationary probability."
+        )
     yield from finding_laws(lesson, work.laws)
     if found.closed[1:] and found.transient:
         yield from _ending(lesson, work)
     if start is not None and found.closed[1:] and sum(map(bool, start.values())) > 1:
         yield say("Finally weight each start by its probability.")
     yield from lesson.answer("L")
+    if isinstance(L := cast(Vector | Matrix, lesson.result.value), Matrix):
+        yield from checking_rows(L, lesson.notation)
+    else:
+        yield Heading("Check")
+        yield from adding_up(list(L.values()), 1, say("The entries add up to 1"))
 
 
 def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
     found, c = work.laws.classification, work.ending.columns[0]
-    if isinstance(lesson.model, ContinuousChain):
+    if lesson.is_continuous:
         yield from jumping(lesson)
     h = Name(lesson.letter("h", "u"), work.ending.column(c))
     yield say(
         f"Let ${h.letter}(s)$ be the probability of ending in {{}}. It is 1 there and 0 in the "
         "other closed classes. From a transient state, condition on the first step:",
-        c,
+        the(c),
     )
     yield from first_steps(lesson, h, found.chain.P, Vector.constant(found.transient, ZERO))
     if len(found.transient) <= MOST_STATES_SHOWN:
@@ -144,5 +156,4 @@ def is_lumpable(lesson: Lesson) -> Iterator[Block]:
             "No: a step into {} has probability {} from {}, but {} from {}.",
             *(name, work.into[s, name], s, work.into[t, name], t),
         )
-    yield Heading("Result")
-    yield Paragraph(verdict.text, boxed=True)
+    yield from lesson.concluding(verdict)

@@ -117,7 +117,8 @@ def dobrushin(lesson: Lesson) -> Iterator[Block]:
     P, delta = work.chain.P, lesson.letter("δ", "τ")
     yield say("Find Dobrushin's coefficient of the chain.")
     yield say(
-        f"It is the largest total-variation distance between two {lesson.notation.row}s of $P$:"
+        f"The coefficient is the largest total-variation distance between two "
+        f"{lesson.notation.row}s of $P$:"
     )
     yield Maths(f"{delta} = max_{{s, t}} (1/2) ∑_u |P(s, u) - P(t, u)|")
     if 1 < len(work.distances) <= MOST_PAIRS_LISTED:

@@ -8,10 +8,10 @@ from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, times
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.phrases import about, adding_up, largest, named, starting
 from markov_exact.theory.occupancy import Occupancy, PolicyOccupancy, StateActionOccupancy

@@ -8,6 +8,7 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, equations, joined, say
+from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.choosing import (
     MOST_ROWS,
@@ -17,15 +18,13 @@ from markov_exact.solutions.choosing import (
     discounting,
     extreme,
     figures,
-    noun,
     taking,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import first_steps
 from markov_exact.solutions.narrators.thresholds import walking
 from markov_exact.solutions.narrators.values import backup, looking_ahead
-from markov_exact.solutions.phrases import counted, named
+from markov_exact.solutions.phrases import counted, named, noun
 from markov_exact.theory.improvement import Candidate, Round
 from markov_exact.theory.optimal import ActionGap, Optimum, PolicyIteration, policy_iteration
 from markov_exact.theory.orders import Cases, Order, Piece
@@ -192,7 +191,8 @@ def optimal_values(lesson: Lesson) -> Iterator[Block]:
     yield say(f"Find the optimal value ${V}(s)$ of each state.")
     yield from _finding_optimum(lesson, lesson.record)
     yield from answer_by_cases(lesson, V, "State", "Value")
-    yield say(f"No policy has a better expected total {noun(mdp)} than this, from any state.")
+    total = f"expected total {'discounted ' * (mdp.gamma != 1)}{noun(mdp)}"
+    yield say(f"No {'stationary ' * (mdp.gamma == 1)}policy has a better {total}, from any state.")
 
 
 @narrator("optimal_q_values", methods=METHODS)
@@ -203,6 +203,7 @@ def optimal_q_values(lesson: Lesson) -> Iterator[Block]:
     yield say(f"With those values as ${V}$, take each action once and act optimally afterwards:")
     yield Maths(f"Q^*(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)")
     yield from answer_by_cases(lesson, "Q^*", "State", "Action", "Value")
+    yield say(f"In each state the best of these is ${V}(s)$, and its action is optimal.")
 
 
 @narrator("optimal_actions", methods=METHODS)

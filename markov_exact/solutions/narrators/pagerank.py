@@ -23,6 +23,7 @@ from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     about,
     adding_up,
+    checking_rows,
     largest,
     named,
     written,
@@ -31,9 +32,10 @@ from markov_exact.theory.pagerank import LinkMatrices, PageRank
 
 
 def _about_links(web: WebGraph, lesson: Lesson) -> Block:
+    is_weighted = any(weight != 1 for weight in web.links.nonzero())
     sentence = say(
         f"The {lesson.notation.row} of the link matrix $H$ for a page shares probability 1 among "
-        "the links that leave that page."
+        f"the links that leave that page, {'by their weights' if is_weighted else 'equally'}."
     )
     if dangling := [s for s, row in web.links.rows() if not row]:
         sentence += say(
@@ -71,9 +73,7 @@ def link_matrices(lesson: Lesson) -> Iterator[Block]:
         jump = Num(1 - web.damping) / len(web.states)
         yield equation(M.at(s, t), Num(web.damping) * work.H[s, t] + jump, work.G[s, t])
     yield from lesson.answer(M.letter)
-    yield Heading("Check")
-    words = say(f"Each {lesson.notation.row} is a distribution. The one for {{}} adds up to 1", s)
-    yield from adding_up(list(M.known.row(s).values()), 1, words)
+    yield from checking_rows(M.known, lesson.notation)
 
 
 @narrator("pagerank")

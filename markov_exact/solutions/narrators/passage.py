@@ -8,12 +8,13 @@ from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, Num, added, identity, matrix
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import first_steps
+from markov_exact.solutions.narrators.absorption import finding_fundamental
 from markov_exact.solutions.narrators.long_run import finding_laws
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, named, the, written
@@ -129,6 +130,7 @@ def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
         yield from _target_by_target(lesson, work)
     if is_commute:
         if len(states) <= MOST_STATES_SHOWN:
+            yield say("Altogether,")
             yield written("M", work.M)
         yield say("A commute is the way there and the way back: $C(s, t) = M(s, t) + M(t, s)$.")
     yield from lesson.answer("C" if is_commute else "M")
@@ -164,21 +166,11 @@ def mean_return_time(lesson: Lesson) -> Iterator[Block]:
         )
     yield from finding_laws(lesson, work.laws)
     yield from lesson.answer(m)
+    yield say("The less time a recurrent state gets in the long run, the longer the wait for it.")
 
 
-def _inverting(lesson: Lesson, work: Visits) -> Iterator[Block]:
-    Q = work.classification.chain.P.block(work.N.labels)
-    A = identity(Q.labels) - Name("Q", Q)
-    yield say(
-        "Let $Q$ hold the steps between transient states. The mean numbers of visits among them, "
-        "counting time 0, are the entries of $N = I + Q + Q^2 + ⋯ = (I - Q)^{-1}$."
-    )
-    if len(Q.labels) <= MOST_STATES_SHOWN:
-        yield equation(A, matrix(A.value()))
-        if lesson.full:
-            yield from inversion(A, work.N, lesson.domain, lesson.notation)
-        yield say("So")
-        yield written("N", work.N)
+def _counting_visits(lesson: Lesson, work: Visits) -> Iterator[Block]:
+    return finding_fundamental(lesson, work.classification.chain.P.block(work.N.labels), work.N)
 
 
 @narrator("expected_visits")
@@ -193,7 +185,7 @@ def expected_visits(lesson: Lesson) -> Iterator[Block]:
         yield say("Make the target absorbing, so that nothing after it counts.")
     if found.transient:
         yield transient_and_closed(found)
-        yield from _inverting(lesson, work)
+        yield from _counting_visits(lesson, work)
     if endless := [s for s in found.recurrent if s not in work.target]:
         yield say(
             "Once the chain is in {}, it comes back there for ever. So the mean number of visits "
@@ -213,7 +205,7 @@ def return_probability(lesson: Lesson) -> Iterator[Block]:
         named(found.recurrent),
     )
     if found.transient:
-        yield from _inverting(lesson, work)
+        yield from _counting_visits(lesson, work)
         yield say(
             f"Each visit to $s$ is the last with probability $1 - {f.letter}(s)$, so the number of "
             f"visits is geometric, with the mean $N(s, s) = 1/(1 - {f.letter}(s))$. Hence"

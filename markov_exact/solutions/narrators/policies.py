@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, equations, say, table
+from markov_exact.solutions.blocks import Block, Maths, equation, equations, say, table
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, added, combination, row, times
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, named, written
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    checking_rows,
+    named,
+    noun,
+    written,
+)
 from markov_exact.theory.policies import Induced
 
 MOST_STATES_TO_MIX = 6
@@ -59,13 +65,16 @@ def mixing_transitions(lesson: Lesson, work: Induced) -> Iterator[Block]:
 
 def mixing_rewards(lesson: Lesson, work: Induced) -> Iterator[Block]:
     mdp, r = work.mdp, Name("r^π", work.process.r)
-    noun = "cost" if mdp.minimize else "reward"
+    payment = noun(mdp)
     if any(len(own) > 1 for _, own in work.policy.rows()):
         yield say(
-            f"The mean {noun} of a step averages over the actions, $r^π(s) = ∑_a π(a | s) r(s, a)$."
+            f"The mean {payment} of a step averages over the actions, "
+            f"$r^π(s) = ∑_a π(a | s) r(s, a)$."
         )
     else:
-        yield say(f"The mean {noun} of a step is that of the chosen action, $r^π(s) = r(s, π(s))$.")
+        yield say(
+            f"The mean {payment} of a step is that of the chosen action, $r^π(s) = r(s, π(s))$."
+        )
     if len(mdp.states) <= MOST_STATES_SHOWN:
         paid = {s: {a: mdp.r[a][s] for a in own} for s, own in work.policy.rows()}
         yield from stated(
@@ -89,25 +98,22 @@ def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Iterator
 @narrator("policy_transitions")
 def policy_transitions(lesson: Lesson) -> Iterator[Block]:
     work: Induced = lesson.record
-    P, s = work.process.chain.P, work.mdp.states[0]
     yield say("Find the transition matrix $P^π$ of the chain that the policy $π$ induces.")
     yield from stating_policy(work)
     yield from mixing_transitions(lesson, work)
     yield from lesson.answer("P^π")
-    yield Heading("Check")
-    words = say(f"Each {lesson.notation.row} is a distribution. The one for {{}} adds up to 1", s)
-    yield from adding_up(list(P.row(s).values()), 1, words)
+    yield from checking_rows(work.process.chain.P, lesson.notation)
     yield say("With the policy fixed, the states follow an ordinary Markov chain with this matrix.")
 
 
 @narrator("policy_rewards")
 def policy_rewards(lesson: Lesson) -> Iterator[Block]:
     work: Induced = lesson.record
-    noun = "cost" if work.mdp.minimize else "reward"
-    yield say(f"Find the mean {noun} $r^π(s)$ of one step from each state under the policy $π$.")
+    payment = noun(work.mdp)
+    yield say(f"Find the mean {payment} $r^π(s)$ of one step from each state under the policy $π$.")
     yield from stating_policy(work)
     yield from mixing_rewards(lesson, work)
     yield from lesson.answer("r^π")
     yield say(
-        f"These are the {noun}s of one step only, with no discount and nothing for later steps."
+        f"These are the {payment}s of one step only, with no discount and nothing for later steps."
     )

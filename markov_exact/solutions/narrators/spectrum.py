@@ -10,7 +10,6 @@ from markov_exact.algebra.entries import symbols_in, to_float
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbol, total
-from markov_exact.models.chains import ContinuousChain
 from markov_exact.notation.names import symbol_name
 from markov_exact.solutions.blocks import (
     Block,
@@ -25,10 +24,10 @@ from markov_exact.solutions.blocks import (
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import right_sides, stated
 from markov_exact.solutions.expressions import Name, Num, Product, added
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.listing import in_letter, listing, near_roots, root_letter
 from markov_exact.solutions.narrators.structure import transient_and_closed
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, named, written
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, at_value, named, written
 from markov_exact.theory.spectrum import (
     Characteristic,
     Eigenvalue,
@@ -123,16 +122,14 @@ def _checking_trace(work: Spectrum, letter: str) -> Iterator[Block]:
 @narrator("characteristic_polynomial")
 def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
     work: Characteristic = lesson.record
-    x = Num(work.x)
-    yield say("Find the characteristic polynomial $det(x I - P)$ at $x =$ {}.", x)
+    yield say("Find the characteristic polynomial $det(x I - P)${}.", at_value("x", work.x))
     if len(work.A.labels) <= MOST_STATES_SHOWN:
-        yield say("Subtract $P$ from that multiple of the identity:")
+        yield say("Subtract $P$ from {} times the identity:", work.x)
         yield written("x I - P", Matrix.identity(work.A.labels) * work.x - work.A)
     yield say(
-        "Each row of $P$ adds up to 1, so 1 is an eigenvalue and the determinant has the factor "
-        "$x - 1$. Expanding the determinant and dividing by that factor gives".replace(
-            "row", lesson.notation.row
-        )
+        f"Each {lesson.notation.row} of $P$ adds up to 1, so 1 is a root of "
+        f"the determinant. Expand "
+        "it, and use that root to factorise it:"
     )
     yield from _factorising(
         lesson.letter("x", "y") if work.x != symbol("x") else "x", "P", work.m, work.m.factors()
@@ -143,7 +140,7 @@ def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
 @narrator("eigenvalues")
 def eigenvalues(lesson: Lesson) -> Iterator[Block]:
     work: Spectrum = lesson.record
-    is_generator = isinstance(lesson.model, ContinuousChain)
+    is_generator = lesson.is_continuous
     letter, top = ("G", 0) if is_generator else ("P", 1)
     yield say(
         f"Find the eigenvalues of the {'generator' if is_generator else 'transition matrix'}."
@@ -154,12 +151,10 @@ def eigenvalues(lesson: Lesson) -> Iterator[Block]:
     )
     yield from finding_eigenvalues(lesson, letter, work.m, work.factors)
     x = root_letter(lesson)
-    yield Heading("Result")
     lines = (
         say(f"${x}_{{{i}}}$ {{}}", _written(each)) for i, each in enumerate(work.eigenvalues, 1)
     )
-    yield Paragraph(joined(list(lines), "; ").text, boxed=True)
-    yield from conditions_of(lesson.result)
+    yield from lesson.concluding(joined(list(lines), "; "))
     yield from _checking_trace(work, letter)
 
 
@@ -183,7 +178,8 @@ def spectral_gap(lesson: Lesson) -> Iterator[Block]:
         yield say(f"A gap of 0 means that the chain has {why}: it never forgets its start.")
     elif work.absolute and work.second:
         yield say(
-            "In the long run each step multiplies the distance from the stationary law by {}.",
+            "In the long run, the worst distance from the stationary law shrinks on average by "
+            "the factor {} a step.",
             about(work.second),
         )
 

@@ -9,7 +9,7 @@ from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import State
-from markov_exact.solutions.blocks import Block, Heading, Paragraph, bullets, equation, say
+from markov_exact.solutions.blocks import Block, Paragraph, bullets, equation, say
 from markov_exact.solutions.expressions import Call, expr
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
@@ -80,11 +80,6 @@ def _shortest_path(P: Matrix, s: State, goal: State) -> list[State]:
     return path[1:]
 
 
-def _verdict(sentence: Paragraph) -> Iterator[Block]:
-    yield Heading("Result")
-    yield Paragraph(sentence.text, boxed=True)
-
-
 @narrator("classes", "recurrent_classes", "transient_states")
 def classes(lesson: Lesson) -> Iterator[Block]:
     found: Classification = lesson.record
@@ -107,7 +102,7 @@ def is_irreducible(lesson: Lesson) -> Iterator[Block]:
     found: Classification = lesson.record
     yield say("Is the chain irreducible, that is, can every state be reached from every other?")
     yield from classifying(found)
-    yield from _verdict(say("{}: {}", *_irreducibility(found)))
+    yield from lesson.concluding(say("{}: {}", *_irreducibility(found)))
 
 
 def _irreducibility(found: Classification) -> tuple[str, Paragraph]:
@@ -123,11 +118,18 @@ def is_absorbing(lesson: Lesson) -> Iterator[Block]:
     found: Classification = lesson.record
     yield say("Is the chain absorbing, that is, can every state reach a state that is never left?")
     yield from classifying(found)
-    yield say("Every state leads to a closed class, so each of those must be a single state.")
+    yield say(
+        "Every state leads to a closed class. So the chain is absorbing exactly if each closed "
+        "class is a single state."
+    )
     if larger := [members for members in found.closed if members[1:]]:
-        yield from _verdict(say("No: from {} no absorbing state is reached.", as_set(larger[0])))
+        yield from lesson.concluding(
+            say("No: from {} no absorbing state is reached.", as_set(larger[0]))
+        )
     else:
-        yield from _verdict(say("Yes: the chain is absorbed in {}.", named(found.recurrent, "or")))
+        yield from lesson.concluding(
+            say("Yes: the chain is absorbed in {}.", named(found.recurrent, "or"))
+        )
 
 
 def finding_period(found: Periodicity) -> Iterator[Block]:
@@ -207,7 +209,9 @@ def is_aperiodic(lesson: Lesson) -> Iterator[Block]:
         yield say("Is the chain aperiodic, that is, does every recurrent class have period 1?")
     yield from classifying(found)
     if ergodic and not found.is_irreducible:
-        yield from _verdict(say("No: it is not irreducible, since {}", _irreducibility(found)[1]))
+        yield from lesson.concluding(
+            say("No: it is not irreducible, since {}", _irreducibility(found)[1])
+        )
         return
     yield say(_PERIOD)
     periodic = [each for each in work.periods if each.period > 1]
@@ -215,13 +219,13 @@ def is_aperiodic(lesson: Lesson) -> Iterator[Block]:
         yield from finding_period(each)
     if periodic:
         members, d = as_set(periodic[0].members), Rational(periodic[0].period)
-        yield from _verdict(say("No: the class {} has period {}.", members, d))
+        yield from lesson.concluding(say("No: the class {} has period {}.", members, d))
         yield say("So the powers $P^n$ keep oscillating, and have no limit.")
     elif ergodic:
-        yield from _verdict(say("Yes: it has one class, of period 1."))
+        yield from lesson.concluding(say("Yes: it has one class, of period 1."))
         yield say("So from every start the distribution converges to the same stationary law.")
     else:
-        yield from _verdict(say("Yes: every recurrent class has period 1."))
+        yield from lesson.concluding(say("Yes: every recurrent class has period 1."))
         yield say("So the powers $P^n$ converge.")
 
 

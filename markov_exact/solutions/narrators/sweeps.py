@@ -14,6 +14,7 @@ from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.choosing import (
+    MOST_CASES_WORKED,
     MOST_COLUMNS,
     action_table,
     answer_by_cases,
@@ -22,15 +23,14 @@ from markov_exact.solutions.choosing import (
     extreme,
     figures,
     in_states,
-    noun,
     taking,
     where,
 )
 from markov_exact.solutions.expressions import Expr, Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.policies import inducing, stating_policy
+from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import backup, looking_ahead
-from markov_exact.solutions.phrases import about, counted, named
+from markov_exact.solutions.phrases import about, counted, named, noun
 from markov_exact.theory.horizon import Horizon
 from markov_exact.theory.orders import Cases, Order
 from markov_exact.theory.sweeps import Iteration, ModifiedIteration, Process, Sweep, SweepsNeeded
@@ -38,10 +38,9 @@ from markov_exact.theory.sweeps import Iteration, ModifiedIteration, Process, Sw
 MOST_STATES_WORKED = 8
 MOST_ITERATES = 12
 SWEEPS_WORKED = 2
-MOST_CASES_WORKED = 4
 
 
-def rule(lesson: Lesson, model: Process, mark: str = "") -> Maths:
+def _rule(lesson: Lesson, model: Process, mark: str = "") -> Maths:
     """The backup from V_k to V_{k+1}."""
     V, gamma = lesson.notation.value, discounting(lesson)
     if isinstance(model, DecisionProcess):
@@ -91,7 +90,7 @@ def working(
     return [equations(lines)] if lines else []
 
 
-def iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Block]:
+def _iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Block]:
     """V₀, V₁, ... side by side; of many, the first and the last few."""
     states, count = iterates[0].labels, len(iterates)
     most = MOST_ITERATES if len(states) <= MOST_COLUMNS else MOST_COLUMNS - 2
@@ -123,7 +122,7 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
     if work.induced:
         yield from inducing(lesson, work.induced)
     yield say("A sweep looks one step ahead from every state:")
-    yield rule(lesson, model, mark)
+    yield _rule(lesson, model, mark)
     if work.in_place:
         yield say("In place, each state uses the new values of the states that come before it.")
     iterates = [work.initial]
@@ -136,7 +135,7 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
             yield from (say(f"**Sweep {k}.**"), *lines)
     if work.count > 1:
         yield say("The iterates are")
-        yield from iterates_table(lesson, iterates)
+        yield from _iterates_table(lesson, iterates)
     yield from lesson.answer(_iterate(lesson, work.count))
     yield from _error_bound(lesson, work, lesson.notation.value + ("^*" if chooses else mark))
 
@@ -158,8 +157,9 @@ def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Iterator[Block]
     else:
         g, last, before = lesson.notation.discount, _iterate(lesson, k), _iterate(lesson, k - 1)
         yield say(
-            f"This is an iterate, and not yet ${limit}$. A sweep shrinks the largest error by the "
-            f"factor ${g}$, so $‖{last} - {limit}‖ ≤ {g} ‖{last} - {before}‖ / (1 - {g})$. "
+            f"This is an iterate, which need not equal ${limit}$. A sweep multiplies the largest "
+            f"error by at most ${g}$, so "
+            f"$‖{last} - {limit}‖ ≤ {g} ‖{last} - {before}‖ / (1 - {g})$. "
             "The largest change in the last sweep was {}, so no error exceeds {}.",
             about(change),
             about(gamma * change / (1 - gamma)),
@@ -194,7 +194,7 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
         yield from figures(["State", *(f"Sweep {j}" for j, _ in steps)], rows)
     if work.rounds[1:]:
         yield say("The values after each round are")
-        yield from iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
+        yield from _iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
     yield from lesson.answer(_iterate(lesson, len(work.rounds)))
     yield say("With one sweep a round this is value iteration; with very many, policy iteration.")
 
@@ -257,7 +257,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
             yield from (say(f"**{counted(k, 'step')} to go** (time {len(steps) - k})."), *lines)
     if work.stages:
         yield say("By the number of steps to go, the values are")
-        yield from iterates_table(lesson, [work.terminal, *(done.v for done in work.stages)])
+        yield from _iterates_table(lesson, [work.terminal, *(done.v for done in work.stages)])
 
 
 @narrator("finite_horizon_values", "finite_horizon_policy")
@@ -272,13 +272,13 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
     schedule = lesson.args.get("schedule")
     for time, step in enumerate(work.induced[: MOST_CASES_WORKED if schedule else 1]):
         yield from [say(f"**Time {time}.**")] * bool(schedule)
-        yield from stating_policy(step)
+        yield from inducing(lesson, step)
     yield say(
         f"Work backwards. Let ${V}_k$ be the value with $k$ steps to go. With none left there is "
         f"only the terminal {noun(model)}, {{}}. Each earlier step adds one {noun(model)}:",
         _starting(f"{V}_0", work.terminal),
     )
-    yield rule(lesson, model, "^π" * bool(work.induced))
+    yield _rule(lesson, model, "^π" * bool(work.induced))
     if cases.name is None:
         yield from _stages(lesson, work, Order(lesson.domain, ties=False))
     else:

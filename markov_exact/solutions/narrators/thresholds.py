@@ -33,15 +33,13 @@ from markov_exact.solutions.choosing import (
     at_point,
     discounting,
     in_states,
-    noun,
     taking,
     where,
 )
 from markov_exact.solutions.expressions import Decimal, Name, Num
 from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
-from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.values import evaluating
-from markov_exact.solutions.phrases import counted, named
+from markov_exact.solutions.narrators.values import finding_values
+from markov_exact.solutions.phrases import counted, named, noun
 from markov_exact.theory.optimal import Optimum
 from markov_exact.theory.policy_regions import (
     Blackwell,
@@ -222,10 +220,7 @@ def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
     values, V = work.advantages.action_values.values, lesson.notation.value + "^π"
     mdp, A = values.induced.mdp, Name("A^π", work.advantages.advantages)
     yield say("Find the conditions under which the policy $π$ is optimal.")
-    yield from inducing(lesson, values.induced)
-    yield from evaluating(lesson, values.evaluation, "^π")
-    yield say("So the state values are")
-    yield Shown(values.evaluation.v, V)
+    yield from finding_values(lesson, values)
     yield say("The policy is optimal exactly where no action has an advantage over it:")
     yield Maths(
         f"A^π(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t) - {V}(s) "
@@ -233,9 +228,8 @@ def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
     )
     cases = [(s, a, x) for s, row in work.conditions.items() for a, x in row.items()]
     if cases:
-        yield say("For the other actions,")
+        yield say("Here")
         yield from stated([equation(A.at(s, a), Num(A.known[s][a])) for s, a, _ in cases])
-    yield Heading("Result")
     needed = tuple(dict.fromkeys(x.condition for *_, x in cases if isinstance(x, Inequality)))
     if beaten := [in_states([a], [s]) for s, a, x in cases if x is False]:
         verdict = say("The policy is not optimal: it is beaten by {}.", named(beaten))
@@ -244,5 +238,4 @@ def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
         verdict = say("The policy is optimal exactly where {}.", Conditions(needed))
     else:
         verdict = say("The policy is optimal.")
-    yield replace(verdict, boxed=True)
-    yield from conditions_of(lesson.result)
+    yield from lesson.concluding(verdict)

@@ -12,8 +12,8 @@ from markov_exact.solutions.blocks import (
     Equations,
     Heading,
     Maths,
-    Shown,
     equation,
+    equations,
     say,
     table,
 )
@@ -21,19 +21,15 @@ from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.choosing import LONGEST_FORMULA, action_table, figures, where
 from markov_exact.solutions.expressions import Name, combination
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
-from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.values import evaluating
+from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.narrators.values import finding_values
 from markov_exact.solutions.phrases import named, starting
-from markov_exact.theory.policies import PolicyEvaluation
 from markov_exact.theory.tuning import BestParameter, Gradient
 
 
-def _finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
-    yield from inducing(lesson, work.induced)
-    yield from evaluating(lesson, work.evaluation, "^π")
-    yield say("So the state values are")
-    yield Shown(work.evaluation.v, lesson.notation.value + "^π")
+def _defining_return(lesson: Lesson) -> Block:
+    V = lesson.notation.value
+    return say(f"The return is $J = ∑_s μ(s) {V}^π(s)$, where $μ$ is the law of the first state.")
 
 
 @narrator("policy_gradient")
@@ -45,7 +41,8 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
         named([symbol(name) for name in work.local]),
         starting(lesson.args["start"]),
     )
-    yield from _finding_values(lesson, found.values)
+    yield _defining_return(lesson)
+    yield from finding_values(lesson, found.values)
     yield say("One step ahead of those, the action values $Q^π$ are")
     yield from action_table(found.values.induced.mdp, found.q, None)
     yield say(
@@ -62,11 +59,9 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
             yield say("So for {},", symbol(name))
             total = work.gradient[name]
             yield equation(Name("J′", total), combination(work.visits, c.__getitem__), total)
-    yield Heading("Result")
-    for name in work.local:
-        letter, x = name_text(name), work.gradient[name]
-        yield Equations((equation(Name(f"∂J/∂{letter}", x), x, decimal=True),), boxed=True)
-    yield from conditions_of(lesson.result)
+    slopes = {name_text(name): work.gradient[name] for name in work.local}
+    lines = (equation(Name(f"∂J/∂{letter}", x), x, decimal=True) for letter, x in slopes.items())
+    yield from lesson.concluding(equations(lines))
 
 
 @narrator("best_parameter")
@@ -75,7 +70,8 @@ def best_parameter(lesson: Lesson) -> Iterator[Block]:
     x, start = symbol(work.name), lesson.args["start"]
     V = Name(lesson.notation.value + "^π", work.values.evaluation.v)
     yield say("Find the value of {} with the best return $J$, for a start {}.", x, starting(start))
-    yield from _finding_values(lesson, work.values)
+    yield _defining_return(lesson)
+    yield from finding_values(lesson, work.values)
     ranges = [where(Span(work.name, interval)) for interval in work.intervals]
     if is_short([work.J, work.slope], 2 * LONGEST_FORMULA):
         yield say("For {}, the return and its derivative are", named(ranges, "or"))
@@ -94,9 +90,9 @@ def best_parameter(lesson: Lesson) -> Iterator[Block]:
         yield say(
             "In that range $J′$ vanishes only at {}.", named([point for point, _ in work.critical])
         )
-    else:
+    elif work.slope:
         yield say("In that range $J′$ never vanishes.")
-    yield say("The best value is at such a point or at an end of the range, so compare:")
+    yield say("The best value is where $J′$ vanishes or at an end of the range, so compare:")
     candidates = [*work.critical, *work.ends]
     yield table([x, Maths("J")], ([equation(y, decimal=True) for y in pair] for pair in candidates))
     yield Heading("Result")

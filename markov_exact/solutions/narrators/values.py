@@ -12,9 +12,11 @@ from markov_exact.algebra.scalars import ZERO, Scalar
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, bullets, equation, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, solving, stated
+from markov_exact.solutions.choosing import discounting
 from markov_exact.solutions.expressions import (
     Expr,
     Name,
@@ -27,9 +29,16 @@ from markov_exact.solutions.expressions import (
     times,
 )
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.hitting import checking_first_steps, first_steps
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, as_set, largest, named, the
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    as_set,
+    largest,
+    named,
+    noun,
+    the,
+)
 from markov_exact.theory.evaluation import Discounted, Evaluation, LongRun, Undiscounted
 from markov_exact.theory.policies import ActionValues, Advantages, PolicyEvaluation
 
@@ -37,17 +46,13 @@ METHODS = ("equations", "matrices")
 MOST_CLASSES_LISTED = 12
 
 
-def _noun(model: RewardProcess | DecisionProcess) -> str:
-    return "cost" if model.minimize else "reward"
-
-
 def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Block]:
     """From the Bellman equation to the values. `mark` is `^π` under a policy."""
     process, n = work.process, lesson.notation
-    V, gamma = n.value + mark, "" if process.gamma == 1 else n.discount + " "
+    V, gamma = n.value + mark, discounting(lesson)
     yield say(
         f"The value ${V}(s)$ is the expected total of all {'discounted ' * bool(gamma)}"
-        f"{_noun(process)}s from $s$ on" + (", the first one undiscounted" * bool(gamma)) + ". "
+        f"{noun(process)}s from $s$ on" + (", the first one undiscounted" * bool(gamma)) + ". "
         "Splitting off the first step gives the Bellman equation"
     )
     yield Maths(f"{V}(s) = r{mark}(s) + {gamma}∑_t P{mark}(s, t) {V}(t)")
@@ -67,7 +72,7 @@ def _expected_rewards(process: RewardProcess) -> Iterator[Block]:
     rewards, r = process.rewards, Name("r", process.r)
     if not (rewards.entering or any(rewards.by_move.nonzero())):
         return
-    yield say(f"Here $r(s)$ is the mean {_noun(process)} of a step from $s$, over the next states:")
+    yield say(f"Here $r(s)$ is the mean {noun(process)} of a step from $s$, over the next states:")
     lines = [
         equation(
             r.at(s),
@@ -124,7 +129,9 @@ def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Ite
     for infinite in (Infinity(1), Infinity(-1)):
         if states := [s for s, x in work.v.items() if x == infinite and s not in recurrent]:
             yield say(
-                f"Such a class can be reached from {{}}, so there too ${letter} =$ {{}}.",
+                f"A class with the total {{}} can be reached from {{}}, so there "
+                f"too ${letter} =$ {{}}.",
+                infinite,
                 named(states),
                 infinite,
             )
@@ -132,7 +139,7 @@ def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Ite
     if labels and lesson.method == "matrices":
         yield say(
             "On the remaining states let $Q$ hold the steps among them, and $b$ the "
-            f"{_noun(process)} of a step plus the value that it steps into elsewhere."
+            f"{noun(process)} of a step plus the value that it steps into elsewhere."
         )
         yield from _by_inverse(
             lesson, Name(letter, work.v.on(labels)), Name("Q", work.Q), Name("b", work.b)
@@ -149,7 +156,7 @@ def _about_class(part: LongRun, process: RewardProcess, V: Name) -> Block:
     paid = {s: weight for s, weight in part.law.items() if process.r[s]}
     terms = [combination(paid, process.r.__getitem__)] if len(paid) <= 4 else []
     mean = say(
-        f"In {{}} the mean {_noun(process)} of a step under the stationary law is {{}}.",
+        f"In {{}} the mean {noun(process)} of a step under the stationary law is {{}}.",
         members,
         equation(*terms, part.gain),
     )
@@ -182,7 +189,7 @@ def values(lesson: Lesson) -> Iterator[Block]:
     yield from evaluating(lesson, work, mark)
     yield from lesson.answer(V.letter)
     yield from _checking_values(lesson, work, V)
-    total = f"expected total {'discounted ' * (process.gamma != 1)}{_noun(process)}"
+    total = f"expected total {'discounted ' * (process.gamma != 1)}{noun(process)}"
     s = next((s for s, x in work.v.items() if x), process.states[0])
     if is_short([work.v[s]], 24) or not symbols_in(work.v[s]):
         yield say(f"So from {{}} the {total} is {{}}.", the(s), about(work.v[s]))
@@ -206,16 +213,21 @@ def looking_ahead(mdp: DecisionProcess, Q: Name, V: Name) -> Iterator[Block]:
     yield from stated(lines, len(pairs))
 
 
+def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
+    """From a policy to its values, as a step towards something else."""
+    yield from inducing(lesson, work.induced)
+    yield from evaluating(lesson, work.evaluation, "^π")
+    yield say("So the state values are")
+    yield Shown(work.evaluation.v, lesson.notation.value + "^π")
+
+
 def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:
     induced, evaluation, n = work.values.induced, work.values.evaluation, lesson.notation
     V = Name(n.value + "^π", evaluation.v)
     yield say("The state values come first.")
-    yield from inducing(lesson, induced)
-    yield from evaluating(lesson, evaluation, "^π")
-    yield say("So the state values are")
-    yield Shown(evaluation.v, V.letter)
+    yield from finding_values(lesson, work.values)
     yield say("The value of an action is that of taking it once, and following $π$ afterwards:")
-    yield Maths(f"Q^π(s, a) = r(s, a) + {n.discount} ∑_t P(t | s, a) {V.letter}(t)")
+    yield Maths(f"Q^π(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V.letter}(t)")
     yield say("For each state and action,")
     yield from looking_ahead(induced.mdp, Name("Q^π", work.q), V)
 
@@ -235,7 +247,7 @@ def _averaging(
     own, entries = policy.row(s), table.known[s]
     numbers = [combination(own, entries.__getitem__)] if is_short(map(entries.get, own), 30) else []
     yield Heading("Check")
-    yield say(f"Averaged over the policy's actions, {words}. In {{}},", s)
+    yield say(f"Averaged over the policy's actions, {words}. In {{}},", the(s))
     yield equation(combination(own, lambda a: table.at(s, a)), *numbers, expected[s])
 
 
@@ -248,7 +260,7 @@ def _improvement(work: ActionValues) -> Block:
         if best and finite and not policy.row(s).keys() <= set(best):
             return say(
                 "In {} the action {} does better than the policy, so the policy can be improved.",
-                s,
+                the(s),
                 best[0],
             )
     better = "lower" if mdp.minimize else "higher"

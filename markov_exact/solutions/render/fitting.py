@@ -11,7 +11,7 @@ from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import Formula
+from markov_exact.algebra.scalars import ONE, Formula
 from markov_exact.algebra.values import leaves
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.values import flat_value, grid_of, is_flat, shared_denominator
@@ -31,7 +31,7 @@ from markov_exact.solutions.blocks import (
     say,
 )
 from markov_exact.solutions.expressions import Array, Decimal, Expr, Name, Num, matrix
-from markov_exact.solutions.render.narrowing import WIDEST_ARRAY, Narrower
+from markov_exact.solutions.render.narrowing import MOST_ARRAY_ROWS, WIDEST_ARRAY, Narrower
 from markov_exact.solutions.render.writers import Writer
 
 # As shares of the page.
@@ -123,7 +123,8 @@ class Fitter:
 
     def _matrix(self, M: Matrix[Any], shown: Shown) -> Iterator[Block]:
         printer, array = self.writer.printer, matrix(M, labelled=True)
-        name, shared = Name(shown.letter or "", M), shared_denominator(M.nonzero(), printer)
+        name, may_fit = Name(shown.letter or "", M), len(M.labels) <= MOST_ARRAY_ROWS
+        shared = shared_denominator(M.nonzero(), printer) if may_fit else ONE
         scaled = Num(1 / shared) * matrix(M * shared, labelled=True) if shared != 1 else None
         if scaled and not self.narrower.is_oversized(scaled, WIDEST_ARRAY):
             yield Equations((equation(name, scaled),), shown.boxed)

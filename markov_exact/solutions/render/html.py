@@ -17,19 +17,22 @@ from markov_exact.solutions.render.lines import Line
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.settings import Notation
 
+# What is `!important` overrides the tables of a notebook.
 _STYLE = """<style>
 .markov-exact { max-width: 50em; line-height: 1.5 }
 .markov-exact math { font-size: 1.08em; font-family: "Latin Modern Math", "STIX Two Math", math }
 .markov-exact .display { overflow-x: auto; margin: 0.7em 0; padding: 2px 0 }
 .markov-exact table { border-collapse: collapse; margin: 0 auto; font-size: inherit }
 .markov-exact tr { background: none !important }
-.markov-exact td, .markov-exact th { padding: 0.25em 0.7em; text-align: left; font-weight: normal }
+.markov-exact td, .markov-exact th { padding: 0.25em 0.7em; font-weight: normal }
+.markov-exact td, .markov-exact th { text-align: left !important }
 .markov-exact thead { border-bottom: 1px solid }
 .markov-exact .grid tr > :first-child { border-right: 1px solid }
 .markov-exact .system td { padding: 0.3em 0.15em; vertical-align: baseline }
-.markov-exact .system td:first-child { text-align: right; padding-left: 0.6em }
+.markov-exact .system td:first-child { text-align: right !important; padding-left: 0.6em }
 .markov-exact .system td:last-child { padding: 0 0.6em 0 1em; white-space: nowrap }
 .markov-exact .system math { margin: 0.15em 0 }
+.markov-exact .operation { padding: 0.2em 0; white-space: nowrap }
 .markov-exact .boxed { border: 1px solid }
 .markov-exact p.boxed { width: fit-content; margin: 0.7em auto; padding: 0.4em 0.8em }
 .markov-exact msup > mi:first-child { padding-right: 0.12em }
@@ -114,6 +117,7 @@ class MathmlWriter(LatexWriter):
 
 @lru_cache(maxsize=4096)
 def _converted(latex: str) -> str:
+    latex = re.sub(r"(?<=\\\\)\[\w+\]", "", latex)  # latex2mathml prints the gap after a row
     inside = convert(latex).partition(">")[2].removesuffix("</math>") if latex else ""
     return inside.replace("<mi>&#x1D7CF;</mi>", "<mn>&#x1D7CF;</mn>")
 
@@ -171,7 +175,9 @@ class HtmlRenderer(Renderer):
 
     def augmented(self, step: Augmented) -> str:
         array = self._large(self.writer.augmented(step))
-        operations = "<br>".join(map(self.text, step.operations))
+        operations = "".join(
+            f'<div class="operation">{self.text(x)}</div>' for x in step.operations
+        )
         return _display(f"<tr><td>{array}</td><td>{operations}</td></tr>", "formula")
 
     def table(self, table: Table) -> str:

@@ -44,8 +44,13 @@ class Narrower:
         return self.writer.width(self.writer.write(e)) / self.writer.page
 
     def is_oversized(self, e: Expr, share: float) -> bool:
-        tall = isinstance(e, Array) and len(self.writer.oriented(e).cells) > MOST_ARRAY_ROWS
-        return tall or self.share(e) > share
+        """Whether e takes more than this share of a line, or holds an array too tall for a page."""
+        parts = e.parts if isinstance(e, Product) else (e,)
+        for array in (self.writer.oriented(part) for part in parts if isinstance(part, Array)):
+            first_row = sum(map(self.share, array.cells[0]))
+            if len(array.cells) > MOST_ARRAY_ROWS or first_row > share:
+                return True
+        return self.share(e) > share
 
     def named(self, letter: str, e: Expr) -> Name:
         key = self.writer.write(e)

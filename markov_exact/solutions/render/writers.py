@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cache, partial
 from itertools import groupby
 
 from markov_exact.algebra.entries import ClosedForm, Infinity
@@ -54,6 +55,7 @@ class Writer(ABC):
 
     def __init__(self, printer: Printer, notation: Notation) -> None:
         self.printer, self.notation = printer, notation
+        self._number = cache(partial(printer.write, form=self.form))  # fitting writes each often
 
     def write(self, e: Expr) -> str:
         match e:
@@ -64,7 +66,7 @@ class Writer(ABC):
             case Verbatim(x):
                 return Printer(self.printer.domain).write(x, self.form)
             case Num(x):
-                return self.printer.write(x, self.form)
+                return self._number(x)
             case Name(letter, _, args):
                 inside = ", ".join(map(self.label, args))
                 return self.maths(Maths(letter)) + (f"({inside})" if args and letter else inside)
