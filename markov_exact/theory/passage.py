@@ -14,7 +14,7 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
 from markov_exact.theory.absorption import fundamental
-from markov_exact.theory.hitting import hitting_time
+from markov_exact.theory.hitting import hitting_time, prospects
 from markov_exact.theory.new_chains import with_absorbing
 from markov_exact.theory.stationary import StationaryLaws, stationary_distributions
 from markov_exact.theory.structure import Classification, classify, named_classes, reaching
@@ -97,11 +97,23 @@ class Passage:
 
 def mean_first_passage(chain: Chain) -> Passage:
     """M[s, t] is the mean time to t from s: 0 on the diagonal, and ∞ where t may be missed."""
-    if classify(chain).is_irreducible:
+    classes = classify(chain)
+    if classes.is_irreducible:
         found = potential(chain)
         return Passage(chain, found, found.M)
-    columns = Matrix({t: hitting_time(chain, [t]).k for t in chain.states})
-    return Passage(chain, None, columns.transposed)
+    columns = {t: hitting_time(chain, [t]).k for t in classes.transient}
+    for members in classes.closed:
+        columns |= _passage_into(chain.P, members)
+    return Passage(chain, None, Matrix({t: columns[t] for t in chain.states}).transposed)
+
+
+def _passage_into(P: Matrix, members: list[State]) -> dict[State, Vector[Entry]]:
+    """The columns of M for a closed class. On the way there, M = 1 + P M is one system for all."""
+    inside, outside = potential(Chain(P.block(members))).M, prospects(P, members).surely
+    ones = Matrix(dict.fromkeys(outside, dict.fromkeys(members, ONE)), members)
+    before = solve(IdentityMinus(P.block(outside)), ones + P.block(outside, members) @ inside)
+    never = dict.fromkeys(P.labels, INFINITY)
+    return {t: Vector({**never, **inside.column(t), **before.column(t)}) for t in members}
 
 
 @dataclass(frozen=True)
