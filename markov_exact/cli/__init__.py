@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import signal
 import sys
 from importlib import import_module
@@ -14,6 +15,7 @@ from markov_exact.cli import commands
 from markov_exact.errors import MarkovError
 
 BAD_INPUT = 2
+_NEGATIVE = re.compile(r"-(?:[\d.(\\∞]|(?:oo|inf)\b)")
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -26,7 +28,9 @@ def run(arguments: list[str] | None = None) -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(lambda: None)  # so that a lone command still goes by its name
-    arguments = sys.argv[1:] if arguments is None else arguments
+    # A leading space keeps an attempt such as -1/2 from being taken for an option.
+    given = sys.argv[1:] if arguments is None else arguments
+    arguments = [f" {word}" if _NEGATIVE.match(word) else word for word in given]
     names = [module.name for module in iter_modules(commands.__path__)]
     # Setting up every command's options would take longer than a textbook question does.
     for name in [name for name in names if arguments[:1] == [name]] or names:

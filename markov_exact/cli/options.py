@@ -75,7 +75,7 @@ def given_arguments(model: Model, arguments: Mapping[str, str | None]) -> dict[s
     for name, text in arguments.items():
         if text is not None:
             with located(f"--{name}"):
-                given[name] = text if text in names else _data(text)
+                given[name] = text.strip() if text.strip() in names else _data(text.strip())
     return given
 
 

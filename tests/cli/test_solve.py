@@ -183,3 +183,9 @@ def test_slow_work_shows_on_a_terminal_and_leaves_no_trace(monkeypatch):
         assert terminal.shown.wait(30)
     *shown, wiped, rest = terminal.getvalue().split("\r")
     assert (shown[0], wiped.strip(), rest) == ("Solving: 1 s; Ctrl-C stops", "", "")
+
+
+def test_a_word_that_starts_with_a_minus_sign_may_be_a_value(tmp_path):
+    mx.MarkovRewardProcess([[0, 1], [0, 1]], [-3, 0], 1, states=[-1, 0]).save(tmp_path / "m.yaml")
+    assert value(tmp_path / "m.yaml", "hitting-time", "--target", "-1") == {"-1": "0", "0": "oo"}
+    assert markov_exact("check", tmp_path / "m.yaml", "values", "-3, 0").status == 0
