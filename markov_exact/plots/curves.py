@@ -23,7 +23,7 @@ from markov_exact.plots.canvas import Plot, legend, literal, named, panels
 from markov_exact.plots.lines import draw_lines
 from markov_exact.plots.palette import GREY
 from markov_exact.plots.request import Request
-from markov_exact.plots.sweeps import Setting, Span, Sweep, breakpoints, near, settings
+from markov_exact.plots.scans import Scan, Setting, Span, breakpoints, near, settings
 
 MOST_PANELS = 12
 _NEAR_A_POLE = 0.0499  # as a share of the span: γ = 0.95 is still in view
@@ -51,8 +51,8 @@ def curves(grid: Grid, request: Request, nouns: Sequence[str], measure: str) -> 
     if len(rows) * len(held) > MOST_PANELS:
         held = [held[len(held) // 2]]
     entries = list(dict.fromkeys(x for row in rows.values() for x in row.values()))
-    sweeps = [Sweep.within(domain, symbol, setting) for setting in held]
-    samples = [_sampled(sweep, entries, _span(sweep, entries, request), whole) for sweep in sweeps]
+    scans = [Scan.within(domain, symbol, setting) for setting in held]
+    samples = [_sampled(scan, entries, _span(scan, entries, request), whole) for scan in scans]
 
     count = len(rows) * len(held)
     figure, axes = panels(count, len(held) if held[1:] else 2 if count == 4 else min(count, 3))
@@ -70,10 +70,10 @@ def curves(grid: Grid, request: Request, nouns: Sequence[str], measure: str) -> 
 
 
 def along(
-    axes: Axes, sweep: Sweep, row: Mapping[Label, Entry], span: Span
+    axes: Axes, scan: Scan, row: Mapping[Label, Entry], span: Span
 ) -> list[tuple[Artist, str]]:
     """Draw one panel of curves, and return the legend's entries."""
-    samples = replace(_sampled(sweep, list(row.values()), span), kinks=[])
+    samples = replace(_sampled(scan, list(row.values()), span), kinks=[])
     return _draw([axes], [samples], [row])
 
 
@@ -93,29 +93,29 @@ def _stated(setting: Setting) -> str:
     return literal(", ".join(f"{name_text(name)} = {show(x)}" for name, x in setting.items()))
 
 
-def _span(sweep: Sweep, entries: Sequence[Entry], request: Request) -> Span:
+def _span(scan: Scan, entries: Sequence[Entry], request: Request) -> Span:
     if (asked := request.span()) is not None:
         return asked
-    if sweep.symbol in request.clocks:
-        return sweep.settling(entries, sweep.symbol in request.wholes)
-    if request.question.quantity.name == "characteristic_polynomial" and sweep.allowed == [
+    if scan.symbol in request.clocks:
+        return scan.settling(entries, scan.symbol in request.wholes)
+    if request.question.quantity.name == "characteristic_polynomial" and scan.allowed == [
         Interval()
     ]:
         return Rational(-11, 10), Rational(11, 10)  # which holds every real eigenvalue
-    return sweep.span(breakpoints(entries, sweep.symbol), sweep.symbol in request.wholes)
+    return scan.span(breakpoints(entries, scan.symbol), scan.symbol in request.wholes)
 
 
-def _sampled(sweep: Sweep, entries: Sequence[Entry], span: Span, whole: bool = False) -> _Samples:
-    poles = [] if whole else sweep.poles(entries, span)
-    kinks = [x for x in map(near, breakpoints(entries, sweep.symbol)) if span[0] < x < span[1]]
-    places = sweep.whole_places(span) if whole else sweep.places(span, sorted({*poles, *kinks}))
+def _sampled(scan: Scan, entries: Sequence[Entry], span: Span, whole: bool = False) -> _Samples:
+    poles = [] if whole else scan.poles(entries, span)
+    kinks = [x for x in map(near, breakpoints(entries, scan.symbol)) if span[0] < x < span[1]]
+    places = scan.whole_places(span) if whole else scan.places(span, sorted({*poles, *kinks}))
     if not places:
         raise QuestionError(
-            f"The answer holds for no {name_text(sweep.symbol)} in the range of `between`; "
+            f"The answer holds for no {name_text(scan.symbol)} in the range of `between`; "
             "choose one that meets its conditions."
         )
     xs = [nan if place is None else float(place) for place in places]
-    values = sweep.at_steps if whole else sweep.values
+    values = scan.at_steps if whole else scan.values
     return _Samples(span, poles, kinks, xs, {x: values(x, places) for x in entries})
 
 

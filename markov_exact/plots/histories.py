@@ -24,8 +24,8 @@ from markov_exact.plots.heat import heat_map
 from markov_exact.plots.lines import Series, by_step, draw_lines
 from markov_exact.plots.palette import BLUE, COLOURS, GREY, LIGHT_GREY, WHITE
 from markov_exact.plots.request import Request
+from markov_exact.plots.scans import MOST_STEPS
 from markov_exact.plots.shapes import by_shape
-from markov_exact.plots.sweeps import MOST_STEPS
 from markov_exact.questions.question import ask
 from markov_exact.theory.policies import evaluate_policy
 

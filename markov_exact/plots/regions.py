@@ -35,7 +35,7 @@ from markov_exact.plots.captions import measure_of
 from markov_exact.plots.curves import along
 from markov_exact.plots.palette import BLUE, GREY, INK, TINT_HATCHES, TINTS, WHITE
 from markov_exact.plots.request import Request
-from markov_exact.plots.sweeps import Sweep, breakpoints
+from markov_exact.plots.scans import Scan, breakpoints
 
 Strip: TypeAlias = list[tuple[float, float, tuple[Action, ...]]]  # from, to, the best actions
 
@@ -52,16 +52,16 @@ def policy_regions(request: Request) -> Plot:
     values, actions = cases.value(attrgetter("v")), cases.value(attrgetter("actions"))
     shown = {s: values[s] for s in request.chosen(values.labels)}
     request.require_numbers(shown.values(), but=name)
-    sweep = Sweep(name, {}, [piece.interval for piece in cases.runs([0] * len(cases.pieces))])
+    scan = Scan(name, {}, [piece.interval for piece in cases.runs([0] * len(cases.pieces))])
     points = [threshold.point for threshold in regions.thresholds]
-    span = request.span() or sweep.span(points)
-    strips = _strips(actions, request, (float(span[0]), float(span[1])), sweep.allowed)
+    span = request.span() or scan.span(points)
+    strips = _strips(actions, request, (float(span[0]), float(span[1])), scan.allowed)
 
     heights = [2.9, _STRIP * len(strips) + 0.05]
     figure = Plot(figsize=(_WIDTH + 2, sum(heights) + 1.3), layout="constrained")
     figure.heading = "Optimal values and actions"
     top, bottom = figure.subplots(2, sharex=True, height_ratios=heights)
-    legend(top, along(top, sweep, shown, span), "state")
+    legend(top, along(top, scan, shown, span), "state")
     top.set_ylabel(measure_of(request))
     _draw_strips(bottom, strips, literal(name_text(name)), request)
     _mark(top, points, request)
@@ -75,9 +75,9 @@ def best_actions(request: Request) -> Plot:
     if not split:
         return _marks(chosen, request)
     name, points = split[0].name, breakpoints(split, split[0].name)
-    sweep = Sweep(name, {}, request.domain().intervals(name))
-    span = request.span() or sweep.span(points)
-    strips = _strips(chosen, request, (float(span[0]), float(span[1])), sweep.allowed)
+    scan = Scan(name, {}, request.domain().intervals(name))
+    span = request.span() or scan.span(points)
+    strips = _strips(chosen, request, (float(span[0]), float(span[1])), scan.allowed)
     figure, axes = single(_WIDTH + 1.2, _STRIP * len(strips) + 1.5)
     _draw_strips(axes, strips, literal(name_text(name)), request)
     _mark(axes, points, request)
@@ -104,9 +104,9 @@ def actions_by_time(request: Request) -> Plot:
 def best_parameter(request: Request) -> Plot:
     work = request.result.record
     request.require_numbers([work.J], but=work.name)
-    sweep, name = Sweep(work.name, {}, work.intervals), literal(name_text(work.name))
+    scan, name = Scan(work.name, {}, work.intervals), literal(name_text(work.name))
     figure, axes = single()
-    along(axes, sweep, {"": work.J}, request.span() or sweep.span([work.best]))
+    along(axes, scan, {"": work.J}, request.span() or scan.span([work.best]))
     where, value = (brief(x, request.printer) for x in (work.best, work.value))
     (dot,) = axes.plot(to_float(work.best), to_float(work.value), "o", color=INK, clip_on=False)
     text = f"{name} = {where}\nreturn = {value}".replace("= ≈", "≈")

@@ -17,7 +17,7 @@ from markov_exact.models.reader import Reader
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer
-from markov_exact.plots.sweeps import Span, near
+from markov_exact.plots.scans import Span, near
 from markov_exact.questions.parameters import read_target
 from markov_exact.questions.question import Question, Result
 

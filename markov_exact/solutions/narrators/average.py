@@ -10,12 +10,12 @@ from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import (
+from markov_exact.solutions.decision_phrases import (
     MOST_CASES_WORKED,
     answer_by_cases,
     extreme,
-    figures,
     in_states,
+    number_table,
     taking,
     where,
 )
@@ -135,7 +135,9 @@ def _verifying_gain(work: Optimum) -> Iterator[Block]:
         [s, run.g[s], run.h[s], joined(tests["gain"][s]), joined(tests["bias"][s])]
         for s in mdp.choices
     ]
-    yield from figures(["State", Maths("g"), Maths("h"), "First equation", "Second equation"], rows)
+    yield from number_table(
+        ["State", Maths("g"), Maths("h"), "First equation", "Second equation"], rows
+    )
 
 
 def _trying_actions(work: Optimum) -> Iterator[Block]:

@@ -10,11 +10,11 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.solutions.blocks import Block, Maths, Shown, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import action_table, extreme, figures
+from markov_exact.solutions.decision_phrases import action_table, extreme, number_table
 from markov_exact.solutions.expressions import Name, Num, added, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.sweeps import working
+from markov_exact.solutions.narrators.sweeps import sweep_in_numbers
 from markov_exact.solutions.narrators.values import backup
 from markov_exact.solutions.phrases import noun, starting
 from markov_exact.theory.claims import Claim
@@ -183,10 +183,10 @@ def contraction(lesson: Lesson) -> Iterator[Block]:
         yield from inducing(lesson, induced)
     u, v = (cast(Sweep, side.last) for side in (work.u, work.v))
     for name, done in (("u", u), ("v", v)) if lesson.full else ():
-        yield from working(model, done, f"({T} {name})", work.u.order)
+        yield from sweep_in_numbers(model, done, f"({T} {name})", work.u.order)
     columns = (u.before, v.before, u.before - v.before, u.v, v.v, u.v - v.v)
     titles = ("u", "v", "u - v", f"{T} u", f"{T} v", f"{T} u - {T} v")
-    yield from figures(
+    yield from number_table(
         ["State", *map(Maths, titles)], [[s, *(x[s] for x in columns)] for s in model.states]
     )
     yield say(

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import cast
 
 from markov_exact.algebra.closed_forms.balls import complex_roots
-from markov_exact.algebra.closed_forms.expressions import Cases, Expression, nodes
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, nodes
 from markov_exact.algebra.closed_forms.expressions import times as product
 from markov_exact.algebra.closed_forms.recurrences import Block as Part
 from markov_exact.algebra.closed_forms.recurrences import Clock, Mode
@@ -28,9 +29,9 @@ from markov_exact.solutions.blocks import (
     table,
 )
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.closed_results import closed_result, root_letter
 from markov_exact.solutions.expressions import Expr, Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.listing import listing, root_letter
 from markov_exact.solutions.narrators.spectrum import finding_eigenvalues
 from markov_exact.solutions.phrases import starting, the
 from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
@@ -241,8 +242,10 @@ def power(lesson: Lesson) -> Iterator[Block]:
     if is_short(found.forms.values(), 72 // len(work.A.labels)):
         yield from lesson.answer(letter)
     else:
-        whole = Name(letter, work.power)
-        yield from listing(lesson, [(whole.at(*place), x) for place, x in found.forms.items()])  # type: ignore[misc]
+        places = cast(Mapping[tuple[Label, Label], Node], found.forms)
+        yield from closed_result(
+            lesson, [(Name(letter, x, place), x) for place, x in places.items()]
+        )
 
 
 @narrator("distribution", on=ClosedEvolution)
@@ -266,4 +269,4 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
     )
     yield from _closing(lesson, found)
     law = Name(f"{mu}_{{{n}}}", work.distribution)
-    yield from listing(lesson, [(law.at(s), x) for s, x in found.forms.items()])
+    yield from closed_result(lesson, [(law.at(s), x) for s, x in found.forms.items()])

@@ -22,11 +22,11 @@ from markov_exact.solutions.blocks import (
     say,
 )
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import (
+from markov_exact.solutions.decision_phrases import (
     MOST_COLUMNS,
     discounting,
-    figures,
     in_states,
+    number_table,
     taking,
 )
 from markov_exact.solutions.expressions import Expr, Name, Num, added, combination, expr, times
@@ -82,7 +82,7 @@ def all_policies(lesson: Lesson) -> Iterator[Block]:
     if work.ranking is not None:
         yield say("In the same way, the values of all policies are")
         rows = [[plan, *found.evaluation.v.values()] for plan, found in work.evaluations.items()]
-        yield from figures(["Policy", *mdp.states], rows)
+        yield from number_table(["Policy", *mdp.states], rows)
         yield say("Weight each row by the law of the first state, and put the best first.")
     yield from lesson.answer()
 
@@ -98,7 +98,7 @@ def compare_policies(lesson: Lesson) -> Iterator[Block]:
         yield from evaluating(lesson, found.evaluation, "^π")
     yield say("Side by side, the values are")
     rows = [[s, work.first.evaluation.v[s], work.second.evaluation.v[s]] for s in mdp.states]
-    yield from figures(["State", "First", "Second"], rows)
+    yield from number_table(["State", "First", "Second"], rows)
     yield from lesson.answer("Δ")
     good = -1 if mdp.minimize else 1
     signs = {
@@ -140,7 +140,7 @@ def episode_return(lesson: Lesson) -> Iterator[Block]:
             [k + 1, episode.states[k], *episode.actions[k : k + 1], episode.states[k + 1], r]
             for k, r in enumerate(work.rewards)
         ]
-        yield from figures(header, rows)
+        yield from number_table(header, rows)
     if 1 < len(work.rewards) <= MOST_TERMS_SHOWN:
         gamma = Num(model.gamma)
         terms = (

@@ -10,10 +10,10 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.closed_results import closed_result
 from markov_exact.solutions.expressions import Expr, Name, Num, Product, added
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import fitting, restricted, time_letter
-from markov_exact.solutions.narrators.listing import listing
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting
 from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
 
@@ -129,7 +129,7 @@ def moments(lesson: Lesson) -> Iterator[Block]:
             f, g = (Num(work.means.get(key, work.means["f"])) for key in "fg")
             product = f**2 if lesson.quantity == "variance" else f * g
             yield equation(Name(goal, work.value), Num(work.means["fg"]) - product, work.value)
-    yield from listing(lesson, [(Name(goal, work.value), work.value)])
+    yield from closed_result(lesson, [(Name(goal, work.value), work.value)])
 
 
 def _time(lesson: Lesson, work: Moments, x: int | Scalar) -> str:

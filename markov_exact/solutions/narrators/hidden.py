@@ -46,8 +46,9 @@ _EMISSION = (
 )
 
 
-def _tabulating(work: Trellis | Viterbi, M: Matrix, letter: str) -> Iterator[Block]:
-    if len(M.labels) > MOST_TIMES_SHOWN or len(M.columns) > MOST_STATES_SHOWN:
+def _tabulating(lesson: Lesson, M: Matrix, letter: str) -> Iterator[Block]:
+    is_large = len(M.labels) > MOST_TIMES_SHOWN or len(M.columns) > MOST_STATES_SHOWN
+    if is_large or lesson.quantity == "trellis":  # whose result it is
         return
     is_long = not is_short(M.nonzero(), 18) and all(isinstance(x, Rational) for x in M.nonzero())
     cell = Decimal if is_long else Num
@@ -56,7 +57,7 @@ def _tabulating(work: Trellis | Viterbi, M: Matrix, letter: str) -> Iterator[Blo
         [say("$n$"), "Seen", *M.columns],
         (
             [n, seen, *map(cell, M.full_row(n).values())]
-            for n, seen in enumerate(work.observations, 1)
+            for n, seen in enumerate(lesson.args["observations"], 1)
         ),
     )
 
@@ -101,8 +102,7 @@ def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
         f'{a}_1(t) = μ(t) e_1(t) " and " {a}_{{n + 1}}(t) = ∑_s {a}_n(s) P(s, t) e_{{n + 1}}(t)'
     )
     yield from _first_rounds(lesson, work, work.forward, a)
-    if lesson.quantity != "trellis":
-        yield from _tabulating(work, work.forward, a)
+    yield from _tabulating(lesson, work.forward, a)
 
 
 def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
@@ -122,8 +122,7 @@ def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
             )
             for s, row in model.chain.P.rows()
         )
-    if lesson.quantity != "trellis":
-        yield from _tabulating(work, work.backward, b)
+    yield from _tabulating(lesson, work.backward, b)
 
 
 def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
@@ -136,8 +135,7 @@ def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
         f'{v}_1(t) = μ(t) e_1(t) " and " {v}_{{n + 1}}(t) = max_s {v}_n(s) P(s, t) e_{{n + 1}}(t)'
     )
     yield from _first_rounds(lesson, work, work.best, v)
-    if lesson.quantity != "trellis":
-        yield from _tabulating(work, work.best, v)
+    yield from _tabulating(lesson, work.best, v)
 
 
 @narrator("likelihood", "filtering", "smoothing")

@@ -10,6 +10,7 @@ from markov_exact.algebra.scalars import ZERO
 from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.closed_results import closed_result
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import (
@@ -18,7 +19,6 @@ from markov_exact.solutions.narrators.closed_forms import (
     richest,
     time_letter,
 )
-from markov_exact.solutions.narrators.listing import listing
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     at_value,
@@ -94,7 +94,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         yield from restricted(found, len(S.labels), "S")
         key = richest(found)
         yield from fitting(lesson, found, "S", key, say("the probability from {}", the(key)))
-        yield from listing(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
+        yield from closed_result(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
         return
     assert isinstance(work.steps, int)
     if lesson.full and is_small:

@@ -14,7 +14,7 @@ from markov_exact.solutions.settings import Notation
 
 _ASKED = {
     "ruin_probability": "the probability of ruin",
-    "win_probability": "the probability that the gambler is never ruined",
+    "win_probability": "the probability of winning, that is, of never being ruined",
     "duration": "the mean number of rounds",
 }
 

@@ -10,14 +10,14 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.solutions.blocks import Block, Heading, Maths, equation, equations, joined, say
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.choosing import (
+from markov_exact.solutions.decision_phrases import (
     MOST_ROWS,
     action_table,
     answer_by_cases,
     best_of,
     discounting,
     extreme,
-    figures,
+    number_table,
     taking,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
@@ -121,7 +121,7 @@ def _round_without_end(work: Round, *, explained: bool) -> Iterator[Block]:
     yield words
     best = list(work.best.values())[-1]
     rows = [[s, run.g[s], run.h[s], joined(own)] for s, own in best.items()]
-    yield from figures(["State", Maths("g"), Maths("h"), "Best"], rows)
+    yield from number_table(["State", Maths("g"), Maths("h"), "Best"], rows)
 
 
 def _rounds(lesson: Lesson, rounds: list[Round]) -> Iterator[Block]:

@@ -23,9 +23,9 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import right_sides, stated
+from markov_exact.solutions.closed_results import closed_result, in_letter, near_roots, root_letter
 from markov_exact.solutions.expressions import Name, Num, Product, added
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.listing import in_letter, listing, near_roots, root_letter
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, at_value, named, written
 from markov_exact.theory.spectrum import (
@@ -214,7 +214,7 @@ def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
         yield from _eigenvector(Name(nu, work.law), Q, work.rate)
     yield say("Scale the eigenvector so that its entries add up to 1.")
     law = Name(nu, work.law)
-    yield from listing(lesson, [(law.at(s), law.known[s]) for s in work.law])
+    yield from closed_result(lesson, [(law.at(s), law.known[s]) for s in work.law])
     if not symbols_in(work.rate) and to_float(work.rate) < 1:
         yield say(
             "Started in this law, the chain survives each step with probability {}.",

@@ -13,7 +13,7 @@ from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.choosing import (
+from markov_exact.solutions.decision_phrases import (
     MOST_CASES_WORKED,
     MOST_COLUMNS,
     action_table,
@@ -21,8 +21,8 @@ from markov_exact.solutions.choosing import (
     best_of,
     discounting,
     extreme,
-    figures,
     in_states,
+    number_table,
     taking,
     where,
 )
@@ -60,7 +60,7 @@ def _starting(letter: str, v: Vector) -> Paragraph:
     return named([equation(Name(letter, v).at(s), x) for s, x in v.items()])
 
 
-def working(
+def sweep_in_numbers(
     model: Process, done: Sweep, letter: str, order: Order, in_place: bool = False
 ) -> list[Block]:
     """One sweep in numbers, a line for each state; nothing where that would be too long."""
@@ -102,10 +102,10 @@ def _iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Bloc
         for k in shown
     ]
     if len(states) <= MOST_COLUMNS:
-        yield from figures([(), *states], lines)
+        yield from number_table([(), *states], lines)
     else:
         header, *rows = zip(["State", *states], *lines, strict=True)
-        yield from figures(header, rows)
+        yield from number_table(header, rows)
 
 
 @narrator("value_iteration", "iterative_evaluation")
@@ -130,7 +130,7 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
         iterates.append(done.v)
         is_worked = lesson.full and k <= SWEEPS_WORKED
         if is_worked and (
-            lines := working(model, done, _iterate(lesson, k), work.order, work.in_place)
+            lines := sweep_in_numbers(model, done, _iterate(lesson, k), work.order, work.in_place)
         ):
             yield from (say(f"**Sweep {k}.**"), *lines)
     if work.count > 1:
@@ -191,7 +191,7 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
         steps = list(enumerate([done.greedy, *done.further], 1))
         steps = steps if m <= MOST_COLUMNS else [*steps[:3], steps[-1]]
         rows = [[s, *(step.v[s] for _, step in steps)] for s in mdp.states]
-        yield from figures(["State", *(f"Sweep {j}" for j, _ in steps)], rows)
+        yield from number_table(["State", *(f"Sweep {j}" for j, _ in steps)], rows)
     if work.rounds[1:]:
         yield say("The values after each round are")
         yield from _iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
@@ -229,7 +229,7 @@ def sweeps_needed(lesson: Lesson) -> Iterator[Block]:
     yield say(f"A sweep is a contraction with the factor ${g}$, so after $k$ of them")
     yield Maths(f"‖{V}_k - {limit}‖ ≤ {g}^k ‖{V}_1 - {V}_0‖ / (1 - {g})")
     yield say("where $‖·‖$ is the largest size of an entry. Make the first sweep.")
-    yield from working(model, next(first.sweeps()), f"{V}_1", first.order)
+    yield from sweep_in_numbers(model, next(first.sweeps()), f"{V}_1", first.order)
     yield say(f"So $‖{V}_1 - {V}_0‖ =$ {{}}. The bound falls as $k$ grows:", work.change)
     for k in range(max(work.count - 1, 0), work.count + 1):
         bound = Num(model.gamma) ** k * work.change / (1 - Num(model.gamma))
@@ -245,7 +245,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
         if k > MOST_CASES_WORKED or not lesson.full:
             break
         letter = _iterate(lesson, k)
-        lines = working(step, done, letter, order) if order else []
+        lines = sweep_in_numbers(step, done, letter, order) if order else []
         if isinstance(step, DecisionProcess) and not lines:
             lines = list(action_table(step, done.q, done.best))
         elif isinstance(step, DecisionProcess):

@@ -27,7 +27,7 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import (
+from markov_exact.solutions.decision_phrases import (
     LONGEST_FORMULA,
     action_table,
     at_point,

@@ -19,7 +19,12 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.choosing import LONGEST_FORMULA, action_table, figures, where
+from markov_exact.solutions.decision_phrases import (
+    LONGEST_FORMULA,
+    action_table,
+    number_table,
+    where,
+)
 from markov_exact.solutions.expressions import Name, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.values import finding_values
@@ -53,7 +58,7 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
     yield say("Here those are")
     header = ["State", Maths("d"), *(say("$c$ for {}", symbol(name)) for name in work.local)]
     rows = [[s, d, *(c[s] for c in work.local.values())] for s, d in work.visits.items()]
-    yield from figures(header, rows)
+    yield from number_table(header, rows)
     for name, c in work.local.items():
         if len(c) <= 4 and is_short([*c.values(), *work.visits.values()], 24):
             yield say("So for {},", symbol(name))

@@ -16,7 +16,7 @@ from markov_exact.solutions.by_hand.first_steps import checking_first_steps, fir
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, solving, stated
-from markov_exact.solutions.choosing import discounting
+from markov_exact.solutions.decision_phrases import discounting
 from markov_exact.solutions.expressions import (
     Expr,
     Name,

@@ -74,7 +74,7 @@ def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
     return named(parts) if all(len(own) == 1 for own in states.values()) else joined(parts, "; ")
 
 
-def figures(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
+def number_table(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
     """A table, in decimals if its fractions are long; a note in its place if it is too large."""
     entries = [x for row in rows for x in row if isinstance(x, ENTRY_TYPES)]
     formulas = [x for x in entries if symbols_in(x)]
@@ -107,7 +107,7 @@ def action_table(
         for s, row in q.items()
     ]
     if rows:
-        yield from figures(header, rows)
+        yield from number_table(header, rows)
 
 
 def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterator[Block]:

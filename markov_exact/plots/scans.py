@@ -46,7 +46,7 @@ _HAIR = Rational(1, 10**9)  # how near an open end is approached, as a share of 
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Scan:
     """`symbol` runs through its range, while the other symbols are held at `setting`."""
 
     symbol: str
@@ -54,14 +54,14 @@ class Sweep:
     allowed: Sequence[Interval]
 
     @staticmethod
-    def within(domain: Domain, name: str, setting: Setting) -> Sweep:
+    def within(domain: Domain, name: str, setting: Setting) -> Scan:
         allowed = [piece for piece in _ranges(domain, name, setting) if not piece.is_point]
         if not allowed:
             raise QuestionError(
                 f"The conditions leave {name_text(name)} no room to vary once the other symbols "
                 "are fixed; write it in terms of them, with `let`."
             )
-        return Sweep(name, setting, allowed)
+        return Scan(name, setting, allowed)
 
     def values(self, x: Entry, places: Sequence[Rational | None]) -> list[float]:
         """NaN where the entry has no value."""

@@ -41,7 +41,7 @@ def near_roots(f: Polynomial, index: int | None = None) -> Maths:
     return Maths(decimal_roots(f, "text", index), decimal_roots(f, "latex", index))
 
 
-def listing(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Iterator[Block]:
+def closed_result(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Iterator[Block]:
     inside = [node for _, x in entries for node in nodes(x)]
     roots = [node for node in inside if isinstance(node, Roots)]
     is_shared = len({(x.polynomial, x.index) for x in roots}) == 1
