@@ -128,8 +128,7 @@ class _Builder:
             for name, value in let.items():
                 self.reader.define(name, value)
         with self.field("assume", []) as assumed:
-            for condition in assumed if is_list(assumed) else [assumed]:
-                self.reader.assume(condition)
+            self.reader.assume(assumed)
         with self.field("orientation", "rows") as orientation:
             self.by_columns = read_choice(orientation, ("rows", "columns")) == "columns"
         with self.field("normalize", False) as normalize:

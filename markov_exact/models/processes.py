@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
-from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.errors import located
@@ -119,6 +119,15 @@ class DecisionProcess(Model):
     def r(self) -> dict[Action, Vector]:
         """r[a][s] is the expected reward of taking a in s."""
         return {a: self.rewards[a].expected(kernel) for a, kernel in self.P.items()}
+
+    @property
+    def sense(self) -> int:
+        """The sign of an amount that is wanted: 1 for a reward, -1 for a cost."""
+        return -1 if self.minimize else 1
+
+    def domain_under(self, policy: Policy) -> Domain:
+        """The domain, where the policy's probabilities are positive too."""
+        return self.domain.assuming(positive(policy.nonzero()))
 
     def without_policies_in(self, names: Iterable[str]) -> Self:
         """The process without the named policies that hold any of these symbols."""

@@ -190,7 +190,12 @@ class Reader:
         self._let = substituted(self._let, {defined: x}) | {defined: x}
         self._conditions = list(Assumptions(tuple(self._conditions)).at({defined: x}).conditions)
 
-    def assume(self, value: object) -> None:
+    def assume(self, data: Any) -> None:
+        """One relation, or a list of them."""
+        for value in data if is_list(data) else [data]:
+            self._assume(value)
+
+    def _assume(self, value: object) -> None:
         self._note_symbols(value)
         for condition in read_conditions(value):
             x = substitute(condition.expression, self._let)

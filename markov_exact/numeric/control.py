@@ -52,7 +52,7 @@ class Control:
     """A decision process as arrays by action and state. A terminal state may only stay put."""
 
     def __init__(self, mdp: DecisionProcess) -> None:
-        self.mdp, self.sense = mdp, -1 if mdp.minimize else 1
+        self.mdp, self.sense = mdp, mdp.sense
         self.P, self.r = action_arrays(mdp)
         self.all = np.arange(len(mdp.states))
         ended = np.flatnonzero(~self.P.any(axis=(0, 2)))
@@ -163,7 +163,7 @@ def optimal_policy(mdp: DecisionProcess, claimed: Chosen, policy: Policy | None 
 
 
 def action_gap(mdp: DecisionProcess) -> Any:
-    sense, gaps = -1 if mdp.minimize else 1, {}
+    sense, gaps = mdp.sense, {}
     for s, row in optimal_q_values(mdp).items():
         if len(row) > 1:
             *_, second, best = sorted(sense * q for q in row.values())

@@ -17,7 +17,6 @@ from markov_exact.algebra.reals.roots import Point, Real, enclosure, rational_be
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import substituted
 from markov_exact.models.processes import DecisionProcess, Policy
-from markov_exact.models.validation import positive
 from markov_exact.models.varying import SlopedPolicy, Varied
 from markov_exact.notation.cases import Span
 from markov_exact.numeric.control import (
@@ -126,14 +125,14 @@ def best_parameter(
     mdp: DecisionProcess, symbol: Varied, start: Vector, policy: Policy, claimed: Any
 ) -> Any:
     """The claimed point if none on a grid, or just beside it, does better."""
-    name, sense = symbol.name, -1 if mdp.minimize else 1
+    name, sense = symbol.name, mdp.sense
 
     def score(x: Rational) -> float:
         there, weights = mdp.at({name: x}), array(substituted(start, {name: x}))
         v = total_reward(*process_arrays(there, substituted(policy, {name: x})), discount(there))
         return sense * float(weights @ np.where(weights != 0, v, 0))
 
-    parts = mdp.domain.assuming(positive(policy.nonzero())).intervals(name)
+    parts = mdp.domain_under(policy).intervals(name)
     theirs, step = _near(claimed[name]), Rational(1, 1000)
     beside = [x for x in (theirs - step, theirs + step) if any(x in part for part in parts)]
     best = max([*beside, *(x for i in parts for x in _inside(i.low, i.high, 5))], key=score)

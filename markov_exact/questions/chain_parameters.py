@@ -14,10 +14,11 @@ from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, sy
 from markov_exact.errors import MarkovError, QuestionError, located
 from markov_exact.models.base import Model, State
 from markov_exact.models.chains import HiddenChain
-from markov_exact.models.reader import Names, Reader, as_flat, is_list, read_choice, read_flag
+from markov_exact.models.reader import Names, Reader, as_flat, is_list, read_choice
 from markov_exact.notation.printing import show
 from markov_exact.questions.parameters import (
     STEPS,
+    flag,
     read_count,
     read_repeats,
     read_states,
@@ -147,11 +148,7 @@ EPSILON = Parameter("epsilon", "The distance to get within.", **_within(ZERO, ON
 Z = _variable(Parameter("variable", _VARIABLE, **_within(ZERO, ONE))).optional("z")
 X = _variable(Parameter("variable", _VARIABLE, lambda r, _, x: r.scalar(x))).optional("x")
 BASE = Parameter("base", "The base of logarithms: 2 for bits, e for nats.", read_base).optional(2)
-ABSOLUTE = Parameter(
-    "absolute",
-    "Whether to compare eigenvalues by modulus, rather than by real part: true or false.",
-    lambda _, __, value: read_flag(value),
-).optional(True)
+ABSOLUTE = flag("absolute", "to compare eigenvalues by modulus, rather than by real part", True)
 PARTITION = Parameter("partition", "Blocks of states, in a list or by name.", read_partition)
 OBSERVATIONS = Parameter("observations", "What was seen, in order.", read_observations)
 ALGORITHM = Parameter(

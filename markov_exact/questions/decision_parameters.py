@@ -24,14 +24,13 @@ from markov_exact.models.reader import (
     is_list,
     is_nested,
     read_choice,
-    read_flag,
 )
 from markov_exact.models.validation import below_one, positive
 from markov_exact.models.varying import Episode, SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import show
-from markov_exact.questions.parameters import POLICY, read_repeats
+from markov_exact.questions.parameters import POLICY, flag, read_repeats
 from markov_exact.questions.quantity import Parameter
 
 PROCESS_CLAIMS = ("bellman", "occupancy")
@@ -166,11 +165,7 @@ VALUES = Parameter("values", f"State values: {_AMOUNTS}", read_estimate)
 OTHER_VALUES = Parameter("other_values", f"A second set of values: {_AMOUNTS}", read_estimate)
 TERMINAL = Parameter("terminal", f"What the last state pays: {_AMOUNTS}", read_amounts).optional()
 ERROR = Parameter("error", "The largest error allowed in any state.", read_error)
-IN_PLACE = Parameter(
-    "in_place",
-    "Whether a sweep uses each new value at once: true or false.",
-    lambda _, __, value: read_flag(value),
-).optional(False)
+IN_PLACE = flag("in_place", "a sweep uses each new value at once", False)
 OTHER_POLICY = replace(POLICY, name="other_policy", help="A second policy.")
 SLOPED_POLICY = replace(
     POLICY, read=read_sloped_policy, conditions=lambda x: positive(x.policy.nonzero())

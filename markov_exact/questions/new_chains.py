@@ -10,7 +10,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.errors import ModelError, QuestionError, located
 from markov_exact.models.base import Model, require_room
 from markov_exact.models.chains import Chain
-from markov_exact.models.reader import Names, Reader, is_list
+from markov_exact.models.reader import Names, Reader
 from markov_exact.models.validation import require_distribution
 from markov_exact.notation.labels import label_text
 from markov_exact.questions.chain_parameters import HOLDING, PARTITION
@@ -57,8 +57,7 @@ def from_histories(conditional: Mapping[Any, Any], assume: Any = None) -> Chain:
         raise ModelError("Give a mapping from each history to the law of the next state.")
     reader = Reader()
     with located("assume"):
-        for condition in assume if is_list(assume) else [] if assume is None else [assume]:
-            reader.assume(condition)
+        reader.assume([] if assume is None else assume)
     histories = [_history(key) for key in conditional]
     if odd := [h for h in histories if len(h) != len(histories[0])]:
         raise ModelError(

@@ -71,6 +71,11 @@ def require_new_symbol(model: Model, name: str) -> None:
         raise QuestionError(f"{name} is a symbol of the model; choose another letter.", found=name)
 
 
+def flag(name: str, question: str, default: bool) -> Parameter:
+    told = f"Whether {question}: true or false."
+    return Parameter(name, told, lambda _, __, value: read_flag(value)).optional(default)
+
+
 STATE = Parameter("state", "A state.", read_state)
 TARGET = Parameter("target", "A state, or a list of states.", read_target)
 AVOID = Parameter("avoid", "States that must not come first.", read_states).optional()
@@ -93,8 +98,4 @@ POLICY = Parameter(
     read_policy,
     conditions=lambda policy: positive(policy.nonzero()),
 )
-NORMALIZED = Parameter(
-    "normalized",
-    "Whether to multiply by 1 - γ: true or false.",
-    lambda _, __, value: read_flag(value),
-).optional(True)
+NORMALIZED = flag("normalized", "to multiply by 1 - γ", True)

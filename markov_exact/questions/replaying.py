@@ -10,14 +10,14 @@ from typing import Any
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of
-from markov_exact.errors import ModelError, QuestionError, UndecidedError, listed, located
+from markov_exact.errors import ModelError, QuestionError, listed, located
 from markov_exact.models.base import Action, Assumptions, State, require_room, substituted
 from markov_exact.models.experience import Step, state_names
 from markov_exact.models.reader import Names, Reader, is_list, is_nested
 from markov_exact.models.validation import require_in_unit_interval
-from markov_exact.notation.printing import show
 from markov_exact.numeric import updates
 from markov_exact.numeric.updates import Estimates, Learner, Update
+from markov_exact.theory.deciding import maximum
 
 TITLES = {
     "monte_carlo": "First-visit Monte Carlo",
@@ -204,11 +204,4 @@ def _require_no_doubt(episodes: Sequence[Sequence[Step]], table: Estimates) -> N
 
 
 def largest(domain: Domain, values: Iterable[Scalar]) -> Scalar:
-    candidates = list(dict.fromkeys(values))
-    for x in candidates:
-        if all(-1 not in domain.signs(x - y) for y in candidates):
-            return x
-    raise UndecidedError(
-        f"Which of {listed(map(show, candidates))} is largest depends on the symbols; "
-        "give them values, or say more under `assume`."
-    )
+    return maximum(values, domain)

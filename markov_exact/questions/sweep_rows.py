@@ -137,7 +137,7 @@ ROWS = (
         DecisionProcess,
         "Finite-horizon policy",
         "Every best action by time, from 0 for the first step, and by state.",
-        "horizon.with_ties",
+        "horizon.best_actions",
         lambda cases: cases.value(attrgetter("actions")),
         "sweeps.finite_horizon_policy",
         (HORIZON, TERMINAL),

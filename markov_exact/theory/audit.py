@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import ONE
 from markov_exact.models.base import Action, State
+from markov_exact.models.outcomes import resting_states
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.theory.loops import Choices, end_components, leading_to
+from markov_exact.theory.loops import Choices, end_components, leading_to, successors
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,13 @@ class Audit:
 def audit(mdp: DecisionProcess, start: Vector | None = None) -> Audit:
     """Without a start, a state is unreachable if no other state leads to it."""
     choices = mdp.choices
-    ahead = {s: [t for a in choices.get(s, ()) for t in mdp.P[a].row(s)] for s in mdp.states}
+    ahead = successors(mdp, choices)
     if start is None:
         reached = {t for s, targets in ahead.items() for t in targets if t != s}
     else:
         reached = set(distances([s for s, weight in start.items() if weight], ahead.__getitem__))
-    ends = [
-        s
-        for s in mdp.states
-        if all(mdp.P[a].row(s) == {s: ONE} and not mdp.r[a][s] for a in choices.get(s, ()))
-    ]
+    resting = resting_states(mdp)
+    ends = [s for s in mdp.states if s in resting]
     may_end = leading_to(mdp, choices, ends)
     infeasible = {s: [a for a in mdp.actions if a not in own] for s, own in choices.items()}
     return Audit(
@@ -48,7 +45,7 @@ def audit(mdp: DecisionProcess, start: Vector | None = None) -> Audit:
 
 
 def _dominated(mdp: DecisionProcess, s: State) -> dict[Action, Action]:
-    good, own = -1 if mdp.minimize else 1, mdp.choices[s]
+    good, own = mdp.sense, mdp.choices[s]
     return {
         a: b
         for a in own
@@ -59,11 +56,12 @@ def _dominated(mdp: DecisionProcess, s: State) -> dict[Action, Action]:
 
 def _paying_loops(mdp: DecisionProcess) -> Choices:
     """The actions that may pay, and that a policy can take again and again without ever ending."""
-    good = -1 if mdp.minimize else 1
     looping = {s: own for loop in end_components(mdp, mdp.choices) for s, own in loop.items()}
 
     def pays(s: State, a: Action) -> bool:
-        return any(good in mdp.domain.signs(mdp.rewards[a].paid(s, t)) for t in mdp.P[a].row(s))
+        return any(
+            mdp.sense in mdp.domain.signs(mdp.rewards[a].paid(s, t)) for t in mdp.P[a].row(s)
+        )
 
     paying = {s: [a for a in looping.get(s, ()) if pays(s, a)] for s in mdp.choices}
     return {s: own for s, own in paying.items() if own}

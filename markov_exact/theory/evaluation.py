@@ -11,6 +11,7 @@ from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.scalars import Scalar, total
 from markov_exact.errors import QuestionError, UndecidedError
 from markov_exact.models.base import State
+from markov_exact.models.chains import Chain
 from markov_exact.models.processes import RewardProcess
 from markov_exact.notation.printing import Printer
 from markov_exact.theory.stationary import class_law
@@ -88,14 +89,18 @@ def _long_run(process: RewardProcess, members: list[State]) -> LongRun:
                 "Add that sign to `assume`, or give the symbols values."
             )
         return LongRun(members, law, gain, Vector(dict.fromkeys(members, Infinity(sign))))
-    phases = class_period(process.chain, members).cyclic_classes
-    if any(r.dot(law.on(phase)) for phase in phases):
+    if any(phases := rewards_by_phase(process.chain, r, law)):
         raise QuestionError(
             f"At discount 1 the total reward in {named_classes([members])} oscillates with period "
             f"{len(phases)} and has no limit. Use a discount below 1, or ask for `bias`.",
             state=members[0],
         )
     return LongRun(members, law, gain, class_bias(P, r, law))
+
+
+def rewards_by_phase(chain: Chain, r: Vector, law: Vector) -> list[Scalar]:
+    """What each cyclic part of a closed class adds to its mean reward."""
+    return [r.dot(law.on(part)) for part in class_period(chain, list(law)).cyclic_classes]
 
 
 def class_bias(P: Matrix, excess: Vector, law: Vector) -> Vector:

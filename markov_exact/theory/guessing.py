@@ -32,9 +32,7 @@ def guess(mdp: DecisionProcess, gamma: Scalar) -> dict[State, Action]:
     kernels = []
     for k, (a, P) in enumerate(mdp.P.items()):
         if feasible := [index[s] for s in P.labels]:
-            r[k, feasible] = [
-                to_float(-x if mdp.minimize else x) for x in mdp.r[a].listed(P.labels)
-            ]
+            r[k, feasible] = [to_float(mdp.sense * x) for x in mdp.r[a].listed(P.labels)]
             kernels.append((k, np.array(feasible), _expectation(P, index)))
     discount, v, q = min(to_float(gamma), ALMOST_ONE), np.zeros(len(index)), r
     with np.errstate(all="ignore"):

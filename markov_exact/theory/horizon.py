@@ -77,6 +77,6 @@ def _induced(
     return [induce(mdp, step) for step in schedule]
 
 
-def with_ties(mdp: DecisionProcess, horizon: int, terminal: Vector | None) -> Cases[Horizon]:
-    """With a case of its own for each point at which actions tie."""
+def best_actions(mdp: DecisionProcess, horizon: int, terminal: Vector | None) -> Cases[Horizon]:
+    """Unlike the values, the actions need a case of its own for each point at which they tie."""
     return backward_induction(mdp, horizon, terminal, ties=True)

@@ -139,14 +139,14 @@ def policy_rounds(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -
 
 def _round(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -> Round:
     mdp, chosen = candidate.mdp, candidate.chosen
-    sense, among = -1 if mdp.minimize else 1, mdp.choices
+    among = mdp.choices
     best: dict[Test, Choices] = {}
     for test in tests:
         if test == "loop" and not candidate.may_gain_by_looping(among):
             break
         margins, among, improves = candidate.margins(test, among), {}, False
         for s, row in margins.items():
-            signs = {a: sense * order.sign(x) for a, x in row.items()}
+            signs = {a: mdp.sense * order.sign(x) for a, x in row.items()}
             if better := {a: x for a, x in row.items() if signs[a] > 0}:
                 among[s], improves = order.best(better, mdp.minimize), True
             else:

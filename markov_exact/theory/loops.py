@@ -12,11 +12,14 @@ from markov_exact.models.processes import DecisionProcess
 Choices: TypeAlias = dict[State, list[Action]]
 
 
+def successors(mdp: DecisionProcess, choices: Choices) -> dict[State, list[State]]:
+    return {s: [t for a in choices.get(s, ()) for t in mdp.P[a].row(s)] for s in mdp.states}
+
+
 def end_components(mdp: DecisionProcess, choices: Choices) -> list[Choices]:
     """The largest sets of states and actions within which a policy can roam for ever."""
     while True:
-        ahead = {s: [t for a in choices.get(s, ()) for t in mdp.P[a].row(s)] for s in mdp.states}
-        found = components(mdp.states, ahead.__getitem__)
+        found = components(mdp.states, successors(mdp, choices).__getitem__)
         part = {s: i for i, members in enumerate(found) for s in members}
         staying = {
             s: kept

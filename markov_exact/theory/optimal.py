@@ -14,8 +14,7 @@ from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, deterministic
-from markov_exact.models.validation import positive
-from markov_exact.theory.evaluation import infinity_minus_infinity
+from markov_exact.theory.evaluation import infinity_minus_infinity, rewards_by_phase
 from markov_exact.theory.guessing import first_actions, guess
 from markov_exact.theory.improvement import (
     AVERAGE,
@@ -29,7 +28,6 @@ from markov_exact.theory.improvement import (
 from markov_exact.theory.loops import Choices, end_components, first_policy, stranded
 from markov_exact.theory.orders import Cases, Order, by_cases
 from markov_exact.theory.policies import ActionTable, lookahead
-from markov_exact.theory.structure import class_period
 
 MOST_TIED_POLICIES = 256
 
@@ -126,15 +124,14 @@ def _total_reward(last: Round, order: Order) -> Optimum:
     mdp, run, tied = last.candidate.mdp, last.candidate.average, last.best["bias"]
     drift = {s: order.sign(g) for s, g in run.g.items()}
     v = Vector[Scalar | Infinity]({s: Infinity(k) if k else run.h[s] for s, k in drift.items()})
-    good = -1 if mdp.minimize else 1
     actions, allowed, resting = dict(tied), dict(tied), _harmless_loops(last, order, drift)
     for s, own in mdp.choices.items():
         ahead = {a: {drift[t] for t in mdp.P[a].row(s)} for a in own}
         for a in own:
             if ahead[a] >= {1, -1}:
                 raise infinity_minus_infinity(f"The value of '{a}' in '{s}'", s)
-        if drift[s] == good:
-            actions[s] = [a for a in own if good in ahead[a]]
+        if drift[s] == mdp.sense:
+            actions[s] = [a for a in own if mdp.sense in ahead[a]]
             allowed[s], resting[s] = last.best["gain"][s], tied[s]
         elif drift[s]:
             actions[s] = allowed[s] = resting[s] = own
@@ -173,10 +170,10 @@ def _settling_classes(
     run = candidate.average
     for law in run.laws:
         members = list(law)
-        if not drift[members[0]] and any(order.sign(run.r[s]) for s in members):
-            phases = class_period(run.classification.chain, members).cyclic_classes
-            if not any(order.sign(run.r.dot(law.on(phase))) for phase in phases):
-                yield {s: [candidate.chosen[s]] for s in members}
+        if drift[members[0]] or not any(order.sign(run.r[s]) for s in members):
+            continue
+        if not any(map(order.sign, rewards_by_phase(run.classification.chain, run.r, law))):
+            yield {s: [candidate.chosen[s]] for s in members}
 
 
 def _tied_policies(last: Round, states: list[State]) -> Iterator[Candidate]:
@@ -209,7 +206,7 @@ def action_gap(mdp: DecisionProcess) -> Cases[ActionGap]:
                 if isinstance(best, Infinity) or isinstance(q, Infinity):
                     gap[s] = ZERO if best == q else INFINITY
                 else:
-                    gap[s] = q - best if mdp.minimize else best - q
+                    gap[s] = mdp.sense * (best - q)
         return ActionGap(optimum, second, Vector(gap))
 
     return by_cases(mdp.domain, solve, ties=mdp.gamma == 1)
@@ -224,12 +221,6 @@ class PolicyIteration:
 def policy_iteration(mdp: DecisionProcess, policy: Policy | None = None) -> PolicyIteration:
     """Every round from a given policy, or from the first action of each state."""
     first = deterministic(mdp, first_actions(mdp)) if policy is None else policy
-    order = order_under(mdp, first, ties=mdp.gamma == 1)
+    order = Order(mdp.domain_under(first), ties=mdp.gamma == 1)
     rounds = list(policy_rounds(Candidate(mdp, first), order, tests_for(mdp)))
     return PolicyIteration(rounds, optimum_after(rounds[-1], order))
-
-
-def order_under(mdp: DecisionProcess, *policies: Policy | None, ties: bool = False) -> Order:
-    """Signs on the model's domain, where the policies' probabilities are positive too."""
-    weights = (x for policy in policies if policy is not None for x in policy.nonzero())
-    return Order(mdp.domain.assuming(positive(weights)), ties)

@@ -122,7 +122,11 @@ class Order:
         for label in doubts:
             if sense * self.compare(amounts[label], amounts[leader]) > 0:
                 leader = label
-        return [label for label, x in amounts.items() if not self.compare(x, amounts[leader])]
+        return [
+            label
+            for label, x in amounts.items()
+            if label is leader or not self.compare(x, amounts[leader])
+        ]
 
     def extreme(self, amounts: Sequence[Scalar], minimize: bool = False) -> Scalar:
         by_place: dict[Label, Scalar] = dict(enumerate(amounts))

@@ -129,7 +129,7 @@ def _at_least_zero(x: Scalar | Infinity, domain: Domain) -> Inequality | bool:
 
 def _require_no_better_loop(mdp: DecisionProcess, found: Advantages, domain: Domain) -> None:
     """Without a discount, circling for ever can beat a policy that no single step improves."""
-    values, bad = found.action_values.values, 1 if mdp.minimize else -1
+    values, bad = found.action_values.values, -mdp.sense
     if endless := [s for s, x in values.evaluation.v.items() if isinstance(x, Infinity)]:
         raise QuestionError(
             f"The policy's value in '{endless[0]}' is infinite; compare it with `optimal_values`."

@@ -20,7 +20,6 @@ from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
 from markov_exact.theory.growth import Budget
 from markov_exact.theory.loops import Choices
-from markov_exact.theory.optimal import order_under
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Induced, induce
 
@@ -128,7 +127,7 @@ def iterate(
     if policy is None or isinstance(model, RewardProcess):
         return Iteration(model, None, initial, sweeps, in_place, Order(model.domain, ties=False))
     induced = induce(model, policy)
-    order = order_under(model, policy)
+    order = Order(model.domain_under(policy), ties=False)
     return Iteration(induced.process, induced, initial, sweeps, in_place, order)
 
 

@@ -123,7 +123,7 @@ def test_first_estimates_and_terminal_states():
 
 def test_a_maximum_in_symbols_needs_an_assumption():
     steps = [("A", "l", "x", "A"), ("A", "r", 0, "A")]
-    with pytest.raises(mx.MarkovError, match="depends on the symbols"):
+    with pytest.raises(mx.MarkovError, match="which of x and 0 is larger"):
         learning.replay("q_learning", steps, discount=1, alpha=1)
     found = learning.replay("q_learning", steps, discount=1, alpha=1, assume="x > 0")
     assert found.q_values["A"]["r"] == sympy.Symbol("x")
