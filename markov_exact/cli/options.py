@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.formats.documents import parse_yaml
 from markov_exact.formats.files import load_model
@@ -65,7 +66,9 @@ def pairs(texts: list[str] | None, option: str) -> dict[str, str]:
 
 
 def model_in(path: Path, settings: list[str] | None = None) -> Model:
-    return load_model(path, {key: _data(text) for key, text in pairs(settings, "--set").items()})
+    added = {key: _data(text) for key, text in pairs(settings, "--set").items()}
+    with showing_time("Reading"):
+        return load_model(path, added)
 
 
 def given_arguments(model: Model, arguments: Mapping[str, str | None]) -> dict[str, Any]:

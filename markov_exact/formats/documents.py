@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import json
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from markov_exact.errors import FileError, LimitError
@@ -24,7 +26,7 @@ def parse_yaml(text: str) -> Any:
     from ruamel.yaml.error import YAMLError
 
     try:
-        return _within_limits(YAML(typ="base", pure=True).load(text))
+        return _checked(YAML(typ="base", pure=True).load(text))
     except RecursionError:
         raise _too_deep() from None
     except DuplicateKeyError as error:
@@ -32,15 +34,15 @@ def parse_yaml(text: str) -> Any:
         raise FileError(
             f"{_line(error)}The key '{key}' is given twice; keep one.", found=key
         ) from None
-    except YAMLError as error:
+    except (YAMLError, OverflowError, ValueError) as error:
         raise FileError(
             f"{_line(error)}This is not valid YAML ({getattr(error, 'problem', error)}). Check the "
             "indentation and brackets, and put quotes round names that hold , : # [ or {."
         ) from None
 
 
-def _within_limits(data: Any) -> Any:
-    """Aliases share their parts, so a short file can stand for a huge or endless tree."""
+def _checked(data: Any) -> Any:
+    """The data, if it is of a sane size. Aliases share their parts, so a short file can be huge."""
     sizes: dict[int, int] = {}
 
     def size(part: Any, depth: int) -> int:
@@ -49,6 +51,7 @@ def _within_limits(data: Any) -> Any:
         if depth > DEEPEST:
             raise _too_deep()
         if id(part) not in sizes:
+            _require_unbroken(part)
             items = part.values() if isinstance(part, dict) else part
             sizes[id(part)] = 1 + sum(size(item, depth + 1) for item in items)
         return sizes[id(part)]
@@ -56,6 +59,23 @@ def _within_limits(data: Any) -> Any:
     if size(data, 0) > MOST_ITEMS:
         raise LimitError(f"The file stands for more than {MOST_ITEMS:,} items; check its aliases.")
     return data
+
+
+def _require_unbroken(items: Iterable[Any]) -> None:
+    """Inside [...] and {...}, YAML splits (1, 2) at its comma."""
+    for first, second in pairwise(items):
+        if (
+            isinstance(first, str)
+            and isinstance(second, str)
+            and _opened(first) > 0 > _opened(second)
+        ):
+            raise FileError(
+                f"YAML splits {first}, {second} at the comma; put quotes round it.", found=first
+            )
+
+
+def _opened(text: str) -> int:
+    return text.count("(") - text.count(")")
 
 
 def _too_deep() -> LimitError:

@@ -25,6 +25,7 @@ _WRITERS = {".yaml": yaml_text, ".yml": yaml_text, ".json": json_text}
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TEXT_TABLES = (".csv", ".tsv", ".txt", ".dat", ".tex")
 _MATRIX_NOTATION = re.compile(r"\\begin\{|\A\s*(?:\w+\s*=\s*)?\[")
+_ENCODINGS = ["utf-8", "cp1252"]
 MOST_BYTES = 20 * 2**20
 
 
@@ -53,7 +54,10 @@ def read_text(path: FileName) -> str:
         raise _unreadable(error) from None
     if not content:
         raise FileError("The file is empty; save it again.")
-    return as_typed(UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or "")
+    decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
+    if decoded.original_encoding not in [*_ENCODINGS, "utf-16le", "utf-16be"]:
+        raise FileError("The file is not text in a known encoding; save it again as UTF-8.")
+    return as_typed(decoded.unicode_markup or "")
 
 
 def read_document(path: FileName) -> Any:
