@@ -12,7 +12,7 @@ from markov_exact.errors import LimitError
 Element: TypeAlias = Any  # a whole number (int or fmpz) or a polynomial (fmpq_mpoly)
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
-MOST_SECONDS = 100  # by estimate, for one step of a computation on polynomials
+MOST_SECONDS = 10  # by estimate, for one step of a computation on polynomials
 FEWER_STATES = "use fewer states or shorter fractions"
 FEWER_SYMBOLS = "give some of the symbols values first"
 
@@ -29,19 +29,26 @@ def bits(x: Element | fmpq) -> int:
 
 
 def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
-    """About how long a b takes, term by term."""
-    words = _coefficient_bits(a) * _coefficient_bits(b) / 64**2
-    return len(a) * len(b) * (5 + a.context().nvars() / 4 + pow(words, 0.8)) * 1e-9
+    """About how long a b takes: term by term, or as two long numbers if both are dense."""
+    first, second = _coefficient_bits(a), _coefficient_bits(b)
+    each = 5 + a.context().nvars() / 4 + pow(first * second / 64**2, 0.8)
+    work = len(a) * len(b) * (each + 20 * (first + second > 124))  # past two words, GMP steps in
+    if work > 1e6:
+        work = min(work, 5 * (first + second + 64) * prod(k + 1 for k in _degrees(a, b)))
+    return work * 1e-9
 
 
-def product_bits(a: fmpq_mpoly, b: fmpq_mpoly) -> int:
-    """About how much memory a b takes at most."""
-    terms = len(a) * len(b)
+def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:
+    """About how much memory a sum of so many products like a b takes at most."""
+    terms = count * len(a) * len(b)
     if terms > 1000:
-        degrees = [k for i, j in zip(a.degrees(), b.degrees(), strict=True) if (k := int(i + j))]
-        whole = int(a.total_degree() + b.total_degree())
+        degrees, whole = _degrees(a, b), int(a.total_degree() + b.total_degree())
         terms = min(terms, prod(k + 1 for k in degrees), comb(whole + len(degrees), len(degrees)))
     return terms * (_term_bits(a) + _coefficient_bits(b))
+
+
+def _degrees(a: fmpq_mpoly, b: fmpq_mpoly) -> list[int]:
+    return [k for i, j in zip(a.degrees(), b.degrees(), strict=True) if (k := int(i + j))]
 
 
 def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:

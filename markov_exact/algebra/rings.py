@@ -51,10 +51,12 @@ class Ring:
             if g.kind == "root"
         }
 
-    def reduce(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
-        """Replace sqrt(2)^2 by 2, and so on."""
-        for relation in self.relations.values():
-            polynomial %= relation
+    def reduce(self, polynomial: fmpq_mpoly, keep: int | None = None) -> fmpq_mpoly:
+        """Replace sqrt(2)^2 by 2, and so on, in all variables but number `keep`."""
+        degrees = polynomial.degrees() if self.relations else ()
+        for i, relation in self.relations.items():
+            if degrees[i] >= self.generators[i].order and i != keep:
+                polynomial %= relation
         return polynomial
 
     def lift(self, polynomial: fmpq_mpoly, source: Ring) -> fmpq_mpoly:
@@ -69,6 +71,10 @@ class Ring:
             self.variable(g) if g.family in self.places else self.one for g in source.generators
         )
         return polynomial.compose(*images, ctx=self.context)
+
+    def position(self, name: str) -> int:
+        """Which variable a symbol is."""
+        return self.places[Generator("symbol", name)]
 
     def variable(self, generator: Generator) -> fmpq_mpoly:
         """A generator of a smaller ring, as a member of this one."""

@@ -105,7 +105,9 @@ class Formula:
             return False if isinstance(other, _PLAIN) else NotImplemented
         ring = joined(self.ring, other.ring)
         (a, b), (c, d) = self.within(ring), other.within(ring)
-        return ring.reduce(a * d - c * b).is_zero() if ring.relations else a == c and b == d
+        if b == d or not ring.relations:
+            return a == c and b == d
+        return ring.reduce(a * d - c * b).is_zero()
 
     def __hash__(self) -> int:
         # Equal formulas may live in different rings, so hash a value and not the terms.
@@ -188,7 +190,7 @@ def _rationalised(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mp
     Then a formula that equals a fraction is recognised as one, and equal formulas look alike.
     """
     for i, relation in ring.relations.items():
-        if den.degrees()[i] <= 0:
+        if den.is_constant() or den.degrees()[i] <= 0:
             continue
         # The extended Euclidean algorithm in the root, without fractions: factor * den = rest.
         root = ring.context.gen(i)
@@ -197,7 +199,7 @@ def _rationalised(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mp
             while (gap := previous[0].degrees()[i] - rest[0].degrees()[i]) >= 0:
                 a, b = _leading(rest[0], i), _leading(previous[0], i) * root**gap
                 previous = (
-                    _reduced_but(ring, i, a * previous[0] - b * rest[0]),
+                    ring.reduce(a * previous[0] - b * rest[0], keep=i),
                     ring.reduce(a * previous[1] - b * rest[1]),
                 )
             previous, rest = rest, previous
@@ -207,13 +209,6 @@ def _rationalised(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mp
 
 def _leading(polynomial: fmpq_mpoly, variable: int) -> fmpq_mpoly:
     return polynomial // polynomial.context().gen(variable) ** polynomial.degrees()[variable]
-
-
-def _reduced_but(ring: Ring, kept: int, polynomial: fmpq_mpoly) -> fmpq_mpoly:
-    for i, relation in ring.relations.items():
-        if i != kept:
-            polynomial %= relation
-    return polynomial
 
 
 def _plain_terms(polynomial: fmpq_mpoly) -> dict[tuple[int, ...], Rational]:
@@ -235,6 +230,11 @@ def symbols_of(x: Scalar) -> frozenset[str]:
 def size(x: Scalar) -> int:
     """About how many bits x takes."""
     return bits(x.num) + bits(x.den) if isinstance(x, Formula) else x.height_bits()
+
+
+def term_count(x: Scalar) -> int:
+    """The number of terms above and below the line."""
+    return len(x.num) + len(x.den) if isinstance(x, Formula) else 1
 
 
 def numerator(x: Scalar) -> Scalar:

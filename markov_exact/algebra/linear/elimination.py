@@ -45,7 +45,7 @@ def eliminate(
     if isinstance(d, fmpq_mpoly):
         work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
         largest = max((pivot for _, pivot, _ in equations), key=len)
-        _check_size(limits.product_bits(d, largest), work)
+        _check_size(limits.product_bits(d, largest), 2 * len(B) * work)
     X = []
     for c in range(len(B)):
         x = {n + c: -d}
@@ -66,8 +66,8 @@ def _triangulate(
     divisors: list[Element] = [1] * len(A)
     last: Element = 1
     triangle, place = [], {}
-    updates_left = sum(degree**2 for _, degree in order)
-    for k, degree in order:
+    forecast = _Forecast(order)
+    for k, _ in order:
         below = holders.pop(k)
         if not below:
             return 0, []
@@ -77,11 +77,9 @@ def _triangulate(
         for j in top.keys() & holders.keys():
             holders[j].discard(r)
         if divisors[r] is not last:
-            _check_products(top, {k: last}, len(top), len(top))
+            forecast.check(top, {k: last}, len(top))
             top = {j: x * last / divisors[r] for j, x in top.items()}
-        if below:
-            _check_products(top, rows[min(below)], len(top) * len(below), updates_left)
-        updates_left -= degree**2
+        forecast.step(top, [rows[i] for i in below])
         last = top.pop(k)
         triangle.append(_Equation(k, last, top))
         for i in below:
@@ -129,13 +127,34 @@ def _cheapest(A: Sequence[Row], rows: list[Row], triangle: list[_Equation]) -> l
     return equations
 
 
-def _check_products(first: Row, second: Row, count: int, count_left: int) -> None:
-    """Look ahead: later entries are hardly ever shorter than these."""
-    if isinstance(next(iter(first.values())), fmpq_mpoly):
+class _Forecast:
+    """Refuses an elimination in polynomials well before the steps that would take too long."""
+
+    def __init__(self, order: Order) -> None:
+        self.updates = [degree**2 for _, degree in reversed(order)]  # in each step to come
+        self.left = sum(self.updates)
+        self.dearest = [0.0, 0.0]  # seconds for one product, up to each of the steps so far
+
+    def check(self, first: Row, second: Row, count: int) -> float:
+        """The time for one of `count` products of the longest entries in two rows."""
+        if not isinstance(next(iter(first.values())), fmpq_mpoly):
+            return 0
         a, b = max(first.values(), key=len), max(second.values(), key=len)
-        if len(a) * len(b) > 100:
-            work = 3 * max(count, count_left) * limits.product_seconds(a, b)
-            _check_size(count * limits.product_bits(a, b), work)
+        if len(a) * len(b) <= 100:
+            return 0
+        seconds = limits.product_seconds(a, b)
+        _check_size(count * limits.product_bits(a, b), 3 * count * seconds)
+        return seconds
+
+    def step(self, top: Row, below: list[Row]) -> None:
+        """Later entries are hardly ever shorter, and growth that has lasted goes on a while."""
+        if below and (seconds := self.check(top, below[0], len(top) * len(below))):
+            *_, older, old = self.dearest
+            self.dearest.append(max(seconds, old))
+            growth = max(min(seconds / old, old / older, 4), 1) if older else 1
+            soon = sum(count * (growth**j - 1) for j, count in enumerate(self.updates[:-6:-1]))
+            _check_size(0, 3 * seconds * (self.left + soon))
+        self.left -= self.updates.pop()
 
 
 def _check_size(bits: int, seconds: float) -> None:

@@ -10,8 +10,9 @@ from flint import fmpq, fmpz
 from markov_exact.algebra import limits
 from markov_exact.algebra.linear.clearing import in_one_ring, ring_holding
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ZERO, Formula, Scalar, size, total
+from markov_exact.algebra.scalars import ZERO, Formula, Scalar, size, term_count, total
 from markov_exact.algebra.whole_rows import whole_column
+from markov_exact.errors import LimitError
 
 _MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
 _MOST_STEP_WORK = 2**36  # about a minute, in nanoseconds
@@ -30,6 +31,10 @@ def matrix_power(P: Matrix, steps: int) -> Matrix:
     growth, power, done = _Growth(P, steps), P, 1
     for digit in bin(steps)[3:]:
         growth.check(done, power.nonzero(), total(power[s, s] for s in P.labels))
+        if growth.generators:
+            count = sum(len(power.row(t)) for _, row in power.rows() for t in row)
+            later = 4 ** min((steps // done).bit_length() - 2, 2)  # each square costs more
+            _check_products(power.nonzero(), power.nonzero(), count, len(P.labels) ** 2, later)
         power = power @ power
         done = 2 * done + int(digit)
         if digit == "1":
@@ -50,6 +55,7 @@ def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
         return v @ matrix_power(P, steps) if stepped is None else stepped
     growth, P = _Growth(P, steps), in_one_ring(P)
     for done in range(1, steps + 1):
+        _check_products(v.values(), P.nonzero(), P.count, n, steps + 1 - done)
         v = v @ P
         if done.bit_count() == 1:
             growth.check(done, v.values())
@@ -106,5 +112,30 @@ class _Growth:
         most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
         share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
         if rate * self.steps > most * done or 2 ** min(factor, 99) * share > 1:
-            fix = "ask for fewer steps, for a closed form with a symbol for steps, or for the limit"
-            raise limits.too_large("That power of the matrix", fix)
+            raise _too_large()
+
+
+def _check_products(
+    first: Iterable[Scalar], second: Iterable[Scalar], count: int, sums: int, repeats: int
+) -> None:
+    """Refuse `count` products of such entries in so many sums, if time or memory is short."""
+    sides = [[x for x in side if isinstance(x, Formula)] for side in (first, second)]
+    if not all(sides):
+        return
+    typical = [_of_mean_length(side) for side in sides]
+    ring = ring_holding(typical)
+    a, b = (max(x.within(ring), key=len) for x in typical)
+    each = limits.product_seconds(a, b) + 1e-7 * (50 + len(ring.generators))
+    held = min(sums, count) * limits.product_bits(a, b, count // sums + 1)
+    if count * each * repeats > limits.MOST_SECONDS or held > limits.MOST_BITS:
+        raise _too_large()
+
+
+def _of_mean_length(formulas: list[Formula]) -> Formula:
+    mean = sum(map(term_count, formulas)) / len(formulas)
+    return min(formulas, key=lambda x: abs(term_count(x) - mean))
+
+
+def _too_large() -> LimitError:
+    fix = "ask for fewer steps, for a closed form with a symbol for steps, or for the limit"
+    return limits.too_large("That power of the matrix", fix)

@@ -181,8 +181,10 @@ class _Packed:
         if not packing.is_plain:  # with many symbols, most slots may stay empty
             lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
             terms = min(terms, prod(sum(map(len, line)) for line in lines))
-        # Elimination multiplies polynomials that average a quarter of the final length.
-        each = 2000 + (terms / 4) ** 2 * (5 + (packing.width / 16) ** 1.6)
+        # Elimination multiplies polynomials that average a quarter of the final length, or less
+        # with many symbols, where most of the growth comes late.
+        shorter = max(4, sum(k > 0 for k in packing.degrees))
+        each = 2000 + (terms / shorter) ** 2 * (5 + (packing.width / 16) ** 1.6)
         operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
         return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))
 
