@@ -36,6 +36,15 @@ class AmbiguousError(NotationError):
     readings: tuple[str, ...] = ()
 
 
+class ShapeError(NotationError):
+    """An array of the shape `found` where `due` was expected: (entries,) or (rows, columns).
+
+    `found` is None where the rows differ in length.
+    """
+
+    due: tuple[int, ...] | None = None
+
+
 class LimitError(MarkovError):
     """Input or a result that is too large to compute."""
 

@@ -27,7 +27,7 @@ _ALLOWED: dict[Relation, Signs] = {
     "==": frozenset({0}),
     "!=": frozenset({-1, 1}),
 }
-_MIRRORED = {">": "<", ">=": "<=", "==": "==", "!=": "!="}
+MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "==": "==", "!=": "!="}
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Condition:
         >>> Condition(1 - 2 * symbol("p"), ">").sides()
         (Formula(1*p^1), '<', 1/2)
         """
-        x, relation, mirrored = self.expression, self.relation, _MIRRORED[self.relation]
+        x, relation, mirrored = self.expression, self.relation, MIRRORED[self.relation]
         if not isinstance(x, Formula) or not self.symbols or symbols_of(denominator(x)):
             return x, relation, ZERO
         name = min(self.symbols)

@@ -51,6 +51,13 @@ class ClosedForm(ABC):
         }
         return float(self.to_sympy().xreplace(point).evalf(30, chop=True))
 
+    def approximate(self, bits: int = 64) -> Rational:
+        """A fraction with a relative error of about 2^-bits, for a form without symbols."""
+        import sympy
+
+        near = sympy.Rational(self.to_sympy().evalf(bits // 3 + 2).as_real_imag()[0])
+        return Rational(near.p, near.q)
+
     def __float__(self) -> float:
         return self.float_at({})
 

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from math import gcd, lcm
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import fmpq_mpoly
 
 from markov_exact.algebra.functions import constant_sign, substitute
-from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbols_of
+from markov_exact.algebra.scalars import (
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    numerator,
+    symbols_of,
+)
 
 if TYPE_CHECKING:
     from markov_exact.algebra.domains import Domain
 
+Product: TypeAlias = tuple[Rational, list[tuple[Formula, int]]]
+
 MOST_TERMS_TO_FACTOR = 400
 HIGHEST_DEGREE_TO_FACTOR = 120
-MOST_TERMS_TO_PROVE_AT_ONCE = 30
+MOST_TERMS_TO_PROVE_AT_ONCE = 5
 
 
-def factor(x: Scalar) -> tuple[Rational, list[tuple[Formula, int]]]:
+def factor(x: Scalar) -> Product:
     """A fraction, and irreducible polynomials with their powers (negative in the denominator).
 
     Each polynomial has whole coefficients without a common divisor, the leading one positive.
@@ -27,24 +38,15 @@ def factor(x: Scalar) -> tuple[Rational, list[tuple[Formula, int]]]:
     >>> factor(1 / (2 - 4 * symbol("p")))
     (-1/2, [(Formula(2*p^1 + -1), -1)])
     """
-    if not isinstance(x, Formula):
-        return x, []
-    (top, above), (bottom, below) = x.num.factor(), x.den.factor()
-    return top / bottom, [
-        (Formula(x.ring, polynomial, x.ring.one), sign * int(count))
-        for part, sign in ((above, 1), (below, -1))
-        for polynomial, count in part
-    ]
+    return _factors(x, fmpq_mpoly.factor) if isinstance(x, Formula) else (x, [])
 
 
-def modest_factors(x: Scalar) -> tuple[Rational, list[tuple[Formula, int]]]:
+def modest_factors(x: Scalar) -> Product:
     """Like `factor`, but quick: from a very large polynomial only single symbols are split off."""
-    return _factors(x, keep_powers=False)
+    return _modest(x, keep_powers=False)
 
 
-def oriented_factors(
-    x: Scalar, domain: Domain | None = None
-) -> tuple[Rational, list[tuple[Formula, int]]]:
+def oriented_factors(x: Scalar, domain: Domain | None = None) -> Product:
     """The factors that a person would write: 1 - γ rather than γ - 1, and 1 - γ² left whole.
 
     Each is positive on the domain where that can be proved, or else has a positive constant term.
@@ -54,13 +56,23 @@ def oriented_factors(
     >>> oriented_factors(1 / (2 - 4 * symbol("p")))
     (1/2, [(Formula(-2*p^1 + 1), -1)])
     """
-    coefficient, factors = _factors(x, keep_powers=True)
+    top, above = _oriented(numerator(x), domain)
+    bottom, below = _oriented_once(denominator(x), domain)
+    factors = above + [(part, -count) for part, count in below]
+    return top / bottom, sorted(factors, key=lambda pair: simplicity(pair[0]))
+
+
+def _oriented(polynomial: Scalar, domain: Domain | None) -> Product:
+    coefficient, factors = _modest(polynomial, keep_powers=True)
     oriented = []
     for part, count in factors:
         if len(part.num) > 1 and _reads_better_negated(part, domain):
             part, coefficient = -part, -coefficient if count % 2 else coefficient
         oriented.append((part, count))
-    return coefficient, sorted(oriented, key=lambda pair: simplicity(pair[0]))
+    return coefficient, oriented
+
+
+_oriented_once = lru_cache(maxsize=32)(_oriented)  # entries mostly share their denominator
 
 
 def simplicity(x: Formula) -> tuple[object, ...]:
@@ -76,19 +88,28 @@ def _reads_better_negated(part: Formula, domain: Domain | None) -> bool:
         return negated
     if len(part.num) > MOST_TERMS_TO_PROVE_AT_ONCE and not part.ring.has_constants:
         # If one point bears out the constant term, no proof could overrule it.
-        for point in domain.samples(1, symbols_of(part)):
+        for point in _one_sample(domain, symbols_of(part)):
             if constant_sign(substitute(part, point)) == (-1 if negated else 1):
                 return negated
     signs = domain.signs(part) - {0}
     return -1 in signs if len(signs) == 1 else negated
 
 
-def _factors(x: Scalar, keep_powers: bool) -> tuple[Rational, list[tuple[Formula, int]]]:
+@lru_cache(maxsize=64)
+def _one_sample(domain: Domain, names: frozenset[str]) -> list[dict[str, Rational]]:
+    return domain.samples(1, names)
+
+
+def _modest(x: Scalar, keep_powers: bool) -> Product:
     if not isinstance(x, Formula):
         return x, []
     # Splitting e² - 1 helps nobody, and its pieces would depend on the ring that holds it.
     whole = [keep_powers or g.kind != "symbol" for g in x.ring.generators]
-    (top, above), (bottom, below) = _split(x.num, whole), _split(x.den, whole)
+    return _factors(x, partial(_split, whole=whole))
+
+
+def _factors(x: Formula, split: Callable[[fmpq_mpoly], Any]) -> Product:
+    (top, above), (bottom, below) = split(x.num), split(x.den)
     return top / bottom, [
         (Formula(x.ring, polynomial, x.ring.one), sign * int(count))
         for part, sign in ((above, 1), (below, -1))

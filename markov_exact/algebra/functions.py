@@ -18,6 +18,7 @@ from markov_exact.algebra.scalars import (
     generated_by,
     quotient,
     symbol,
+    symbols_of,
     terms,
     total,
 )
@@ -183,6 +184,16 @@ def derivative(x: Scalar, name: str) -> Scalar:
     )
 
 
+def solved_for(x: Scalar, name: str) -> Scalar | None:
+    """The value of a symbol at which x is 0; None unless x is linear in that symbol.
+
+    >>> solved_for(1 - 2 * symbol("p"), "p")
+    1/2
+    """
+    slope = derivative(x, name)
+    return symbol(name) - x / slope if slope and name not in symbols_of(slope) else None
+
+
 def approximate(x: Scalar, bits: int = 64) -> Rational:
     """A fraction with the sign of x and a relative error below 2^-bits. x holds no symbol."""
     if not isinstance(x, Formula):
@@ -192,16 +203,32 @@ def approximate(x: Scalar, bits: int = 64) -> Rational:
     precision = bits + 32
     while True:  # ends, because a Formula is never 0
         with ctx.workprec(precision):
-            point = [_enclosure(g) for g in x.ring.generators]
-            above, below = (
-                sum(arb(c) * prod(map(pow, point, map(int, ks))) for ks, c in part.terms())
-                for part in (x.num, x.den)
-            )
-            ball = arb(above) / below
+            ball = ball_at(x, arb(1))
             if ball.is_finite() and ball.rel_accuracy_bits() > bits:
-                mantissa, exponent = ball.mid().man_exp()
-                return mantissa * Rational(2) ** int(exponent)
+                return midpoint(ball)
         precision *= 2
+
+
+def ball_at(x: Formula, value: arb) -> arb:
+    """A ball around x where its one symbol lies in `value`, at FLINT's working precision."""
+    point = [value if g.symbols else _enclosure(g) for g in x.ring.generators]
+    above, below = (
+        sum(arb(c) * prod(point[i] ** k for i, k in enumerate(ks) if k) for ks, c in part.terms())
+        for part in (x.num, x.den)
+    )
+    return arb(above) / below
+
+
+def real_ball(x: Scalar) -> arb:
+    """A ball around x, at FLINT's working precision."""
+    if isinstance(x, Rational):
+        return arb(x)
+    return arb(approximate(x, ctx.prec)) * arb(1, arb(2) ** -ctx.prec)
+
+
+def midpoint(ball: arb) -> Rational:
+    mantissa, exponent = ball.mid().man_exp()
+    return mantissa * Rational(2) ** int(exponent)
 
 
 def constant_sign(x: Scalar) -> int:
@@ -211,8 +238,6 @@ def constant_sign(x: Scalar) -> int:
 
 
 def _enclosure(g: Generator) -> arb:
-    if g.symbols:  # in the ring, but not in the formula
-        return arb(1)
     if g.kind == "root":
         return arb(fmpz(g.prime)).root(g.order)
     if g.kind == "exp":

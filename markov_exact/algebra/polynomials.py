@@ -10,7 +10,7 @@ from typing import Any, cast
 from flint import fmpq_mat, fmpq_poly
 
 from markov_exact.algebra.factors import content, factor
-from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.rings import ring_of
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -20,12 +20,13 @@ from markov_exact.algebra.scalars import (
     denominator,
     numerator,
     quotient,
+    quotients,
     symbol,
     symbols_of,
     total,
 )
 
-_HIDDEN = " "  # no symbol of a user's has this name
+UNKNOWN = " "  # a name for the variable, which no symbol of a user's has
 
 
 class Polynomial:
@@ -40,6 +41,21 @@ class Polynomial:
         while kept and not kept[-1]:
             kept.pop()
         self.coefficients = tuple(kept)
+
+    @staticmethod
+    def of(x: Scalar, name: str = UNKNOWN) -> Polynomial:
+        """x by powers of a symbol that stands neither below the line nor in an exponent."""
+        if not isinstance(x, Formula) or name not in symbols_of(x):
+            return Polynomial([x])
+        ring, rest, parts = x.ring, x.num, []
+        variable = ring.context.gen(ring.position(name))
+        while rest:
+            rest, lowest = divmod(rest, variable)
+            parts.append(lowest)
+        # The coefficients move to a ring without the symbol, lest it travel with them.
+        home = ring_of(tuple(g for g in ring.generators if g.name != name))
+        lowered = [home.lower(part, ring) for part in parts]
+        return Polynomial(quotients(home, lowered, home.lower(x.den, ring)))
 
     @property
     def degree(self) -> int:
@@ -131,12 +147,12 @@ class Polynomial:
         if self.is_rational:
             whole_numbers = self.monic().in_flint().numer()
             return Polynomial(map(Rational, whole_numbers.coeffs()))
-        whole = numerator(self(symbol(_HIDDEN)))
+        whole = numerator(self(symbol(UNKNOWN)))
         if not isinstance(whole, Formula):
             return Polynomial([ONE])
         whole *= 1 if whole.num.leading_coefficient() > 0 else -1
         assert isinstance(whole, Formula)
-        return _split(whole / content(whole.num))
+        return Polynomial.of(whole / content(whole.num))
 
     def euclid(self, other: Polynomial) -> tuple[Polynomial, Polynomial]:
         """The monic gcd, and a u for which u · self is that gcd modulo `other`."""
@@ -150,9 +166,9 @@ class Polynomial:
 
     def discriminant(self) -> Scalar:
         """A scalar that is 0 exactly where two roots meet."""
-        whole = self(symbol(_HIDDEN))
+        whole = self(symbol(UNKNOWN))
         assert isinstance(whole, Formula)
-        place = [g.name for g in whole.ring.generators].index(_HIDDEN)
+        place = whole.ring.position(UNKNOWN)
         return quotient(whole.ring, whole.num.discriminant(place), whole.ring.one)
 
     def factors(self) -> list[tuple[Polynomial, int]]:
@@ -160,8 +176,10 @@ class Polynomial:
 
         They are irreducible, unless a coefficient holds a root such as sqrt(2).
         """
-        whole = numerator(self(symbol(_HIDDEN)))
-        parts = [(_split(f).monic(), k) for f, k in factor(whole)[1] if _HIDDEN in symbols_of(f)]
+        whole = numerator(self(symbol(UNKNOWN)))
+        parts = [
+            (Polynomial.of(f).monic(), k) for f, k in factor(whole)[1] if UNKNOWN in symbols_of(f)
+        ]
         if isinstance(whole, Formula) and whole.ring.relations:
             parts = _coprime(parts)
         return sorted(parts, key=lambda pair: _rank(pair[0]))
@@ -190,14 +208,6 @@ def combinations(
         )
         for row in weights
     ]
-
-
-def _split(x: Scalar) -> Polynomial:
-    coefficients = []
-    while x:
-        coefficients.append(substitute(x, {_HIDDEN: ZERO}))
-        x = (x - coefficients[-1]) / symbol(_HIDDEN)
-    return Polynomial(coefficients)
 
 
 def _rank(f: Polynomial) -> tuple[object, ...]:

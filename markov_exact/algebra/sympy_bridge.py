@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache, cmp_to_key, reduce
-from math import prod
+from functools import cache, cmp_to_key, lru_cache, reduce
 from types import MappingProxyType
 
 import sympy
@@ -15,7 +14,7 @@ from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import PI, exp, exponent_of, log, power
 from markov_exact.algebra.rings import Generator
-from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, total
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, term_count, total
 from markov_exact.errors import LimitError, NotationError
 
 Symbols = Mapping[str, sympy.Symbol]
@@ -24,6 +23,9 @@ HIGHEST_POWER_OF_A_SUM = 1000
 _PLAIN_SYMBOLS: Symbols = MappingProxyType({})
 _FLOAT_BITS = 53
 _SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
+_NUMBER_KINDS = [
+    type(x) for x in sorted(map(sympy.Rational, ("1", "1/2", "-1", "2", "1/3")), key=_SYMPY_ORDER)
+]
 _RELATIONS: dict[str, tuple[int, Relation]] = {
     ">": (1, ">"),
     ">=": (1, ">="),
@@ -51,12 +53,12 @@ def to_sympy(
     1/(1 - gamma)
     """
     if isinstance(x, Rational):
-        return sympy.Rational(int(x.p), int(x.q))
+        return sympy.Integer(int(x.p)) if x.q == 1 else sympy.Rational(int(x.p), int(x.q))
     if isinstance(x, Infinity):
         return x.sign * sympy.oo
     if isinstance(x, ClosedForm):
         own = {sympy.Symbol(name): symbols[name] for name in x.symbols if name in symbols}
-        return x.to_sympy().xreplace(own)
+        return x.to_sympy().xreplace(own) if own else x.to_sympy()
     coefficient, factors = oriented_factors(x, domain)
     parts = [_expanded(part, symbols) ** count for part, count in factors]
     sums = [part for part in parts if part.is_Add]
@@ -74,25 +76,33 @@ def to_sympy(
 
 
 def _expanded(polynomial: Formula, symbols: Symbols) -> sympy.Expr:
-    generators = polynomial.ring.generators
+    return _sum_of_terms(
+        polynomial, tuple(_generator(g, symbols) for g in polynomial.ring.generators)
+    )
 
-    @cache
-    def raised(i: int, k: int) -> sympy.Expr:
-        return _generator(generators[i], symbols) ** k
 
+@lru_cache(maxsize=256)  # the entries of one answer mostly share their denominator
+def _sum_of_terms(polynomial: Formula, bases: tuple[sympy.Expr, ...]) -> sympy.Expr:
     rows = [
-        (to_sympy(c), [raised(i, int(k)) for i, k in enumerate(powers) if k])
+        (to_sympy(c), [(i, int(k)) for i, k in enumerate(powers) if k])
         for powers, c in polynomial.num.terms()
     ]
     if polynomial.ring.has_constants:
-        return sympy.Add(*(sympy.Mul(c, *powers) for c, powers in rows))
-    # Powers of different symbols never combine, so evaluating a product only sorts it, and SymPy
-    # compares slowly. Rank each piece once, and hand over products that are already in order.
-    pieces = {piece for c, powers in rows for piece in (c, *powers)}
-    rank = {piece: i for i, piece in enumerate(sorted(pieces, key=_SYMPY_ORDER))}
-    products = [[c] * (c != 1) + sorted(powers, key=rank.__getitem__) for c, powers in rows]
-    products.sort(key=lambda product: (len(product), [rank[piece] for piece in product]))
-    return sympy.Add(*(sympy.Mul(*product, evaluate=False) for product in products))
+        return sympy.Add(*(sympy.Mul(c, *(bases[i] ** k for i, k in ks)) for c, ks in rows))
+    # Nothing combines here, so evaluating would only sort, and SymPy is slow at that. Its order is
+    # by length and then piece by piece: numbers, symbols, powers.
+    rank = {base: i for i, base in enumerate(sorted(bases, key=_SYMPY_ORDER))}
+    products = []
+    for c, ks in rows:
+        pieces = [((1 + (k > 1), rank[bases[i]], k, 1), _power(bases[i], k)) for i, k in ks]
+        if c is not sympy.S.One or not pieces:
+            pieces.append(((0, _NUMBER_KINDS.index(type(c)), c.p, c.q), c))
+        keys, parts = zip(*sorted(pieces), strict=True)
+        products.append((len(keys), keys, sympy.Mul._from_args(parts, is_commutative=True)))
+    return sympy.Add._from_args([term for *_, term in sorted(products)], is_commutative=True)
+
+
+_power = lru_cache(maxsize=4096)(pow)
 
 
 def _generator(g: Generator, symbols: Symbols) -> sympy.Expr:
@@ -145,7 +155,7 @@ def from_sympy(
 
 
 def _limited_power(base: Scalar, exponent: Scalar) -> Scalar:
-    is_sum = isinstance(base, Formula) and len(base.num) + len(base.den) > 2
+    is_sum = term_count(base) > 2
     if is_sum and isinstance(exponent, Rational) and abs(exponent) > HIGHEST_POWER_OF_A_SUM:
         raise LimitError(f"Powers of a sum go up to {HIGHEST_POWER_OF_A_SUM}, not {exponent}.")
     if not (is_sum and isinstance(exponent, Rational) and exponent.q == 1 and abs(exponent) > 1):
@@ -157,8 +167,7 @@ def _limited_power(base: Scalar, exponent: Scalar) -> Scalar:
 
 def _limited_product(x: Scalar, y: Scalar) -> Scalar:
     """Multiplying out can exhaust memory, which FLINT answers by ending the process."""
-    sizes = [len(z.num) + len(z.den) if isinstance(z, Formula) else 1 for z in (x, y)]
-    if prod(sizes) > MOST_TERM_PRODUCTS:
+    if term_count(x) * term_count(y) > MOST_TERM_PRODUCTS:
         raise LimitError("This formula has too many terms; give a part of it its own symbol.")
     return x * y
 

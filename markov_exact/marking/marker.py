@@ -10,7 +10,7 @@ from typing import Any
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value
-from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError
+from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError, ShapeError
 from markov_exact.marking.attempts import (
     Attempt,
     Typed,
@@ -29,7 +29,6 @@ from markov_exact.marking.steps import Step
 from markov_exact.marking.verdict import Carried, Verdict
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
 from markov_exact.models.reader import read_choice
-from markov_exact.notation.complaints import ShapeError
 from markov_exact.questions.question import Result
 
 

@@ -11,7 +11,7 @@ from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.algebra.values import Value, leaves
-from markov_exact.errors import LimitError, MarkovError
+from markov_exact.errors import LimitError, MarkovError, ShapeError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed, parts_of
 from markov_exact.marking.cases import Split, has_cases, read_cases, read_inequality
@@ -21,7 +21,7 @@ from markov_exact.marking.lists import ListReader
 from markov_exact.marking.naming import folded, index_of
 from markov_exact.marking.tables import TableReader
 from markov_exact.models.reader import as_plain, is_list
-from markov_exact.notation.complaints import ShapeError, unreadable
+from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.limits import require_at_most
 from markov_exact.notation.values import value_latex
 

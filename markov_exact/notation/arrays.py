@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations, islice, pairwise
 
-from markov_exact.errors import AmbiguousError, NotationError, listed
-from markov_exact.notation.complaints import ShapeError, ambiguous, quoted, unreadable
+from markov_exact.errors import AmbiguousError, NotationError, ShapeError, listed
+from markov_exact.notation.complaints import ambiguous, quoted, unreadable
 from markov_exact.notation.cutting import DECIMAL_COMMA, Cut, Row, bare, cuts
 from markov_exact.notation.limits import MOST_TOKENS
 from markov_exact.notation.normalizing import normalized

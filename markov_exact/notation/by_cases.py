@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
-from sympy.printing.latex import LatexPrinter
-from sympy.printing.precedence import PRECEDENCE
-from sympy.printing.str import StrPrinter
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.sympy_bridge import condition_to_sympy
-from markov_exact.notation.labels import name_latex, name_text
 from markov_exact.notation.printing import Form, Printer, write_closed_form
+from markov_exact.notation.sympy_printing import write_sympy
 
 
 class Case(NamedTuple):
@@ -62,55 +59,15 @@ def _apart(power: sympy.Pow) -> sympy.Expr:
     return result
 
 
-def _positive_first(e: sympy.Expr) -> list[sympy.Expr]:
-    """1 - r^N, where SymPy would write -r^N + 1."""
-    return sorted(
-        e.as_ordered_terms(), key=lambda x: (x.could_extract_minus_sign(), not x.is_Number)
-    )
-
-
-class _Text(StrPrinter):  # type: ignore[misc]
-    def _as_ordered_terms(self, e: sympy.Expr, order: Any = None) -> list[sympy.Expr]:
-        return _positive_first(e)
-
-    def _print_Symbol(self, e: sympy.Symbol) -> str:
-        return name_text(e.name)
-
-    def _print_Infinity(self, e: sympy.Expr) -> str:
-        return "∞"
-
-    def _print_factorial(self, e: sympy.Expr) -> str:
-        return f"{self.parenthesize(e.args[0], PRECEDENCE['Func'])}!"
-
-    def _print_Sum(self, e: sympy.Sum) -> str:
-        k, first, last = map(self._print, e.limits[0])
-        return f"Σ[{k} = {first}..{last}]({self._print(e.function)})"
-
-
-class _Latex(LatexPrinter):  # type: ignore[misc]
-    def _as_ordered_terms(self, e: sympy.Expr, order: Any = None) -> list[sympy.Expr]:
-        return _positive_first(e)
-
-    def _print_Symbol(self, e: sympy.Symbol, style: str = "plain") -> str:
-        return name_latex(e.name)
-
-
 @write_closed_form.register
 def _write(x: ByCases, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return str(x.to_sympy())
-    if form == "text":
-        rows = [
-            _Text().doprint(value).replace("**", "^").replace("*", "·")
-            + (f" if {' and '.join(printer.condition_chains(where, form))}" if where else "")
-            for value, where in x.cases
-        ]
-        return "; ".join(rows)
-    written = [_Latex({"ln_notation": True}).doprint(value) for value, _ in x.cases]
-    if len(written) == 1:
-        return str(written[0])
-    rows = [
-        rf"\displaystyle {value} & \text{{if }} {printer.conditions_latex(where)}"
-        for value, (_, where) in zip(written, x.cases, strict=True)
-    ]
-    return r"\begin{cases} " + r" \\[2ex] ".join(rows) + r" \end{cases}"
+        return write_sympy(x.to_sympy(), form)
+    if len(x.cases) == 1:
+        return write_sympy(x.cases[0].value, form)
+    style, joint = (r"\displaystyle ", r",\quad ") if form == "latex" else ("", " and ")
+    rows = (
+        (style + write_sympy(value, form), joint.join(printer.condition_chains(where, form)))
+        for value, where in x.cases
+    )
+    return printer.cases(rows, form)

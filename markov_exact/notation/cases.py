@@ -14,8 +14,9 @@ from markov_exact.algebra.reals.roots import (
     enclosure,
     rational_between,
 )
-from markov_exact.algebra.scalars import Rational, symbol
-from markov_exact.notation.printing import Form, Printer, write_closed_form
+from markov_exact.algebra.scalars import Formula, Rational, symbol
+from markov_exact.notation.labels import Typeset
+from markov_exact.notation.printing import Form, Printer, write_closed_form, write_in_sympy
 from markov_exact.notation.values import flat_value
 
 PLACES = 6  # of a breakpoint that has no short exact form
@@ -51,7 +52,7 @@ def write_interval(name: str, interval: Interval, form: Form = "text", places: i
 
 
 @dataclass(frozen=True)
-class Span:
+class Span(Typeset):
     """An interval of a symbol, as a label in an answer."""
 
     name: str
@@ -69,8 +70,19 @@ class Span:
     def write(self, form: Form) -> str:
         return write_interval(self.name, self.interval, form, self.places)
 
+    def typeset(self, form: Form) -> str:
+        """With a decimal beside an irrational end."""
+        text, about = self.write(form), r"\approx" if form == "latex" else "≈"
+        low, high = (
+            Printer().decimal(end, 4, form) if isinstance(end, Formula) else ""
+            for end in (self.interval.low, self.interval.high)
+        )
+        if self.interval.is_point or isinstance(self.interval.high, Infinity):
+            low, high = "", low
+        return f"{low} {about} " * bool(low) + text + f" {about} {high}" * bool(high)
+
     def __str__(self) -> str:
-        """Roots are spelt out, so that the label can be typed, and typeset like any name."""
+        """Roots are spelt out, so that the label can be typed."""
         return self.write("plain")
 
     __repr__ = __str__
@@ -84,40 +96,30 @@ def spans(name: str, intervals: Sequence[Interval]) -> list[Span]:
     return found
 
 
-def written_cases(x: Piecewise, printer: Printer, form: Form) -> list[tuple[str, str]]:
-    """Each case, and where it holds."""
-    labels = spans(x.name, [interval for interval, _ in x.cases])
-    return [
-        (flat_value(part, replace(printer, digits=None), form), span.write(form))
-        for span, (_, part) in zip(labels, x.cases, strict=True)
-    ]
-
-
 @write_closed_form.register
 def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
     if form == "plain":
-        from sympy.core.symbol import Str
-
-        whole = x.to_sympy()  # names go in quotes, so that they stay text for whoever reads this
-        return str(whole.xreplace({name: Str(f"Str({name.name!r})") for name in whole.atoms(Str)}))
-    pairs = written_cases(x, printer, form)
-    if form == "text":
-        return ";  ".join(f"{part} if {span}" for part, span in pairs)
-    lines = r" \\[3pt] ".join(rf"{part} & \text{{if }} {{{span}}}" for part, span in pairs)
-    return rf"\begin{{cases}} {lines} \end{{cases}}"
+        return write_in_sympy(x, printer, form)
+    places = [span.write(form) for span in spans(x.name, [interval for interval, _ in x.cases])]
+    exact = replace(printer, digits=None)
+    rows = (
+        (flat_value(part, exact, form), f"{{{where}}}" if form == "latex" else where)
+        for where, (_, part) in zip(places, x.cases, strict=True)
+    )
+    return printer.cases(rows, form, ";  ")  # wider than the commas of a list of names
 
 
 @write_closed_form.register
 def _inequality(x: Inequality, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return str(x.to_sympy())
+        return write_in_sympy(x, printer, form)
     return printer.condition_chains([x.condition], form)[0]
 
 
 @write_closed_form.register
 def _root(x: AlgebraicNumber, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return str(x.to_sympy())
+        return write_in_sympy(x, printer, form)
     polynomial = Printer().write(x.minimal_polynomial("x"), form)
     if form == "latex":
         return rf"{_trailing_off(x, PLACES, form)}\ (\text{{a root of }} {polynomial})"

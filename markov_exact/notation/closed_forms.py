@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from markov_exact.algebra.closed_forms.balls import complex_roots
@@ -13,7 +13,6 @@ from markov_exact.algebra.closed_forms.expressions import (
     Node,
     Roots,
     in_powers,
-    nodes,
 )
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.polynomials import Polynomial
@@ -21,6 +20,7 @@ from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.notation.labels import name_latex, name_text, superscript
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Form, Printer, write_closed_form
+from markov_exact.notation.spelling import signed_sum
 
 HIGHEST_DEGREE_THAT_SYMPY_SUMS = 3
 LONGEST_SIDE = 90  # characters of LaTeX
@@ -47,13 +47,9 @@ class WithoutLegend(Expression):
 
 @write_closed_form.register
 def _write(x: Expression, printer: Printer, form: Form) -> str:
-    if form == "plain" and any(isinstance(y, Roots) and y.index is not None for y in nodes(x)):
-        return str(x.to_sympy())  # SymPy numbers complex roots in its own way
     name = symbol_name(x.letter) if isinstance(x, WithoutLegend) else x.root_name
-    root = {"text": name_text(name), "latex": name_latex(name), "plain": name.replace("mb", "m")}
-    if root["plain"] in x.symbols:
-        root["plain"] = "_root"
-    writer = _Writer(printer, form, root[form])
+    root = {"text": name_text(name), "latex": name_latex(name), "plain": x.root_name_in_sympy}
+    writer = _Writer(printer, form, root[form], x)
     return writer.write(x) if isinstance(x, WithoutLegend) else writer.whole(x)
 
 
@@ -78,6 +74,7 @@ class _Writer:
     printer: Printer
     form: Form
     root: str
+    top: Expression  # all that is being written
 
     def __post_init__(self) -> None:
         self.named: dict[tuple[Polynomial, int | None], str] = {}
@@ -127,8 +124,7 @@ class _Writer:
     def sum(self, terms: tuple[Node, ...]) -> str:
         if not terms[1:]:
             return self.write(terms[0])
-        first, *rest = (self.fenced(x) if _is_cases(x) else self.write(x) for x in terms)
-        return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+        return signed_sum(self.fenced(x) if isinstance(x, Cases) else self.write(x) for x in terms)
 
     def product(self, factors: tuple[Node, ...]) -> str:
         first, *rest = factors
@@ -149,7 +145,7 @@ class _Writer:
                 piece[0].isalpha() and not before.isdigit() and before[-1] != ")"
             ):
                 text += " "
-            elif piece[0] == "(" and ("√" in before or "^" in before or before[-1].isalpha()):
+            elif piece[0] == "(" and _is_open_ended(before):
                 text += "·"
             text += piece
         return text
@@ -163,9 +159,13 @@ class _Writer:
 
     def factor(self, x: Node) -> str:
         """x as it may stand in a product."""
+        if isinstance(x, Roots) and x.index is not None and x.parts[0] != ROOT:
+            return self.fenced(x) if self.form == "plain" else self.write(x)
         if isinstance(x, Expression):
             loose = x.head in ("sum", "cases") or (x.head == "quotient" and not self.is_stacked(x))
             return self.fenced(x) if loose else self.write(x)
+        if isinstance(x, Rational) and x.q == 1:
+            return self.write(x)
         shape = self.printer.shape(x)
         is_fraction = self.printer.spelling("plain", x).sides(shape)[1] and not self.is_latex
         return self.fenced(x) if shape.is_sum or is_fraction else self.write(x)
@@ -179,11 +179,15 @@ class _Writer:
         text = self.write(x)
         alone = text.isdigit() or text.lstrip("\\").isidentifier()
         if isinstance(x, Expression):
-            return text if x == ROOT or (alone and isinstance(x, Roots)) else self.fenced(x)
-        return text if alone and self.printer.write(x, "plain").isalnum() else self.fenced(x)
+            is_bare = x == ROOT or (alone and isinstance(x, Roots))
+        else:
+            is_bare = alone and self.printer.write(x, "plain").isalnum()
+        return text if is_bare else self.in_brackets(text)
 
     def fenced(self, x: Node) -> str:
-        text = self.write(x)
+        return self.in_brackets(self.write(x))
+
+    def in_brackets(self, text: str) -> str:
         if self.is_latex and r"\begin" in text:
             return rf"\left({text}\right)"
         # Unlike \left and \right, these let a line break inside.
@@ -200,8 +204,10 @@ class _Writer:
 
     def call(self, x: Expression) -> str:
         inside = ", ".join(map(self.write, x.parts))
-        if self.is_latex and x.head in ("sqrt", "exp", "KroneckerDelta"):
-            start = {"sqrt": r"\sqrt", "exp": "e^", "KroneckerDelta": r"\delta_"}[x.head]
+        if self.is_latex and x.head == "exp":
+            return self.printer.spelling("latex", self.top).exp(inside)
+        if self.is_latex and x.head in ("sqrt", "KroneckerDelta"):
+            start = r"\sqrt" if x.head == "sqrt" else r"\delta_"
             return f"{start}{{{inside}}}"
         if self.form != "plain" and x.head == "Abs":
             return f"|{inside}|"
@@ -213,11 +219,7 @@ class _Writer:
     def roots(self, x: Roots) -> str:
         f, summand = x.polynomial, x.parts[0]
         if self.form == "plain":
-            inside = self.write(summand)
-            if f.degree > HIGHEST_DEGREE_THAT_SYMPY_SUMS and not f.symbols:
-                # No root is 0. Saying so stops SymPy from expanding the sum once n has a value.
-                inside = f"Piecewise(({inside}, Ne({self.root}, 0)))"
-            return f"RootSum({self.write(in_powers(f))}, Lambda({self.root}, {inside}))"
+            return self.roots_in_sympy(f, x.index, summand)
         outer = self.root
         self.root = self.named.setdefault((f, x.index), outer + "'" * len(self.named))
         inside = self.write(summand)
@@ -225,22 +227,30 @@ class _Writer:
         self.root = outer
         return inside if x.index is not None else sign + inside
 
+    def roots_in_sympy(self, f: Polynomial, index: int | None, part: Node) -> str:
+        equation = self.write(in_powers(f))
+        if index is not None:
+            if complex_roots(f)[index].imag:
+                from markov_exact.algebra.closed_forms.in_sympy import index_in_sympy
+
+                index = index_in_sympy(f, index)
+            return replace(self, root=f"CRootOf({equation}, {index})").write(part)
+        inside = self.write(part)
+        if f.degree > HIGHEST_DEGREE_THAT_SYMPY_SUMS and not f.symbols:
+            # No root is 0. Saying so stops SymPy from expanding the sum once n has a value.
+            inside = f"Piecewise(({inside}, Ne({self.root}, 0)))"
+        unknown = "" if f.is_rational else f", {self.root}"
+        return f"RootSum({equation}, Lambda({self.root}, {inside}){unknown})"
+
     def cases(self, x: Cases) -> str:
         rows = [
-            (self.write(part) if self.form == "plain" else self.alone(part), self.conditions(case))
+            (self.alone(part), self.conditions(case))
             for part, case in zip(x.parts, x.conditions, strict=True)
         ]
-        if self.form == "plain":
-            return "Piecewise({})".format(", ".join(f"({part}, {case})" for part, case in rows))
-        if self.is_latex:
-            lines = [rf"{part} & \text{{if }} {case}" for part, case in rows]
-            lines += [r"\text{put values in first} & \text{elsewhere}"] * (not x.complete)
-            return r"\begin{cases} " + r" \\[3pt] ".join(lines) + r" \end{cases}"
-        lines = [f"{part} if {case}" for part, case in rows]
-        return "; ".join(lines + ["elsewhere, put values in first"] * (not x.complete))
+        return self.printer.cases(rows, self.form, complete=x.complete)
 
     def alone(self, x: Node) -> str:
-        return _Writer(self.printer, self.form, self.root).whole(x)
+        return replace(self).whole(x)
 
     def conditions(self, case: tuple[Condition, ...]) -> str:
         if self.form != "plain":
@@ -251,5 +261,7 @@ class _Writer:
         )
 
 
-def _is_cases(x: Node) -> bool:
-    return isinstance(x, Cases)
+def _is_open_ended(factor: str) -> bool:
+    """Whether a bracket after this factor could be read as a part of it."""
+    is_fenced = factor[0] + factor[-1] == "()" and ")^" not in factor
+    return not is_fenced and ("√" in factor or "^" in factor or factor[-1].isalpha())

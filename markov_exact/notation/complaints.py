@@ -10,15 +10,6 @@ TIMES = "\u2062"  # Unicode's invisible times, which marks the start of each wor
 FRACTION, ROOT, EULER = "⨍", "⎷", "⧲"  # tokens for \frac{a}{b}, \sqrt[k]{x} and an upright e
 
 
-class ShapeError(NotationError):
-    """An array of the shape `found` where `due` was expected: (entries,) or (rows, columns).
-
-    `found` is None where the rows differ in length.
-    """
-
-    due: tuple[int, ...] | None = None
-
-
 def quoted(text: str) -> str:
     line = " ".join(_retyped(text).split())
     return f"'{line}'" if len(line) <= 60 else f"'{line[:40]} ... {line[-15:]}'"

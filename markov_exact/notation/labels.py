@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from abc import ABC, abstractmethod
 from functools import cache
 from itertools import groupby
+from typing import Literal
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.notation.names import GREEK
@@ -39,12 +41,21 @@ _ESCAPED = {
 }
 
 
+class Typeset(ABC):
+    """A label that is mathematics, such as an interval, and so writes itself."""
+
+    @abstractmethod
+    def typeset(self, form: Literal["text", "latex"]) -> str: ...
+
+
 def label_text(label: Label) -> str:
     """The label on one line, without characters that steer a terminal.
 
     >>> label_text((0, "left"))
     '(0, left)'
     """
+    if isinstance(label, Typeset):
+        return label.typeset("text")
     if type(label) is tuple:
         return f"({', '.join(map(label_text, label))})"
     text = unicodedata.normalize("NFC", str(label))
@@ -57,6 +68,8 @@ def label_latex(label: Label) -> str:
     >>> print(label_latex("R&D"), label_latex(12))
     \text{R}{\&}\text{D} 12
     """
+    if isinstance(label, Typeset):
+        return label.typeset("latex")
     text = label_text(label)
     if text.isascii() and text.isdigit():
         return text
@@ -147,7 +160,9 @@ def text_width(text: str) -> int:
     """The columns that the text takes in a terminal."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
+    odd = (
+        (-1 if unicodedata.combining(c) else unicodedata.east_asian_width(c) in "WF")
+        * text.count(c)
+        for c in set(text)
     )
+    return len(text) + sum(odd)

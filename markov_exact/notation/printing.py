@@ -11,23 +11,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, singledispatch
+from functools import cached_property, lru_cache, singledispatch
 from typing import Literal
 
+from markov_exact.algebra.conditions import MIRRORED
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.factors import content
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
 from markov_exact.errors import NotationError
 from markov_exact.notation.decimals import rounded
-from markov_exact.notation.labels import name_latex, name_text
+from markov_exact.notation.labels import name_text
 from markov_exact.notation.shapes import is_small, shape_of
 from markov_exact.notation.spelling import LatexSpelling, Shape, Spelling, TextSpelling
 
 Form = Literal["text", "latex", "plain"]
 MOST_DIGITS = 1000
 _RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"), "==": ("=", "=")}
-_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Printer:
     domain: Domain = field(default_factory=Domain)
     let: Mapping[str, Scalar] = field(default_factory=dict)
     digits: int | None = None
+    case_a_line: bool = False  # in text
 
     def __post_init__(self) -> None:
         if self.digits is not None and self.digits not in range(MOST_DIGITS + 1):
@@ -57,17 +58,19 @@ class Printer:
     def write(self, x: Entry, form: Form) -> str:
         if isinstance(x, ClosedForm):
             return write_closed_form(x, self, form)
+        if isinstance(x, Rational) and (form != "latex" or x.q == 1):
+            return str(x)
         spelling = self.spelling(form, x)
         if isinstance(x, Infinity):
             return "-" * (x.sign < 0) + spelling.infinity
-        if isinstance(x, Rational) and (form != "latex" or x.q == 1):
-            return str(x)
         return spelling.shape(self.shape(x))
 
     def spelling(self, form: Form, x: Entry) -> Spelling:
-        if form == "text" and isinstance(x, Formula):
-            return TextSpelling(frozenset(n for n in symbols_in(x) if len(name_text(n)) > 1))
-        return _SPELLINGS[form]
+        if form == "text":
+            return _text_spelling(frozenset(n for n in symbols_in(x) if len(name_text(n)) > 1))
+        if form == "latex":  # Euler's number is upright where it could be taken for a symbol
+            return _UPRIGHT_E if "e" in self.domain.symbols or "e" in symbols_in(x) else _LATEX
+        return _PLAIN
 
     def shape(self, x: Scalar) -> Shape:
         """The arrangement of x, which is the same in every form."""
@@ -89,7 +92,8 @@ class Printer:
         """
         if isinstance(x, Infinity):
             return self.write(x, form)
-        digits, exponent, _ = rounded(_number(x, places), places)
+        near = x.approximate(4 * places + 128) if isinstance(x, ClosedForm) else x
+        digits, exponent, _ = rounded(near, places)
         if not exponent:
             return digits
         return rf"{digits} \times 10^{{{exponent}}}" if form == "latex" else f"{digits}e{exponent}"
@@ -103,6 +107,25 @@ class Printer:
         if isinstance(x, Rational) and rounded(x, self.digits)[2]:
             return "= " + re.sub(r"\.?0+(?=$|e| )", "", digits, count=1)
         return (r"\approx " if form == "latex" else "≈ ") + digits
+
+    def cases(
+        self,
+        rows: Iterable[tuple[str, str]],
+        form: Form,
+        between: str = "; ",
+        complete: bool = True,
+    ) -> str:
+        """Values with the condition of each, both written already."""
+        if form == "plain":
+            return "Piecewise({})".format(", ".join(f"({x}, {where})" for x, where in rows))
+        if form == "text":
+            lines = [f"{x} if {where}" for x, where in rows]
+            lines += ["elsewhere, put values in first"] * (not complete)
+            return ("\n" if self.case_a_line else between).join(lines)
+        lines = [rf"{x} & \text{{if }} {where}" for x, where in rows]
+        lines += [r"\text{put values in first} & \text{elsewhere}"] * (not complete)
+        gap = "2ex" if r"\displaystyle" in lines[0] else "3pt"
+        return r"\begin{cases} " + rf" \\[{gap}] ".join(lines) + r" \end{cases}"
 
     def conditions_text(self, conditions: Iterable[Condition]) -> str:
         """Bounds on one expression are merged: `0 < p < 1, 0 ≤ γ < 1`."""
@@ -118,14 +141,14 @@ class Printer:
         for condition in conditions:
             left, relation, right = condition.sides()
             if isinstance(left, Rational):
-                left, relation, right = right, _REVERSED.get(relation, relation), left
+                left, relation, right = right, MIRRORED[relation], left
             bounds.setdefault(left, []).append((relation, right))
         chains: list[list[Scalar | str]] = []
         for middle, found in bounds.items():
             lower = [pair for pair in found if pair[0] in (">", ">=")]
             upper = [pair for pair in found if pair[0] in ("<", "<=")]
             if lower and upper:
-                chains.append([lower[0][1], _REVERSED[lower[0][0]], middle, *upper[0]])
+                chains.append([lower[0][1], MIRRORED[lower[0][0]], middle, *upper[0]])
                 found = [pair for pair in found if pair not in (lower[0], upper[0])]
             chains += [[middle, *pair] for pair in found]
         return [
@@ -139,34 +162,18 @@ class Printer:
         ]
 
 
-_SPELLINGS = {"text": TextSpelling(), "latex": LatexSpelling(), "plain": Spelling()}
+_PLAIN, _LATEX, _UPRIGHT_E = Spelling(), LatexSpelling(), LatexSpelling(r"\mathrm{e}")
+_text_spelling = lru_cache(maxsize=64)(TextSpelling)
 
 
-def _number(x: Scalar | ClosedForm, places: int) -> Scalar:
-    if not isinstance(x, ClosedForm):
-        return x
-    if approximate := getattr(x, "approximate", None):
-        near: Scalar = approximate(4 * places + 128)
-        return near
-    from sympy import Rational as Exact
+def write_in_sympy(x: ClosedForm, printer: Printer, form: Form) -> str:
+    from markov_exact.notation.sympy_printing import write_sympy  # loads SymPy
 
-    exact = Exact(x.to_sympy().evalf(places + 40, chop=False).as_real_imag()[0])
-    return Rational(exact.p, exact.q)
+    return write_sympy(x.to_sympy(), form)
 
 
-@singledispatch
-def write_closed_form(x: ClosedForm, printer: Printer, form: Form) -> str:
-    """SymPy's way of writing x. A kind of closed form may register a better one."""
-    import sympy
-
-    expression = x.to_sympy()
-    if form == "plain":
-        return str(expression)
-    if form == "latex":
-        names = {s: name_latex(s.name) for s in expression.free_symbols}
-        return str(sympy.latex(expression, symbol_names=names, ln_notation=True))
-    renamed = {s: sympy.Symbol(name_text(s.name)) for s in expression.free_symbols}
-    return str(expression.xreplace(renamed)).replace("**", "^").replace("*", "·")
+# A kind of closed form may register a better way of writing it than SymPy's.
+write_closed_form = singledispatch(write_in_sympy)
 
 
 def show(x: Entry) -> str:

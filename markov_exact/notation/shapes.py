@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
 from itertools import combinations
+from math import prod
 from typing import cast
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.factors import content, oriented_factors
-from markov_exact.algebra.functions import derivative, substitute
+from markov_exact.algebra.factors import Product, content, oriented_factors
+from markov_exact.algebra.functions import solved_for, substitute
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,
@@ -22,7 +23,6 @@ from markov_exact.algebra.scalars import (
     symbol,
     symbols_of,
     terms,
-    total,
 )
 from markov_exact.notation.spelling import Shape, Sum, Term, TextSpelling, reading_order
 
@@ -31,7 +31,6 @@ MOST_TERMS_TO_FACTOR = 120
 MOST_BITS_TO_FACTOR = 200
 HIGHEST_DEGREE_TO_FACTOR = 64
 
-Product = tuple[Rational, list[tuple[Formula, int]]]
 _TEXT = TextSpelling()
 
 
@@ -39,7 +38,7 @@ def shape_of(x: Scalar, domain: Domain, let: Mapping[str, Scalar]) -> Shape:
     """x in factors that are positive on the domain, with the names of `let` where shorter."""
     if not isinstance(x, Formula):
         return Shape(Term(x, {}))
-    if any(g.kind == "exp" for g in x.generators):
+    if _has_exponential(x):
         return _with_decaying_exponentials(x, domain)
     number, factors = _factored(x, domain)
     shapes = [_assembled(number, factors)]
@@ -90,8 +89,7 @@ def factors_of(polynomial: Scalar, domain: Domain) -> Product:
     return scale, [(cast(Formula, polynomial / scale), 1)]
 
 
-# The entries of one answer mostly share their denominator.
-_oriented = lru_cache(maxsize=1024)(oriented_factors)
+_oriented = lru_cache(maxsize=1024)(oriented_factors)  # entries mostly share their denominator
 
 
 def _merged(factors: list[tuple[Formula, int]]) -> list[tuple[Formula, int]]:
@@ -136,8 +134,15 @@ def _from_sums(number: Rational, factors: list[tuple[Sum, int]]) -> Shape:
 
 
 def _rank(term: Term) -> tuple[int, list[tuple[object, int]]]:
-    powers = sorted((reading_order(g), -abs(k)) for g, k in term.powers.items())
-    return -sum(k for _, k in powers), list(powers)
+    return _monomial_rank(tuple(term.powers.items()))
+
+
+@lru_cache(maxsize=2**15)
+def _monomial_rank(
+    powers: tuple[tuple[Generator, int], ...],
+) -> tuple[int, list[tuple[object, int]]]:
+    ranks = sorted((reading_order(g), -abs(k)) for g, k in powers)
+    return -sum(k for _, k in ranks), list(ranks)
 
 
 def _ordered(unordered: Iterator[tuple[Rational, Mapping[Generator, int]]]) -> Sum:
@@ -151,17 +156,23 @@ def _ordered(unordered: Iterator[tuple[Rational, Mapping[Generator, int]]]) -> S
     return (summed[first], *summed[:first], *summed[first + 1 :])
 
 
+def _has_exponential(x: Formula) -> bool:
+    return x.ring.has_constants and any(g.kind == "exp" for g in x.generators)
+
+
 def _with_decaying_exponentials(x: Formula, domain: Domain) -> Shape:
     """1 - exp(-2), which is stored as (e² - 1)/e²."""
-    bottom = denominator(x)
+    plain = [(f, k) for f, k in _factored(x, domain)[1] if not _has_exponential(f)]
+    rest = x / prod((f**k for f, k in plain), start=ONE)
+    bottom = denominator(rest)
     shift = {
         g: max(powers.get(g, 0) for _, powers in terms(bottom))
         for g in x.generators
         if g.kind == "exp"
     }
     number = ONE
-    sums: list[tuple[Sum, int]] = []
-    for part, k in ((numerator(x), 1), (bottom, -1)):
+    sums = [(_ordered(terms(f)), k) for f, k in _merged(plain)]
+    for part, k in ((numerator(rest), 1), (bottom, -1)):
         scale = content(part.num) if isinstance(part, Formula) else part
         scale *= domain.sign(part / scale) or 1
         shifted = (
@@ -211,7 +222,6 @@ def _rewritings(f: Formula, name: str, meaning: Scalar) -> Iterator[Scalar]:
 def _solved(meaning: Scalar, value: Scalar) -> dict[str, Scalar]:
     """meaning = value, solved for the first symbol in which it is linear; empty if none."""
     for name in sorted(symbols_of(meaning)):
-        slope = derivative(meaning, name)
-        if name not in symbols_of(slope):
-            return {name: total([symbol(name), (value - meaning) / slope])}
+        if (root := solved_for(meaning - value, name)) is not None:
+            return {name: root}
     return {}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -36,11 +37,20 @@ class Shape(NamedTuple):
         return alone and self.lead == Term(ONE, {})
 
 
+def signed_sum(terms: Iterable[str]) -> str:
+    """a - b, rather than a + -b."""
+    first, *rest = terms
+    return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+
+
 class Spelling:
     """SymPy's syntax. The other two spellings change only the small pieces."""
 
     infinity = "oo"
     pi = "pi"
+
+    def __init__(self) -> None:
+        self._monomial = lru_cache(maxsize=2**15)(self._spell_monomial)
 
     def shape(self, shape: Shape) -> str:
         if shape.is_sum:
@@ -64,8 +74,22 @@ class Spelling:
         return above or ["1"], below
 
     def sum(self, terms: Sum) -> str:
-        first, *rest = (self.shape(Shape(term)) for term in terms)
-        return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+        return signed_sum(map(self.term, terms))
+
+    def term(self, term: Term) -> str:
+        """A long sum has mostly whole coefficients, and the same monomials as its neighbours."""
+        c = term.coefficient
+        if c.q != 1 or not (spelt := self._monomial(tuple(term.powers.items()))):
+            return self.shape(Shape(term))
+        digits = str(c)
+        return digits[:-1] + spelt[0] if digits in ("1", "-1") else digits + spelt[1]
+
+    def _spell_monomial(self, powers: tuple[tuple[Generator, int], ...]) -> tuple[str, str] | None:
+        """The monomial alone, and as it follows a number; None if it is 1 or has a denominator."""
+        above, below = (self.atoms(dict(powers), side) for side in (1, -1))
+        return (
+            (self.product(above), self.product(["2", *above])[1:]) if above and not below else None
+        )
 
     def atoms(self, powers: Mapping[Generator, int], side: int) -> list[str]:
         """The symbols and constants above (`side` 1) or below (-1) the line. e^x stays above."""
@@ -127,6 +151,7 @@ class TextSpelling(Spelling):
     pi = "π"
 
     def __init__(self, long_names: frozenset[str] = frozenset()) -> None:
+        super().__init__()
         self.words = re.compile("|".join([_SPELT.pattern, *map(re.escape, sorted(long_names))]))
 
     def name(self, name: str) -> str:
@@ -171,6 +196,10 @@ class LatexSpelling(Spelling):
     infinity = r"\infty"
     pi = r"\pi"
 
+    def __init__(self, e: str = "e") -> None:
+        super().__init__()
+        self.e = e
+
     def name(self, name: str) -> str:
         return name_latex(name)
 
@@ -183,7 +212,7 @@ class LatexSpelling(Spelling):
         return rf"\sqrt{{{number}}}" if 2 * k == 1 else f"{number}^{{{k}}}"
 
     def exp(self, exponent: str) -> str:
-        return "e" if exponent == "1" else f"e^{{{exponent}}}"
+        return self.e if exponent == "1" else f"{self.e}^{{{exponent}}}"
 
     def log(self, number: int) -> str:
         return rf"\ln({number})"
@@ -210,6 +239,7 @@ class LatexSpelling(Spelling):
         return rf"\frac{{{top}}}{{{bottom}}}"
 
 
+@cache
 def reading_order(g: Generator) -> tuple[bool, bool, Generator]:
     """Symbols before constants, and Greek before Latin, as in γp."""
     return g.kind not in ("symbol", "pi"), name_text(g.name)[:1].isascii(), g

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.factors import content
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator
+from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator, term_count
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_latex, label_text, text_width
 from markov_exact.notation.printing import Form, Printer, plain
 from markov_exact.notation.shapes import factors_of, is_small
 
-WIDEST_TABLE = 120  # characters; past this, closed forms get a line each
+WIDEST_TABLE = 120  # characters; past this, closed forms get a line each, and so do their cases
+MOST_ENTRIES_TO_MEASURE = 64
 
 
 class Grid(NamedTuple):
@@ -73,12 +76,12 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
     shared = tidy_denominator(shared, scalars, printer.domain)
 
     def length(x: Scalar) -> int:
-        if isinstance(x, Formula) and not is_small(x):
-            return 10 * (len(x.num) + len(x.den))
-        return len(printer.text(x))
+        is_long = isinstance(x, Formula) and not is_small(x)
+        return 10 * term_count(x) if is_long else len(printer.text(x))
 
-    once = length(shared) + sum(length(x * shared) for x in scalars)
-    return shared if once < sum(map(length, scalars)) else ONE
+    stride = len(scalars) // MOST_ENTRIES_TO_MEASURE + 1
+    saved = sum(length(x) - length(x * shared) for x in scalars[::stride])
+    return shared if length(shared) < saved * stride else ONE
 
 
 def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
@@ -125,8 +128,11 @@ def value_text(value: Value, printer: Printer) -> str:
     sun   2/3 ≈ 0.67
     rain  1/3 ≈ 0.33
     """
+    by_lines = replace(printer, case_a_line=True)
     if is_flat(value):
-        return flat_value(value, printer, "text")
+        text = flat_value(value, printer, "text")
+        is_wide = isinstance(value, ClosedForm) and len(text) > WIDEST_TABLE
+        return flat_value(value, by_lines, "text") if is_wide else text
     factor, grid = _factored_out(grid_of(cast(Any, value)), printer)
     if not grid.labels or (grid.columns is not None and not grid.columns):
         return "none"
@@ -135,16 +141,21 @@ def value_text(value: Value, printer: Printer) -> str:
             f"{label_text(key)}:\n{_indented(value_text(part, printer))}"
             for key, (part,) in zip(grid.labels, grid.cells, strict=True)
         )
-    rows = [
-        [label_text(key), *cells]
-        for key, cells in zip(grid.labels, _text_cells(grid, printer), strict=True)
-    ]
-    table = aligned([["", *map(label_text, grid.columns)], *rows] if grid.columns else rows)
+    labels, columns = [*map(label_text, grid.labels)], [*map(label_text, grid.columns or ())]
+    cells = _text_cells(grid, printer)
+    rows = [[s, *row] for s, row in zip(labels, cells, strict=True)]
+    table = aligned([["", *columns], *rows] if columns else rows)
     has_closed_forms = any(isinstance(x, ClosedForm) for row in grid.cells for x in row)
-    if grid.columns and has_closed_forms and max(map(len, table.split("\n"))) > WIDEST_TABLE:
-        names = [label_text(t) for t in grid.columns]
+    if has_closed_forms and max(map(len, table.split("\n"))) > WIDEST_TABLE:
+        if any(" if " in x for row in cells for x in row):
+            cells = _text_cells(grid, by_lines)
+        names = [f"{s}, {t}" for s in labels for t in columns] or labels
         table = aligned(
-            [[f"{s}, {t}", x] for s, *row in rows for t, x in zip(names, row, strict=True)]
+            [
+                ["" if k else name, line]
+                for name, text in zip(names, chain.from_iterable(cells), strict=True)
+                for k, line in enumerate(text.split("\n"))
+            ]
         )
     return table if factor == 1 else f"{printer.text(factor)} ×\n{_indented(table)}"
 

@@ -9,9 +9,8 @@ from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.scalars import Rational as R
 from markov_exact.algebra.scalars import symbol
-from markov_exact.errors import AmbiguousError, NotationError, UnknownNameError
+from markov_exact.errors import AmbiguousError, NotationError, ShapeError, UnknownNameError
 from markov_exact.notation.arrays import parse_entry, parse_matrix, parse_vector
-from markov_exact.notation.complaints import ShapeError
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.tree import typed_decimal

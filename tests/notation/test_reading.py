@@ -15,8 +15,7 @@ from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.functions import PI, exp, log, sqrt
 from markov_exact.algebra.scalars import Rational as R
 from markov_exact.algebra.scalars import symbol
-from markov_exact.errors import AmbiguousError, NotationError
-from markov_exact.notation.complaints import ShapeError
+from markov_exact.errors import AmbiguousError, NotationError, ShapeError
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.reading import read_conditions, read_matrix, read_scalar
 

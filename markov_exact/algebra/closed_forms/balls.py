@@ -10,9 +10,9 @@ from typing import Any
 from flint import acb, acb_poly, arb, ctx
 
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
-from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.functions import midpoint, real_ball, substitute
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.scalars import ZERO, Rational, Scalar
+from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import LimitError
 
 BITS_OF_ZERO = 1100  # nothing this close to 0 is a float
@@ -28,16 +28,14 @@ def approximated(x: Node, values: Mapping[str, Rational], bits: int) -> Rational
             if real.is_finite() and real.abs_upper() < arb(2) ** -(BITS_OF_ZERO + bits):
                 return ZERO
             if real.is_finite() and real.rel_accuracy_bits() > bits:
-                mantissa, exponent = real.mid().man_exp()
-                near: Rational = mantissa * Rational(2) ** int(exponent)
-                return near
+                return midpoint(real)
         precision = max(2 * precision, BITS_OF_ZERO + 3 * bits)
     raise LimitError("This value is too delicate to give as a decimal.")
 
 
 def _ball(x: Node, values: Mapping[str, Rational], root: acb | None) -> Any:
     if not isinstance(x, Expression):
-        return _scalar_ball(substitute(x, values))
+        return acb(real_ball(substitute(x, values)))
     if isinstance(x, Cases):
         for part, conditions in zip(x.parts, x.conditions, strict=True):
             if all(condition.at(values).holds() for condition in conditions):
@@ -66,12 +64,6 @@ def _ball(x: Node, values: Mapping[str, Rational], root: acb | None) -> Any:
     return getattr(parts[0], x.head)()
 
 
-def _scalar_ball(x: Scalar) -> acb:
-    if isinstance(x, Rational):
-        return acb(arb(x))
-    return acb(arb(approximate(x, ctx.prec)) * arb(1, arb(2) ** -ctx.prec))
-
-
 @lru_cache(maxsize=256)
 def roots_of(f: Polynomial, precision: int) -> list[acb]:
     """The distinct roots: the real ones ascending, then the others by real and imaginary part."""
@@ -80,7 +72,7 @@ def roots_of(f: Polynomial, precision: int) -> list[acb]:
             roots = [root for root, _ in f.in_flint().complex_roots()]
         else:
             with ctx.workprec(4 * precision):
-                balls = acb_poly([_scalar_ball(c) for c in f.coefficients])
+                balls = acb_poly([acb(real_ball(c)) for c in f.coefficients])
                 roots = balls.roots(tol=arb(2) ** -precision, maxprec=8 * precision)
     return sorted(roots, key=cmp_to_key(_order))
 

@@ -48,6 +48,12 @@ class Expression(ClosedForm):
         names = ("lambda", "z", "w", *(f"z{k}" for k in range(len(self.symbols))))
         return next(name for name in names if name not in self.symbols)
 
+    @property
+    def root_name_in_sympy(self) -> str:
+        """The same, where `lambda` is a keyword."""
+        name = self.root_name.replace("lambda", "lamda")
+        return "_root" if name in self.symbols else name
+
     @cached_property
     def _sympy(self) -> sympy.Expr:
         from markov_exact.algebra.closed_forms.in_sympy import converted

@@ -6,12 +6,16 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+from flint import ctx
 
-from markov_exact.algebra.closed_forms.balls import complex_roots, roots_of
+from markov_exact.algebra.closed_forms.balls import is_real, roots_of
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.functions import midpoint, real_ball
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.sympy_bridge import condition_to_sympy, to_sympy
+
+_BITS = 256
 
 
 class _RootSum(sympy.RootSum):  # type: ignore[misc]
@@ -40,7 +44,7 @@ class _RootOf(sympy.CRootOf):  # type: ignore[misc]
 
     def _eval_evalf(self, prec: int, **_: Any) -> Any:
         f = _own(self.poly)
-        return _number(roots_of(f, prec + 16)[_own_index(f, self.index)], prec)
+        return _number(roots_of(f, prec + 16)[_in_sympys_order(f)[self.index]], prec)
 
 
 def _own(poly: sympy.Poly) -> Polynomial:
@@ -49,49 +53,85 @@ def _own(poly: sympy.Poly) -> Polynomial:
 
 def _number(ball: Any, bits: int) -> Any:
     real, imaginary = (
-        sympy.Float(sympy.Integer(int(mantissa)) * sympy.Integer(2) ** int(k), precision=bits)
-        for mantissa, k in (ball.real.mid().man_exp(), ball.imag.mid().man_exp())
+        sympy.Float(to_sympy(midpoint(part)), precision=bits) for part in (ball.real, ball.imag)
     )
     return real + imaginary * sympy.I
 
 
-@lru_cache(maxsize=1024)
-def _own_index(f: Polynomial, index: int) -> int:
-    """SymPy numbers the real roots and a single complex pair as we do, but not several pairs."""
-    roots = complex_roots(f)
-    if not roots[index].imag or sum(bool(z.imag) for z in roots) == 2:
-        return index
-    poly = sympy.Poly([int(c) for c in reversed(f.coefficients)], sympy.Dummy())  # type: ignore[arg-type]
-    near = complex(sympy.CRootOf(poly, index).eval_approx(12))
-    return min(range(len(roots)), key=lambda i: abs(roots[i] - near))
+@lru_cache(maxsize=256)
+def _in_sympys_order(f: Polynomial) -> list[int]:
+    """Our numbers for the roots of f, in the order of CRootOf.
+
+    Real roots come first for both. SymPy halves a box until each root above the axis is alone, and
+    sorts by the boxes' corners. Knowing the roots, we retrace that in a fraction of its time.
+    """
+    roots = roots_of(f, _BITS)
+    reach = 2 * max(abs(c) for c in f.monic().in_flint().coeffs())
+    upper = [i for i, z in enumerate(roots) if z.imag > 0]
+    boxes, corners = [(upper, -reach, ZERO, 2 * reach, reach)], {}
+    with ctx.workprec(_BITS):
+        while boxes:
+            inside, x, y, width, height = boxes.pop()
+            if len(inside) < 2:
+                corners.update(dict.fromkeys(inside, (x, y)))
+                continue
+            if width > height:  # a root on the cut goes right, or down
+                width /= 2
+                moved = [i for i in inside if not roots[i].real < real_ball(x + width)]
+                boxes.append((moved, x + width, y, width, height))
+            else:
+                height /= 2
+                moved = [i for i in inside if roots[i].imag > real_ball(y + height)]
+                boxes.append((moved, x, y + height, width, height))
+            boxes.append(([i for i in inside if i not in moved], x, y, width, height))
+        order = [i for i, z in enumerate(roots) if is_real(z)]
+        for i in sorted(upper, key=corners.__getitem__):
+            order += [next(j for j, z in enumerate(roots) if z.overlaps(roots[i].conjugate())), i]
+    return order
 
 
-def _numbered(f: sympy.Poly, near: complex) -> Any:
-    """The root of f that is near this number."""
-    places = range(f.degree()) if near.imag else range(f.count_roots())
-    return min((_RootOf(f, i) for i in places), key=lambda root: abs(complex(root) - near))
+@lru_cache(maxsize=256)
+def _rescaled(f: Polynomial) -> tuple[Any, Any]:
+    """SymPy keeps a root of f as a whole multiple of a root of a shorter polynomial."""
+    scale, root = _RootOf(_poly(f, sympy.Symbol("x")), 0).as_coeff_Mul()
+    return scale, root.poly
+
+
+def index_in_sympy(f: Polynomial, index: int) -> int:
+    """The k for which CRootOf(f, k) is our root number `index`."""
+    return _in_sympys_order(_own(_rescaled(f)[1])).index(index)
+
+
+def _poly(f: Polynomial, variable: sympy.Symbol) -> sympy.PurePoly:
+    return sympy.PurePoly([to_sympy(c) for c in reversed(f.coefficients)], variable)
+
+
+def _is_monomial(e: Any) -> bool:
+    return bool(e.is_Pow and e.base.is_Symbol)
 
 
 def converted(whole: Expression) -> sympy.Expr:
-    variable = sympy.Symbol(whole.root_name.replace("lambda", "lamda"))
-    if variable.name in whole.symbols:
-        variable = sympy.Dummy("z")
+    variable = sympy.Symbol(whole.root_name_in_sympy)
 
     def convert(x: Node, root: Any = variable) -> Any:
         if not isinstance(x, Expression):
             return to_sympy(x)
+        if isinstance(x, Roots) and x.index is not None:
+            scale, f = _rescaled(x.polynomial)
+            return convert(
+                x.parts[0], scale * _RootOf._new(f, index_in_sympy(x.polynomial, x.index))
+            )
         parts = [convert(part, root) for part in x.parts]
         if isinstance(x, Cases):
             tests = (sympy.And(*(condition_to_sympy(c) for c in case)) for case in x.conditions)
             return sympy.Piecewise(*zip(parts, tests, strict=True), evaluate=False)
-        if isinstance(x, Roots):
-            f = sympy.Poly([to_sympy(c) for c in reversed(x.polynomial.coefficients)], variable)
-            if x.index is None:
-                return _RootSum(f, sympy.Lambda(variable, parts[0]))
-            return convert(x.parts[0], _numbered(f, complex_roots(x.polynomial)[x.index]))
+        if isinstance(x, Roots):  # the constructor would factor the polynomial again
+            return _RootSum._new(_poly(x.polynomial, variable), sympy.Lambda(variable, parts[0]))
         match x.head:
             case "root":
                 return root
+            case "product" if len(parts) == 2 and parts[0].is_Rational and _is_monomial(parts[1]):
+                return sympy.Mul._from_args(parts, is_commutative=True)  # as evaluating would give
             case "quotient":
                 return parts[0] / parts[1]
             case "re" | "im" | "Abs":

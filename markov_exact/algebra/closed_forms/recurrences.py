@@ -33,7 +33,6 @@ from markov_exact.algebra.polynomials import Polynomial, X, combinations, vanish
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
-    Formula,
     Rational,
     Scalar,
     denominator,
@@ -222,8 +221,3 @@ def _in_powers_of_time(
             for i in range(k + 1):
                 result[i][j] += scaled * falling[i]
     return result
-
-
-def size_of(x: Scalar) -> int:
-    """The number of terms above and below the line."""
-    return len(x.num) + len(x.den) if isinstance(x, Formula) else 1

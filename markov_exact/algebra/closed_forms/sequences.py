@@ -22,11 +22,10 @@ from markov_exact.algebra.closed_forms.recurrences import (
     Terms,
     blocks,
     completed_square,
-    size_of,
 )
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import derivative, substitute
+from markov_exact.algebra.functions import derivative, solved_for, substitute
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import (
@@ -35,8 +34,8 @@ from markov_exact.algebra.scalars import (
     Scalar,
     denominator,
     numerator,
-    symbol,
     symbols_of,
+    term_count,
     total,
 )
 from markov_exact.errors import LimitError
@@ -106,7 +105,7 @@ def expand(m: Polynomial, terms: Terms, clock: Clock, domain: Domain) -> Expansi
     """The closed forms of the sequences that obey the monic recurrence m and start with `terms`.
 
     >>> from markov_exact.algebra.polynomials import vanishing_at
-    >>> from markov_exact.algebra.scalars import ZERO
+    >>> from markov_exact.algebra.scalars import ZERO, symbol
     >>> halving = vanishing_at(ONE) * vanishing_at(ONE / 2)
     >>> expand(halving, {"u": [ZERO, ONE]}, Clock(symbol("n")), Domain()).forms["u"].to_sympy()
     2 - 2/2**n
@@ -151,7 +150,7 @@ def _terms_of(form: Expression) -> tuple[Node, ...]:
 
 def _generic(m: Polynomial, factors: Factors, terms: Terms, clock: Clock) -> list[Block]:
     for f, count in factors:
-        work = sum(map(size_of, f.coefficients)) * f.degree * count**2
+        work = sum(map(term_count, f.coefficients)) * f.degree * count**2
         if f.degree > 2 and f.symbols and work > MOST_WORK_WITH_SYMBOLS:
             raise LimitError(
                 f"The eigenvalues solve an equation of degree {f.degree} that is too long for a "
@@ -179,7 +178,7 @@ def _cases(
         for key in terms
     }
     for i, (d, keys) in enumerate(meetings.items()):
-        is_modest = size_of(d) <= MOST_TERMS_IN_A_MEETING
+        is_modest = term_count(d) <= MOST_TERMS_IN_A_MEETING
         groups: dict[tuple[Formula, ...], list[Label]] = {}
         for key in keys:  # the points of an earlier case need no second formula
             earlier = tuple(e for e in list(meetings)[:i] if key in meetings[e])
@@ -248,11 +247,12 @@ def _where_zero(
 
 def _solved(d: Formula, domain: Domain) -> dict[str, Scalar]:
     """d = 0, solved for the last symbol in which it is linear; empty if there is none."""
+    if any(g.kind == "exp" and g.symbols for g in d.generators):
+        return {}
     for name in sorted(symbols_of(d), reverse=True):
-        slope = derivative(d, name)
-        in_exponent = any(g.kind == "exp" and g.symbols for g in d.generators)
-        if not in_exponent and name not in symbols_of(slope) and 0 not in domain.signs(slope):
-            return {name: symbol(name) - d / slope}
+        root = solved_for(d, name)
+        if root is not None and 0 not in domain.signs(derivative(d, name)):
+            return {name: root}
     return {}
 
 

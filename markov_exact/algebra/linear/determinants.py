@@ -8,6 +8,7 @@ from markov_exact.algebra.linear.clearing import Pencil, cleared_fractions, ring
 from markov_exact.algebra.linear.rational import whole_determinant
 from markov_exact.algebra.linear.symbolic import System
 from markov_exact.algebra.matrices import IdentityMinus, Matrix
+from markov_exact.algebra.polynomials import UNKNOWN, Polynomial
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -15,11 +16,8 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     quotient,
-    quotients,
     symbol,
 )
-
-_UNKNOWN = symbol(" ")  # no symbol of a user has this name
 
 
 def determinant(A: Matrix | IdentityMinus) -> Scalar:
@@ -50,17 +48,5 @@ def characteristic_polynomial(P: Matrix) -> list[Scalar]:
     [-1/2, -1/2, 1]
     """
     # det(I - tP) has the same coefficients, in reverse.
-    reverse = determinant(IdentityMinus(P, _UNKNOWN))
-    coefficients = [reverse]
-    if isinstance(reverse, Formula):
-        ring, rest, parts = reverse.ring, reverse.num, []
-        t = ring.lift(_UNKNOWN.num, _UNKNOWN.ring)
-        while rest:
-            rest, part = divmod(rest, t)
-            parts.append(part)
-        # The coefficients leave for the ring of P, so that the unknown does not travel with them.
-        home = ring_holding(P.nonzero())
-        coefficients = quotients(
-            home, [home.lower(x, ring) for x in parts], home.lower(reverse.den, ring)
-        )
+    coefficients = list(Polynomial.of(determinant(IdentityMinus(P, symbol(UNKNOWN)))).coefficients)
     return [ZERO] * (len(P.labels) + 1 - len(coefficients)) + coefficients[::-1]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from flint import arb, arb_mat, ctx
+from flint import arb_mat, ctx
 
-from markov_exact.algebra.functions import approximate, constant_sign
-from markov_exact.algebra.linear import matrix_power
+from markov_exact.algebra.functions import constant_sign, real_ball
+from markov_exact.algebra.linear.powers import matrix_power
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import Scalar, total
 
@@ -35,13 +35,10 @@ def first_power_within(A: Matrix, P: Matrix, v: Vector, bound: Scalar) -> int:
 
 
 def _search(A: Matrix, P: Matrix, v: Vector, bound: Scalar) -> int:
-    def ball(x: Scalar) -> arb:
-        return arb(approximate(x, ctx.prec)) * arb(1, arb(2) ** -ctx.prec)
-
     def balls(M: Matrix) -> Any:
-        return arb_mat([[ball(x) for x in M.full_row(s).values()] for s in M.labels])
+        return arb_mat([[real_ball(x) for x in M.full_row(s).values()] for s in M.labels])
 
-    centre, radius = [ball(x) for x in v.values()], ball(bound)
+    centre, radius = [real_ball(x) for x in v.values()], real_ball(bound)
 
     def is_within(rows: Any, n: int) -> bool:
         gaps = [sum(abs(x - y) for x, y in zip(row, centre, strict=True)) for row in rows.tolist()]

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, cmp_to_key, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from flint import fmpq_mpoly, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq_mpoly, fmpq_poly, fmpz_poly
 
-from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
+from markov_exact.algebra.entries import INFINITY, ClosedForm, Infinity, to_float
 from markov_exact.algebra.factors import factor
-from markov_exact.algebra.functions import approximate, constant_sign, derivative, sqrt, substitute
+from markov_exact.algebra.functions import (
+    approximate,
+    ball_at,
+    constant_sign,
+    derivative,
+    solved_for,
+    sqrt,
+    substitute,
+)
+from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.isolation import isolated
 from markov_exact.algebra.scalars import (
     ONE,
@@ -22,7 +31,6 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     denominator,
-    in_lowest_terms,
     numerator,
     symbol,
     symbols_of,
@@ -64,10 +72,7 @@ class AlgebraicNumber(ClosedForm):
         return frozenset()
 
     def minimal_polynomial(self, name: str) -> Scalar:
-        result: Scalar = ZERO
-        for c in reversed(self.coefficients):
-            result = result * symbol(name) + c
-        return result
+        return Polynomial(map(Rational, self.coefficients))(symbol(name))
 
     def enclosure(self, bits: int) -> tuple[Rational, Rational]:
         """Fractions on either side, with a relative gap below 2^-bits."""
@@ -121,13 +126,25 @@ def real_roots(x: Scalar, name: str) -> list[Real]:
     for part, _ in factor(numerator(x))[1]:
         if not symbols_of(part):
             continue
-        if not symbols_of(slope := derivative(part, name)):
-            roots.append(symbol(name) - part / slope)
+        if (linear := solved_for(part, name)) is not None:
+            roots.append(linear)
         else:
-            candidates = _roots_of(_norm(part, name).numer())
-            roots += [root for root in candidates if not _polynomial_sign(part, name, root)]
+            roots += _own_roots(part, name)
     # Clearing a denominator of roots can leave a factor both above and below.
-    return [r for r in ascending(roots) if _order(x, name, r) > 0]
+    below = denominator(x)
+    return [
+        r for r in ascending(roots) if _polynomial_sign(below, name, r) or _order(x, name, r) > 0
+    ]
+
+
+def _own_roots(x: Formula, name: str) -> Iterator[Real]:
+    """Those roots of the norm that belong to the polynomial x, and not just to a conjugate."""
+    candidates = ascending(_roots_of(_norm(x, name).numer()))
+    ends: list[Point] = [-INFINITY, *candidates, INFINITY]
+    signs = [_polynomial_sign(x, name, rational_between(a, b)) for a, b in pairwise(ends)]
+    for root, (before, after) in zip(candidates, pairwise(signs), strict=True):
+        if before != after or not _polynomial_sign(x, name, root):
+            yield root
 
 
 def ascending(numbers: list[Real]) -> list[Real]:
@@ -151,7 +168,7 @@ def _require_one_symbol(x: Formula, name: str) -> None:
 
 def _univariate(polynomial: fmpq_mpoly, x: Formula, name: str) -> fmpq_poly:
     """A polynomial of x's ring, in which nothing but the symbol occurs."""
-    place = [g.name for g in x.ring.generators].index(name)
+    place = x.ring.position(name)
     coefficients = [ZERO] * (int(polynomial.degrees()[place]) + 1)
     for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
         coefficients[powers[place]] = c
@@ -259,7 +276,7 @@ def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
         return constant_sign(x)
     _require_one_symbol(x, name)
     if isinstance(point, Infinity):
-        top, bottom = (_coefficients(f(x), name) for f in (numerator, denominator))
+        top, bottom = (Polynomial.of(f(x), name).coefficients for f in (numerator, denominator))
         is_odd = (len(top) + len(bottom)) % 2
         return constant_sign(top[-1]) * constant_sign(bottom[-1]) * (point.sign if is_odd else 1)
     (i, above), (j, below) = (_first_term(f(x), name, point) for f in (numerator, denominator))
@@ -282,64 +299,31 @@ def _first_term(polynomial: Scalar, name: str, point: Real) -> tuple[int, int]:
 def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
     if not isinstance(x, Formula) or not symbols_of(x):
         return constant_sign(x)
-    if x.ring.has_constants and any(g.kind != "symbol" for g in x.generators):
-        return _sign_with_constants(x, name, point)
-    f = _univariate(x.num, x, name)
-    if isinstance(point, Rational):
-        return constant_sign(f(point))
-    if isinstance(point, Formula):
-        return constant_sign(substitute(x, {name: point}))
-    if (f % point.polynomial).is_zero():
-        return 0
-    return _nonzero_sign(f, f.coeffs(), point)
-
-
-def _sign_with_constants(x: Formula, name: str, point: Real) -> int:
     if not isinstance(point, AlgebraicNumber):
         return constant_sign(substitute(x, {name: point}))
+    signs = _narrowing_signs(x, point)
+    if sign := next(filter(None, islice(signs, 3)), 0):  # far quicker than the test for 0
+        return sign
+    return 0 if _vanishes(x, name, point) else next(filter(None, signs))
+
+
+def _vanishes(x: Formula, name: str, point: AlgebraicNumber) -> bool:
+    if all(g.kind == "symbol" for g in x.generators):
+        return bool((_univariate(x.num, x, name) % point.polynomial).is_zero())
     # x vanishes only if its common divisor with the minimal polynomial does, and so changes sign.
-    shared = _common_divisor(point.minimal_polynomial(name), x, name)
-    if len({_polynomial_sign(shared, name, end) for end in point.interval}) == 2:
-        return 0
-    sizes = [2 * approximate(c) for c in _coefficients(x, name)]
-    return _nonzero_sign(lambda y: approximate(substitute(x, {name: y})), sizes, point)
+    shared = Polynomial.of(x, name).euclid(Polynomial(map(Rational, point.coefficients)))[0]
+    return len({constant_sign(shared(end)) for end in point.interval}) == 2
 
 
-def _nonzero_sign(
-    f: Callable[[Rational], Rational], sizes: list[Rational], point: AlgebraicNumber
-) -> int:
-    """Narrow in until f, with coefficients of at most these sizes, has no room to reach 0."""
-    steepest = fmpq_poly([abs(c) for c in sizes]).derivative()
-    bits = FIRST_BITS
+def _narrowing_signs(x: Formula, point: AlgebraicNumber) -> Iterator[int]:
+    """The sign of x on ever smaller intervals around a point; 0 while it is unsure."""
+    bits = 16
     while True:
         low, high = point.enclosure(bits)
-        if abs(value := f(low)) > (high - low) * steepest(max(-low, high)):
-            return constant_sign(value)
+        with ctx.workprec(bits + 64):
+            ball = ball_at(x, arb(low).union(arb(high)))
+        yield (ball > 0) - (ball < 0)
         bits *= 4
-
-
-def _coefficients(polynomial: Scalar, name: str) -> list[Scalar]:
-    """The coefficients of the powers of the symbol, the constant first."""
-    if not isinstance(polynomial, Formula) or not symbols_of(polynomial):
-        return [polynomial] if polynomial else []
-    ring, rest = polynomial.ring, polynomial.num
-    variable = ring.context.gen([g.name for g in ring.generators].index(name))
-    result = []
-    while not rest.is_zero():
-        rest, lowest = divmod(rest, variable)
-        result.append(in_lowest_terms(ring, lowest, ring.one))
-    return result
-
-
-def _common_divisor(a: Scalar, b: Scalar, name: str) -> Scalar:
-    """Euclid's algorithm, which unlike FLINT's knows that sqrt(2)² is 2."""
-    while b:
-        divisor = _coefficients(b, name)
-        b /= divisor[-1]
-        while len(rest := _coefficients(a, name)) >= len(divisor):
-            a -= rest[-1] * symbol(name) ** (len(rest) - len(divisor)) * b
-        a, b = b, a
-    return a
 
 
 def rational_between(a: Point, b: Point) -> Rational:

@@ -7,6 +7,7 @@ from typing import cast
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.polynomials import UNKNOWN
 from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
     Point,
@@ -27,8 +28,6 @@ from markov_exact.algebra.scalars import (
     symbol,
 )
 
-_VALUE = " value"  # no user's symbol has a space in its name
-
 
 def value_at(x: Scalar, name: str, point: Real) -> Real:
     """x where the symbol is `point`. Raises ZeroDivisionError at a pole.
@@ -42,12 +41,11 @@ def value_at(x: Scalar, name: str, point: Real) -> Real:
     if not sign_at(x, name, point):
         return ZERO
     # Eliminating the symbol leaves a polynomial, and the value is one of its roots.
-    graph = cast(Formula, symbol(_VALUE) * denominator(x) - numerator(x))
+    graph = cast(Formula, symbol(UNKNOWN) * denominator(x) - numerator(x))
     minimal = cast(Formula, point.minimal_polynomial(name))
     ring = joined(graph.ring, minimal.ring)
-    place = [g.name for g in ring.generators].index(name)
-    left = graph.within(ring)[0].resultant(minimal.within(ring)[0], place)
-    roots = real_roots(quotient(ring, left, ring.one), _VALUE)
+    left = graph.within(ring)[0].resultant(minimal.within(ring)[0], ring.position(name))
+    roots = real_roots(quotient(ring, left, ring.one), UNKNOWN)
     below = (a for a, b in pairwise(roots) if sign_at(x - rational_between(a, b), name, point) < 0)
     return next(below, roots[-1])
 
