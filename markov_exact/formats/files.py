@@ -55,7 +55,8 @@ def read_text(path: FileName) -> str:
     if not content:
         raise FileError("The file is empty; save it again.")
     decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
-    if decoded.original_encoding not in [*_ENCODINGS, "utf-16le", "utf-16be"]:
+    known = decoded.original_encoding in [*_ENCODINGS, "utf-16le", "utf-16be"]
+    if decoded.contains_replacement_characters or not known:
         raise FileError("The file is not text in a known encoding; save it again as UTF-8.")
     return as_typed(decoded.unicode_markup or "")
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from markov_exact.errors import FileError, listed
+from markov_exact.errors import FileError, listed, unknown_name
 from markov_exact.formats.files import FileName, read_document, read_tables, read_text
+from markov_exact.formats.matrix_tables import MOST_TITLE_ROWS
 from markov_exact.formats.tables import Table
-from markov_exact.models.reader import Names
 
 
-def sequences_in(path: FileName, column: str | None = None, letters: bool = False) -> Any:
+def sequences_in(
+    path: FileName, column: str | None = None, letters: bool = False, states: Collection[str] = ()
+) -> Any:
     """A sequence on each line; or one sequence down a column; or the paths of a simulation."""
     if Path(path).suffix.lower() in (".json", ".yaml", ".yml"):
         data = read_document(path)
@@ -23,10 +25,7 @@ def sequences_in(path: FileName, column: str | None = None, letters: bool = Fals
         return [list("".join(line.split())) for line in read_text(path).splitlines()]
     table = _only_table(path)
     if column is not None:
-        place = Names("column", (cell.text for cell in table[0]))[column]
-        j = [cell.text for cell in table[0]].index(str(place))
-        by_row = {row[0].row: row[j].text if j < len(row) else "" for row in table[1:]}
-        return [by_row.get(i, "") for i in range(table[0][0].row + 1, table[-1][0].row + 1)]
+        return _spelt_alike([_column(table, column)])[0]
     rows = [[cell.text for cell in row] for row in table]
     for row in rows:
         while not row[-1]:
@@ -34,8 +33,33 @@ def sequences_in(path: FileName, column: str | None = None, letters: bool = Fals
     if all(len(row) == 1 for row in rows):
         rows = [row[0].split() for row in rows]
     if any(len(row) > 1 for row in rows):
-        return rows
-    return [row[0] for row in rows] if rows[1:] else rows[0][0]
+        return _spelt_alike(rows)
+    first, *rest = (row[0] for row in rows)
+    if rest and first not in [*rest, *states]:
+        raise FileError(
+            f"The first line, '{first}', never comes again. If it is a heading, give it as the "
+            "column; if it is a state, list the states."
+        )
+    return _spelt_alike([[first, *rest]])[0] if rest else first
+
+
+def _column(table: Table, heading: str) -> list[str]:
+    """The cells under a heading, which may stand below a title. An empty row is a gap."""
+    cells = [cell for row in table[: MOST_TITLE_ROWS + 1] for cell in row if cell.text]
+    top = next((cell for cell in cells if cell.text.casefold() == heading.casefold()), None)
+    if top is None:
+        raise unknown_name("column", heading, (cell.text for cell in table[0] if cell.text))
+    below = {cell.row: cell.text for row in table for cell in row if cell.column == top.column}
+    return [below.get(i, "") for i in range(top.row + 1, table[-1][0].row + 1)]
+
+
+def _spelt_alike(sequences: list[list[str]]) -> list[list[str]]:
+    """Refuse sun beside Sun, which would count as two states. Single letters may differ by case."""
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(name for sequence in sequences for name in sequence):
+        if len(name) > 2 and (other := spellings.setdefault(name.casefold(), name)) != name:
+            raise FileError(f"The data hold both '{other}' and '{name}'; spell each state one way.")
+    return sequences
 
 
 def _only_table(path: FileName) -> Table:

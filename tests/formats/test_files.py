@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_exact as mx
+from markov_exact.formats.sequences import sequences_in
 
 ROWS = [["1/2", "1/4", "1/4"], ["1/2", 0, "1/2"], ["1/8", "3/8", "1/2"]]
 NAMED, UNNAMED = mx.MarkovChain(ROWS, ["sun", "rain", "Übung"]), mx.MarkovChain(ROWS)
@@ -209,3 +210,16 @@ def test_any_data_gives_a_model_or_a_refusal(key, value):
     for valid in VALID:
         with contextlib.suppress(mx.MarkovError):
             assert mx.from_data(valid | {key: value}).states
+
+
+def test_observed_sequences_are_not_misread(tmp_path):
+    def read(text, **options):
+        (tmp_path / "seen.csv").write_text(text)
+        return sequences_in(tmp_path / "seen.csv", **options)
+
+    assert read("Made up\nDay,Sky\n1,sun\n2,rain\n", column="sky") == ["sun", "rain"]
+    assert read("fog\nsun\nsun\n", states=["fog", "sun"]) == ["fog", "sun", "sun"]
+    with pytest.raises(mx.MarkovError, match="heading"):
+        read("sky\nsun\nsun\n")
+    with pytest.raises(mx.MarkovError, match="both 'sun' and 'Sun'"):
+        read("sun,Sun,sun\n")

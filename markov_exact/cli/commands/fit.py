@@ -49,7 +49,7 @@ def command(
 
     names = None if states is None else [name.strip() for name in states.split(",")]
     with located(str(file)):
-        data = sequences_in(file, column, letters)
+        data = sequences_in(file, column, letters, names or ())
         chain = mx.fit(data, names, smoothing=smoothing, never_left=never_left)
         extras: dict[str, Any] = {}
         if level is not None:
