@@ -104,6 +104,7 @@ _WORD = re.compile(
     + _SUBSCRIPTS
 )
 _DELTA = re.compile(r"delta(?:([0-9]+)_?([a-z])|_([a-z])([0-9]+))")  # δ_{0,n} or δ_{n,0}
+_REPEATING = re.compile(r"(?<![\w.])([0-9]*\.[0-9]*)\(([0-9]+)\)")  # 0.1(6) is 1/6 in many schools
 _NORMAL = re.compile(r"[-+*/^().,;\[\] 0-9A-Za-z_]*")
 
 
@@ -165,6 +166,11 @@ def with_canonical_words(text: str, known: Collection[str] | None) -> str:
             raise ambiguous(typed, f"{digits}*10^({rest})", f"{digits}*{letter} {rest}")
         return typed
 
+    if repeating := _REPEATING.search(text):
+        head, digits = repeating.groups()
+        below = "9" * len(digits) + "0" * len(head.partition(".")[2])
+        fraction = f"({head.rstrip('.') or 0} + {digits}/{below})"
+        raise ambiguous(repeating[0], fraction, f"{head}*{digits}")
     if "|" in text:
         text = re.sub(r"\|([^|]+)\|", r" Abs(\1)", text)
     return _WORD.sub(word, text)
