@@ -42,9 +42,15 @@ def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:
     """About how much memory a sum of so many products like a b takes at most."""
     terms = count * len(a) * len(b)
     if terms > 1000:
-        degrees, whole = _degrees(a, b), int(a.total_degree() + b.total_degree())
-        terms = min(terms, prod(k + 1 for k in degrees), comb(whole + len(degrees), len(degrees)))
+        terms = min(terms, most_terms(_degrees(a, b), int(a.total_degree() + b.total_degree())))
     return terms * (_term_bits(a) + _coefficient_bits(b))
+
+
+def most_terms(degrees: list[int], highest: int, lowest: int = 0) -> int:
+    """How many monomials have at most these degrees, and a total degree in this range."""
+    n = len(degrees)
+    by_total = comb(highest + n, n) - (comb(lowest - 1 + n, n) if lowest else 0)
+    return min(prod(k + 1 for k in degrees), by_total)
 
 
 def _degrees(a: fmpq_mpoly, b: fmpq_mpoly) -> list[int]:

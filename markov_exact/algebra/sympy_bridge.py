@@ -81,7 +81,7 @@ def _expanded(polynomial: Formula, symbols: Symbols) -> sympy.Expr:
     )
 
 
-@lru_cache(maxsize=256)  # the entries of one answer mostly share their denominator
+@lru_cache(maxsize=32)  # the entries of one answer mostly share their denominator
 def _sum_of_terms(polynomial: Formula, bases: tuple[sympy.Expr, ...]) -> sympy.Expr:
     rows = [
         (to_sympy(c), [(i, int(k)) for i, k in enumerate(powers) if k])

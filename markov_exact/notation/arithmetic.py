@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import comb, lcm, prod
+from math import lcm, prod
 from typing import Any, NamedTuple
 
 from markov_exact.algebra import functions
+from markov_exact.algebra.limits import most_terms
 from markov_exact.algebra.rings import joined
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, terms
 from markov_exact.notation.limits import (
@@ -153,10 +154,8 @@ def _terms_in_product(f: Any, g: Any) -> int:
     if pairs <= 100:
         return pairs
     degrees = [int(i + j) for i, j in zip(f.degrees(), g.degrees(), strict=True) if i + j]
-    n, highest = len(degrees), int(f.total_degree() + g.total_degree())
     lowest = int(min(map(sum, f.monoms())) + min(map(sum, g.monoms())))
-    by_total_degree = comb(highest + n, n) - comb(lowest - 1 + n, n)
-    return min(pairs, prod(k + 1 for k in degrees), by_total_degree)
+    return min(pairs, most_terms(degrees, int(f.total_degree() + g.total_degree()), lowest))
 
 
 def _terms_in_factor(f: Any) -> int:
@@ -165,11 +164,7 @@ def _terms_in_factor(f: Any) -> int:
         return 1
     degrees = [int(k) for k in f.degrees() if k > 0]
     grown: int = len(f) * prod(max(1, k // 2) for k in degrees)
-    return min(
-        grown,
-        prod(k + 1 for k in degrees),
-        comb(int(f.total_degree()) + len(degrees), len(degrees)),
-    )
+    return min(grown, most_terms(degrees, int(f.total_degree())))
 
 
 def _is_quotient(x: Scalar) -> bool:

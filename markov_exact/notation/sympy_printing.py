@@ -38,6 +38,9 @@ def _positive_first(e: sympy.Expr) -> list[sympy.Expr]:
 
 
 class _Plain(StrPrinter):  # type: ignore[misc]
+    def _print_Exp1(self, e: sympy.Expr) -> str:
+        return "exp(1)"  # E may be a symbol
+
     def _print_Str(self, e: Any) -> str:
         return f"Str({e.name!r})"  # a name stays text for whoever reads this
 

@@ -7,7 +7,7 @@ from flint import fmpq, fmpz, fmpz_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_exact.algebra.linear import lifting
+from markov_exact.algebra.linear import lifting, rational
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.ordering import minimum_degree
 from markov_exact.algebra.linear.refinement import refine
@@ -88,3 +88,8 @@ def test_lifting_takes_over_where_floats_fail(weight):
 
 def test_lifting_declines_a_determinant_that_its_prime_divides():
     assert lifted([{0: lifting._PRIME}], [[fmpz(1)]]) is None
+
+
+def test_a_factor_that_only_some_entries_share_is_not_lost():
+    numerators = [fmpz(3**50 * k if k % 3 == 0 else k) for k in range(40)]
+    assert rational._fractions(numerators, fmpz(6**50)) == [fmpq(y, 6**50) for y in numerators]

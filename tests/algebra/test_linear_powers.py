@@ -64,3 +64,11 @@ def test_a_power_with_growing_entries_is_refused(a, steps):
         matrix_power(P, steps)
     with pytest.raises(LimitError, match="fewer steps"):
         row_times_power(P.full_row(0), P, steps)
+
+
+def test_a_power_in_many_symbols_is_refused_before_it_fills_the_memory():
+    P = square(*([symbol(f"p{i}_{j}") for j in range(8)] for i in range(8)))
+    with pytest.raises(LimitError, match="fewer steps"):
+        matrix_power(P, 50)
+    with pytest.raises(LimitError, match="fewer steps"):
+        row_times_power(P.full_row(0), P, 30)

@@ -128,3 +128,14 @@ def test_several_relations():
     assert set(found) == {Condition(p, ">"), Condition(1 - p, ">")}
     with pytest.raises(NotationError):
         conditions_from_sympy((P < 0) | (P > 1), str, decimal)
+
+
+@given(
+    st.lists(
+        st.tuples(st.fractions(-3, 3, max_denominator=3), *[st.integers(0, 3)] * 2), max_size=8
+    )
+)
+def test_a_sum_is_in_the_order_that_sympy_gives_it(rows):
+    x = sum((Rational(*c.as_integer_ratio()) * p**i * q**j for c, i, j in rows), 1 + p**5)
+    for built in to_sympy(x).atoms(sympy.Add):
+        assert built == sympy.Add(*(sympy.Mul(*term.as_ordered_factors()) for term in built.args))

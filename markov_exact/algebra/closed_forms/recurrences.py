@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import factorial, perm, prod
+from math import factorial, gcd, perm, prod
 
 from markov_exact.algebra.closed_forms.expressions import (
     ROOT,
@@ -43,6 +43,7 @@ from markov_exact.algebra.scalars import (
 Factors = list[tuple[Polynomial, int]]
 Terms = Mapping[Label, Sequence[Scalar]]  # the first terms of each of several sequences
 
+LONGEST_CYCLE = 12  # that is written in cosines
 # The angles between 0 and π/2 that have names, by the square of their cosine.
 _ANGLES: dict[Scalar, Scalar] = {
     ZERO: PI / 2,
@@ -131,6 +132,8 @@ class Block:
         slope = self.f.taylor(1)
         if all(c in (0, 1, -1) for c in self.f.coefficients):  # as for roots of unity
             g, slope = g * slope.euclid(self.f)[1] % self.f, Polynomial([ONE])
+            if not clock.continuous and (waves := _waves(g, self.f, clock.time)):
+                return spread(clock.time**self.k, waves)
         above, below = g.cleared(), slope.cleared()
         scale = g[g.degree] / above[above.degree] * below[below.degree] / slope[slope.degree]
         top = times(in_powers(above), clock.growth(ROOT))
@@ -138,6 +141,16 @@ class Block:
             top = raised(ROOT, clock.time + above.degree)
         summand = over(top, in_powers(below))
         return times(scale * clock.time**self.k, at_roots(summand, self.f))
+
+
+def _waves(g: Polynomial, f: Polynomial, n: Scalar) -> Node | None:
+    """Σ g(λ) λⁿ over the roots of f as cosines, where they are roots of unity and g(λ) is cλʲ."""
+    m = next((m for m in range(3, LONGEST_CYCLE + 1) if (X**m % f).coefficients == (ONE,)), 0)
+    for lag in range(m):
+        if (c := g * X**lag % f).degree == 0:
+            turns = (2 * PI * k * (n - lag) / m for k in range(1, m // 2 + 1) if gcd(k, m) == 1)
+            return plus(*(times(2 * c[0], call("cos", turn)) for turn in turns))
+    return None
 
 
 def completed_square(f: Polynomial) -> tuple[Scalar, Scalar]:

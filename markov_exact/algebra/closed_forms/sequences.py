@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product as cartesian
 from math import prod
 
 from markov_exact.algebra.closed_forms.expressions import (
@@ -27,7 +28,7 @@ from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.functions import derivative, solved_for, substitute
 from markov_exact.algebra.matrices import Label
-from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.polynomials import Polynomial, vanishing_at
 from markov_exact.algebra.scalars import (
     ONE,
     Formula,
@@ -42,6 +43,7 @@ from markov_exact.errors import LimitError
 
 MOST_MEETINGS = 6  # as many as four distinct rates have, which make 15 cases
 MOST_TERMS_IN_A_MEETING = 12
+MOST_TERMS_TO_MULTIPLY_OUT = 6
 MOST_WORK_WITH_SYMBOLS = 600  # terms × degree of a factor that has no formula for its roots
 
 
@@ -85,8 +87,12 @@ class ExponentialSum(Expression):
         return sum(prod(r.m.degree for r in product) for product in self.products)
 
     def terms(self, count: int) -> list[Scalar]:
-        columns = [zip(*(r.terms(count) for r in p), strict=True) for p in self.products]
-        return [total(prod(us, start=ONE) for us in row) for row in zip(*columns, strict=True)]
+        return _first_terms(self.products, count)
+
+
+def _first_terms(products: Products, count: int) -> list[Scalar]:
+    columns = [zip(*(r.terms(count) for r in product), strict=True) for product in products]
+    return [total(prod(us, start=ONE) for us in row) for row in zip(*columns, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,6 @@ class Expansion:
 def expand(m: Polynomial, terms: Terms, clock: Clock, domain: Domain) -> Expansion:
     """The closed forms of the sequences that obey the monic recurrence m and start with `terms`.
 
-    >>> from markov_exact.algebra.polynomials import vanishing_at
     >>> from markov_exact.algebra.scalars import ZERO, symbol
     >>> halving = vanishing_at(ONE) * vanishing_at(ONE / 2)
     >>> expand(halving, {"u": [ZERO, ONE]}, Clock(symbol("n")), Domain()).forms["u"].to_sympy()
@@ -124,7 +129,9 @@ def expand(m: Polynomial, terms: Terms, clock: Clock, domain: Domain) -> Expansi
 
 
 def sum_of_products(products: Products, clock: Clock, domain: Domain) -> Node:
-    """The closed form of Σ Π u(n), with each factor written out on its own."""
+    """The closed form of Σ Π u(n): multiplied out if that is short, or else factor by factor."""
+    if m := _short_recurrence(products):
+        return expand(m, {0: _first_terms(products, m.degree)}, clock, domain).forms[0]
 
     def closed(r: Recurrence) -> Node:
         return expand(r.m, {0: r.first}, clock, domain).forms[0]
@@ -136,6 +143,23 @@ def sum_of_products(products: Products, clock: Clock, domain: Domain) -> Node:
         return times(*map(closed, product))
 
     return _as_sum(plus(*map(multiplied, products)), clock, products)
+
+
+def _short_recurrence(products: Products) -> Polynomial | None:
+    """One recurrence for them all, if they need multiplying and it has a few rational roots."""
+    if all(len(product) == 1 for product in products):
+        return None
+    counts: dict[Scalar, int] = {}
+    for product in products:
+        for choice in cartesian(*(r.m.factors() for r in product)):
+            if not all(f.degree == 1 and f.is_rational for f, _ in choice):
+                return None
+            # nᵃλⁿ times nᵇμⁿ is nᵃ⁺ᵇ(λμ)ⁿ.
+            root = prod((-f[0] for f, _ in choice), start=ONE)
+            counts[root] = max(counts.get(root, 0), 1 + sum(k - 1 for _, k in choice))
+    if sum(counts.values()) > MOST_TERMS_TO_MULTIPLY_OUT:
+        return None
+    return prod((vanishing_at(root) ** k for root, k in counts.items()), start=Polynomial([ONE]))
 
 
 def _as_sum(form: Node, clock: Clock, products: Products) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import repeat
+from functools import reduce
 from operator import mul
 from typing import Any
 
@@ -21,6 +21,7 @@ from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.recovery import Solved
+from markov_exact.algebra.scalars import Scalar
 from markov_exact.algebra.whole_rows import filled, whole_column
 
 _SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
@@ -41,10 +42,10 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
     if n > _SMALL and whole.count < _SPARSE * n * n:
         rows = cleared_fractions(A.P).shifted(A.identity * v, u)
         if solved := _solve_sparse(rows, [b.entries() for b, _ in sides]):
-            scales = whole.scales if by_columns else [1] * n
+            if by_columns:
+                solved = [(list(map(mul, y, whole.scales)), d) for y, d in solved]
             return [
-                list(map(fmpq, map(mul, y, scales), repeat(d * below)))
-                for (y, d), (_, below) in zip(solved, sides, strict=True)
+                _fractions(y, d * below) for (y, d), (_, below) in zip(solved, sides, strict=True)
             ]
     _check_dense(n)
     M = whole.dense * -u
@@ -57,6 +58,15 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
     return [
         y if below == 1 else [x / below for x in y] for y, (_, below) in zip(Y, sides, strict=True)
     ]
+
+
+def _fractions(numerators: list[fmpz], d: fmpz) -> list[Scalar]:
+    """Reducing takes most of the time, so a long factor that most entries share goes first."""
+    shared = reduce(fmpz.gcd, numerators[:: len(numerators) // 16 + 1], d)
+    if shared.bit_length() < d.bit_length() // 20:
+        return [fmpq(y, d) for y in numerators]
+    rest, divided = d // shared, (divmod(y, shared) for y in numerators)
+    return [fmpq(q * shared + r, d) if r else fmpq(q, rest) for q, r in divided]
 
 
 def whole_determinant(A: list[Row]) -> fmpz:
