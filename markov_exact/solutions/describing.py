@@ -61,6 +61,8 @@ def _matrix(letter: str, M: Matrix, opening: Paragraph, kind: str, n: Notation) 
     else:
         yield opening + say(f"Its {kind}, from {n.row} to {n.column}, is")
         yield written(letter, M)
+    if n.by_columns:
+        yield say(f"We write ${letter}(s, t)$ for the entry from $s$ to $t$, in column $s$.")
 
 
 def _states(kind: str, states: Sequence[Label]) -> Paragraph:

@@ -279,3 +279,8 @@ def test_html_of_cases_holds_no_latex_and_suits_a_notebook():
     assert "ex]" not in re.sub("<.*?>", "", solution.html())
     assert "<h1>" in solution.html()
     assert "<h3>Probability of winning</h3>" in solution._repr_html_()
+
+
+def test_a_cell_of_a_grid_keeps_one_pair_of_parentheses():
+    chain = mx.MarkovChain([["1/2", "1/2"], [0, 1]], states=[(1, 1), (1, 2)])
+    assert "k(1, 1) = 2" in words(chain.hitting_time([(1, 2)]))

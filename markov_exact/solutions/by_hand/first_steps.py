@@ -36,6 +36,6 @@ def first_steps(
 
 
 def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
-    if cost:
+    if any(P.row(s) for s in cost):  # or there is nothing to put in
         yield Heading("Check")
         yield from checking(x, right_sides(x, P, cost.on(cost.labels[:4])), lesson.domain)

@@ -159,7 +159,8 @@ def _finding_optimum(lesson: Lesson, cases: Cases[Optimum]) -> Iterator[Block]:
         yield from _rounds(lesson, policy_iteration(mdp).rounds)
     else:
         yield say(
-            "It is enough to name a policy, and to check that no action beats it. Take {}.",
+            "It is enough to name a policy, and to check that no action beats it{}. Take {}.",
+            ", not even in an endless loop" if mdp.gamma == 1 else (),
             taking(mdp, work.last.improved),
         )
         yield from _round(lesson, work.last, lesson.notation.value, worked=True)

@@ -39,8 +39,12 @@ from markov_exact.theory.spectrum import (
 HIGHEST_DEGREE_SHOWN = 10
 
 
+def _unknown(letter: str) -> Name:
+    return Name(letter, symbol(symbol_name(letter.replace("′", "1"))))
+
+
 def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> Iterator[Block]:
-    x = Name(letter, symbol(symbol_name(letter.replace("′", "1"))))
+    x = _unknown(letter)
     bases = [x - Num(-f[0]) if f.degree == 1 and f.symbols else in_letter(f, x) for f, _ in factors]
     parts = tuple(base**k if k > 1 else base for base, (_, k) in zip(bases, factors, strict=True))
     sides = [in_letter(m, x), Product(parts) if parts[1:] else parts[0]]
@@ -122,18 +126,18 @@ def _checking_trace(work: Spectrum, letter: str) -> Iterator[Block]:
 @narrator("characteristic_polynomial")
 def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
     work: Characteristic = lesson.record
-    yield say("Find the characteristic polynomial $det(x I - P)${}.", at_value("x", work.x))
+    x = "x" if work.x == symbol("x") else lesson.letter("x", "y", "z")
+    yield say(f"Find the characteristic polynomial $det({x} I - P)${{}}.", at_value(x, work.x))
     if len(work.A.labels) <= MOST_STATES_SHOWN:
-        yield say("Subtract $P$ from {} times the identity:", work.x)
-        yield written("x I - P", Matrix.identity(work.A.labels) * work.x - work.A)
+        yield say(f"Subtract $P$ from ${x}$ times the identity:")
+        yield written(f"{x} I - P", Matrix.identity(work.A.labels) * _unknown(x).known - work.A)
     yield say(
-        f"Each {lesson.notation.row} of $P$ adds up to 1, so 1 is a root of "
-        f"the determinant. Expand "
-        "it, and use that root to factorise it:"
+        f"Each {lesson.notation.row} of $P$ adds up to 1, so 1 is a root of the determinant. "
+        "Expand it, and use that root to factorise it:"
     )
-    yield from _factorising(
-        lesson.letter("x", "y") if work.x != symbol("x") else "x", "P", work.m, work.m.factors()
-    )
+    yield from _factorising(x, "P", work.m, work.m.factors())
+    if work.x != symbol("x"):
+        yield say(f"Finally put in ${x} =$ {{}}.", work.x)
     yield from lesson.answer()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from markov_exact.algebra.entries import Infinity, symbols_in
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import ZERO, Scalar
+from markov_exact.algebra.scalars import ZERO, Formula, Scalar, term_count
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, bullets, equation, say
@@ -44,6 +44,7 @@ from markov_exact.theory.policies import ActionValues, Advantages, PolicyEvaluat
 
 METHODS = ("equations", "matrices")
 MOST_CLASSES_LISTED = 12
+MOST_TERMS_ON_THE_WAY = 2000
 
 
 def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Block]:
@@ -217,8 +218,12 @@ def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
     """From a policy to its values, as a step towards something else."""
     yield from inducing(lesson, work.induced)
     yield from evaluating(lesson, work.evaluation, "^π")
-    yield say("So the state values are")
-    yield Shown(work.evaluation.v, lesson.notation.value + "^π")
+    v = work.evaluation.v
+    if sum(term_count(x) for x in v.values() if isinstance(x, Formula)) > MOST_TERMS_ON_THE_WAY:
+        yield say("The state values that result are too long to print.")
+    else:
+        yield say("So the state values are")
+        yield Shown(v, lesson.notation.value + "^π")
 
 
 def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:

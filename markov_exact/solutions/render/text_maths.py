@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from textwrap import indent
 
 from markov_exact.algebra.matrices import Label
@@ -101,7 +102,12 @@ class TextWriter(Writer):
         return super().sides(equation)
 
     def width(self, text: str) -> float:
-        return max(map(text_width, text.split("\n")))
+        return _width(text)
 
     def pieces(self, text: str) -> list[str]:
         return [text] if "\n" in text else re.split(r"(?= [+-] )|(?<=\))(?=/\()", text)
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str) -> int:
+    return max(map(text_width, text.split("\n")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from itertools import groupby
 from markov_exact.algebra.entries import ClosedForm, Infinity
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational
+from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Form, Printer
 from markov_exact.solutions.blocks import Augmented, Conditions, Equation, Maths, Strong, Text
 from markov_exact.solutions.expressions import (
@@ -49,6 +51,11 @@ class Nicknamed(Num):
     short: Expr
 
 
+def _is_a_cell(args: Sequence[Label]) -> bool:
+    """Whether the one argument brings its own parentheses, as in V(1, 4)."""
+    return len(args) == 1 and bool(re.fullmatch(r"\([^()]*,[^()]*\)", label_text(args[0])))
+
+
 class Writer(ABC):
     form: Form
     page: float  # the width of a line, in the unit of `width`
@@ -69,7 +76,8 @@ class Writer(ABC):
                 return self._number(x)
             case Name(letter, _, args):
                 inside = ", ".join(map(self.label, args))
-                return self.maths(Maths(letter)) + (f"({inside})" if args and letter else inside)
+                is_bare = not (args and letter) or _is_a_cell(args)
+                return self.maths(Maths(letter)) + (inside if is_bare else f"({inside})")
             case Negative(part):
                 return self.join("-", self.held(part, Binding.FRACTION))
             case Sum(parts):
