@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -111,7 +111,9 @@ def replay(
     within = [Condition(y, ">=") for x in bounded if "n" not in symbols_of(x) for y in (x, 1 - x)]
     require_room(domain := Domain([*assumptions.conditions, *within]))
     estimates = {s: dict(row) for s, row in table.items()}
-    learner = Learner(estimates, gamma, schedule(size, "step size"), partial(largest, domain))
+    learner = Learner(
+        estimates, gamma, schedule(size, "step size"), partial(maximum, domain=domain)
+    )
     done = [_learnt(method, learner, episode) for episode in episodes]
     return Replay(method, gamma, size, table, stops, done, estimates, domain, assumptions)
 
@@ -201,7 +203,3 @@ def _require_no_doubt(episodes: Sequence[Sequence[Step]], table: Estimates) -> N
             "`initial` says. List the `terminal` states, or give [] if there are none.",
             state=doubtful[0],
         )
-
-
-def largest(domain: Domain, values: Iterable[Scalar]) -> Scalar:
-    return maximum(values, domain)

@@ -119,7 +119,7 @@ def intervals_report(
             s,
             t,
             counts[s, t],
-            counts[s, t] / visits[s] if visits[s] else "none",
+            _exactly(counts[s, t] / visits[s]) if visits[s] else "none",
             *map(_rounded, pair),
         ]
         for (s, t), pair in bounds.items()

@@ -11,11 +11,12 @@ from markov_exact.algebra.scalars import symbols_of
 from markov_exact.algebra.values import Value
 from markov_exact.notation.printing import Printer
 from markov_exact.numeric.updates import Estimates, Update
-from markov_exact.questions.replaying import TITLES, Replay, largest
+from markov_exact.questions.replaying import TITLES, Replay
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.expressions import Call, Expr, Name, Num, Product
 from markov_exact.solutions.phrases import named
+from markov_exact.theory.deciding import maximum
 
 _TARGETS = {
     "td": "r + γ V(s′)",
@@ -72,7 +73,7 @@ def _row(work: Replay, update: Update) -> list[Any]:
     target: Expr = Num(reward)
     if update.ahead:
         ahead: tuple[Expr, ...] = tuple(map(Num, update.ahead))
-        future = Call(ahead, "max", lambda *xs: largest(work.domain, xs)) if ahead[1:] else ahead[0]
+        future = Call(ahead, "max", lambda *xs: maximum(xs, work.domain)) if ahead[1:] else ahead[0]
         target += future if work.gamma == 1 else Product((Num(work.gamma), future))
     moved = Num(update.old) + Num(update.alpha) * (Num(update.target) - update.old)
     after = "end" if t is None else t
