@@ -44,9 +44,13 @@ def measure(solver: str, name: str, seed: int, limit: float) -> Timing | None:
         child.join()
 
 
-def _run(solver: str, name: str, seed: int, limit: float, parent: Connection) -> None:
+def cap_memory() -> None:
     with suppress(ValueError):  # the cap is lower already
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+
+
+def _run(solver: str, name: str, seed: int, limit: float, parent: Connection) -> None:
+    cap_memory()
     # Imports are no part of a solve, so a tiny workload goes first.
     shape, _, kind = parts_of(name)
     SOLVERS[solver](workload(f"{shape}-3-{kind}", seed))()

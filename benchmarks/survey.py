@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import multiprocessing
 import random
-import resource
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 import markov_exact as mx
+from benchmarks.measure import cap_memory
 from markov_exact.errors import LimitError
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.table import QUANTITIES
@@ -31,7 +31,6 @@ JOBS = {
     "diagnose": lambda answer: str(answer.check(_with_a_slip(answer.to_data()))),
     "plot": lambda answer: answer.plot(),
 }
-MEMORY_CAP = 4 * 2**30
 
 
 def _with_a_slip(data: Any) -> Any:
@@ -107,7 +106,7 @@ def _arguments(row: Quantity, size: int, symbolic: bool) -> dict[str, Any]:
 
 
 def _work(row: Quantity, size: int, symbolic: bool, seed: int, pipe: Connection) -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    cap_memory()
     model, answer = _model(row, size, symbolic, seed), None
     for name, job in {"solve": None, **JOBS}.items():
         start, note = time.process_time(), ""
@@ -161,7 +160,7 @@ def main() -> None:
     parser.add_argument("--limit", type=float, default=10, help="seconds on the clock for a job")
     options = parser.parse_args()
     for row in QUANTITIES:  # imports everything, for the child processes to inherit
-        row.float_function()
+        row.exact_function(), row.float_function()
     warm = mx.MarkovChain([["p", "1 - p"], [1, 0]]).power("n")
     for job in JOBS.values():
         job(warm)

@@ -8,11 +8,13 @@ from typing import Any
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Scalar
-from markov_exact.models.base import Model
+from markov_exact.models.base import Assumptions, Model
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
 from markov_exact.models.from_data import FORMAT_VERSION
 from markov_exact.models.processes import DecisionProcess, RewardProcess, Rewards
 from markov_exact.notation.printing import plain
+
+_WORDS = ("version", "states", "actions", "observations", "reward_on")  # all else is formulas
 
 
 def model_to_data(model: Model) -> dict[str, Any]:
@@ -43,7 +45,17 @@ def model_to_data(model: Model) -> dict[str, Any]:
         data["assume"] = [plain_condition(c) for c in model.assumptions.conditions]
     if model.assumptions.let:
         data["let"] = {name: plain(x) for name, x in model.assumptions.let.items()}
+    if model.assumptions.spellings:
+        data |= {key: _respelt(data[key], model.assumptions) for key in data if key not in _WORDS}
     return data
+
+
+def _respelt(formulas: Any, assumptions: Assumptions) -> Any:
+    if isinstance(formulas, dict):
+        return {name: _respelt(part, assumptions) for name, part in formulas.items()}
+    if isinstance(formulas, list):
+        return [_respelt(part, assumptions) for part in formulas]
+    return assumptions.respelt(formulas)
 
 
 def plain_condition(condition: Condition) -> str:

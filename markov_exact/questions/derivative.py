@@ -11,6 +11,8 @@ from markov_exact.algebra.closed_forms.expressions import Expression, Node
 from markov_exact.algebra.entries import ClosedForm, Infinity, symbols_in
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.piecewise import Piecewise
+from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.scalars import ZERO, Formula, Rational, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import MarkovError, QuestionError, unknown_name
@@ -108,6 +110,8 @@ def _differentiate(
             return {key: slope(part) for key, part in x.items()}
         if isinstance(x, list):
             return [slope(part) for part in x]
+        if isinstance(x, Piecewise):
+            return _by_pieces(x, name, point, slope)
         found = differentiated(_smooth(x, name), name, of.question.domain)
         try:
             return put_in(found, point, shown.domain) if point else found
@@ -119,16 +123,41 @@ def _differentiate(
     return Differentiation(of, name, point, slope(of.value))
 
 
+def _by_pieces(
+    x: Piecewise, name: str, point: Mapping[str, Scalar], slope: Callable[[Any], Any]
+) -> Any:
+    """Where two pieces meet there may be a corner, so those points are left out."""
+    cases = list(x.cases)
+    if x.name == name:
+        first, last = cases[0][0].low, cases[-1][0].high
+        cases = [
+            (
+                Interval(
+                    i.low, i.high, i.low_closed and i.low == first, i.high_closed and i.high == last
+                ),
+                part,
+            )
+            for i, part in cases
+            if not i.is_point
+        ]
+    if x.name not in point:
+        return Piecewise(x.name, tuple((interval, slope(part)) for interval, part in cases))
+    value = point[x.name]
+    inside = [] if symbols_in(value) else [part for interval, part in cases if value in interval]
+    if not inside:
+        raise QuestionError(
+            f"The answer changes its formula with {x.name}; give that a number inside one piece."
+        )
+    return slope(inside[0])
+
+
 def _smooth(x: object, name: str) -> Node:
     if isinstance(x, Rational | Formula | Expression):
         return x
     if isinstance(x, ClosedForm) and name not in symbols_in(x):
         return ZERO
     if isinstance(x, ClosedForm):
-        raise QuestionError(
-            f"This answer changes its formula with {name}, and has corners there; `assume` a "
-            "range within one piece."
-        )
+        raise QuestionError(f"This answer holds a condition on {name}, and so has no derivative.")
     what = "an infinite entry" if isinstance(x, Infinity) else "names or truth values"
     raise QuestionError(f"This answer holds {what}, and so has no derivative.")
 

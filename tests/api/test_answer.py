@@ -177,3 +177,24 @@ def test_a_symbol_that_the_question_varies_is_no_condition():
     mdp = mx.MarkovDecisionProcess({"a": [[1]], "b": [[1]]}, {"a": 1, "b": 2}, 0.5)
     best = mdp.best_parameter("p", 0, {"a": "1 - p", "b": "p"})
     assert (best["p"], best.conditions) == (1, [])
+
+
+def test_a_piecewise_answer_is_differentiated_piece_by_piece():
+    choices = {"bet": {"s": {"end": 1}}, "safe": {"s": {"end": 1}}}
+    mdp = mx.MarkovDecisionProcess(
+        choices, {"bet": "p^2", "safe": "1/4"}, 1, ["s", "end"], assume="0 < p < 1"
+    )
+    slope = mdp.optimal_values().derivative("p")
+    assert [slope["s"].subs(p, sympy.Rational(k, 4)) for k in (1, 3)] == [0, sympy.Rational(3, 2)]
+    assert slope.at(p="3/4") == ["3/2", 0]
+    assert slope.cross_check()
+    assert slope.check({"s": "2p", "end": 0}).status == "wrong"
+    assert "2p" in str(slope.explain())
+    assert slope.plot().axes
+    with pytest.raises(mx.MarkovError, match="inside one piece"):
+        slope.at(p="1/2")
+
+
+def test_a_subscript_keeps_its_spelling_through_a_saved_file(tmp_path):
+    mx.MarkovChain([["1 - p_1", "p_1"], [1, 0]], ["p1", "b"]).save(tmp_path / "m.yaml")
+    assert mx.load(tmp_path / "m.yaml").power(1).to_data()["p1"]["b"] == "p_1"

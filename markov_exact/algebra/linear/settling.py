@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb_mat, ctx
 
-from markov_exact.algebra.functions import constant_sign, real_ball
+from markov_exact.algebra.functions import approximate, constant_sign, real_ball
 from markov_exact.algebra.linear.powers import matrix_power
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import Scalar, total
@@ -25,7 +25,7 @@ def first_power_within(A: Matrix, P: Matrix, v: Vector, bound: Scalar) -> int:
     That distance must fall towards 0. Exact powers have digits in proportion to n, so balls decide
     each comparison, and exact arithmetic only what may be a tie.
     """
-    bits = FIRST_BITS
+    bits = FIRST_BITS + 2 * approximate(bound).height_bits()
     while True:
         try:
             with ctx.workprec(bits):

@@ -21,7 +21,6 @@ from markov_exact.cli.output import Format, FormatOption, Output, emit
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
-from markov_exact.notation.values import value_data
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
 
@@ -123,8 +122,10 @@ def _data(result: Result, check: CrossCheck | None) -> dict[str, Any]:
     question = result.question
     data = {
         "quantity": question.quantity.name,
-        "value": value_data(result.value, question.domain),
-        "conditions": [plain_condition(condition) for condition in question.conditions],
+        "value": result.to_data(),
+        "conditions": [
+            question.assumptions.respelt(plain_condition(c)) for c in question.conditions
+        ],
     }
     if check is not None:
         data["cross_check"] = {
