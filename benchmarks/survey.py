@@ -40,7 +40,7 @@ def _with_a_slip(data: Any) -> Any:
     return "77/79" if isinstance(data, str) else data
 
 
-def _kernel(states: list[str], rng: random.Random, symbolic: bool) -> dict[str, dict[str, str]]:
+def kernel(states: list[str], rng: random.Random, symbolic: bool) -> dict[str, dict[str, str]]:
     rows = {}
     for i, s in enumerate(states):
         ahead, *others = dict.fromkeys([states[(i + 1) % len(states)], *rng.sample(states, 2)])
@@ -55,7 +55,7 @@ def _kernel(states: list[str], rng: random.Random, symbolic: bool) -> dict[str, 
 def _model(row: Quantity, size: int, symbolic: bool, seed: int) -> Any:
     rng, states = random.Random(seed), [f"s{i}" for i in range(size)]
     noun = row.kind.noun
-    P = _kernel(states, rng, symbolic and "process" not in noun)
+    P = kernel(states, rng, symbolic and "process" not in noun)
     if "absor" in row.name or row.name in ("fundamental", "quasi_stationary"):
         ends = states[-1:] if size < 6 else states[-2:]
         P |= {s: {s: "1"} for s in ends}
@@ -73,7 +73,7 @@ def _model(row: Quantity, size: int, symbolic: bool, seed: int) -> Any:
             return mx.MarkovRewardProcess(P, rewards["a"], discount)
         case "decision process":
             return mx.MarkovDecisionProcess(
-                {"a": P, "b": _kernel(states, rng, False)}, rewards, discount
+                {"a": P, "b": kernel(states, rng, False)}, rewards, discount
             )
     return mx.MarkovChain(P)
 
