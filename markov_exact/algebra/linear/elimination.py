@@ -41,14 +41,15 @@ def eliminate(
     if not d or not B:
         return d, []
     _check_size(limits.bits(d) * n * len(B), 0)
-    equations = _cheapest(A, rows, triangle)
-    if isinstance(d, fmpq_mpoly):
+    last, *equations = _cheapest(A, rows, triangle)
+    if isinstance(d, fmpq_mpoly) and equations:
         work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
         largest = max((pivot for _, pivot, _ in equations), key=len)
         _check_size(limits.product_bits(d, largest), 2 * len(B) * work)
     X = []
     for c in range(len(B)):
-        x = {n + c: -d}
+        # The last pivot is ±d, which spares the longest product of all.
+        x = {n + c: -d, last.unknown: last.rest.get(n + c, 0 * d) * (1 if last.pivot == d else -1)}
         for k, pivot, rest in equations:
             known = [a * x[j] for j, a in rest.items() if j in x]
             x[k] = sum(known[1:], known[0]) / -pivot if known else 0 * d

@@ -33,8 +33,9 @@ def matrix_power(P: Matrix, steps: int) -> Matrix:
         growth.check(done, power.nonzero(), total(power[s, s] for s in P.labels))
         if growth.generators:
             count = sum(len(power.row(t)) for _, row in power.rows() for t in row)
-            later = 4 ** min((steps // done).bit_length() - 2, 2)  # each square costs more
-            _check_products(power.nonzero(), power.nonzero(), count, len(P.labels) ** 2, later)
+            ahead = min((steps // done).bit_length() - 1, 4)  # squares, each dearer than the last
+            entries = list(power.nonzero())
+            _check_products(entries, entries, count, power.count, ahead, 4 ** (ahead - 1))
         power = power @ power
         done = 2 * done + int(digit)
         if digit == "1":
@@ -55,7 +56,7 @@ def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
         return v @ matrix_power(P, steps) if stepped is None else stepped
     growth, P = _Growth(P, steps), in_one_ring(P)
     for done in range(1, steps + 1):
-        _check_products(v.values(), P.nonzero(), P.count, n, steps + 1 - done)
+        _check_products(v.values(), P.nonzero(), P.count, n, steps + 1 - done, steps + 1 - done)
         v = v @ P
         if done.bit_count() == 1:
             growth.check(done, v.values())
@@ -116,18 +117,21 @@ class _Growth:
 
 
 def _check_products(
-    first: Iterable[Scalar], second: Iterable[Scalar], count: int, sums: int, repeats: int
+    first: Iterable[Scalar], second: Iterable[Scalar], count: int, sums: int, rounds: int, work: int
 ) -> None:
-    """Refuse `count` products of such entries in so many sums, if time or memory is short."""
+    """Refuse `count` products of such entries in so many sums, if time or memory is short.
+
+    They come again for some `rounds`, which in all take `work` times the arithmetic of this one.
+    """
     sides = [[x for x in side if isinstance(x, Formula)] for side in (first, second)]
     if not all(sides):
         return
     typical = [_of_mean_length(side) for side in sides]
     ring = ring_holding(typical)
     a, b = (max(x.within(ring), key=len) for x in typical)
-    each = limits.product_seconds(a, b) + 1e-7 * (50 + len(ring.generators))
+    each = work * limits.product_seconds(a, b) + rounds * 1e-7 * (50 + len(ring.generators))
     held = min(sums, count) * limits.product_bits(a, b, count // sums + 1)
-    if count * each * repeats > limits.MOST_SECONDS or held > limits.MOST_BITS:
+    if count * each > limits.MOST_SECONDS or held > limits.MOST_BITS:
         raise _too_large()
 
 

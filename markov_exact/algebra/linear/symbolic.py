@@ -186,7 +186,9 @@ class _Packed:
         shorter = max(4, sum(k > 0 for k in packing.degrees))
         each = 2000 + (terms / shorter) ** 2 * (5 + (packing.width / 16) ** 1.6)
         operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
-        return bool(cost < min(operations * each, 3e9 * limits.MOST_SECONDS))
+        # With the discount as the only symbol, a long solve means a large model, not a blow-up.
+        allowed = 1e9 * limits.MOST_SECONDS * (10 if packing.is_plain else 1)
+        return bool(cost < min(operations * each, allowed))
 
     def solve(self) -> tuple[fmpq_mpoly, Polynomials]:
         packing, n = self.packing, len(self.S)
