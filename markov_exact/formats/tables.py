@@ -44,6 +44,13 @@ class Cell(NamedTuple):
         """Spreadsheets turn 1/2 into a date, and which fraction it was is then lost."""
         return bool(_DATE.fullmatch(self.text))
 
+    @property
+    def may_be_date(self) -> bool:
+        """Some dates also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900."""
+        return bool(
+            re.fullmatch(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}", self.text)
+        )
+
 
 Table: TypeAlias = list[list[Cell]]  # without its empty rows
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from markov_exact.algebra.entries import symbols_in
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.scalars import ZERO, Formula, Rational, Scalar
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.marking import fitted
 from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
 from markov_exact.marking.comparing import Comparer, Finding, part_at
 from markov_exact.marking.formulas import has_formulas
-from markov_exact.marking.judging import number, rounded_to
+from markov_exact.marking.judging import TEN, number, rounded_to
 from markov_exact.marking.rewording import rewordings
 from markov_exact.marking.steps import Slip, Step
 from markov_exact.marking.working import NO_RESULT, Working
@@ -30,12 +30,17 @@ MOST_STEPS_TO_ROUND_SINGLY = 8
 
 
 class Variant(NamedTuple):
-    """What one mistake makes of a step. Matrices are kept as dicts of rows, to compare quickly."""
+    """What one mistake makes of a step. Matrices are kept as dicts of rows, to compare quickly.
+
+    `then` gives the next of a series; no entry of a later one is wrong by more than `reach`.
+    """
 
     code: str
     words: Paragraph
     value: Any
     local: bool = False
+    then: Callable[[], Variant | None] | None = None
+    reach: Rational | None = None
 
 
 @dataclass(frozen=True)
@@ -68,30 +73,49 @@ class Catalogue:
     def variants(self, name: str) -> list[Variant]:
         """The step under each mistake, those made in the step itself first."""
         if name not in self._variants:
-            question = self.working.result.question
-            most = MOST_STATES_WITH_SYMBOLS if has_formulas(question) else MOST_STATES
-            made = self._made(name) if len(question.model.states) <= most else ()
-            self._variants[name] = [
-                v._replace(value=parts_of(v.value) or v.value) for v in made if v.value is not None
-            ]
+            self._variants[name] = list(self.in_turn(name))
         return self._variants[name]
+
+    def in_turn(self, name: str) -> Iterator[Variant]:
+        """The variants, each worked out when its turn comes. Those of early rounding are last."""
+        question = self.working.result.question
+        most = MOST_STATES_WITH_SYMBOLS if has_formulas(question) else MOST_STATES
+        made = self._made(name) if len(question.model.states) <= most else ()
+        return (_by_rows(v) for v in made if v.value is not None)
 
     def _made(self, name: str) -> Iterator[Variant]:
         working = self.working
         earlier = working.before(name)
         for slip, value in self._slips_in(name):
-            yield Variant(slip.code, slip.words, value, slip.local)
+            yield self._carried(slip, value, name, name)
         for code, words, other in self._reworded:
             if name == working.last or name in other.steps:
                 yield Variant(code, words, other.true(other.last if name == working.last else name))
         for own in reversed(earlier):
             for slip, value in self._slips_in(own):
                 if _has_shape_of(value, working.true(own)):
-                    yield Variant(slip.code, slip.words, working.following(name, {own: value}))
+                    yield self._carried(slip, value, own, name)
         if isinstance(true := working.true(name), Matrix):
             yield Variant("transposed", say("you swap the rows and the columns"), _transposed(true))
         if not working.result.question.symbols:
             yield from self._rounded_early(name, earlier)
+
+    def _carried(self, slip: Slip, value: Any, own: str, name: str) -> Variant:
+        """The step `name`, where a slip has given this value to the step `own`."""
+        working = self.working
+
+        def following() -> Variant | None:
+            with suppress(*NO_RESULT):
+                if slip.then and (later := slip.then()):
+                    value = working.made(later.make, own, {})
+                    return _by_rows(self._carried(later, value, own, name))
+            return None
+
+        then = cache(following) if slip.then else None
+        if own != name:
+            return Variant(slip.code, slip.words, working.following(name, {own: value}), then=then)
+        reach = _distance(value, working.true(name)) if then else None
+        return Variant(slip.code, slip.words, value, slip.local, then, reach)
 
     def _slips_in(self, name: str) -> list[tuple[Slip, Any]]:
         if name not in self._slips:
@@ -131,10 +155,12 @@ class Catalogue:
     ) -> list[Mistake]:
         """Each mistake that gives the attempt; else local ones that between them give it."""
         variants, found = self.variants(step.name), dict[str, Mistake]()
-        for v in variants:
-            is_new = v.code not in found and _gives(v, wrong[0], comparer)
-            if is_new and comparer.matches(attempt, v.value):
-                found[v.code] = Mistake(v.code, v.words)
+        least = _least_error(wrong, self.working.true(step.name))
+        for first in variants:
+            for v in _series(first, least) if first.code not in found else ():
+                if _gives(v, wrong[0], comparer) and comparer.matches(attempt, v.value):
+                    found[v.code] = Mistake(v.code, v.words)
+                    break
         partly = [Mistake(*local) for local in self._local(variants, wrong, comparer) if local[2]]
         whole = (mistake for mistake in partly if len(mistake.places) == len(wrong))
         for mistake in (*self._fitted(step, attempt, comparer), *whole):
@@ -152,15 +178,14 @@ class Catalogue:
         typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]
         places = tuple(f.place for f in typed if fitted.is_truncated(f.found, f.due))
         yield "truncated", say("you cut off the digits in place of rounding"), places
+        judge = comparer.judge
         words = say(
-            "you round too far: a decimal needs {} digits, and a whole number counts as exact",
-            comparer.judge.digits,
+            "you round too far: a decimal needs {} {}, and a whole number counts as exact",
+            judge.digits,
+            "decimal places" if judge.counts_places else "digits",
         )
-        yield (
-            "too-few-digits",
-            words,
-            tuple(f.place for f in typed if fitted.is_too_short(f.found, f.due)),
-        )
+        places = tuple(f.place for f in typed if fitted.is_too_short(f.found, f.due))
+        yield "too-few-digits", words, places
 
     def _fitted(self, step: Step, attempt: Attempt, comparer: Comparer) -> Iterator[Mistake]:
         true = self.working.true(step.name)
@@ -178,6 +203,39 @@ class Catalogue:
         """The variants that have another shape than the step, such as Q-values for V."""
         true = self.working.true(name)
         return [v for v in self.variants(name) if _shape(v.value) != _shape(true)]
+
+
+def _by_rows(variant: Variant) -> Variant:
+    return variant._replace(value=parts_of(variant.value) or variant.value)
+
+
+def _series(variant: Variant | None, least: Rational) -> Iterator[Variant]:
+    """A variant and its sequels, for as long as one could be wrong by so much."""
+    while variant and (variant.reach is None or variant.reach >= least):
+        yield variant
+        variant = variant.then() if variant.then else None
+
+
+def _distance(value: Value, true: Value) -> Rational | None:
+    """The sum of the errors. It bounds those of later iterates, be they Px + r or xP."""
+    total, due = ZERO, dict(leaves(true))
+    for place, x in leaves(value):
+        if not (isinstance(x, Rational) and isinstance(y := due.get(place), Rational)):
+            return None
+        total += abs(x - y)
+    return total
+
+
+def _least_error(wrong: Sequence[Finding], true: Value) -> Rational:
+    """How wrong the worst entry was at least, before it was rounded."""
+    errors = (
+        abs(own.value - due) - (0 if own.places is None else TEN**-own.places)
+        for f in wrong
+        if isinstance(own := f.found, Typed)
+        and isinstance(own.value, Rational)
+        and isinstance(due := part_at(true, f.place), Rational)
+    )
+    return max(errors, default=ZERO)
 
 
 def _gives(variant: Variant, finding: Finding, comparer: Comparer) -> bool:

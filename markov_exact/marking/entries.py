@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from math import inf, isinf
 from numbers import Rational as Ratio
@@ -28,6 +29,7 @@ from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
 
 MOST_SIDES = 8
 _BEYOND_GRAMMAR = re.compile(r"where|\bif\b|[Rr]oot|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
+_NUMBER = re.compile(r"-?[0-9]*[./]?[0-9]+")
 _FIRST_MARK = 0xF0000  # Unicode keeps these characters for private use
 
 
@@ -81,7 +83,7 @@ class EntryReader:
             return Typed(data)
         if isinstance(data, str):
             found = self._marks.get(data.strip(" '\"")) if self._marks else None
-            if not found and isinstance(due, ClosedForm):
+            if not found and isinstance(due, ClosedForm) and not _NUMBER.fullmatch(data):
                 found = self.judge.squeezed_spellings.get(squeezed(data).strip("'\""))
             return Typed(found) if found else None
         if isinstance(due, ClosedForm) and hasattr(data, "free_symbols"):
@@ -137,11 +139,7 @@ class EntryReader:
         if isinf(x):
             return Typed(Infinity(1 if x == inf else -1))
         meant, decimal = read_float(x), self._tree(parse_entry(repr(x)))
-        return (
-            Typed(decimal.value, decimal.places, True, True)
-            if meant == decimal.value
-            else Typed(meant)
-        )
+        return replace(decimal if meant == decimal.value else Typed(meant), is_float=True)
 
     def _sympy(self, expression: Any, due: Entry | None) -> Typed:
         import sympy

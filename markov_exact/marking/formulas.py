@@ -13,7 +13,7 @@ from markov_exact.algebra.linear import determinant, solve
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.steps import Law, Slip, Step, given, instead
+from markov_exact.marking.steps import Law, Slip, Step, given
 from markov_exact.models.base import formulas_within
 from markov_exact.models.chains import Chain
 from markov_exact.questions.question import Question, Result, ask
@@ -132,13 +132,17 @@ def iterate_steps(
 def unconverged(
     result: Result, method: Paragraph, first: Any, update: Callable[[Any], Any], starts: int = 1
 ) -> Iterator[Slip]:
-    """Each iterate given as the limit. With many `starts` to try, each gets fewer."""
-    question, x = result.question, first
+    """The series of iterates, each given as the limit. With many `starts`, each gets fewer."""
+    question = result.question
     most = MOST_ITERATES_WITH_SYMBOLS if has_formulas(question) else MOST_ITERATES
-    for k in range(1, 1 + min(most, _ENTRIES_TO_ITERATE // (starts * len(question.model.states)))):
-        x, before = update(x), x
-        if x == before:
-            return
+    most = min(most, _ENTRIES_TO_ITERATE // (starts * len(question.model.states)))
+
+    def iterate(k: int, before: Any) -> Slip | None:
+        if k > most or (x := update(before)) == before:
+            return None
         which = f"the {_ORDINALS.split()[k - 1]} iterate" if k <= 10 else f"iterate {k}"
         words = say("you stop at {} of {}, and take it for the limit", which, method)
-        yield instead("unconverged", words, x)
+        return Slip("unconverged", words, lambda *_: x, then=partial(iterate, k + 1, x))
+
+    if slip := iterate(1, first):
+        yield slip

@@ -42,19 +42,25 @@ class Witness(NamedTuple):
 
 
 class Judge:
-    """Compares under the conditions of one question. `digits` is what a decimal must show."""
+    """Compares under the conditions of one question.
 
-    def __init__(self, result: Result, digits: int | None = None) -> None:
+    A decimal must show `digits`: as significant ones or as places, or else as places alone.
+    """
+
+    def __init__(
+        self, result: Result, digits: int | None = None, counts_places: bool = False
+    ) -> None:
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= 1000):
             raise QuestionError(f"Found digits={digits!r}; give a whole number from 0 to 1000.")
         self.question, self.digits = result.question, digits or USUAL_DIGITS
+        self.counts_places = counts_places
         self.domain, self._value = self.question.domain, result.value
         self._decided: dict[tuple[Entry, Entry], bool | None] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
 
     def within(self, conditions: Iterable[Condition]) -> Judge:
         """A judge for a part of the domain."""
-        narrower = Judge(Result(self.question, None, self._value), self.digits)
+        narrower = Judge(Result(self.question, None, self._value), self.digits, self.counts_places)
         narrower.domain = self.domain.assuming(conditions)
         return narrower
 
@@ -102,8 +108,8 @@ class Judge:
             near = number(due, 20)
             if near is not None and abs(x - near) <= FLOAT_NOISE * (abs(near) or 1):
                 return digits >= self.digits
-        lacking = self.digits - max(digits, places)
-        if not x or (lacking > 0 and not typed.is_float):
+        lacking = self.digits - (places if self.counts_places else max(digits, places))
+        if not (x or self.counts_places) or (lacking > 0 and not typed.is_float):
             return False
         return is_rounding(x, places + max(lacking, 0), due)
 

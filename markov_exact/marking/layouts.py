@@ -21,10 +21,11 @@ _TIDYING = [
         (r"(?m)^ *[┌└]─+[┐┘]$|│", ""),
         (r"(?:\n+for |\\qquad )(?=.*(?:[<>≤≥≠]|\\[lgn]e\b)).*\s*\Z|This holds for (?s:.*)", ""),
         (r"\\\\(?:\[[-0-9.]+(?:pt|ex|em|mm)\])?", "\0"),
-        (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline)(?![A-Za-z])", ""),
+        (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline|boxed)(?![A-Za-z])", ""),
         (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
         (r"\\[,;:! ]|\\q?quad", " "),
         (r"\\approx", "≈"),
+        (r"(?<=[0-9%])\.\s*\Z", ""),
         (r"\\(?:to|mapsto|rightarrow)(?![A-Za-z])|-+>|=>|↦", "→"),
         (r"(?<!\\)&\s*(?=[=≈])", ""),
         (r"\\(?:begin|end)\{(?:aligned|align\*?|gathered)\}", ""),
@@ -32,6 +33,7 @@ _TIDYING = [
 ]
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}", re.DOTALL)
 _FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
+_TRANSPOSED = re.compile(r"(?:\^\{?(?:T|\\top)\}?|['ᵀ])\Z")
 _EMPTY = ("", "none", "empty", "∅", "emptyset", "varnothing", "set()")
 _JOINT = re.compile(r"(?<![<>!])==?|[:≈→]")
 _FORMULA = re.compile(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)\b|e\^")
@@ -103,6 +105,16 @@ def headless(text: str) -> str | None:
     return tidied(text[head.end() :])
 
 
+def opening(text: str) -> tuple[str, str] | None:
+    """What stands before the first `:` or `=`, and what follows it. A number needs the colon."""
+    joint = (
+        re.match(r"[^:=]+:|(?!\s*[-.0-9])[^:=]+=", masked(text))
+        if re.search("[:=]", text)
+        else None
+    )
+    return joint and (text[: joint.end() - 1].strip(), text[joint.end() :].strip())
+
+
 def grid(text: str) -> tuple[list[list[str]], bool]:
     """The cells of a table, and whether more than single spaces or commas part them."""
     if array := _ARRAY.fullmatch(text.strip()):
@@ -138,7 +150,7 @@ def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:
         for at in (start, word) if previous else (0,):
             key = text[at:end].strip()
             if at == start and chained:
-                fits = bool(re.search(r"[(\[_]", key)) and is_head(key)
+                fits = is_head(key) and (joint[0] == "=" or bool(re.search(r"[(\[_]", key)))
             else:
                 fits = at == start or not previous or joint[0] != "=" or not key[:1].isdigit()
             if fits and is_key(key):
@@ -167,7 +179,23 @@ def blocks(text: str) -> list[tuple[str, str]]:
 def items(text: str) -> list[str]:
     """The items of a list without its brackets."""
     between = r"[,;|\n→∪&]|\s(?:and|or)\s|(?<=\})\s+(?=\\?\{)|(?<=\\\})(?=\\\{)"
+    if re.fullmatch(r"(?:\{#*\}){2,}", masked(text)):  # elsewhere }{ is inside a \frac
+        between = r"(?<=\})(?=\{)"
     return [part for part in split(text, between) if part]
+
+
+def listed_words(text: str) -> list[str]:
+    """The words of a row or a column, which may follow the name of a quantity.
+
+    >>> listed_words("[π_b π_a]^T"), listed_words("π (order b, a)")
+    (['π_b', 'π_a'], ['order', 'b', 'a'])
+    """
+    text = without_environment(_TRANSPOSED.sub("", text))
+    if (bracket := re.search(r"[(\[]#*[)\]]\Z", masked(text))) and (
+        not bracket.start() or is_head(text[: bracket.start()].strip())
+    ):
+        text = text[bracket.start() + 1 : -1]
+    return [word for word in split(text, r"[\s,;&:]+") if word]
 
 
 def is_empty(text: str) -> bool:

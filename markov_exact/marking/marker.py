@@ -35,7 +35,8 @@ from markov_exact.questions.question import Result
 class Marker:
     """`digits` is how many a decimal must show. With `entry`, only that part is asked for.
 
-    With `orientation="columns"`, students write each matrix transposed.
+    With `places`, it must show that many after the point. With `orientation="columns"`, students
+    write each matrix transposed.
     """
 
     def __init__(
@@ -43,11 +44,12 @@ class Marker:
         result: Result,
         *,
         digits: int | None = None,
+        places: int | None = None,
         entry: object = None,
         orientation: str = "rows",
     ) -> None:
         self.question = result.question
-        self.judge = Judge(result, digits)
+        self.judge = Judge(result, places or digits, counts_places=bool(places))
         self.working = Working(result)
         self.catalogue = Catalogue(self.working)
         self.place = () if entry is None else _place(result.value, entry)
@@ -86,13 +88,15 @@ class Marker:
         """
         step = self.working.steps[self.working.last]
         found: dict[str, bool] = {}
-        for variant in self.catalogue.variants(step.name):
+        for variant in self.catalogue.in_turn(step.name):
             if variant.code not in found:
                 value = part_at(variant.value, self.place)
                 found[variant.code] = not any(
                     self._is_right(step, self._placed(mapped(value, typed)))
                     for typed in (Typed, self._as_decimal)
                 )
+            if variant.code == "rounded-early":  # all that follow are of this kind
+                break
         return found
 
     def _as_decimal(self, x: Any) -> Typed:
@@ -125,7 +129,7 @@ class Marker:
         return Verdict(self.question, self.working.last, status, steps=steps)
 
     def _step(self, step: Step, data: object, before: Sequence[Verdict]) -> Verdict:
-        verdict = Verdict(self.question, step.name, "unreadable")
+        verdict = Verdict(self.question, step.name, "unreadable", finds_keys=step.finds_keys)
         if (true := self.working.true(step.name)) is None:
             return replace(verdict, reason="This step has no value on this model; leave it out.")
         try:
@@ -193,11 +197,8 @@ class Marker:
         """A formula is called wrong along with a point that shows it."""
         if f.status == "wrong" and isinstance(f.found, Typed) and isinstance(f.due, ENTRY_TYPES):
             x, due = f.found.value, f.due
-            return (
-                replace(f, witness=self.judge.witness(x, due))
-                if symbols_in(x) or symbols_in(due)
-                else f
-            )
+            if symbols_in(x) or symbols_in(due):
+                return replace(f, witness=self.judge.witness(x, due))
         return f
 
     def _lookalike(self, step: Step, data: object) -> Mistake | None:

@@ -90,12 +90,14 @@ def _both(row: object, column: object, rows: Index, columns: Index) -> Place:
 
 
 def _arguments(key: str) -> Iterator[str]:
-    """The names in `V(s)`, `N[s, t]`, `s, t`, `h_s` or `π1`."""
+    """The names in `V(s)`, `N[s, t]`, `s, t`, `h_s`, `π1`, `state s` or `P(X = s)`."""
     key = plain_letters(key).strip()
     shape = masked(key)
-    if bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
+    if worded := re.fullmatch(r"(?i)(?:state|row|from|in) +(.+)", key):
+        yield worded[1]
+    elif bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
         if not bracket.start() or is_head(key[: bracket.start()].strip()):
-            yield key[bracket.start() + 1 : -1]
+            yield re.sub(r"\A *X\w* *=", "", key[bracket.start() + 1 : -1])
     elif "," in shape:
         yield key
     elif "_" in shape and is_head(key):

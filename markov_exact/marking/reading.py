@@ -9,7 +9,7 @@ from typing import Any
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.piecewise import Inequality, Piecewise
-from markov_exact.algebra.scalars import ZERO
+from markov_exact.algebra.scalars import ZERO, Formula
 from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import LimitError, MarkovError, ShapeError
 from markov_exact.marking import layouts
@@ -23,11 +23,11 @@ from markov_exact.marking.tables import TableReader
 from markov_exact.models.reader import as_plain, is_list
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.limits import require_at_most
-from markov_exact.notation.values import value_latex
+from markov_exact.notation.values import value_data, value_latex
 
 # Beyond what the answer itself needs:
 SPARE_READINGS, SPARE_CHARACTERS = 1000, 4000
-DEEPEST = 8
+DEEPEST, LONG_FORMULA = 8, 500
 _TRUTHS = dict.fromkeys(("yes", "true", "y", "always"), True) | dict.fromkeys(
     ("no", "false", "n", "never"), False
 )
@@ -56,6 +56,8 @@ class AttemptReader:
         """`order` gives the columns of a row, which has a blank for each that is not due."""
         self._readings += 1
         require_at_most(self._readings, self._most, "entries")
+        if self._is_pasted(data, due):
+            return Typed(due)  # type: ignore[arg-type]
         data = self.entries.with_marks(data) if isinstance(data, str) else as_plain(data)
         if parts_of(due) is not None:
             return TableReader(self, due, order).either_way(data)
@@ -66,6 +68,15 @@ class AttemptReader:
         if isinstance(due, bool | Inequality):
             return self._truth(data, due)
         return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data)
+
+    def _is_pasted(self, data: Any, due: Value) -> bool:
+        """Whether this is a long formula just as our data has it, which is slow to parse."""
+        is_long = isinstance(data, str) and len(data) > LONG_FORMULA
+        return (
+            is_long
+            and isinstance(due, Formula | ClosedForm)
+            and data == value_data(due, self.judge.question.printer().domain)
+        )
 
     def tried(self, errors: list[MarkovError], read: Callable[..., Any], *args: Any) -> Any:
         """One reading of several: None if it fails, with its error noted. A limit ends them all."""

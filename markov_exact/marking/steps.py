@@ -30,13 +30,15 @@ class Slip:
     """A mistake in one step. `make` takes what the step needs, and gives the mistaken value.
 
     `words` finish the sentence "Your answer is what you get if ...". A `local` slip can be made
-    in some entries and not in others.
+    in some entries and not in others. `then` gives the next slip of a series, whose values never
+    move away from the true one, as iterates do not.
     """
 
     code: str
     words: Paragraph
     make: Callable[..., Any]
     local: bool = False
+    then: Callable[[], Slip | None] | None = None
 
 
 class Law(NamedTuple):
@@ -52,7 +54,8 @@ class Step:
 
     Where several answers are right, `nearest` gives the one to hold an attempt against.
     `shorthand` spells out an attempt that cannot be read as it is, such as one number for all.
-    It `is_scaled` if its last move is to make the entries add up to 1.
+    It `is_scaled` if its last move is to make the entries add up to 1. It `finds_keys` if the
+    names of its rows are themselves to be worked out, so that a hint must keep them back.
     """
 
     name: str
@@ -65,6 +68,7 @@ class Step:
     nearest: Callable[[Attempt, Comparer], Value] | None = None
     shorthand: Callable[[Any], Any] | None = None
     is_scaled: bool = False
+    finds_keys: bool = False
 
 
 def given(name: str, value: Any, *slips: Slip, **more: Any) -> Step:

@@ -77,9 +77,16 @@ class TableReader:
         return found
 
     def _by_position(self, cells: list[Any]) -> dict[Label, Attempt]:
+        if named := self._opened_by_names(cells):
+            return self._by_name(named)
         keys = [key for key in self.order if key in self.due]
         for names in (keys, self.order):
             if len(cells) == len(names):
+                for name, cell in () if self.columns else zip(names, cells, strict=True):
+                    if (own := self._opening(cell)) and place_of(own[0], self.rows, None) != (
+                        name,
+                    ):
+                        raise unreadable(cell, "name all the entries, or none")
                 return self._by_name(zip(names, cells, strict=True))
         if len(cells) == 1 and is_list(inner := as_plain(cells[0])) and len(inner) > 1:
             return self._by_position(list(inner))
@@ -89,6 +96,22 @@ class TableReader:
             f"Expected {len(keys)} {'rows' if self.columns else 'entries'} "
             f"(for {listed(map(label_text, keys))}), but found {len(cells)}."
         )
+
+    def _opening(self, cell: Any) -> tuple[str, str] | None:
+        own = layouts.opening(cell) if isinstance(cell, str) else None
+        return own if own and place_of(own[0], self.rows, None) else None
+
+    def _opened_by_names(self, cells: list[Any]) -> list[tuple[str, str]]:
+        """The name and the rest of each, if all are like `b = 1/2` or `b: a = 1/2, b = 1/2`."""
+        named = [own for cell in cells if (own := self._opening(cell))]
+        if self.columns:  # where `a = 1/2, b = 1/2` names the columns of a row, and not the row
+            named = [
+                (key, rest)
+                for key, rest in named
+                if not (inner := layouts.opening(rest)) or place_of(inner[0], self.columns, None)
+            ]
+        is_all = len({key for key, _ in named}) == len(cells) > 1
+        return named if is_all else []
 
     def _holds_names(self) -> bool:
         found = (x for _, x in leaves(self.due))
@@ -102,6 +125,9 @@ class TableReader:
             return self._scaled(self._text(parts[1], needs_names), parts[0])
         if (blocks := layouts.blocks(text)) and all(self.rows.find(key) for key, _ in blocks):
             return self._by_name(blocks)
+        named = self._opened_by_names(layouts.split(text, r"[;\n]")) if self.columns else []
+        if named and (found := tried(errors, self._by_name, named)):
+            return found
         cells, is_clear = layouts.grid(text)
         table = tried(errors if is_clear else [], self._labelled, cells)
         is_whole = bool(table) and len(table) == len(self.due)
@@ -161,31 +187,30 @@ class TableReader:
         return self._by_name((row[0], row[1:] if is_row else " ".join(row[1:])) for row in cells)
 
     def _pairs(self, text: str) -> Attempt:
-        """`a = 1/2, b = 1/2`, `{a: {b: 1}}`, or `(x_b, x_a) = (1, 2)`."""
+        """`a = 1/2, b = 1/2`, or `{a: {b: 1}}`."""
 
         def is_key(key: str) -> bool:
             return bool(place_of(key, self.rows, self.columns))
 
-        inside = layouts.opened(text) or text
-        if found := layouts.pairs(inside, is_key):
+        if found := layouts.pairs(layouts.opened(text) or text, is_key):
             for _, value in found if all(map(is_flat, self.due.values())) else ():
                 # A name that does not exist has ended up in the value before it.
                 if " if " not in value and (stray := _STRAY_NAME.search(layouts.masked(value))):
                     raise self.rows.missing(value[stray.start(1) : stray.end(1)].strip(), "entry")
             return self._by_name(found)
-        head, *sides = layouts.split(inside, "[=≈]")
-        names = layouts.items(layouts.opened(head) or head) if sides and not self.columns else []
-        if len(names) > 1 and all(map(is_key, names)):
-            order = [place_of(name, self.rows, None)[0] for name in names]
-            due: Value = {key: self.due[key] for key in order}
-            return TableReader(self.reader, due)._unlabelled(" = ".join(sides))
         return None
 
     def _unlabelled(self, text: str) -> Attempt:
-        """Entries in the order of the answer. In `v = exact ≈ rounded`, both sides must agree."""
+        """Entries in the order of the answer, or of the names in `(x_b, x_a) = (1, 2)`.
+
+        In `v = exact ≈ rounded`, both sides must agree.
+        """
         *earlier, last = layouts.split(text, "(?<![<>!])[=≈]")
         if not earlier:
             return self._array(text)
+        for i, side in enumerate(earlier):
+            if order := self._named_in(side, is_first=not i):
+                return self._reordered(order)._unlabelled(" = ".join([*earlier[i + 1 :], last]))
         if len(earlier) > 1 and any(len(layouts.split(x, "[,;\n]")) > 1 for x in earlier):
             body = layouts.headless(text) if layouts.is_head(earlier[0]) else text
             if len(re.findall(r"[=:]", layouts.masked(text))) > 1 and body is not text:
@@ -195,6 +220,25 @@ class TableReader:
         is_head = layouts.is_head(earlier[-1])
         before = None if is_head else self.reader.tried([], self._array, earlier[-1])
         return self._concluded(text, before, found) if before else found
+
+    def _named_in(self, side: str, is_first: bool) -> list[Label]:
+        """The rows that one side of an equation lists. After the first, numbers are values."""
+        words = layouts.listed_words(side)
+        places = [place_of(word, self.rows, None) for word in words]
+        names = [place[0] for place in places if place]
+        if len(names) < 2 or (not is_first and not any(map(str.isalpha, "".join(words)))):
+            return []
+        is_all = len(names) == len(set(names)) == len(self.due)
+        is_square = self.columns and set(self.columns.labels) == self.due.keys()
+        if self.columns:  # where `N(a, b)` is one entry, and `(1 2; 3 4)` is no list of names
+            return names if is_all and is_square and "order" in words else []
+        return names if is_all or len(set(names)) == len(words) else []
+
+    def _reordered(self, order: list[Label]) -> TableReader:
+        if self.columns:
+            rows = {s: self.due[s] for s in order}
+            return TableReader(self.reader, Matrix(rows, order))
+        return TableReader(self.reader, {key: self.due[key] for key in order})
 
     def _concluded(self, text: str, before: Attempt, after: Attempt) -> Attempt:
         if isinstance(after, dict) and after.keys() == before.keys():

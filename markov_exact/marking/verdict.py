@@ -17,6 +17,11 @@ from markov_exact.questions.question import Question
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
 
+_OTHER_KEYS = (
+    "This cannot be matched with the answer. Check where each piece ends, give a tie a piece of "
+    "its own, and list the actions and the value of each state."
+)
+
 
 class Carried(NamedTuple):
     """What a later step may take over: the student's numbers for a step, beside the true ones."""
@@ -44,6 +49,7 @@ class Verdict:
     follows_from: tuple[str, ...] = ()  # the student's own earlier steps, if it is right for them
     steps: Mapping[str, Verdict] = field(default_factory=dict)
     carried: Carried | None = None
+    finds_keys: bool = False  # as its step does
     is_hint: bool = False
 
     def __bool__(self) -> bool:
@@ -86,9 +92,26 @@ class Verdict:
 
     def as_hint(self) -> Verdict:
         """The same verdict with the place and the kind of each slip, and no part of the answer."""
+        # Which entries may be left out would show where the answer is 0.
+        given = [f for f in self.findings if f.found is not None]
+        reason = self.reason
+        if reason and self.finds_keys:
+            reason = _OTHER_KEYS
+        elif any(f.found is None and f.status == "unreadable" for f in self.findings):
+            reason = "Not all entries are given; add the others."
+        keys = dict.fromkeys(f.place[0] for f in given if self.finds_keys and f.place)
+        numbers = {key: f"#{i}" for i, key in enumerate(keys, 1)}
+
+        def hidden(place: Place) -> Place:
+            return (numbers[place[0]], *place[1:]) if numbers and place else place
+
         return replace(
             self,
-            findings=tuple(replace(f, due=None, witness=None) for f in self.findings),
+            findings=tuple(Finding(hidden(f.place), f.status, f.found, None) for f in given),
+            diagnoses=tuple(
+                replace(m, places=tuple(map(hidden, m.places))) for m in self.diagnoses
+            ),
+            reason=reason,
             steps={name: step.as_hint() for name, step in self.steps.items()},
             is_hint=True,
         )

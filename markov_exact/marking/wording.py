@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity, symbols_in
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity, symbols_in, to_float
 from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.algebra.values import Place
 from markov_exact.marking.attempts import Attempt, Typed, is_modest
 from markov_exact.marking.codes import KINDS
-from markov_exact.marking.comparing import RIGHT, Finding
+from markov_exact.marking.comparing import Finding
 from markov_exact.marking.diagnosis import Breach, Mistake
 from markov_exact.marking.judging import Witness
 from markov_exact.marking.verdict import Verdict
@@ -126,7 +126,9 @@ def _where(verdict: Verdict, wrong: list[Finding]) -> Paragraph:
     if len(wrong) == given > 1:
         return say("None of the {} is right.", counted(given, "entry", "entries"))
     rest = "; the rest is right" * (
-        len(wrong) < given and all(f.status in (*RIGHT, "wrong") for f in verdict.findings)
+        len(wrong) < given
+        and not verdict.reason
+        and all(f.status != "unreadable" for f in verdict.findings)
     )
     return say("Look again at {}{}.", _places(wrong), rest)
 
@@ -144,7 +146,8 @@ def _why(verdict: Verdict) -> Iterator[Block]:
         yield say("It does follow from your own {}, so this step earns its credit.", names)
     for i, mistake in enumerate(verdict.diagnoses[:MOST_MISTAKES]):
         yield _mistake(mistake, verdict.is_hint, is_other=i > 0 and not mistake.places)
-    if verdict.diagnoses or verdict.follows_from or isinstance(verdict.findings[0].found, bool):
+    is_yes_or_no = any(isinstance(f.found, bool) for f in verdict.findings[:1])
+    if verdict.diagnoses or verdict.follows_from or is_yes_or_no:
         return
     words = say("No known mistake gives this.")
     if verdict.breach:
@@ -217,6 +220,8 @@ def _typed(x: Attempt) -> Any:
         return joined([*map(_typed, x)]) if is_numbers else _due(x)
     if not is_modest(x.value) or (x.places or 0) > 50:
         return "a long expression"
+    if x.is_float and x.places is None:  # it was taken for a fraction that nobody typed
+        return Maths(repr(to_float(x.value)))
     return Maths(_written(x.value, x.places)) if x.places and x.places > 0 else x.value
 
 

@@ -13,7 +13,6 @@ from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import listed
 from markov_exact.formats.tables import Cell
 from markov_exact.marking import Marker, Verdict
-from markov_exact.marking.attempts import Typed
 from markov_exact.numeric.progress import tracked
 from markov_exact.sheets.posing import Posed
 from markov_exact.sheets.source import FEWEST_PLACES, Part
@@ -23,8 +22,6 @@ from markov_exact.sheets.variants import Record, Variant
 
 Outcome = Literal["right", "follows", "wrong", "blank", "open"]
 
-# Dates that also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900.
-_DATE_IN_DISGUISE = re.compile(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}")
 _LONE_DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?")
 
 
@@ -182,10 +179,9 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         verdict = marker.check(text, earlier=earlier)
     except Exception as error:  # whatever one answer does, the rest of the class is marked
         return undecided(f"This could not be marked: {error}")
-    is_short = bool(verdict) and _has_too_few_places(verdict, part.places or 0)
-    if verdict and not is_short:
+    if verdict:
         return Mark(part, text, "right", part.points, verdict)
-    if _DATE_IN_DISGUISE.fullmatch(text):
+    if cell.may_be_date:
         return undecided(date)
     if verdict.status == "unreadable":
         is_prose = len(text.split()) > 2 and not re.search(r"[\d,;=(/]", text)
@@ -193,18 +189,9 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         return undecided("These words cannot be marked." if is_prose else reason)
     if (padded := _with_zeros(text, part.places or FEWEST_PLACES)) and marker.check(padded):
         return undecided(f"{padded} would be right, and a spreadsheet drops such zeros.")
-    if is_short:
-        reason = f"Wrong. This is rounded too far; {part.places} decimal places were asked for."
-        return Mark(part, text, "wrong", ZERO, None, reason, ("too-few-digits",))
     if verdict.follows_through:
         return Mark(part, text, "follows", part.points, verdict)
     return Mark(part, text, "wrong", ZERO, verdict, mistakes=tuple(verdict.mistakes))
-
-
-def _has_too_few_places(verdict: Verdict, places: int) -> bool:
-    """The marker counts significant digits too, and so takes 12.3 for three."""
-    rounded = (f.found for f in verdict.findings if f.status == "rounded")
-    return any(isinstance(x, Typed) and (x.places or 0) < places for x in rounded)
 
 
 def _with_zeros(text: str, places: int) -> str | None:

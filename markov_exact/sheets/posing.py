@@ -82,7 +82,7 @@ class Posed:
     def markers(self) -> dict[str, Marker]:
         """New ones each time: a marker holds on to the outcome of every mistake."""
         return {
-            part.label: Marker(result, digits=part.places, orientation=self.orientation)
+            part.label: Marker(result, places=part.places, orientation=self.orientation)
             for part in self.problem.parts
             if (result := self.results.get(part.label))
         }

@@ -9,6 +9,7 @@ import sympy as sp
 import markov_exact as mx
 from markov_exact import families
 from markov_exact.marking.codes import KINDS
+from markov_exact.marking.reading import LONG_FORMULA
 from tests.marking.examples import FOREST, LEAKY, LOOPS, OZ, SPLIT, STUDENT, TWO
 
 EXACT, ROUNDED, WRONG, UNREADABLE = "exact", "rounded", "wrong", "unreadable"
@@ -321,3 +322,81 @@ def test_the_gamblers_ruin_for_any_goal():
         ("i/N", WRONG),
     ]
     assert_statuses(families.gamblers_ruin("N").win_probability(), cases)
+
+
+def test_names_before_the_equals_sign_give_the_order():
+    # By detailed balance, the law of the states 3, 1, 2 is (2/7, 4/7, 1/7).
+    pi = mx.MarkovChain("[1/2 1/2 0; 1/4 1/2 1/4; 0 1 0]", states=[3, 1, 2]).stationary()
+    column = r"\begin{pmatrix}\pi_1\\\pi_2\\\pi_3\end{pmatrix}"
+    for head in (
+        "[π1 π2 π3]",
+        "(π1, π2, π3)^T",
+        "π = (π_1, π_2, π_3)",
+        "π (order 1, 2, 3)",
+        column,
+    ):
+        assert_statuses(pi, [(f"{head} = 4/7, 1/7, 2/7", EXACT), (f"{head} = 2/7 4/7 1/7", WRONG)])
+    assert LEAKY.fundamental().check("N (order b, a) = 35/17 10/17; 20/17 30/17")
+
+
+@pytest.mark.parametrize("name", ["{} =", "state {} =", "state {}:", "P(X = {}) ="])
+def test_the_name_of_an_entry_is_never_passed_over(name):
+    for values, status in (("1/5 2/5 2/5", EXACT), ("2/5 1/5 2/5", WRONG)):
+        cells = [f"{name.format(s)} {x}" for s, x in zip("NRS", values.split(), strict=True)]
+        assert_statuses(OZ.stationary(), [(x, status) for x in (cells, "; ".join(cells))])
+    assert OZ.stationary().check([f"{name.format('N')} 2/5", "1/5", "2/5"]).status == UNREADABLE
+
+
+def test_rows_and_their_entries_by_name():
+    rows = [
+        "b: b = 35/17, a = 10/17; a: a = 30/17, b = 20/17",
+        "row b: 10/17 35/17; a: 30/17 20/17",
+    ]
+    assert_statuses(LEAKY.fundamental(), [(text, EXACT) for text in rows])
+    # The two-state chain with p = q = 1/4 stays with probability (1 + 2⁻ⁿ)/2.
+    power = TWO.at(p="1/4", q="1/4").power("n")
+    text = "rain: rain: {0}, sun: {1}; sun: rain: {1}, sun: {0}"
+    stay, move = "(1 + 2^-n)/2", "(1 - 2^-n)/2"
+    assert_statuses(power, [(text.format(stay, move), EXACT), (text.format(move, stay), WRONG)])
+
+
+def test_states_that_share_a_value():
+    assert OZ.stationary().check("R = S = 2/5, N = 1/5")
+    absorbed = mx.MarkovChain("1 0; 1 0", states=["a", "b"]).stationary()
+    assert absorbed.check("a = b = 1").status == WRONG
+
+
+def test_an_answer_that_is_boxed_or_ends_a_sentence():
+    assert_statuses(chance("1/8"), [(r"\boxed{\frac{1}{8}}", EXACT), ("0.13.", ROUNDED)])
+    assert SPLIT.classes().check("{a,b}{c}{d}")
+
+
+def test_a_float_is_shown_as_a_float():
+    assert "You gave 0.2857142857142857," in chance("1/8").check(2 / 7).message
+
+
+def test_a_hint_keeps_back_the_thresholds():
+    regions = LOOPS.policy_regions("gamma")
+    first, *others = regions.to_data().values()
+    for attempt in ("left", {}, {"0 < γ < 1/3": first}, [others[-1], *others]):
+        hint = regions.check(attempt, hint=True)
+        assert not hint and "1/2" not in f"{hint} {hint.to_data()}"
+
+
+def test_a_hint_does_not_show_where_the_zeros_are():
+    hints = [OZ.distribution(s, 0).check({}, hint=True).to_data() for s in "RN"]
+    assert hints[0] == hints[1]
+
+
+def test_a_late_iterate_is_named():
+    # One state that pays 1 at discount 9/10: iterate k is 10(1 - 0.9ᵏ).
+    values = mx.MarkovRewardProcess([[1]], [1], "9/10").values()
+    for attempt in ("9.982", "10(1 - (9/10)^60)"):
+        assert "iterate 60 " in values.check(attempt).message
+
+
+def test_our_own_long_formula_with_one_digit_changed():
+    law = families.gamblers_ruin(40, "p").hitting_probability(40)
+    state, text = max(law.to_data().items(), key=lambda item: len(item[1]))
+    assert len(text) > LONG_FORMULA
+    assert_statuses(law, [(text, EXACT), (text.replace("p**", "p**1", 1), WRONG)], entry=state)

@@ -72,6 +72,7 @@ def waiting_time(mean, places=""):
         ("37/3", "places: 3", "12.333", 1),
         ("37/3", "places: 3", "37/3", 1),
         ("37/3", "places: 3", "12.3", 0),
+        ("37/3", "places: 3", "12.33", 0),
         ("37/3", "", "12.3", 1),
         ("2.999", "", "3", "0 + ?"),  # 3.00 is right, and a spreadsheet makes 3 of it
     ],

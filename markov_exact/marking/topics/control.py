@@ -188,6 +188,11 @@ def episode_return(result: Result) -> Iterator[Step]:
     )
 
 
-@worked("thresholds", "policy_regions", "audit")
+@worked("policy_regions")
+def regions(result: Result) -> Iterator[Step]:
+    yield answer(result, order="any", finds_keys=True)
+
+
+@worked("thresholds", "audit")
 def unordered(result: Result) -> Iterator[Step]:
     yield answer(result, order="any")
