@@ -8,12 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from math import lcm, prod
+from typing import NamedTuple
 
 from flint import fmpz, fmpz_mat, fmpz_poly, nmod_mat
 
 from markov_exact.algebra.linear.clearing import Row
 from markov_exact.algebra.whole_rows import filled
+
+_LONG_BITS = 8000
 
 
 def denominator(S: Sequence[int], W: Sequence[Row]) -> list[fmpz]:
@@ -22,28 +26,50 @@ def denominator(S: Sequence[int], W: Sequence[Row]) -> list[fmpz]:
     >>> denominator([2, 1], [{0: 1, 1: 1}, {0: 1}])
     [2, -1, -1]
     """
-    n, common, leading = len(S), lcm(*S), fmpz(prod(S))
+    n, common = len(S), lcm(*S)
     rows = [{j: x * (common // s) for j, x in row.items()} for s, row in zip(S, W, strict=True)]
-    scaled = filled(rows, n)
-    bound = 2 * prod(abs(s) + sum(map(abs, row.values())) for s, row in zip(S, W, strict=True))
-    primes: list[int] = []
-    for p in _primes():
-        if common % p:
-            primes.append(p)
-        if 61 * len(primes) > bound.bit_length():
-            break
-    modulus = fmpz(prod(primes))
-    # Chinese remainders: the sum of each residue times the other primes, added up in pairs.
-    parts = []
-    for p in primes:
-        polynomial = (nmod_mat(scaled, p) * pow(common, -1, p)).charpoly()
-        polynomial *= int(leading % p) * pow(int(modulus % (p * p)) // p, -1, p)
-        parts.append((fmpz_poly(list(map(int, polynomial.coeffs()))), fmpz(p)))
-    while len(parts) > 1:
-        pairs = zip(parts[::2], parts[1::2], strict=False)
-        parts = [(f * q + g * p, p * q) for (f, p), (g, q) in pairs] + parts[len(parts) & ~1 :]
-    half = modulus >> 1
-    return [(parts[0][0][n - k] + half) % modulus - half for k in range(n + 1)]
+    sizes = (abs(s) + sum(map(abs, row.values())) for s, row in zip(S, W, strict=True))
+    count = prod(sizes, start=fmpz(2)).bit_length() // 61 + 1
+    below = fmpz(common)
+    primes = _Primes.of(list(islice((p for p in _primes() if below % p), count)))
+    combined = _combined(filled(rows, n), below, prod(S, start=fmpz(1)), fmpz(1), primes)
+    half = primes.product >> 1
+    return [(combined[n - k] + half) % primes.product - half for k in range(n + 1)]
+
+
+class _Primes(NamedTuple):
+    """One prime, or two halves of several."""
+
+    product: fmpz
+    halves: tuple[_Primes, ...] = ()
+
+    @staticmethod
+    def of(primes: list[int]) -> _Primes:
+        if not (middle := len(primes) // 2):
+            return _Primes(fmpz(primes[0]))
+        left, right = _Primes.of(primes[:middle]), _Primes.of(primes[middle:])
+        return _Primes(left.product * right.product, (left, right))
+
+
+def _combined(A: fmpz_mat, below: fmpz, above: fmpz, others: fmpz, primes: _Primes) -> fmpz_poly:
+    """`above`/`others` times the characteristic polynomial of A/`below`, modulo these primes.
+
+    By Chinese remainders. Long numbers are shortened on the way down, not anew for each prime.
+    """
+    M = primes.product
+    below, above, others = below % M, above % M, others % M
+    if not primes.halves:
+        p = int(M)
+        polynomial = (nmod_mat(A, p) * pow(int(below), -1, p)).charpoly()
+        polynomial *= int(above) * pow(int(others), -1, p)
+        return fmpz_poly(list(map(int, polynomial.coeffs())))
+    if M.bit_length() > _LONG_BITS:
+        A = fmpz_mat(A.nrows(), A.ncols(), [x % M if abs(x) > M else x for x in A.entries()])
+    f, g = (
+        _combined(A, below, above, others * rest.product, own) * rest.product
+        for own, rest in (primes.halves, primes.halves[::-1])
+    )
+    return f + g
 
 
 def numerators(

@@ -174,7 +174,7 @@ class _Packed:
         count = sum(map(len, self.W))
         # The characteristic polynomial for each prime, the numerators, and the unpacking.
         cost = (
-            words * (15_000 + 400 * n + n**3 + (count / n + 2) * words)
+            words * (15_000 + 400 * n + n**3 + (count / n + 2) * min(words, 3000))
             + n * columns * (2 * n * n + count * words * (1 + words / n) ** 0.6)
             + (1 + n * columns) * terms * 300
         )
