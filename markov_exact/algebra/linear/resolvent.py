@@ -32,7 +32,7 @@ def denominator(S: Sequence[int], W: Sequence[Row]) -> list[fmpz]:
     count = prod(sizes, start=fmpz(2)).bit_length() // 61 + 1
     below = fmpz(common)
     primes = _Primes.of(list(islice((p for p in _primes() if below % p), count)))
-    combined = _combined(filled(rows, n), below, prod(S, start=fmpz(1)), fmpz(1), primes)
+    combined = _combined(filled(rows, n), below, fmpz(prod(S)), fmpz(1), primes)
     half = primes.product >> 1
     return [(combined[n - k] + half) % primes.product - half for k in range(n + 1)]
 
