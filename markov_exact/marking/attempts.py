@@ -27,6 +27,11 @@ class Typed:
     has_decimals: bool = False
 
 
+def untyped(attempt: Attempt) -> Any:
+    """The value of one entry; a name or a list stays as it is."""
+    return attempt.value if isinstance(attempt, Typed) else attempt
+
+
 def is_modest(x: Entry) -> bool:
     """Whether a student's entry is small enough to print, and to calculate on with."""
     if isinstance(x, Formula):

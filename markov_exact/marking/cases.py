@@ -25,7 +25,8 @@ from markov_exact.algebra.scalars import Formula, Rational, symbol
 from markov_exact.errors import MarkovError, NotationError, unknown_name
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import is_modest
-from markov_exact.marking.judging import Judge, Witness, is_rounding
+from markov_exact.marking.judging import Judge, Witness
+from markov_exact.marking.rounding import is_rounding
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.limits import too_large
 from markov_exact.notation.numerals import numeral

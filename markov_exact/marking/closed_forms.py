@@ -21,7 +21,8 @@ from markov_exact.algebra.reals.roots import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
-from markov_exact.marking.judging import TEN, Judge, Point, Witness
+from markov_exact.marking.judging import Judge, Point, Witness
+from markov_exact.marking.rounding import TEN
 from markov_exact.notation.by_cases import ByCases, Case
 from markov_exact.notation.reading import read_scalar
 

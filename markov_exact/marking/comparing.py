@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, TypeGuard
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place, Value
-from markov_exact.marking.attempts import Attempt, Typed, parts_of
+from markov_exact.marking.attempts import Attempt, Typed, parts_of, untyped
 from markov_exact.marking.cases import compared, has_pieces
 from markov_exact.marking.judging import Judge, Status, Witness
 from markov_exact.notation.values import is_flat
@@ -74,11 +74,10 @@ class Comparer:
     def _status(self, attempt: Attempt, due: Value) -> Status:
         if isinstance(attempt, Typed) and isinstance(due, ENTRY_TYPES):
             return self.judge.status(attempt, due)
-        own = attempt.value if isinstance(attempt, Typed) else attempt
+        own = untyped(attempt)
         if has_pieces(own) or has_pieces(due):  # names or truth values that hold by cases
-            return {True: "exact", False: "wrong", None: "unreadable"}[
-                compared(own, due, self.judge)[0]
-            ]  # type: ignore[return-value]
+            same, _ = compared(own, due, self.judge)
+            return "unreadable" if same is None else "exact" if same else "wrong"
         if not isinstance(due, list):
             return "exact" if attempt == due else "wrong"
         if not isinstance(attempt, list) or len(attempt) != len(due):

@@ -8,17 +8,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from markov_exact.algebra.entries import symbols_in
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import ZERO, Formula, Rational, Scalar
+from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.marking import fitted
-from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of, value_of
+from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of
 from markov_exact.marking.comparing import Comparer, Finding, part_at
-from markov_exact.marking.formulas import has_formulas
-from markov_exact.marking.judging import TEN, number, rounded_to
 from markov_exact.marking.rewording import rewordings
-from markov_exact.marking.steps import Slip, Step
+from markov_exact.marking.rounding import TEN, is_too_short, is_truncated, rounded_to
+from markov_exact.marking.steps import Slip, Step, has_formulas
 from markov_exact.marking.working import NO_RESULT, Working
 from markov_exact.solutions.blocks import Maths, Paragraph, say
 
@@ -50,16 +48,6 @@ class Mistake:
     code: str
     words: Paragraph
     places: tuple[Place, ...] = ()
-
-
-@dataclass(frozen=True)
-class Breach:
-    """A defining equation that the attempt fails, where it fails by most."""
-
-    equation: str
-    place: Place
-    left: Scalar
-    right: Scalar
 
 
 class Catalogue:
@@ -176,7 +164,7 @@ class Catalogue:
             if v.local:
                 yield v.code, v.words, tuple(f.place for f in wrong if _gives(v, f, comparer))
         typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]
-        places = tuple(f.place for f in typed if fitted.is_truncated(f.found, f.due))
+        places = tuple(f.place for f in typed if is_truncated(f.found, f.due))
         yield "truncated", say("you cut off the digits in place of rounding"), places
         judge = comparer.judge
         words = say(
@@ -184,7 +172,7 @@ class Catalogue:
             judge.digits,
             "decimal places" if judge.counts_places else "digits",
         )
-        places = tuple(f.place for f in typed if fitted.is_too_short(f.found, f.due))
+        places = tuple(f.place for f in typed if is_too_short(f.found, f.due))
         yield "too-few-digits", words, places
 
     def _fitted(self, step: Step, attempt: Attempt, comparer: Comparer) -> Iterator[Mistake]:
@@ -262,32 +250,8 @@ def _transposed(M: Matrix[Any]) -> Matrix[Any]:
 
 def _shape(value: Value) -> list[int] | None:
     parts = parts_of(value)
-    return parts and [len(parts_of(part) or ()) for part in parts.values()]  # type: ignore[return-value]
+    return None if parts is None else [len(parts_of(part) or ()) for part in parts.values()]
 
 
 def _has_shape_of(value: Value, true: Value) -> bool:
     return value is not None and _shape(value) == _shape(true)
-
-
-def breach(step: Step, attempt: Attempt, true: Value) -> Breach | None:
-    """The law of the step that the student's numbers miss by most."""
-    found: list[Breach] = []
-    for law in step.laws:
-        with suppress(*NO_RESULT):
-            left, right = (dict(leaves(side)) for side in law.sides(value_of(attempt, true)))
-            found += [
-                Breach(law.equation, place, x, y)
-                for place, x in left.items()
-                if isinstance(x, Rational | Formula)
-                and isinstance(y := right[place], Rational | Formula)
-                and x != y
-            ]
-
-    def size(b: Breach) -> Any:
-        return (
-            0
-            if symbols_in(b.left) or symbols_in(b.right)
-            else abs(number(b.left - b.right, 0) or 0)
-        )
-
-    return max(found, key=size, default=None)

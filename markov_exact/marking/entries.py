@@ -15,8 +15,9 @@ from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinit
 from markov_exact.algebra.scalars import Rational, Scalar, symbol
 from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
-from markov_exact.marking.judging import Judge, is_rounding
+from markov_exact.marking.judging import Judge
 from markov_exact.marking.layouts import is_head, split, squeezed, tidied
+from markov_exact.marking.rounding import is_rounding
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry

@@ -1,38 +1,19 @@
-"""Mistakes whose value depends on the attempt: its order, its scale, and its digits."""
+"""Mistakes whose value depends on the attempt: its order and its scale."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt, Typed, is_modest
+from markov_exact.marking.attempts import Attempt, is_modest
 from markov_exact.marking.comparing import Comparer
-from markov_exact.marking.judging import HALF, TEN, is_rounding, number
+from markov_exact.marking.rounding import HALF
 
 MOST_STATES_TO_REORDER = 30
 MOST_TRIALS = 3000
-
-
-def is_truncated(typed: Typed, due: Entry) -> bool:
-    """Whether the due number's digits were cut off where they should have been rounded up."""
-    x, places = typed.value, typed.places
-    if places is None or not isinstance(x, Rational) or not x or is_rounding(x, places, due):
-        return False
-    near = number(due, abs(places))
-    return near is not None and near * x > 0 and 0 < (abs(near) - abs(x)) * TEN**places < 1
-
-
-def is_too_short(typed: Typed, due: Entry) -> bool:
-    """Whether a wrong entry is a right rounding after all, to fewer digits than are asked for."""
-    return (
-        isinstance(typed.value, Rational)
-        and is_rounding(typed.value, typed.places or 0, due)
-        and (typed.places is not None or (typed.value.q == 1 and abs(typed.value) >= 10))
-    )
 
 
 def other_order(

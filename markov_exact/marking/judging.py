@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
-from markov_exact.algebra.functions import approximate, substitute
-from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import leaves
 from markov_exact.errors import MarkovError, QuestionError
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.layouts import squeezed
+from markov_exact.marking.rounding import TEN, is_rounding, number, significant_digits
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import plain
 from markov_exact.notation.values import value_text
@@ -22,7 +23,6 @@ from markov_exact.questions.question import Result
 Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
 Point: TypeAlias = dict[str, Rational]
 
-TEN, HALF = Rational(10), Rational(1, 2)
 USUAL_DIGITS = 2
 FLOAT_DIGITS = 17
 FLOAT_NOISE = TEN**-12
@@ -176,41 +176,3 @@ class Judge:
             if a != b:
                 return Witness(point, a, b)
         return None
-
-
-def significant_digits(x: Rational, places: int) -> int:
-    return len(str(abs(x) * TEN**places).lstrip("0"))
-
-
-def number(x: Entry, digits: int) -> Rational | None:
-    """The entry itself if it is a fraction, else one very near it; None unless it is a number."""
-    if isinstance(x, Rational):
-        return x
-    return None if isinstance(x, Infinity) or symbols_in(x) else _near(x, 50 * (1 + digits // 30))
-
-
-@lru_cache(maxsize=4096)
-def _near(x: Scalar | ClosedForm, digits: int) -> Rational | None:
-    if not isinstance(x, ClosedForm):
-        return approximate(x, 4 * digits)
-    from markov_exact.marking.closed_forms import value_at
-
-    return value_at(x, {}, digits)
-
-
-def is_rounding(x: Rational, places: int, due: Entry) -> bool:
-    """Whether `due` rounds to x. A half may go away from 0, or to the even digit."""
-    if (near := number(due, min(x.height_bits() // 3 + abs(places), 1000))) is None:
-        return False
-    scale = TEN**places
-    gap = abs(x - near) * scale
-    return gap < HALF or (gap == HALF and (abs(x) > abs(near) or (x * scale).p % 2 == 0))
-
-
-def rounded_to(x: Entry, places: int) -> Entry:
-    """x as a student would round it; a formula stays as it is."""
-    if (near := number(x, places)) is None:
-        return x
-    return (
-        Rational((abs(near) * TEN**places + HALF).floor() * (-1 if near < 0 else 1)) / TEN**places
-    )

@@ -20,11 +20,13 @@ from markov_exact.marking.attempts import (
     parts_of,
     value_of,
 )
+from markov_exact.marking.breaches import breach
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
-from markov_exact.marking.diagnosis import Catalogue, Mistake, breach
-from markov_exact.marking.judging import Judge, rounded_to
+from markov_exact.marking.diagnosis import Catalogue, Mistake
+from markov_exact.marking.judging import Judge
 from markov_exact.marking.naming import index_of, place_of
 from markov_exact.marking.reading import AttemptReader
+from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.steps import Step
 from markov_exact.marking.verdict import Carried, Verdict
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
@@ -104,7 +106,7 @@ class Marker:
         return Typed(rounded_to(x, places), places)
 
     def _is_right(self, step: Step, attempt: Attempt) -> bool:
-        return worst(f.status for f in self._findings(step, _plain(attempt))) in RIGHT
+        return worst(f.status for f in self._findings(step, _as_dicts(attempt))) in RIGHT
 
     def _with_working(
         self, attempt: object, working: Mapping[str, object], before: list[Verdict]
@@ -243,9 +245,9 @@ class Marker:
         )
 
 
-def _plain(attempt: Attempt) -> Attempt:
+def _as_dicts(attempt: Attempt) -> Attempt:
     parts = parts_of(attempt)
-    return attempt if parts is None else {key: _plain(part) for key, part in parts.items()}
+    return attempt if parts is None else {key: _as_dicts(part) for key, part in parts.items()}
 
 
 def _place(value: Value, entry: object) -> Place:

@@ -13,7 +13,7 @@ from markov_exact.algebra.scalars import ZERO, Formula
 from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import LimitError, MarkovError, ShapeError
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, Typed, parts_of
+from markov_exact.marking.attempts import Attempt, Typed, parts_of, untyped
 from markov_exact.marking.cases import Split, has_cases, read_cases, read_inequality
 from markov_exact.marking.entries import EntryReader
 from markov_exact.marking.judging import Judge
@@ -98,8 +98,7 @@ class AttemptReader:
         like = due.cases[0][1] if isinstance(due, Piecewise) else ZERO
 
         def case(part: Any) -> Any:
-            found = self.read(part, like)
-            return found.value if isinstance(found, Typed) else found
+            return untyped(self.read(part, like))
 
         if isinstance(data, str) and has_cases(data):
             return Typed(read_cases(data, due, case, self.judge))

@@ -20,8 +20,8 @@ from typing import Any, NamedTuple
 from markov_exact.algebra.values import Value
 from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.comparing import Comparer, Order
-from markov_exact.models.base import Model
-from markov_exact.questions.question import Result
+from markov_exact.models.base import Model, formulas_within
+from markov_exact.questions.question import Question, Result
 from markov_exact.solutions.blocks import Paragraph
 
 
@@ -79,6 +79,11 @@ def given(name: str, value: Any, *slips: Slip, **more: Any) -> Step:
 def instead(code: str, words: Paragraph, value: Any, local: bool = False) -> Slip:
     """A slip whose value is known already."""
     return Slip(code, words, lambda *_: value, local)
+
+
+def has_formulas(question: Question) -> bool:
+    """Whether there are symbols, roots or the like, which make every calculation slower."""
+    return any(True for _ in formulas_within([question.model, question.args]))
 
 
 Recipe = Callable[[Result], Iterable[Step]]

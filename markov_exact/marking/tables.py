@@ -189,8 +189,12 @@ class TableReader:
     def _pairs(self, text: str) -> Attempt:
         """`a = 1/2, b = 1/2`, or `{a: {b: 1}}`."""
 
+        # Such as a terminal state, which a policy may list with a dash.
+        states = self.reader.judge.question.model.states
+        left_out = {s for s in states if isinstance(s, str)} if self._holds_names() else ()
+
         def is_key(key: str) -> bool:
-            return bool(place_of(key, self.rows, self.columns))
+            return bool(place_of(key, self.rows, self.columns) or key in left_out)
 
         if found := layouts.pairs(layouts.opened(text) or text, is_key):
             for _, value in found if all(map(is_flat, self.due.values())) else ():

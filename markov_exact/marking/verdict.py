@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markov_exact.algebra.values import Place, Value
 from markov_exact.formats.files import FileName
+from markov_exact.marking.breaches import Breach
 from markov_exact.marking.comparing import RIGHT, Finding
-from markov_exact.marking.diagnosis import Breach, Mistake
+from markov_exact.marking.diagnosis import Mistake
 from markov_exact.marking.judging import Status
 from markov_exact.questions.question import Question
 

@@ -9,9 +9,10 @@ from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity, symb
 from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.algebra.values import Place
 from markov_exact.marking.attempts import Attempt, Typed, is_modest
+from markov_exact.marking.breaches import Breach
 from markov_exact.marking.codes import KINDS
 from markov_exact.marking.comparing import Finding
-from markov_exact.marking.diagnosis import Breach, Mistake
+from markov_exact.marking.diagnosis import Mistake
 from markov_exact.marking.judging import Witness
 from markov_exact.marking.verdict import Verdict
 from markov_exact.notation.labels import label_text

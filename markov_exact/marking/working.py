@@ -29,7 +29,7 @@ class Working:
         for fold in (str, str.lower):
             for step in self.steps.values():
                 spellings = (step.name, *step.aliases, *["answer"] * (step.name == self.last))
-                if fold(_plain(name)) in (fold(_plain(own)) for own in spellings):
+                if fold(_letters(name)) in (fold(_letters(own)) for own in spellings):
                     return step
         raise unknown_name("step", str(name)[:40], map(plain_name, self.steps))
 
@@ -73,5 +73,5 @@ def plain_name(name: str) -> str:
     return re.sub(r'[{}"]|_(?=\{?\d)', "", name)
 
 
-def _plain(name: object) -> str:
+def _letters(name: object) -> str:
     return re.sub(r"[_^*·]|\\?cdot|star", "", folded(str(name)[:100]))

@@ -9,9 +9,10 @@ from math import lcm
 from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, Infinity, symbols_in, to_float
-from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import symbol
+from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.scalars import ZERO, symbol
 from markov_exact.algebra.values import Place, leaves
+from markov_exact.marking.attempts import parts_of
 from markov_exact.notation.labels import label_text
 from markov_exact.questions.question import Result
 from markov_exact.sheets.pages import as_written
@@ -63,10 +64,8 @@ class _Filler:
         self.hints: dict[str, None] = {}
 
     def fields(self, value: Any, place: Place) -> Iterator[tuple[Place, str]]:
-        if isinstance(value, Matrix):
-            value = {s: value.full_row(s) for s in value.labels}
-        if isinstance(value, Mapping):
-            for key, part in value.items():
+        if (parts := parts_of(value)) is not None:
+            for key, part in parts.items():
                 yield from self.fields(part, (*place, key))
         elif isinstance(value, list):
             yield from self._list(value, place)
@@ -126,9 +125,6 @@ def _option(label: Label) -> str:
 
 def weights(forms: Sequence[Form]) -> list[int]:
     """The weight of one field of each part. Moodle takes only whole ones, so they are scaled."""
-    shares = [
-        form.part.points / len(form.fields) if form.fields else form.part.points * 0
-        for form in forms
-    ]
+    shares = [form.part.points / len(form.fields) if form.fields else ZERO for form in forms]
     scale = lcm(*(int(share.q) for share in shares))
     return [int((share * scale).p) for share in shares]

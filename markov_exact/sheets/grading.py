@@ -34,8 +34,12 @@ class Mark:
     outcome: Outcome
     points: Rational | None
     verdict: Verdict | None = None
-    reason: str = ""  # where the verdict does not say it all
-    mistakes: tuple[str, ...] = ()
+    reason: str = ""  # why it is open
+
+    @property
+    def mistakes(self) -> list[str]:
+        """Those that cost points."""
+        return self.verdict.mistakes if self.verdict is not None and self.outcome == "wrong" else []
 
 
 @dataclass(frozen=True)
@@ -191,7 +195,7 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         return undecided(f"{padded} would be right, and a spreadsheet drops such zeros.")
     if verdict.follows_through:
         return Mark(part, text, "follows", part.points, verdict)
-    return Mark(part, text, "wrong", ZERO, verdict, mistakes=tuple(verdict.mistakes))
+    return Mark(part, text, "wrong", ZERO, verdict)
 
 
 def _with_zeros(text: str, places: int) -> str | None:

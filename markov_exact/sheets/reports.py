@@ -107,12 +107,12 @@ def feedback_of(source: Source, script: Script) -> Document:
 def _judgement(mark: Mark) -> Iterator[Block]:
     if mark.answer:
         yield say("**Your answer:** {}", _quoted(mark.answer))
-    if mark.outcome == "open":
-        yield say("Your teacher will mark this part.")
+    if mark.verdict is not None:
+        yield mark.verdict.document()
     elif mark.outcome == "blank":
         yield say("No answer was given.")
     else:
-        yield say("{}", mark.reason) if mark.verdict is None else mark.verdict.document()
+        yield say("Your teacher will mark this part.")
 
 
 def summary_of(source: Source, scripts: Sequence[Script], notes: Sequence[str]) -> Document:

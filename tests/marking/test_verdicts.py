@@ -400,3 +400,9 @@ def test_our_own_long_formula_with_one_digit_changed():
     state, text = max(law.to_data().items(), key=lambda item: len(item[1]))
     assert len(text) > LONG_FORMULA
     assert_statuses(law, [(text, EXACT), (text.replace("p**", "p**1", 1), WRONG)], entry=state)
+
+
+def test_a_policy_in_words_or_with_its_terminal_state():
+    assert_statuses(FOREST.optimal_policy(), [("always wait", EXACT), ("always cut", WRONG)])
+    text = "FB: quit, C1: study, C2: study, C3: study, Sleep: "
+    assert_statuses(STUDENT.optimal_policy(), [(text + "-", EXACT), (text + "pub", UNREADABLE)])

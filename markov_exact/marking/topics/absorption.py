@@ -11,7 +11,8 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.formulas import (
+from markov_exact.marking.steps import Slip, Step, given, instead, worked
+from markov_exact.marking.topics.common import (
     adds_up,
     complement,
     fixed_point,
@@ -21,7 +22,6 @@ from markov_exact.marking.formulas import (
     matrix_step,
     unconverged,
 )
-from markov_exact.marking.steps import Slip, Step, given, instead, worked
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.evaluation import expectation

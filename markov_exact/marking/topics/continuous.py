@@ -9,8 +9,8 @@ from markov_exact.algebra.functions import exp
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.formulas import adds_up, column_of
 from markov_exact.marking.steps import Law, Slip, Step, answer, instead, worked
+from markov_exact.marking.topics.common import adds_up, column_of
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.questions.question import Result, ask
 from markov_exact.solutions.blocks import say

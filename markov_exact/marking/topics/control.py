@@ -13,13 +13,13 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import Attempt, value_of
 from markov_exact.marking.comparing import Comparer
-from markov_exact.marking.formulas import (
+from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
+from markov_exact.marking.topics.common import (
     MOST_ITERATES_SHOWN,
     fixed_point,
     iterate_steps,
     unconverged,
 )
-from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
 from markov_exact.marking.topics.rewards import action_values, plain_policies, q_for_v, value_slips
 from markov_exact.models.processes import DecisionProcess, deterministic
 from markov_exact.questions.question import Result

@@ -13,7 +13,9 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
 from markov_exact.marking.attempts import Attempt, value_of
 from markov_exact.marking.comparing import RIGHT, Comparer
-from markov_exact.marking.formulas import (
+from markov_exact.marking.rounding import HALF, TEN
+from markov_exact.marking.steps import Law, Slip, Step, answer, given, instead, worked
+from markov_exact.marking.topics.common import (
     MOST_ITERATES_SHOWN,
     adds_up,
     column_of,
@@ -22,8 +24,6 @@ from markov_exact.marking.formulas import (
     matrix_step,
     unconverged,
 )
-from markov_exact.marking.judging import HALF, TEN
-from markov_exact.marking.steps import Law, Slip, Step, answer, given, instead, worked
 from markov_exact.models.chains import Chain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, say

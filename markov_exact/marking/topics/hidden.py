@@ -11,8 +11,8 @@ from typing import Any
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.comparing import Comparer
-from markov_exact.marking.formulas import Unchecked, adds_up
 from markov_exact.marking.steps import Slip, Step, answer, worked
+from markov_exact.marking.topics.common import Unchecked, adds_up
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory import hidden

@@ -10,7 +10,8 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import total
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.formulas import (
+from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
+from markov_exact.marking.topics.common import (
     adds_up,
     by_columns,
     complement,
@@ -20,7 +21,6 @@ from markov_exact.marking.formulas import (
     reciprocal,
     unconverged,
 )
-from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
 from markov_exact.marking.topics.evolution import stationary_step
 from markov_exact.models.chains import Chain
 from markov_exact.questions.question import Result

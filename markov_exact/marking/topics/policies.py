@@ -13,12 +13,12 @@ from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import MarkovError, NotationError
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, Typed
+from markov_exact.marking.attempts import Attempt, untyped
 from markov_exact.marking.cases import compared, inside, pieces, value_in
 from markov_exact.marking.comparing import Comparer
-from markov_exact.marking.formulas import MOST_ITERATES_SHOWN, indexed
 from markov_exact.marking.naming import index_of
 from markov_exact.marking.steps import Slip, Step, answer, given, instead, worked
+from markov_exact.marking.topics.common import MOST_ITERATES_SHOWN, indexed
 from markov_exact.marking.topics.control import Q, V, policy_values
 from markov_exact.marking.topics.rewards import action_values
 from markov_exact.models.processes import DecisionProcess, deterministic
@@ -59,6 +59,7 @@ def _for_each_choice(mdp: DecisionProcess, data: Any) -> dict[Any, Any]:
     states = [s for s, own in mdp.choices.items() if len(own) > 1]
     items = data
     if isinstance(data, str):
+        data = data.strip().removeprefix("always ").removeprefix("Always ")
         items = layouts.split(layouts.opened(data) or data, r"[\s,]+")
     if is_list(items) and len(items) == len(states) > 1:
         return dict(zip(states, items, strict=True))
@@ -111,7 +112,7 @@ def _any_optimal_by_cases(ours: Any, cases: Cases[Optimum], worth: Worth) -> Cal
         due = allowed[s]
         if not isinstance(due, Piecewise):
             due = Piecewise(name, tuple((piece.interval, due) for piece in cases.pieces))
-        return bool(compared(_plain(own), due, comparer.judge, lambda a, best: a in best)[0])
+        return bool(compared(untyped(own), due, comparer.judge, lambda a, best: a in best)[0])
 
     def never_loops(policy: Any) -> bool:
         """Without a discount, allowed actions may still circle for ever."""
@@ -123,14 +124,10 @@ def _any_optimal_by_cases(ours: Any, cases: Cases[Optimum], worth: Worth) -> Cal
         return True
 
     def nearest(attempt: Attempt, comparer: Comparer) -> Any:
-        kept = {s: _plain(own) for s, own in attempt.items() if is_allowed(s, own, comparer)}
+        kept = {s: untyped(own) for s, own in attempt.items() if is_allowed(s, own, comparer)}
         return _without_forced(mdp, ours | kept if never_loops(ours | kept) else ours, attempt)
 
     return nearest
-
-
-def _plain(own: Attempt) -> Any:
-    return own.value if isinstance(own, Typed) else own
 
 
 def _to_choose_from(mdp: DecisionProcess, name: str, of: str) -> Step:

@@ -10,7 +10,9 @@ from typing import Any
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.formulas import (
+from markov_exact.marking.rewording import mixed_wrongly
+from markov_exact.marking.steps import Law, Slip, Step, instead, worked
+from markov_exact.marking.topics.common import (
     adds_up,
     fixed_point,
     identity_minus,
@@ -19,8 +21,6 @@ from markov_exact.marking.formulas import (
     matrix_step,
     unconverged,
 )
-from markov_exact.marking.rewording import mixed_wrongly
-from markov_exact.marking.steps import Law, Slip, Step, instead, worked
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, Paragraph, joined, say

@@ -13,20 +13,14 @@ from markov_exact.algebra.linear import determinant, solve
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.steps import Law, Slip, Step, given
-from markov_exact.models.base import formulas_within
+from markov_exact.marking.steps import Law, Slip, Step, given, has_formulas
 from markov_exact.models.chains import Chain
-from markov_exact.questions.question import Question, Result, ask
+from markov_exact.questions.question import Result, ask
 from markov_exact.solutions.blocks import Maths, Paragraph, say
 
 MOST_ITERATES, MOST_ITERATES_WITH_SYMBOLS, MOST_ITERATES_SHOWN = 200, 5, 20
 _ENTRIES_TO_ITERATE = 2000
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-
-
-def has_formulas(question: Question) -> bool:
-    """Whether there are symbols, roots or the like, which make every calculation slower."""
-    return any(True for _ in formulas_within([question.model, question.args]))
 
 
 def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Any) -> Step:
