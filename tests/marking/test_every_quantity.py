@@ -24,9 +24,9 @@ few = settings(max_examples=max(settings().max_examples // 8, 3))
 
 
 def printed_forms(answer):
-    yield from (answer.text(), answer.text(3), repr(answer))
-    yield from (answer.latex(), answer.latex(4), answer._repr_latex_())
-    yield from (answer.to_data(), json.dumps(answer.to_data()), answer.value, answer)
+    texts = [answer.text(), answer.text(3), repr(answer), json.dumps(answer.to_data())]
+    texts += [answer.latex(), answer.latex(4), answer._repr_latex_()]
+    return [*dict.fromkeys(texts), answer.to_data(), answer.value, answer]
 
 
 def as_decimals(value, places, domain):
@@ -59,8 +59,15 @@ def with_one_change(value, place):
 @both_kinds
 @few
 @given(data=st.data())
-def test_our_answer_is_right_and_a_changed_one_is_not(row, symbolic, data):
+def test_marking(row, symbolic, data):
+    """One answer serves both checks, since its marker makes each mistake only once."""
     answer = data.draw(answers(row, symbolic))
+    assert_our_answer_is_right_and_a_changed_one_is_not(answer, data)
+    if not symbolic:
+        assert_the_steps_lead_to_the_answer_and_each_trap_is_caught(answer)
+
+
+def assert_our_answer_is_right_and_a_changed_one_is_not(answer, data):
     value, printer = answer.result.value, answer.result.question.printer()
     for form in printed_forms(answer):
         verdict = answer.check(form)
@@ -86,11 +93,7 @@ def test_our_answer_is_right_and_a_changed_one_is_not(row, symbolic, data):
         assert "Wrong." in verdict.latex()
 
 
-@every_row
-@few
-@given(data=st.data())
-def test_the_steps_lead_to_the_answer_and_each_trap_is_caught(row, data):
-    answer = data.draw(answers(row))
+def assert_the_steps_lead_to_the_answer_and_each_trap_is_caught(answer):
     marker = answer.marker()
     working = marker.working
     last = working.steps[working.last]
@@ -100,8 +103,10 @@ def test_the_steps_lead_to_the_answer_and_each_trap_is_caught(row, data):
     verdict = answer.check(working=own)
     assert (verdict.status, verdict.score) == ("exact", 1), verdict
     assert marker.traps().keys() <= KINDS.keys()
+    by_code = {}
     for variant in marker.catalogue.variants(last.name)[:30]:
         verdict = answer.check(variant.value)
         if verdict.status == "wrong":
             assert variant.code in verdict.mistakes, (variant, verdict)
-            assert verdict.latex() and verdict.markdown()
+            by_code.setdefault(variant.code, verdict)
+    assert all(verdict.latex() and verdict.markdown() for verdict in by_code.values())

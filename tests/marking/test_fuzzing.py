@@ -33,6 +33,7 @@ ANSWERS = [
     LOOPS.policy_regions("gamma"),
     LOOPS.optimality_conditions("left"),
 ]
+PRINTED = {id(a): [a.text(2), a.latex(), json.dumps(a.to_data())] for a in ANSWERS}
 WORDS = r"""
     0 1 2 1/2 0.5 .25 99% 1e9 p q n γ a b R N top left study C1 V pi oo e i ½ ² √ ± … 9^9^9
     + - * / ^ = ≈ : , ; & | ( ) [ ] { } < <= → $ _ ' " . × if otherwise and none yes \\ \frac
@@ -53,7 +54,7 @@ objects = st.recursive(
 @st.composite
 def damaged(draw, answer):
     """Our own answer with a few pieces cut out or put in."""
-    text = draw(st.sampled_from([answer.text(2), answer.latex(), json.dumps(answer.to_data())]))
+    text = draw(st.sampled_from(PRINTED[id(answer)]))
     for _ in range(draw(st.integers(1, 3))):
         at = draw(st.integers(0, len(text)))
         text = (
