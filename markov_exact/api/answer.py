@@ -221,6 +221,11 @@ class Answer:
         """The entries of a vector, the rows of a table, or the items of a list."""
         return (sympy_value(part, self.result.question) for part in self._parts())
 
+    def __contains__(self, item: object) -> bool:
+        """Whether there is an entry of that name; in a list, whether it is an item."""
+        parts = parts_of(self.result.value)
+        return item in (list(self) if parts is None else Names("entry", parts))
+
     def __len__(self) -> int:
         return len(self._parts())
 

@@ -19,8 +19,9 @@ def is_number(cell: Cell) -> bool:
 
 
 def is_name(cell: Cell) -> bool:
-    """States may be called 3, but not 0.3 or 1/2."""
-    return bool(cell.text) and not (is_number(cell) and re.search(r"[.,/%]", cell.text))
+    """States may be called 3, but not 0.3, 1/2 or 1 - p."""
+    is_entry = re.search(r"[.,/%]" if is_number(cell) else r"^1\s*[-−]\s*[^\W\d]\w*$", cell.text)
+    return bool(cell.text) and not is_entry
 
 
 def name_key(cell: Cell) -> str:

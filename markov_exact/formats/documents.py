@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
@@ -13,6 +14,7 @@ from markov_exact.formats.cells import float_or_text
 
 MOST_ITEMS = 5_000_000
 DEEPEST = 20
+_DECIMAL_POINT = "write 0.5 for 0,5, which YAML splits at the comma"
 
 
 def parse_yaml(text: str) -> Any:
@@ -31,8 +33,9 @@ def parse_yaml(text: str) -> Any:
         raise _too_deep() from None
     except DuplicateKeyError as error:
         key = str(error.problem).split('"')[1]
+        hint = f", or {_DECIMAL_POINT}" if key.isdigit() else ""
         raise FileError(
-            f"{_line(error)}The key '{key}' is given twice; keep one.", found=key
+            f"{_line(error)}The key '{key}' is given twice; keep one{hint}.", found=key
         ) from None
     except (YAMLError, OverflowError, ValueError) as error:
         raise FileError(
@@ -52,6 +55,8 @@ def _checked(data: Any) -> Any:
             raise _too_deep()
         if id(part) not in sizes:
             _require_unbroken(part)
+            if isinstance(part, dict):
+                _require_no_decimal_comma(part)
             items = part.values() if isinstance(part, dict) else part
             sizes[id(part)] = 1 + sum(size(item, depth + 1) for item in items)
         return sizes[id(part)]
@@ -72,6 +77,12 @@ def _require_unbroken(items: Iterable[Any]) -> None:
             raise FileError(
                 f"YAML splits {first}, {second} at the comma; put quotes round it.", found=first
             )
+
+
+def _require_no_decimal_comma(mapping: dict[Any, Any]) -> None:
+    for (_, whole), (key, value) in pairwise(mapping.items()):
+        if value == "" and isinstance(whole, str) and re.fullmatch(r"-?\d+,\d+", f"{whole},{key}"):
+            raise FileError(f"Found {whole},{key}; {_DECIMAL_POINT}.", found=key)
 
 
 def _opened(text: str) -> int:

@@ -66,5 +66,9 @@ def edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
         data["links"] = data.pop("transitions")
     elif "transitions" in data and "actions" not in data:
         # In a chain every state has arrows out, so a name that only has arrows in is a slip.
+        for name in data["states"]:
+            if name not in data["transitions"]:
+                slip = unknown_name("line from the state", name, data["transitions"])
+                raise FileError(f"{slip} If it is absorbing, add the line {name}, {name}, 1.")
         data["states"] = list(data["transitions"])
     return data

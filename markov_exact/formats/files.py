@@ -24,7 +24,8 @@ _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json}
 _WRITERS = {".yaml": yaml_text, ".yml": yaml_text, ".json": json_text}
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TEXT_TABLES = (".csv", ".tsv", ".txt", ".dat", ".tex")
-_MATRIX_NOTATION = re.compile(r"\\begin\{|\A\s*(?:\w+\s*=\s*)?\[")
+_MATRIX_NOTATION = re.compile(r"\\begin\{|\A\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[(?!,)")
+_ARRAY_CALL = re.compile(r"(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
 _ENCODINGS = ["utf-8", "cp1252"]
 MOST_BYTES = 20 * 2**20
 
@@ -88,7 +89,8 @@ def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> 
                 f"The name must end in one of {endings}; save the file as one of those."
             )
         if ending in _TEXT_TABLES and _MATRIX_NOTATION.search(text := read_text(path)):
-            return model_from_data({"transitions": text} | added)
+            matrix = _ARRAY_CALL.sub(r"\1", text.strip().removesuffix(";"))
+            return model_from_data({"transitions": matrix} | added)
         return _model_in_tables(read_tables(path), added)
 
 

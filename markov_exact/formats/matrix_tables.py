@@ -50,7 +50,7 @@ def model_in_table(table: Table, settings: Mapping[str, object]) -> Model:
 
 
 def _readings(table: Table) -> list[Reading]:
-    table = [row for row in table if not row[0].text.startswith(("# ", "% "))]
+    table = [row for row in table if not _is_clutter(row)]
     if all(len(row) == 1 for row in table):
         table = [_split_at_spaces(row[0]) for row in table]
     for i, header in enumerate(table[: MOST_TITLE_ROWS + 1]):
@@ -74,6 +74,12 @@ def _readings(table: Table) -> list[Reading]:
         f"The table has {len(rows)} rows and {width} columns. A transition matrix is square, with "
         "the same names above as beside it; an edge list has the header from, to, probability."
     )
+
+
+def _is_clutter(row: list[Cell]) -> bool:
+    """A comment, or MATLAB's `P =`."""
+    texts = [cell.text for cell in _filled(row)]
+    return texts[0].startswith(("# ", "% ")) or (len(texts) == 1 and texts[0].endswith("="))
 
 
 def _split_at_spaces(line: Cell) -> list[Cell]:
@@ -135,7 +141,11 @@ def _labelled_on_both_sides(header: list[Cell], rows: Table) -> Iterator[Reading
         return
     side = [row[left] for row in rows]
     shared = set(map(name_key, top)) & set(map(name_key, side))
-    if not shared or 2 * len(shared) < len(top) or not all(map(is_name, top + side)):
+    unnamed = [[f"{letter}{k + 1}" for k in range(len(side))] for letter in "VX"]  # as R has it
+    if not shared and [cell.text for cell in top] in unnamed:
+        top, shared = side, set(map(name_key, side))
+    in_words = top and not header[left].text and not any(map(is_number, top + side))
+    if not (in_words or 2 * len(shared) >= len(top) > 0) or not all(map(is_name, top + side)):
         return
 
     def data(height: int, width: int) -> dict[str, Any]:

@@ -65,6 +65,11 @@ def table_in_text(text: str) -> Table:
     from clevercsv import Detector
 
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.lstrip().startswith("|"):  # Markdown
+        lines = ("" if re.fullmatch(r"[-:|\s]*", line) else line for line in text.split("\n"))
+        return _table([line.strip().removeprefix("|").split("|") for line in lines])
+    if text.lstrip().startswith("[,"):  # as R prints a matrix
+        return _table([line.split()[1:] * ("[," not in line) for line in text.split("\n")])
     if declared := re.match(r"sep=(.)\n", text):  # Excel's own first line
         text, delimiter = text[declared.end() - 1 :], declared[1]
     else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from markov_exact.errors import NotUniqueError, QuestionError
 from markov_exact.models.base import Model
+from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Question, Result, ask, read_values
 from markov_exact.questions.table import QUANTITIES, quantity_for
 
@@ -20,6 +21,8 @@ def report(
     asked = [_ask(model, name, args) for name in _names(model, args)]
     if unused := args.keys() - {name for question in asked for name in question.args}:
         raise QuestionError(f"`{min(unused)}` goes with a quantity; name the one that you want.")
+    if isinstance(model, DecisionProcess) and "policy" not in args:
+        asked += [ask(model, "values", {"policy": name}) for name in model.policies]
     in_arguments = frozenset(name for question in asked for name in question.symbols)
     point = read_values(model, values, others=in_arguments)
     refusals = []

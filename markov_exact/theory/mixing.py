@@ -71,7 +71,14 @@ def mixing_time(chain: Chain, epsilon: Scalar, start: Vector | None = None) -> M
     if names := sorted(chain.symbols | symbols_of(epsilon) | symbols_within(start)):
         raise UndecidedError(f"A mixing time is a whole number; give values to {listed(names)}.")
     pi = stationary(chain).laws[0]
-    limit(chain, start)  # refuses a chain that keeps cycling
+    try:
+        limit(chain, start)
+    except QuestionError as cycling:
+        raise QuestionError(
+            f"The chain has period {cycling.found}, so it keeps cycling and never mixes. "
+            "Its `lazy` version does.",
+            found=cycling.found,
+        ) from None
     if constant_sign(epsilon) <= 0:
         raise QuestionError("The distance need never reach 0; give an `epsilon` above 0.")
     time = first_power_within(first_laws(chain, start), chain.P, pi, 2 * epsilon)

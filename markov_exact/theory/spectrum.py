@@ -174,8 +174,8 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
     leading = [c for c in classes if _outlasts(c[0], passing, rates, domain)]
     if not leading:
         raise QuestionError(
-            "No transient state can be visited twice, so the chain cannot survive for long and "
-            "there is no quasi-stationary law."
+            "The chain has no transient state that it can visit twice, so it cannot stay among "
+            "such states for long, and there is no quasi-stationary law."
         )
     if leading[1:]:
         raise NotUniqueError(

@@ -18,6 +18,7 @@ def test_sympy_comes_out_in_the_users_order():
     pi = weather.stationary()
     assert pi.value == sympy.ImmutableMatrix([q / (p + q), p / (p + q)])
     assert dict(pi) == {"sun": q / (p + q), "rain": p / (p + q)}
+    assert ("sun" in pi, "fog" in pi, "run" in leaky.transient_states()) == (True, False, True)
     assert sympy.simplify(sum(pi)) == 1
     assert sympy.sympify(pi) == pi.value
     assert weather.power(1)["sun", "rain"] == p

@@ -121,6 +121,7 @@ def test_the_output_file_names_its_format(tmp_path, ending, sign):
         ([WEATHER, "hitting-time", "--target", "rian"], "did you mean 'rain'"),
         ([WEATHER, "--target", "rain"], "goes with a quantity"),
         ([WEATHER, "-o", "a.docx"], "--format"),
+        ([WEATHER, "hitting-time", "--target", "sun", "--target=rain"], "--target is given twice"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(arguments, words):
@@ -189,3 +190,17 @@ def test_a_word_that_starts_with_a_minus_sign_may_be_a_value(tmp_path):
     mx.MarkovRewardProcess([[0, 1], [0, 1]], [-3, 0], 1, states=[-1, 0]).save(tmp_path / "m.yaml")
     assert value(tmp_path / "m.yaml", "hitting-time", "--target", "-1") == {"-1": "0", "0": "oo"}
     assert markov_exact("check", tmp_path / "m.yaml", "values", "-3, 0").status == 0
+
+
+def test_the_output_never_replaces_the_model(grid):
+    before = grid.read_bytes()
+    assert markov_exact("solve", grid, "--format", "json", "-o", grid).status == 2
+    assert markov_exact("export", grid, "-o", grid).status == 2
+    assert grid.read_bytes() == before
+
+
+def test_the_report_holds_named_policies_even_where_the_best_is_undecided(tmp_path):
+    choices = {"a": [[1]], "b": [[1]]}
+    mdp = mx.MarkovDecisionProcess(choices, {"a": "x", "b": "y"}, 0.5, policies={"first": "a"})
+    mdp.save(tmp_path / "m.yaml")
+    assert "2x" in markov_exact("solve", tmp_path / "m.yaml").out

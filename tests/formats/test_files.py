@@ -56,6 +56,8 @@ LABELLED = {
     "totals": CLEAN.replace("\n", ",1\n").replace(",1\n", ",Total\n", 1)
     + "Total,1.125,0.625,1.25,3",
     "R write.table": '"sun" "rain" "Übung"\n' + CLEAN.partition("\n")[2].replace(",", " "),
+    "markdown": "| | sun | rain | Übung |\n|---|--:|:-:|---|\n"
+    + "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitlines()[1:]),
     "labels above": "sun,rain,Übung\n" + BARE,
     "labels beside": CLEAN.partition("\n")[2],
     "edge list": "From,To,Probability,Remarks\n" + EDGES.replace("\n", ",checked\n"),
@@ -76,6 +78,10 @@ def test_labelled_tables(load, content):
         BARE.replace(",", ";").replace(".", ","),
         "P = [0.5 0.25 0.25; 0.5 0 0.5; 0.125 0.375 0.5]",
         r"\begin{pmatrix} .5 & .25 & .25 \\ .5 & 0 & .5 \\ \frac18 & \frac38 & .5 \end{pmatrix}",
+        "P = [0.5 0.25 0.25; 0.5 0 0.5; 0.125 0.375 0.5];",
+        "np.array([[0.5, 0.25, 0.25],\n [0.5, 0., 0.5],\n [0.125, 0.375, 0.5]])",
+        "     [,1] [,2] [,3]\n[1,] 0.5 0.25 0.25\n[2,] 0.5 0 0.5\n[3,] 0.125 0.375 0.5\n",
+        '"","V1","V2","V3"\n"0",0.5,0.25,0.25\n"1",0.5,0,0.5\n"2",0.125,0.375,0.5',
         ",0,1,2\n0,0.5,0.25,0.25\n1,0.5,0,0.5\n2,0.125,0.375,0.5",
     ],
 )
@@ -87,6 +93,7 @@ def test_unlabelled_tables(load, content):
     ("content", "rows"),
     [
         (",1\n1,\n", [[0, 1], [1, 0]]),
+        ("P =\n\n 0.75 0.25\n 1 0\n", [[0.75, 0.25], [1, 0]]),
         ("1,\n1,\n", [[1, 0], [1, 0]]),
         (",1\n,1\n", [[0, 1], [0, 1]]),
         (",0,1\n0,0,1\n1,1,0\n", [[0, 1], [1, 0]]),
@@ -141,6 +148,11 @@ def test_other_kinds_of_model_in_a_table(load):
         ("states: [(1, 1), (1, 2)]", "yaml", ["(1, 1)", "quotes"]),
         ('states: "\\U99999999"', "yaml", ["not valid YAML"]),
         (b"\x81\x8d\xff\x00\x90" * 9, "csv", ["UTF-8"]),
+        ("p,1-p\n0.5,0.5\n0.2,0.8", "csv", ["3 rows and 2 columns"]),
+        (",S,R\nrain,1,0\nsun,.75,.25", "csv", ["cell B1", "'S'"]),
+        ("from,to,p\na,b,1", "csv", ["b, b, 1"]),
+        ("transitions: {a: {a: 0,5, b: 0,5}}", "yaml", ["0.5 for 0,5"]),
+        ("rewards: {a: 1,5}", "yaml", ["1,5", "0.5 for 0,5"]),
         ("", "yaml", ["empty"]),
         ("text", "xlsx", ["workbook"]),
         ("1", "doc", [".yaml", ".xlsx"]),
