@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
-from math import prod
+from math import comb, prod
 
 from flint import arb, ctx, fmpq_mpoly, fmpz
 
+from markov_exact.algebra.limits import too_large
 from markov_exact.algebra.rings import Generator, Monomial, join_all
 from markov_exact.algebra.scalars import (
     ONE,
@@ -25,6 +27,7 @@ from markov_exact.algebra.scalars import (
 from markov_exact.errors import LimitError, NotationError
 
 PI = generated_by(Generator("pi"))
+MOST_SUBSTITUTED_BITS = 2**25
 MOST_BITS_TO_FACTOR = 160
 HIGHEST_ROOT = 100
 HIGHEST_EXP_POWER = 10**6
@@ -150,11 +153,27 @@ def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:
         return quotient(x.ring, x.num.subs(numbers), x.den.subs(numbers))
     point = [images.get(i, generated_by(g)) for i, g in enumerate(x.ring.generators)]
     formulas = [image for image in point if isinstance(image, Formula)]
+    _require_room(x, point)
     if not all(image.den.is_one() for image in formulas):
         return _evaluated(x.num, point) / _evaluated(x.den, point)
     ring = join_all(image.ring for image in formulas)
     lifted = [y.within(ring)[0] if isinstance(y, Formula) else ring.one * y for y in point]
     return quotient(ring, *(part.compose(*lifted, ctx=ring.context) for part in (x.num, x.den)))
+
+
+def _require_room(x: Formula, point: list[Scalar]) -> None:
+    """Formulas put in for symbols are raised to the symbols' powers, and can grow without bound."""
+    degrees: Counter[Generator] = Counter()
+    length, by_products = 128, len(x.num) + len(x.den)
+    for y, above, below in zip(point, x.num.degrees(), x.den.degrees(), strict=True):
+        if (k := int(max(above, below))) and isinstance(y, Formula):
+            own = map(max, y.num.degrees(), y.den.degrees())
+            degrees.update({g: k * int(d) for g, d in zip(y.ring.generators, own, strict=True)})
+            count = max(len(y.num), len(y.den))
+            length += k * (max(c.height_bits() for c in y.num.coeffs()) + count.bit_length() - 2)
+            by_products *= comb(k + count - 1, min(k, count - 1, 100))
+    if min(by_products, prod(d + 1 for d in degrees.values())) * length > MOST_SUBSTITUTED_BITS:
+        raise too_large("A formula with others put into it", "keep some of them as symbols")
 
 
 def _evaluated(polynomial: fmpq_mpoly, point: list[Scalar]) -> Scalar:

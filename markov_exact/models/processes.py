@@ -43,7 +43,8 @@ class Rewards:
     def expected(self, P: Matrix) -> Vector:
         """The mean reward of one step from each row of P."""
         if not (self.entering or self.by_move.count):
-            return self.by_state.on(P.labels)
+            is_whole = len(P.labels) == len(self.by_state)  # an action has only its feasible rows
+            return self.by_state if is_whole else self.by_state.on(P.labels)
         return Vector(
             {
                 s: total(p * self.paid(s, t) for t, p in row.items())

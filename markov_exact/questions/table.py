@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -22,6 +23,7 @@ for _row in QUANTITIES:
     _BY_NAME.setdefault(_row.name, []).append(_row)
 
 
+@cache
 def rows_named(name: str) -> list[Quantity]:
     """The rows of a quantity; `hitting-time` and `hitting_time` are one name."""
     if rows := _BY_NAME.get(name.strip().lower().replace("-", "_").replace(" ", "_")):

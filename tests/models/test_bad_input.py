@@ -48,6 +48,11 @@ def rows(*matrix):
         (FAIR | {"damping": 1}, ["Markov chain has no `damping`"]),
         (FAIR | {"discount": sum(sympy.symbols("a:d")) ** 1000}, ["discount", "too many terms"]),
         (FAIR | {"discount": sympy.Symbol("pi")}, ["'pi'", "another name"]),
+        (
+            FAIR | {"let": {"a0": "x + y + 1"} | {f"a{k + 1}": f"a{k}^2 + 1" for k in range(40)}},
+            ["let", "too large"],
+        ),
+        (rows(["1 - p^9000", "p^9000"], [1, 0]) | {"let": {"p": "(a + b)/2"}}, ["too large"]),
         (FAIR | {"version": 99}, ["99", "upgrade"]),
         (MDP | {"rewards": {"end": 5}}, ["'end'", "5", "never be paid", "entering"]),
         (MDP | {"rewards": {"wait": {"b": 1}}}, ["'wait'", "'b'", "no transitions"]),
