@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Label, Matrix, Vector
@@ -21,6 +21,13 @@ class Group(tuple[Label, ...]):
 
     def __str__(self) -> str:
         return "{" + ", ".join(map(str, self)) + "}"
+
+
+def parts_of(value: Value) -> Mapping[Label, Any] | None:
+    """The rows of a matrix, or the items of a vector or a table."""
+    if isinstance(value, Matrix):
+        return {s: value.full_row(s) for s in value.labels}
+    return value if isinstance(value, Mapping) else None
 
 
 def leaves(value: Value, place: Place = ()) -> Iterator[tuple[Place, Value]]:

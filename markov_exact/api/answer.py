@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, to_float
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Value, leaves
-from markov_exact.api.conversions import equals, numpy_value, parts_of, require_numbers, sympy_value
+from markov_exact.algebra.values import Value, leaves, parts_of
+from markov_exact.api.conversions import equals, numpy_value, require_numbers, sympy_value
 from markov_exact.errors import QuestionError
 from markov_exact.models.reader import Names
 from markov_exact.notation.values import value_latex, value_text

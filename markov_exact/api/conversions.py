@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from math import inf, nan
 from typing import Any
 
@@ -15,7 +14,7 @@ from markov_exact.algebra.entries import (
     to_float,
 )
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.values import Value, leaves
+from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import MarkovError, QuestionError, listed
 from markov_exact.models.reader import Names, Reader, as_flat, as_plain, is_list
 from markov_exact.notation.values import grid_of, is_flat
@@ -69,13 +68,6 @@ def require_numbers(entries: list[Entry]) -> None:
         raise QuestionError(
             f"This answer depends on {listed(names)}; give values, as in `.at({names[0]}=...)`."
         )
-
-
-def parts_of(value: Value) -> Mapping[Any, Value] | None:
-    """The rows of a matrix, or the items of a vector or a table."""
-    if isinstance(value, Matrix):
-        return {s: value.full_row(s) for s in value.labels}
-    return value if isinstance(value, Mapping) else None
 
 
 def equals(value: Value, other: Any, question: Question) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ZERO, Formula, Rational
-from markov_exact.algebra.values import Value
+from markov_exact.algebra.values import Value, parts_of
 from markov_exact.notation.values import grid_of
 
 Attempt: TypeAlias = Any  # Typed | bool | Label | list[Attempt] | dict[Label, Attempt]
@@ -42,13 +42,6 @@ def is_modest(x: Entry) -> bool:
             for part in (x.num, x.den)
         )
     return not isinstance(x, Rational) or x.height_bits() <= MOST_BITS
-
-
-def parts_of(value: Value) -> Mapping[Label, Any] | None:
-    """The rows of a matrix, or the items of a vector or a table."""
-    if isinstance(value, Matrix):
-        return {s: value.full_row(s) for s in value.labels}
-    return value if isinstance(value, Mapping) else None
 
 
 def columns_of(value: Value) -> list[Label] | None:

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias, TypeGuard
 
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Place, Value
-from markov_exact.marking.attempts import Attempt, Typed, parts_of, untyped
+from markov_exact.algebra.values import Place, Value, parts_of
+from markov_exact.marking.attempts import Attempt, Typed, untyped
 from markov_exact.marking.cases import compared, has_pieces
 from markov_exact.marking.judging import Judge, Status, Witness
 from markov_exact.notation.values import is_flat

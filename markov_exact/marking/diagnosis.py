@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO, Rational
-from markov_exact.algebra.values import Place, Value, leaves
+from markov_exact.algebra.values import Place, Value, leaves, parts_of
 from markov_exact.marking import fitted
-from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped, parts_of
+from markov_exact.marking.attempts import Attempt, Typed, flipped, mapped
 from markov_exact.marking.comparing import Comparer, Finding, part_at
 from markov_exact.marking.rewording import rewordings
 from markov_exact.marking.rounding import TEN, is_too_short, is_truncated, rounded_to

@@ -9,7 +9,7 @@ from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.values import Place, Value
+from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError, ShapeError
 from markov_exact.marking.attempts import (
     Attempt,
@@ -17,7 +17,6 @@ from markov_exact.marking.attempts import (
     columns_of,
     flipped,
     mapped,
-    parts_of,
     value_of,
 )
 from markov_exact.marking.breaches import breach

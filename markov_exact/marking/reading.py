@@ -10,10 +10,10 @@ from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.scalars import ZERO, Formula
-from markov_exact.algebra.values import Value, leaves
+from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import LimitError, MarkovError, ShapeError
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, Typed, parts_of, untyped
+from markov_exact.marking.attempts import Attempt, Typed, untyped
 from markov_exact.marking.cases import Split, has_cases, read_cases, read_inequality
 from markov_exact.marking.entries import EntryReader
 from markov_exact.marking.judging import Judge

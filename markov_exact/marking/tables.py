@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, cast
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.piecewise import Conditional
-from markov_exact.algebra.values import Value, leaves
+from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError, listed, located
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped, parts_of
+from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped
 from markov_exact.marking.naming import folded, index_of, place_of
 from markov_exact.models.reader import as_plain, is_list
 from markov_exact.notation.arrays import parse_matrix, parse_vector

@@ -56,6 +56,11 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.status in RIGHT
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Verdict):
+            return NotImplemented
+        return self.question == other.question and self.to_data() == other.to_data()
+
     @property
     def mistakes(self) -> list[str]:
         """The codes of the mistakes that reproduce the attempt, or any step of its working."""

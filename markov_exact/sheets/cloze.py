@@ -11,8 +11,7 @@ from typing import Any
 from markov_exact.algebra.entries import ENTRY_TYPES, Infinity, symbols_in, to_float
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import ZERO, symbol
-from markov_exact.algebra.values import Place, leaves
-from markov_exact.marking.attempts import parts_of
+from markov_exact.algebra.values import Place, leaves, parts_of
 from markov_exact.notation.labels import label_text
 from markov_exact.questions.question import Result
 from markov_exact.sheets.pages import as_written

@@ -1,3 +1,5 @@
+import copy
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -199,3 +201,9 @@ def test_a_piecewise_answer_is_differentiated_piece_by_piece():
 def test_a_subscript_keeps_its_spelling_through_a_saved_file(tmp_path):
     mx.MarkovChain([["1 - p_1", "p_1"], [1, 0]], ["p1", "b"]).save(tmp_path / "m.yaml")
     assert mx.load(tmp_path / "m.yaml").power(1).to_data()["p1"]["b"] == "p_1"
+
+
+def test_a_verdict_equals_its_copies():
+    verdict = weather.stationary().check("q p")
+    assert pickle.loads(pickle.dumps(verdict)) == copy.deepcopy(verdict) == verdict
+    assert verdict != weather.stationary().check("p q")
