@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+from textwrap import shorten
 from typing import Any
 
+from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
 from markov_exact.models.base import Model
-from markov_exact.notation.labels import label_text
+from markov_exact.models.varying import Episode
+from markov_exact.notation.cases import Span
+from markov_exact.notation.labels import label_text, name_text
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.values import flat_value
 from markov_exact.questions.question import Question
@@ -23,18 +28,26 @@ def title_of(question: Question) -> str:
 
 
 def titled(question: Question) -> tuple[str, list[str]]:
-    """The title, and the arguments that can be said briefly, such as `target: rain`."""
+    """The title, and the arguments, such as `target: rain`. A long one is cut short."""
     title, printer, arguments = title_of(question), question.printer(), []
     for parameter in question.quantity.parameters:
         name, x = parameter.name, question.args[parameter.name]
         if x is None or x == [] or str(x) == str(parameter.default) or _says_nothing(x):
             continue
-        text = _described(name, x, question.model, printer)
-        if text and len(text) <= LONGEST_ARGUMENT:
+        if text := _described(name, x, question, printer):
+            text = text if len(text) <= LONGEST_ARGUMENT else _beginning(text)
             arguments.append(f"{name.replace('_', ' ')}: {text}")
             if name == "policy":
                 title = title.replace(" under the policy", "").replace(" of the policy", "")
     return title, arguments
+
+
+def with_details(title: str, details: Sequence[str]) -> str:
+    return f"{title} ({'; '.join(details)})" if details else title
+
+
+def _beginning(text: str) -> str:
+    return shorten(text, LONGEST_ARGUMENT, placeholder=" …")
 
 
 def _says_nothing(x: Any) -> bool:
@@ -44,15 +57,33 @@ def _says_nothing(x: Any) -> bool:
     return isinstance(x, Formula) and any(x == symbol(s) for s in symbols_of(x))
 
 
-def _described(name: str, x: Any, model: Model, printer: Printer) -> str:
+def _described(name: str, x: Any, question: Question, printer: Printer) -> str:
     if isinstance(x, Matrix):
-        return _policy(x, model, printer)
+        return _policy(x, question.model, printer)
     if isinstance(x, Vector):
         return _mixture(x, printer) if name == "start" else _entries(x, printer)
-    if isinstance(x, list) and any(isinstance(part, Matrix) for part in x):
-        return ""
+    if isinstance(x, Episode):
+        steps = zip_longest(map(label_text, x.states), map(label_text, x.actions))
+        return " → ".join(s if a is None else f"{s} ({a})" for s, a in steps)
+    if isinstance(x, Interval):
+        return Span(question.args["symbol"].name, x).write("text")
+    if name == "symbol":
+        return name_text(x.name)
+    if name == "schedule":
+        return ", then ".join(_policy(policy, question.model, printer) for policy in x)
+    if name == "partition":
+        return ", ".join(map(_as_set, x.values()))
+    if name in ("event", "given"):
+        return ", ".join(
+            f"X({n}) = {label_text(own[0])}" if len(own) == 1 else f"X({n}) in {_as_set(own)}"
+            for n, own in x.items()
+        )
     is_plain = isinstance(x, (*ENTRY_TYPES, int, str, list)) or name == "state"
     return flat_value(x, printer, "text") if is_plain else ""
+
+
+def _as_set(states: Iterable[Label]) -> str:
+    return "{" + ", ".join(map(label_text, states)) + "}"
 
 
 def _entries(v: Mapping[Label, Any], printer: Printer) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from markov_exact.algebra.scalars import symbol
 from markov_exact.errors import QuestionError, unknown_name
 from markov_exact.models.base import Model
 from markov_exact.questions.question import Result
-from markov_exact.questions.titles import title_of, titled
+from markov_exact.questions.titles import title_of, titled, with_details
 from markov_exact.solutions.blocks import Block, Heading, Section, Shown
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.lesson import Lesson, conditions_of, narrator_for
@@ -49,6 +49,8 @@ def explain(
         raise QuestionError(f"`{question.quantity.name}` is solved in one way; leave `method` out.")
     notation = notation_for(question.model, **settings)
     first, *steps = narrate(Lesson(result, notation, detail == "full", method))
+    checks = [k for k, step in enumerate(steps) if step == Heading("Check")]
+    steps = [step for k, step in enumerate(steps) if k not in checks[1:]]  # one heading for all
     blocks: list[Block] = [first] * problem
     if detail == "answer":
         blocks += [step for step in steps if getattr(step, "boxed", False)]
@@ -77,12 +79,17 @@ def notation_for(model: Model, **settings: str) -> Notation:
     return Notation(**{"discount": own, **settings})
 
 
-def present(results: Iterable[Result], *, digits: int | None = None) -> Document:
-    """Plain answers, each with its title, its arguments and the conditions under which it holds."""
+def present(
+    results: Iterable[Result], *, digits: int | None = None, given: Sequence[str] = ()
+) -> Document:
+    """Plain answers, each with its title, its arguments and the conditions under which it holds.
+
+    `given` says what was put into the model first, such as `p = 1/4`.
+    """
     sections = []
     for result in results:
         title, arguments = titled(result.question)
-        title += f" ({'; '.join(arguments)})" * bool(arguments)
+        title = with_details(title, [*arguments, *given])
         blocks = (Shown(result.value), *conditions_of(result))
         sections.append(Section(title, blocks, result.question.printer(digits)))
     return Document("", tuple(sections))

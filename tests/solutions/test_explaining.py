@@ -284,3 +284,20 @@ def test_html_of_cases_holds_no_latex_and_suits_a_notebook():
 def test_a_cell_of_a_grid_keeps_one_pair_of_parentheses():
     chain = mx.MarkovChain([["1/2", "1/2"], [0, 1]], states=[(1, 1), (1, 2)])
     assert "k(1, 1) = 2" in words(chain.hitting_time([(1, 2)]))
+
+
+def test_the_title_of_a_plain_answer_says_what_was_asked():
+    chain = land_of_oz()
+    titles = {
+        "(event: X(2) in {Rain, Snow}; given: X(0) = Nice)": chain.probability(
+            {2: ["Rain", "Snow"]}, given={0: "Nice"}
+        ),
+        "(partition: {Rain, Snow}, {Nice})": chain.is_lumpable([["Rain", "Snow"], ["Nice"]]),
+        "(episode: Review (Challenge) → Practice)": study().episode_return(
+            ["Review", "Challenge", "Practice"]
+        ),
+    }
+    for ending, answer in titles.items():
+        assert str(present([answer.result])).splitlines()[0].endswith(ending)
+    long = walk(60).hitting_time(list(range(50))).result
+    assert str(present([long], given=["p = 1/2"])).splitlines()[0].endswith(" …; p = 1/2)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,6 +24,7 @@ from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
+from markov_exact.questions.titles import with_details
 
 if TYPE_CHECKING:
     from markov_exact.questions.cross_check import CrossCheck
@@ -81,6 +83,9 @@ def command(
     if worked and (format == Format.json or (output and output.suffix == ".json")):
         raise QuestionError("A worked solution has no JSON form; choose another format.")
 
+    put_in = {**pairs(settings, "--set"), **pairs(at, "--at")}
+    given = [f"{name} = {text}" for name, text in put_in.items()]
+
     def document() -> Document:
         from markov_exact import solutions
 
@@ -88,11 +93,11 @@ def command(
         blocks: list[Block] = []
         for result, check in zip(results, checks, strict=True):
             with located(str(file)):
-                blocks.append(
-                    solutions.explain(result, **options)
-                    if worked
-                    else solutions.present([result], digits=digits)
-                )
+                if worked:
+                    solution = solutions.explain(result, **options)
+                    blocks.append(replace(solution, title=with_details(solution.title, given)))
+                else:
+                    blocks.append(solutions.present([result], digits=digits, given=given))
             blocks += _check_blocks(check) if check is not None else []
         return solutions.Document("", tuple(blocks))
 
