@@ -10,10 +10,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import isclose
 from typing import Any, Literal, Protocol, TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.entries import ENTRY_TYPES, to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_text
@@ -50,15 +51,21 @@ class Equation(Block):
     """a = b = c, in a sentence or on its own. A side that reads like the one before is left out.
 
     `note` is a few words or a number for the margin; `decimal` adds the last side's decimal.
+    If it `is_near`, some number stands for an irrational one, and the sides may differ by a hair.
     """
 
     sides: tuple[Expr, ...]
     relation: Relation = "="
     note: Text = ()
     decimal: bool = False
+    is_near: bool = False
 
     def holds(self, domain: Domain) -> bool:
         pairs = pairwise(side.value() for side in self.sides)
+        if self.is_near:
+            floats = ((to_float(a), to_float(b)) for a, b in pairs)
+            signs = {0 if isclose(a, b, abs_tol=1e-12) else (a > b) - (a < b) for a, b in floats}
+            return signs <= _SIGNS.get(self.relation, {0})
         if self.relation not in _SIGNS:  # sides that are written rounded still have exact values
             return all(same(a, b) == (self.relation != "≠") for a, b in pairs)
         return all(set(domain.signs(a - b)) <= _SIGNS[self.relation] for a, b in pairs)

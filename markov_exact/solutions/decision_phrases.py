@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from markov_exact.algebra.domains import Interval
-from markov_exact.algebra.entries import ENTRY_TYPES, Entry, symbols_in
+from markov_exact.algebra.entries import ENTRY_TYPES, Entry, Infinity, symbols_in
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.scalars import Scalar
+from markov_exact.algebra.scalars import ZERO, Scalar
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import Span, spans
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.expressions import Call, Decimal, Expr
+from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
+from markov_exact.solutions.expressions import Call, Decimal, Expr, Num, added, combination, times
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import named
+from markov_exact.solutions.phrases import named, the
 from markov_exact.theory.loops import Choices
-from markov_exact.theory.orders import Order
+from markov_exact.theory.optimal import Optimum
+from markov_exact.theory.orders import Cases, Order
 
 MOST_ROWS = 30
 MOST_COLUMNS = 8
 MOST_CASES_WORKED = 4
+MOST_TERMS_IN_A_CHECK = 6
 LONGEST_FRACTION = 13  # characters, in a table
 LONGEST_FORMULA = 70
+
+Record = TypeVar("Record")
 
 
 def extreme(model: RewardProcess | DecisionProcess) -> str:
@@ -36,6 +41,11 @@ def extreme(model: RewardProcess | DecisionProcess) -> str:
 def discounting(lesson: Lesson) -> str:
     """The factor γ for a general formula; nothing at discount 1."""
     return "" if getattr(lesson.model, "gamma", 1) == 1 else lesson.notation.discount + " "
+
+
+def backup(reward: Scalar, gamma: Scalar, ahead: Expr) -> Expr:
+    """r + γ(…), as one writes a Bellman equation."""
+    return added([reward, times(gamma, ahead)] if ahead != Num(ZERO) else [reward])
 
 
 def best_of(terms: Sequence[Expr], order: Order, minimize: bool) -> Expr:
@@ -108,6 +118,37 @@ def action_table(
     ]
     if rows:
         yield from number_table(header, rows)
+
+
+def one_case(cases: Cases[Record]) -> tuple[Record, Point]:
+    """A case to check, and a value of the symbol at which it applies."""
+    interval, record = min(
+        cases.pieces, key=lambda piece: cases.name is not None and piece.interval.is_point
+    )
+    return record, {} if cases.name is None else Span(cases.name, interval).sample
+
+
+def checking_optimum(lesson: Lesson, work: Optimum, at: Point) -> Iterator[Block]:
+    """The optimality equation in numbers, in the state with the most actions to compare."""
+    mdp = work.mdp
+    finite = {
+        s: [a for a in own if not isinstance(work.q[s][a], Infinity)]
+        for s, own in mdp.choices.items()
+        if not isinstance(work.v[s], Infinity)
+    }
+    if not finite:
+        return
+    s = max(finite, key=lambda s: len(finite[s]))
+    terms = [
+        backup(mdp.r[a][s], mdp.gamma, combination(mdp.P[a].row(s), work.v.__getitem__))
+        for a in finite[s]
+    ]
+    if sum(len(mdp.P[a].row(s)) for a in finite[s]) > MOST_TERMS_IN_A_CHECK:
+        terms = [Num(work.q[s][a]) for a in finite[s]]
+    words = say("Put the optimal values into the optimality equation for {}", the(s))
+    best = best_of(terms, Order(lesson.domain, ties=False), mdp.minimize)
+    at = point_for(lesson.domain, [work.v[s], *(work.q[s][a] for a in finite[s])], at)
+    yield from verifying(lesson.domain, words, best, work.v[s], at=at)
 
 
 def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterator[Block]:

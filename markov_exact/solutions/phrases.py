@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from typing import Any, cast
 
 from markov_exact.algebra.entries import Entry, symbols_in, to_float
@@ -21,8 +21,9 @@ from markov_exact.solutions.blocks import (
     table,
 )
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Decimal, Name, added, matrix
-from markov_exact.solutions.settings import Notation
+from markov_exact.solutions.lesson import Lesson
 
 MOST_STATES_SHOWN = 16
 MOST_NAMES = 16
@@ -65,8 +66,13 @@ def written(letter: str, M: Matrix[Entry]) -> Equation:
     return equation(Name(letter, M), matrix(M, labelled=True))
 
 
-def about(x: Entry) -> Paragraph:
-    """A number for a sentence: itself where it is short, and else its decimal."""
+def about(x: Entry | Name) -> Paragraph:
+    """A number for a sentence: itself where it is short, and else its decimal.
+
+    Given with its name, a long formula is called by that.
+    """
+    if isinstance(x, Name):
+        return say("{}", x) if symbols_in(x.known) and not is_short([x.known]) else about(x.known)
     if symbols_in(x) or is_short([x], 5):
         return say("{}", x)
     return say("about {}", Decimal(x))
@@ -87,6 +93,11 @@ def largest(v: Mapping[Label, Entry]) -> list[Label]:
     return best if len(best) < len(v) else []
 
 
+def fullest(M: Matrix) -> Label:
+    """The first row with the most entries that are not 0, which makes the best example."""
+    return max(M.labels, key=lambda s: len(M.row(s)))
+
+
 def starting(start: Vector) -> Paragraph:
     """`in a`, or `in a, b with probabilities 1/3, 2/3`."""
     support = [s for s, weight in start.items() if weight]
@@ -97,22 +108,30 @@ def starting(start: Vector) -> Paragraph:
     return say("in {}", named([say("{} with probability {}", s, start[s]) for s in support]))
 
 
-def adding_up(entries: Sequence[Scalar], total: Scalar | int, words: Paragraph) -> Iterator[Block]:
-    """A sentence that these add up to `total`, with the sum where it is short."""
+def adding_up(
+    lesson: Lesson, entries: Iterable[Scalar], total: Scalar | int, words: Paragraph
+) -> Iterator[Block]:
+    """The check that these add up to `total`."""
     terms = [x for x in entries if x]
-    if 1 < len(terms) <= 10 and is_short(terms, 120 // len(terms)):
-        yield Paragraph((*words.text, ":"))
-        yield equation(added(terms), total)
+    if terms[1:]:
+        yield from verifying(lesson.domain, words, added(terms), total)
     else:
-        yield Paragraph((*words.text, "."))
+        yield from (Heading("Check"), say("{}.", words))
 
 
-def checking_rows(M: Matrix, notation: Notation) -> Iterator[Block]:
-    """The check of a stochastic matrix."""
-    s = M.labels[0]
+def resting_on(words: str) -> Iterator[Block]:
+    """The opening of a check that is about a step on the way, and not about the result itself."""
     yield Heading("Check")
-    words = say(f"Each {notation.row} is a distribution. The one for {{}} adds up to 1", the(s))
-    yield from adding_up(list(M.row(s).values()), 1, words)
+    yield say(f"The result rests on {words}.")
+
+
+def checking_rows(lesson: Lesson, M: Matrix) -> Iterator[Block]:
+    """The check of a stochastic matrix."""
+    s = fullest(M)
+    words = say(
+        f"Each {lesson.notation.row} is a distribution. The one for {{}} adds up to 1", the(s)
+    )
+    yield from adding_up(lesson, M.row(s).values(), 1, words)
 
 
 def stepping(

@@ -13,13 +13,24 @@ from markov_exact.solutions.by_hand.first_steps import checking_first_steps, fir
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, stated
-from markov_exact.solutions.expressions import Expr, Name, Num, column, identity, matrix, ones
+from markov_exact.solutions.by_hand.verifying import verifying
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    column,
+    combination,
+    identity,
+    matrix,
+    ones,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     about,
     adding_up,
+    fullest,
     largest,
     named,
     the,
@@ -97,13 +108,12 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
         )
         x = Name("x", N.column(s))
         yield from checking(x, right_sides(x, Q, {s: ONE}), lesson.domain)
-    if is_short([N[s, s]]):
-        yield say(
-            f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
-            f"before it {_until(work.form)}.",
-            the(s),
-            about(N[s, s]),
-        )
+    yield say(
+        f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
+        f"before it {_until(work.form)}.",
+        the(s),
+        about(Name("N", N).at(s, s)),
+    )
 
 
 @narrator("absorption", methods=METHODS)
@@ -130,19 +140,21 @@ def absorption(lesson: Lesson) -> Iterator[Block]:
     else:
         yield from _absorption_by_first_steps(lesson, work, end)
     yield from lesson.answer("B")
-    s = B.labels[0]
-    if B.columns[1:]:
-        yield Heading("Check")
+    s = fullest(B)
+    c = (largest(B.full_row(s)) or list(B.row(s)))[0]
+    if B.row(s).keys() - {c}:
         words = say(f"The chain ends somewhere, so the {n.row} for {{}} adds up to 1", the(s))
-        yield from adding_up(list(B.row(s).values()), 1, words)
-        c = (largest(B.full_row(s)) or list(B.row(s)))[0]
-        if is_short([B[s, c]]):
-            yield say(
-                "So from {} the chain ends in {} with probability {}.",
-                the(s),
-                the(c),
-                about(B[s, c]),
-            )
+        yield from adding_up(lesson, B.row(s).values(), 1, words)
+    else:
+        words = say("From {} the chain ends at once or after a first step", the(s))
+        later = combination(form.Q.row(s), B.column(c).__getitem__, work.R[s, c])
+        yield from verifying(lesson.domain, words, later, B[s, c])
+    yield say(
+        "So from {} the chain ends in {} with probability {}.",
+        the(s),
+        the(c),
+        about(Name("B", B).at(s, c)),
+    )
 
 
 def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> Iterator[Block]:
@@ -207,10 +219,10 @@ def absorption_time(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_times(lesson, work, t)
     yield from lesson.answer(t.letter)
     yield from checking_first_steps(lesson, t, Q, Vector.constant(Q.labels, ONE))
-    if is_short([work.t[s := (largest(work.t) or Q.labels)[0]]]):
-        yield say(
-            f"So from {{}} the chain {until} after {{}} steps on average.", the(s), about(work.t[s])
-        )
+    s = (largest(work.t) or Q.labels)[0]
+    yield say(
+        f"So from {{}} the chain {until} after {{}} steps on average.", the(s), about(t.at(s))
+    )
 
 
 @narrator("absorption_time_variance", methods=METHODS)
@@ -244,8 +256,8 @@ def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
     yield from stated(lines, len(Q.labels))
     yield from lesson.answer("σ^2")
     yield from checking_first_steps(lesson, y, Q, t.known)
-    if is_short([t.known[s := Q.labels[0]], work.variance[s]], 30):
-        yield say(
-            "So from {} the time has mean {} and variance {}.",
-            *(the(s), about(t.known[s]), about(work.variance[s])),
-        )
+    s = Q.labels[0]
+    yield say(
+        "So from {} the time has mean {} and variance {}.",
+        *(the(s), about(t.at(s)), about(variance.at(s))),
+    )

@@ -10,25 +10,30 @@ from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import (
     MOST_CASES_WORKED,
     answer_by_cases,
     extreme,
     in_states,
     number_table,
+    one_case,
     taking,
     where,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.stationary import finding_law
+from markov_exact.solutions.narrators.stationary import checking_law, finding_law
 from markov_exact.solutions.phrases import (
     MOST_CLASSES_WORKED,
     MOST_STATES_SHOWN,
     as_set,
+    fullest,
     named,
     noun,
+    resting_on,
+    the,
 )
 from markov_exact.theory.average import Average, PolicyAverage
 from markov_exact.theory.optimal import Optimum
@@ -115,6 +120,14 @@ def gain_and_bias(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_gain(lesson, work, letter, "^π" * under_policy)
     if not wants_bias:
         yield from lesson.answer("g")
+        P, law = work.classification.chain.P, max(work.laws, key=len)
+        if len(law) > 1:
+            yield from resting_on("the stationary law")
+            yield from checking_law(lesson, Name(letter, law), P.block(law.labels))
+        else:
+            yield from checking_first_steps(
+                lesson, Name("g", work.g), P, work.r.on([fullest(P)]) * 0
+            )
         yield say(f"So over many steps the total {paid} grows by about $g(s)$ a step.")
         return
     yield from _finding_bias(lesson, work, letter, "^π" * under_policy)
@@ -186,3 +199,13 @@ def optimal_gain(lesson: Lesson) -> Iterator[Block]:
     if wants_policy:
         yield say("Where several policies have that gain, take the first.")
     yield from answer_by_cases(lesson, None if wants_policy else "g^*", "State", "Action")
+    work, at = one_case(cases)
+    run = work.last.candidate.average
+    for s, a in list(work.last.candidate.chosen.items())[:1]:
+        words = say("In {}, the second equation with the best action gives back $g + h$", the(s))
+        ahead = combination(work.mdp.P[a].row(s), run.h.__getitem__, work.mdp.r[a][s])
+        yield from verifying(lesson.domain, words, ahead, Num(run.g[s]) + run.h[s], at=at)
+    yield say(
+        f"So over many steps no policy does better than a mean {noun(mdp)} of $g(s)$ a step "
+        "from $s$."
+    )

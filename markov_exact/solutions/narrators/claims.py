@@ -10,12 +10,11 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.solutions.blocks import Block, Maths, Shown, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.decision_phrases import action_table, extreme, number_table
+from markov_exact.solutions.decision_phrases import action_table, backup, extreme, number_table
 from markov_exact.solutions.expressions import Name, Num, added, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.sweeps import sweep_in_numbers
-from markov_exact.solutions.narrators.values import backup
 from markov_exact.solutions.phrases import noun, starting
 from markov_exact.theory.claims import Claim
 from markov_exact.theory.sweeps import Contraction, Sweep
@@ -153,6 +152,7 @@ def proof(lesson: Lesson) -> Iterator[Block]:
     work: Claim = lesson.record
     yield from _ARGUMENTS[lesson.args["claim"]](lesson, work, "^π" * (work.induced is not None))
     yield from lesson.answer()
+    yield say("These numbers are one instance; the argument holds for every model of this kind.")
 
 
 @narrator("contraction")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Iterator, Mapping
-from typing import cast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, cast
 
 from markov_exact.algebra.closed_forms.balls import complex_roots
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, nodes
@@ -15,7 +15,7 @@ from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, X
-from markov_exact.algebra.scalars import ONE, Rational, symbol
+from markov_exact.algebra.scalars import ONE, Rational, symbol, symbols_of
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import (
@@ -29,11 +29,22 @@ from markov_exact.solutions.blocks import (
     table,
 )
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result, root_letter
-from markov_exact.solutions.expressions import Expr, Name, Num, added, times
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    added,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.spectrum import finding_eigenvalues
-from markov_exact.solutions.phrases import starting, the
+from markov_exact.solutions.phrases import (
+    about,
+    starting,
+    the,
+)
 from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
 
 MOST_CONSTANTS_FITTED = 6
@@ -114,7 +125,7 @@ def _constants(
     form = Expression("sum", tuple(terms))
     yield equation(Name(f"{u}({n})", form), form)
     d = len(modes)
-    first = Recurrence(found.m, tuple(found.terms[key])).terms(d + 1)
+    first = Recurrence(found.m, tuple(found.terms[key])).terms(d)
     continuous = found.clock.continuous
     values = [Name(_value_name(u, j, continuous), x) for j, x in enumerate(first)]
     source = f"$I$, ${matrix}$, ${matrix}^2$, …" if d > 2 else f"$I$ and ${matrix}$"
@@ -126,18 +137,55 @@ def _constants(
         yield equations(equation(c, c.known) for c in names)
         return
 
-    def combined(j: int, constants: list[Expr]) -> Expr:
-        return added(times(mode.start[j], c) for mode, c in zip(modes, constants, strict=True))  # type: ignore[arg-type]
-
-    yield equations(equation(values[j], combined(j, [*names]), first[j]) for j in range(d))
+    yield equations(equation(values[j], _combined(modes, j, names), first[j]) for j in range(d))
     if d > 1:
         yield say("The solution is {}.", [equation(c, c.known) for c in names])
-    if d > 1 and is_short(numbers, 60 // d):
-        yield say(
-            f"As a check, ${matrix}^{d}$ gives {{}}, and so does the formula:",
-            equation(values[d], first[d]),
+
+
+def _combined(modes: list[Mode], j: int, constants: Sequence[Expr]) -> Expr:
+    """The form at time j, or its derivative of order j at time 0."""
+    return added(times(mode.start[j], c) for mode, c in zip(modes, constants, strict=True))  # type: ignore[arg-type]
+
+
+def checking_fit(lesson: Lesson, found: Expansion, matrix: str, key: Label) -> Iterator[Block]:
+    """The first value that the fit did not use; if that is long, an early one in decimals."""
+    n, u, d = time_letter(lesson, found), lesson.letter("u", "y"), found.m.degree
+    continuous, first = (
+        found.clock.continuous,
+        Recurrence(found.m, tuple(found.terms[key])).terms(d + 2),
+    )
+    modes = _modes(lesson, found, key, Clock(symbol(n), True) if continuous else found.clock) or []
+    numbers = [x for mode in modes for x in (mode.weights[key], *mode.start)]
+    is_plain = not any(isinstance(x, Expression) for x in numbers)
+    if (
+        lesson.full
+        and 1 < len(modes) <= MOST_CONSTANTS_FITTED
+        and is_plain
+        and is_short(numbers, 60 // d)
+    ):
+        words = say(
+            f"The fit did not use ${_value_name(u, d, continuous)}$. The formula and "
+            f"${matrix}^{d}$ agree on it"
         )
-        yield equation(combined(d, [Num(c.known) for c in names]), first[d])
+        constants = [Num(mode.weights[key]) for mode in modes]
+        yield from verifying(lesson.domain, words, _combined(modes, d, constants), first[d])
+    elif not continuous:
+        j = next((j for j, x in enumerate(first) if j and x), 1)
+        words = say(f"The formula for ${u}({n})$ gives what ${matrix}^{{{n}}}$ does")
+        at = dict.fromkeys(symbols_of(found.clock.time), Rational(j))
+        yield from verifying(
+            lesson.domain, words, found.forms[key], Name(f"{u}({j})", first[j]), first[j], at=at
+        )
+    else:  # the derivatives of a long formula are no check for a person
+        row = [
+            x
+            for other, x in found.forms.items()
+            if lesson.quantity == "distribution" or cast(Any, other)[0] == cast(Any, key)[0]
+        ]
+        at = dict.fromkeys(symbols_of(found.clock.time) - lesson.model.symbols, ONE)
+        yield from verifying(
+            lesson.domain, say("The probabilities from one start add up to 1"), added(row), 1, at=at
+        )
 
 
 def _value_name(u: str, j: int, continuous: bool) -> str:
@@ -246,6 +294,12 @@ def power(lesson: Lesson) -> Iterator[Block]:
         yield from closed_result(
             lesson, [(Name(letter, x, place), x) for place, x in places.items()]
         )
+    yield from checking_fit(lesson, found, "G" if found.clock.continuous else "P", key)
+    yield say(
+        "So {} is the probability that a chain which starts in {} is then in {}.",
+        Name(letter, found.forms[key], key),
+        *map(the, key),
+    )
 
 
 @narrator("distribution", on=ClosedEvolution)
@@ -270,3 +324,10 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
     yield from _closing(lesson, found)
     law = Name(f"{mu}_{{{n}}}", work.distribution)
     yield from closed_result(lesson, [(law.at(s), x) for s, x in found.forms.items()])
+    yield from checking_fit(lesson, found, matrix, key)
+    yield say(
+        f"So {when} the chain is in {{}} with probability {{}}.",
+        found.clock.time,
+        the(key),
+        about(law.at(key)),
+    )

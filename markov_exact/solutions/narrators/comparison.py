@@ -8,7 +8,7 @@ from operator import mul
 from typing import cast
 
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Result
@@ -22,20 +22,38 @@ from markov_exact.solutions.blocks import (
     say,
 )
 from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import (
     MOST_COLUMNS,
+    backup,
     discounting,
     in_states,
     number_table,
     taking,
 )
-from markov_exact.solutions.expressions import Expr, Name, Num, added, combination, expr, times
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    added,
+    combination,
+    expr,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.values import backup, evaluating
-from markov_exact.solutions.phrases import as_path, counted, named, noun, starting
+from markov_exact.solutions.narrators.values import checking_values, evaluating
+from markov_exact.solutions.phrases import (
+    as_path,
+    counted,
+    named,
+    noun,
+    resting_on,
+    starting,
+)
 from markov_exact.theory.audit import Audit
 from markov_exact.theory.comparison import Comparison, Enumeration, Return
+from markov_exact.theory.evaluation import Evaluation
 from markov_exact.theory.linear_program import LinearProgram
 from markov_exact.theory.loops import Choices
 
@@ -58,6 +76,17 @@ def policy_count(lesson: Lesson) -> Iterator[Block]:
         yield say("The numbers multiply:")
         yield equation(reduce(mul, factors), Rational(lesson.record))
     yield from lesson.answer()
+    if states:
+        low, high = (expr(pick(states)) ** len(mdp.choices) for pick in (min, max))
+        words = say("The fewest and the most actions of a state bound the count")
+        yield from verifying(lesson.domain, words, low, Rational(lesson.record), high, relation="≤")
+    yield say("A search through all policies would have to evaluate this many.")
+
+
+def _checking_first(lesson: Lesson, work: Evaluation) -> Iterator[Block]:
+    if check := list(checking_values(lesson, work, Name(lesson.notation.value + "^π", work.v))):
+        yield from resting_on("the values of each policy. Take the first policy")
+        yield from check
 
 
 @narrator("all_policies")
@@ -85,6 +114,8 @@ def all_policies(lesson: Lesson) -> Iterator[Block]:
         yield from number_table(["Policy", *mdp.states], rows)
         yield say("Weight each row by the law of the first state, and put the best first.")
     yield from lesson.answer()
+    yield from _checking_first(lesson, first.evaluation)
+    yield say("A policy that no other one beats from any state is optimal.")
 
 
 @narrator("compare_policies")
@@ -100,6 +131,7 @@ def compare_policies(lesson: Lesson) -> Iterator[Block]:
     rows = [[s, work.first.evaluation.v[s], work.second.evaluation.v[s]] for s in mdp.states]
     yield from number_table(["State", "First", "Second"], rows)
     yield from lesson.answer("Δ")
+    yield from _checking_first(lesson, work.first.evaluation)
     good = -1 if mdp.minimize else 1
     signs = {
         s: {good * k for k in ({x.sign} if isinstance(x, Infinity) else lesson.domain.signs(x))}
@@ -149,6 +181,18 @@ def episode_return(lesson: Lesson) -> Iterator[Block]:
         )
         yield equation(Name("G", work.total), added(terms), work.total)
     yield from lesson.answer("G")
+    if work.rewards:
+        later = reduce(lambda G, r: r + model.gamma * G, work.rewards[:0:-1], ZERO)
+        words = say(
+            f"Working backwards, the return is the first {noun(model)} and the discounted "
+            "return of the rest"
+        )
+        yield from verifying(
+            lesson.domain, words, Num(work.rewards[0]) + times(model.gamma, later), work.total
+        )
+    yield say(
+        "This is what one episode paid; the value of its first state is a mean over all episodes."
+    )
 
 
 def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
@@ -228,6 +272,11 @@ def linear_program(lesson: Lesson) -> Iterator[Block]:
         Shown(work.optimum.v, V),
         Shown(cast(Value, work.x), lesson.letter("x", "y")),
         say("Both objectives are {}.", work.objective),
+    )
+    primal = combination(work.start, work.optimum.v.__getitem__)
+    dual = added(times(mdp.r[a][s], x) for s, own in work.x.items() for a, x in own.items())
+    yield from verifying(
+        lesson.domain, say("Put each solution into its objective"), primal, work.objective, dual
     )
     yield say("Each solution meets its constraints and the objectives agree, so both are optimal.")
 

@@ -78,7 +78,8 @@ def jumps(lesson: Lesson) -> Iterator[Block]:
             ["State", *G.labels], [[Maths(_leaving(lesson)), *(-G[s, s] for s in G.labels)]]
         )
     yield from lesson.answer("P")
-    yield from checking_rows(jump_chain(_model(lesson)).P, lesson.notation)
+    yield from checking_rows(lesson, jump_chain(_model(lesson)).P)
+    yield say("The jump chain says where the process goes next, and nothing about when.")
 
 
 @narrator("hitting_time", "absorption_time", on=ContinuousChain)
@@ -109,7 +110,7 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
         yield from first_steps(lesson, k, work.chain.P, work.cost)
     yield from lesson.answer(k.letter)
     yield from checking_first_steps(lesson, k, work.chain.P, work.cost)
-    yield from longest_wait(work, "units of time")
+    yield from longest_wait(work, k, "units of time")
 
 
 @narrator("uniformization")
@@ -128,7 +129,7 @@ def uniformization(lesson: Lesson) -> Iterator[Block]:
         Name("P", work.chain.P), identity(G.labels) + 1 / rate * Name("G", G), *written_out
     )
     yield from lesson.answer("P")
-    yield from checking_rows(work.chain.P, lesson.notation)
+    yield from checking_rows(lesson, work.chain.P)
     L = rate.letter
     yield say(
         "The number of offers by the time $t$ is Poisson, so over that time the original chain "

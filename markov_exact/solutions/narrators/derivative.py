@@ -34,6 +34,10 @@ def differentiating(lesson: Lesson) -> Iterator[Block]:
     if values:
         yield say("Only then put in {}.", values)
     yield from lesson.answer()
+    yield say(
+        "So a small rise in {} changes each entry by about that rise times its derivative.",
+        symbol(work.name),
+    )
 
 
 def _as_a_step(block: Any) -> Block:

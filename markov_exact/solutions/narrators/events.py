@@ -4,17 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import cast
 
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result
-from markov_exact.solutions.expressions import Expr, Name, Num, Product, added
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    Product,
+    added,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import fitting, restricted, time_letter
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, as_set, starting
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    as_set,
+    starting,
+)
 from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
 
 MOST_TIMES_SHOWN = 12
@@ -57,6 +70,24 @@ def probability(lesson: Lesson) -> Iterator[Block]:
         yield say("Divide the one by the other:")
         yield equation(Name("Pr(A | B)", work.probability), ratio, work.probability)
     yield from lesson.answer()
+    yield from _checking_sieve(lesson, work)
+    runs = "runs of the chain" + " that meet the condition" * bool(work.given)
+    yield say(
+        f"So among many {runs}, the share in which $A$ happens is {{}}.",
+        about(Name("Pr(A | B)" if work.given else "Pr(A)", work.probability)),
+    )
+
+
+def _checking_sieve(lesson: Lesson, work: EventProbability) -> Iterator[Block]:
+    law, now, missed = work.law, work.origin, []
+    for n, kept in work.joint.kept.items():
+        reached = row_times_power(law, work.chain.P, n - now)
+        missed.append(reached.on(s for s in reached if s not in kept).total())
+        law, now = kept.on(work.chain.states), n
+    words = say(
+        "A run either fits at every time, or fails first at one of them. These cases add up to 1"
+    )
+    yield from verifying(lesson.domain, words, added([work.joint.probability, *missed]), 1)
 
 
 def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Block]:
@@ -130,6 +161,36 @@ def moments(lesson: Lesson) -> Iterator[Block]:
             product = f**2 if lesson.quantity == "variance" else f * g
             yield equation(Name(goal, work.value), Num(work.means["fg"]) - product, work.value)
     yield from closed_result(lesson, [(Name(goal, work.value), work.value)])
+    yield from _checking_moments(lesson, work, goal)
+    meanings = {
+        "mean": f"So over many runs of the chain, ${now}$ averages to this.",
+        "variance": f"So ${now}$ strays from its mean by about the square root of this.",
+        "covariance": f"A positive value means that ${now}$ and ${then}$ tend to be high together.",
+    }
+    yield say(meanings[lesson.quantity])
+
+
+def _checking_moments(lesson: Lesson, work: Moments, goal: str) -> Iterator[Block]:
+    f, law = work.columns["f"], work.law
+    if work.expansion or law is None:
+        at = dict.fromkeys(symbols_of(ONE * work.steps + work.lag), ONE)
+        direct = cast(Scalar, lesson.result.question.at(at).solve().value)
+        words = say("The formula gives what one step with $P$ does")
+        yield from verifying(lesson.domain, words, work.value, direct, at=at)
+    elif "g" in work.columns:
+        g = work.columns["g"]
+        mean_f, mean_g = law.dot(f), law.dot(g)
+        terms = (
+            Product((Num(p), Num(f[s] - mean_f), Num(g[s] - mean_g))) for s, p in law.items() if p
+        )
+        words = say("Taking the means off first, state by state, gives the same")
+        yield from verifying(lesson.domain, words, added(terms), work.value)
+    else:
+        mean = cast(Scalar, work.value)
+        terms = (Product((Num(p), Num(f[s]) - mean)) for s, p in law.items() if p)
+        yield from verifying(
+            lesson.domain, say("The deviations from the mean cancel"), added(terms), 0
+        )
 
 
 def _time(lesson: Lesson, work: Moments, x: int | Scalar) -> str:

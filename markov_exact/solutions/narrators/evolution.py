@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.expressions import Expr, Name, Num, added, matrix, row
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    added,
+    matrix,
+    row,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -50,14 +57,13 @@ def power(lesson: Lesson) -> Iterator[Block]:
     else:
         yield say(f"Squaring again and again gives $P^{{{n}}}$ in few products.")
     yield from lesson.answer(f"P^{{{n}}}")
-    yield from checking_rows(work.power, notation)
+    yield from checking_rows(lesson, work.power)
     s = P.labels[0]
     t = (largest(work.power.full_row(s)) or list(work.power.row(s)))[-1]
-    if is_short([work.power[s, t]]):
-        yield say(
-            "So a chain that starts in {} is in {} after {} with probability {}.",
-            *(the(s), the(t), counted(n, "step"), about(work.power[s, t])),
-        )
+    yield say(
+        "So a chain that starts in {} is in {} after {} with probability {}.",
+        *(the(s), the(t), counted(n, "step"), about(Name(f"P^{{{n}}}", work.power).at(s, t))),
+    )
 
 
 def _squaring(P: Matrix, n: int) -> Iterator[Block]:
@@ -101,12 +107,24 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
     if lesson.full and n and len(P.labels) <= MOST_STATES_SHOWN:
         yield from _stepping(work, mu)
     yield from lesson.answer(f"{mu}_{{{n}}}")
-    yield Heading("Check")
-    yield from adding_up(list(work.distribution.values()), 1, say("The probabilities add up to 1"))
+    yield from adding_up(
+        lesson, work.distribution.values(), 1, say("The probabilities add up to 1")
+    )
     if top := largest(work.distribution):
         yield say(
             "After {} the chain is most likely in {}, with probability {}.",
             *(counted(n, "step"), named(top, "or"), about(work.distribution[top[0]])),
+        )
+    else:
+        s, law = (
+            max(work.distribution, key=lambda s: bool(work.distribution[s])),
+            Name(f"{mu}_{{{n}}}", work.distribution),
+        )
+        yield say(
+            "So after {} the chain is in {} with probability {}.",
+            counted(n, "step"),
+            the(s),
+            about(law.at(s)),
         )
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import cast
 
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.solutions.blocks import (
     Block,
-    Heading,
     Maths,
     Paragraph,
     equation,
@@ -19,9 +19,27 @@ from markov_exact.solutions.blocks import (
     table,
 )
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.expressions import Call, Decimal, Expr, Name, Num, Product, added
+from markov_exact.solutions.by_hand.verifying import verifying
+from markov_exact.solutions.expressions import (
+    Call,
+    Decimal,
+    Expr,
+    Name,
+    Num,
+    Product,
+    added,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, as_path, named
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    adding_up,
+    as_path,
+    fullest,
+    largest,
+    named,
+    the,
+)
 from markov_exact.theory.deciding import maximum
 from markov_exact.theory.hidden import Table, Trellis, Viterbi
 
@@ -166,13 +184,44 @@ def sums(lesson: Lesson) -> Iterator[Block]:
         yield from _checking_beliefs(lesson)
     else:
         yield from lesson.answer(L.letter)
+        yield from _checking_passes(lesson, work)
+        yield say(
+            "So the share of all runs of the model that show these observations is {}.", about(L)
+        )
+
+
+def _checking_passes(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+    words = say(
+        "The backward pass gives the probability of the later observations from each first state. "
+        "Weighted by the first row of the forward pass, these give the sum of its last row"
+    )
+    terms = (Num(x) * work.backward[1, s] for s, x in work.forward.row(1).items())
+    yield from verifying(lesson.domain, words, added(terms), work.likelihood)
+
+
+def _checking_path(lesson: Lesson, work: Viterbi, path: Sequence[Label]) -> Iterator[Block]:
+    model, last = work.model, len(path)
+    moves = [model.initial[path[0]], *(model.chain.P[s, t] for s, t in pairwise(path))]
+    emitted = (model.emissions[s, seen] for s, seen in zip(path, work.observations, strict=True))
+    factors = tuple(Num(x) for pair in zip(moves, emitted, strict=True) for x in pair)
+    words = say(
+        "Multiply the start, the steps and the emissions along the best path to {}", the(path[-1])
+    )
+    yield from verifying(lesson.domain, words, Product(factors), work.best[last, path[-1]])
 
 
 def _checking_beliefs(lesson: Lesson) -> Iterator[Block]:
     laws = cast(Matrix, lesson.result.value)
-    yield Heading("Check")
-    words = say("Each row is the law at one time. The first adds up to 1")
-    yield from adding_up(list(laws.row(1).values()), 1, words)
+    n = fullest(laws)
+    words = say(f"Each row is the law at one time. Row {n} adds up to 1")
+    yield from adding_up(lesson, laws.row(n).values(), 1, words)
+    s = (largest(laws.full_row(n)) or list(laws.row(n)))[0]
+    seen = "all that was seen" if lesson.quantity == "smoothing" else "what was seen by then"
+    yield say(
+        f"So given {seen}, the hidden state at time {n} is {{}} with probability {{}}.",
+        s,
+        about(Name(f"Pr_{{{n}}}", laws.row(n)).at(s)),
+    )
 
 
 @narrator("viterbi")
@@ -200,6 +249,8 @@ def viterbi(lesson: Lesson) -> Iterator[Block]:
             joined([*map(as_path, tied)], "; "),
         )
     yield from lesson.concluding(verdict)
+    yield from _checking_path(lesson, work, path)
+    yield say("So no other sequence of hidden states explains the observations better.")
 
 
 @narrator("trellis")
@@ -216,3 +267,15 @@ def trellis(lesson: Lesson) -> Iterator[Block]:
         yield say(_EMISSION)
         yield from _backward(lesson, work)
     yield from lesson.answer()
+    if isinstance(work, Trellis):
+        yield from _checking_passes(lesson, work)
+    elif path := list(work.best.row(len(work.observations)))[:1]:
+        for pointers in reversed(work.before):
+            path.append(pointers[path[-1]][0])
+        yield from _checking_path(lesson, work, path[::-1])
+    meanings = {
+        "forward": "The last row adds up to the probability of seeing these observations.",
+        "backward": "The larger an entry, the better its state explains what is seen after it.",
+        "Viterbi": "The largest entry of the last row is the probability of the best path.",
+    }
+    yield say(meanings[name])

@@ -9,10 +9,14 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.solutions.blocks import Block, Maths, bullets, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
-from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.phrases import about, largest, named, the
+from markov_exact.solutions.phrases import (
+    about,
+    largest,
+    named,
+    the,
+)
 from markov_exact.theory.hitting import HittingProbability, HittingTime
 
 
@@ -53,14 +57,13 @@ def hitting_probability(lesson: Lesson) -> Iterator[Block]:
     else:
         yield say("That covers every state.")
     yield from lesson.answer(letter)
-    yield from checking_first_steps(lesson, h, P, nothing)
-    if found.maybe and is_short([work.h[s := found.maybe[0]]]):
-        yield say(
-            "So a chain that starts in {} reaches {} with probability {}.",
-            the(s),
-            goal,
-            about(work.h[s]),
-        )
+    settled = {*work.target, *work.avoid}
+    outside = found.maybe or [s for s in P.labels if s not in settled]
+    yield from checking_first_steps(lesson, h, P, Vector.constant(outside, ZERO))
+    s = (outside or P.labels)[0]
+    yield say(
+        "So a chain that starts in {} reaches {} with probability {}.", the(s), goal, about(h.at(s))
+    )
 
 
 @narrator("hitting_time")
@@ -90,13 +93,15 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
         yield from first_steps(lesson, k, P, work.cost)
     yield from lesson.answer(letter)
     yield from checking_first_steps(lesson, k, P, work.cost)
-    yield from longest_wait(work, "steps")
+    yield from longest_wait(work, k, "steps")
 
 
-def longest_wait(work: HittingTime, unit: str) -> Iterator[Block]:
-    finite = work.k.on(work.cost)
-    if finite and is_short([finite[s := (largest(finite) or finite.labels)[0]]]):
+def longest_wait(work: HittingTime, k: Name, unit: str) -> Iterator[Block]:
+    if finite := work.k.on(work.cost):
+        s = (largest(finite) or finite.labels)[0]
         yield say(
             f"So from {{}} it takes {{}} {unit} on average to reach {{}}.",
-            *(the(s), about(finite[s]), named(work.target, "or")),
+            *(the(s), about(k.at(s)), named(work.target, "or")),
         )
+    else:
+        yield say("So only a chain that starts in the target is sure to reach it.")

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import ZERO
+from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import (
+    checking_fit,
     fitting,
     restricted,
     richest,
@@ -21,7 +24,9 @@ from markov_exact.solutions.narrators.closed_forms import (
 )
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
+    about,
     at_value,
+    largest,
     named,
     stepping,
     the,
@@ -69,6 +74,12 @@ def variance(lesson: Lesson) -> Iterator[Block]:
         )
     yield from lesson.answer("Var")
     yield from checking_first_steps(lesson, v, Q, work.mean.on(Q.labels).map(lambda x: 2 * x - 1))
+    s = (Q.labels or lost or time.target)[0]
+    yield say(
+        "So from {} the time to the target has variance {}.",
+        the(s),
+        about(Name("Var", work.variance).at(s)),
+    )
 
 
 @narrator("hitting_time_distribution")
@@ -95,11 +106,27 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         key = richest(found)
         yield from fitting(lesson, found, "S", key, say("the probability from {}", the(key)))
         yield from closed_result(lesson, [(chances.at(s), x) for s, x in found.forms.items()])
-        return
-    assert isinstance(work.steps, int)
-    if lesson.full and is_small:
-        yield from stepping(work.arrived, lambda chances: S @ chances, work.steps, "j")
-    yield from lesson.answer(chances.letter)
+        yield from checking_fit(lesson, found, "S", key)
+    else:
+        assert isinstance(work.steps, int)
+        if lesson.full and is_small:
+            yield from stepping(work.arrived, lambda chances: S @ chances, work.steps, "j")
+        yield from lesson.answer(chances.letter)
+        key = (largest(work.chances) or S.labels)[0]
+        waiting = row_times_power(Vector({key: ONE}).on(S.labels), S, work.steps)
+        words = say(
+            f"From {{}}, take the probability that the first arrival is at time {n} or "
+            "later, less that it is later",
+            the(key),
+        )
+        yield from verifying(
+            lesson.domain, words, Num(waiting.total()) - (waiting @ S).total(), chances.known[key]
+        )
+    yield say(
+        f"So from {{}} the first arrival comes exactly at time ${n}$ with probability {{}}.",
+        the(key),
+        about(chances.at(key)),
+    )
 
 
 @narrator("hitting_time_generating_function")
@@ -170,3 +197,7 @@ def conditional_time(lesson: Lesson) -> Iterator[Block]:
         yield from stated([equation(k.at(s), y.at(s) / h.at(s), Num(k.known[s])) for s in Q.labels])
     yield from lesson.answer(k.letter)
     yield from checking_first_steps(lesson, y, Q, chance.h.on(Q.labels))
+    s = (Q.labels or chance.target)[0]
+    yield say(
+        "So the runs from {} that do get there take {} steps on average.", the(s), about(k.at(s))
+    )

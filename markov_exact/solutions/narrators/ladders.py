@@ -71,6 +71,8 @@ def chances(lesson: Lesson) -> Iterator[Block]:
     if lesson.quantity == "ruin_probability":
         yield say("The probability of ruin is 1 less this.")
     yield from lesson.answer()
+    outcome = "goes broke" if lesson.quantity == "ruin_probability" else "reaches the goal"
+    yield say(f"So this is the share of many such games in which the gambler {outcome}.")
 
 
 @narrator("duration", on=Ruin)
@@ -95,6 +97,7 @@ def duration(lesson: Lesson) -> Iterator[Block]:
     if _is_endless(lesson):
         yield say("As $N → ∞$ with $i > 0$, this tends to $i/(q - p)$ if $p < q$, and else to ∞.")
     yield from lesson.answer()
+    yield say("So over many such games, the number of rounds averages to this.")
 
 
 @narrator("stationary_probability", on=BirthDeath)
@@ -124,3 +127,4 @@ def stationary(lesson: Lesson) -> Iterator[Block]:
         lesson.record.total,
     )
     yield from lesson.answer()
+    yield say("So in the long run the chain spends this share of its time in that state.")

@@ -7,7 +7,7 @@ from typing import cast
 
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
-from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -17,9 +17,12 @@ from markov_exact.solutions.narrators.structure import finding_period, transient
 from markov_exact.solutions.phrases import (
     MOST_CLASSES_WORKED,
     MOST_STATES_SHOWN,
+    about,
     adding_up,
     as_set,
     checking_rows,
+    fullest,
+    largest,
     starting,
     the,
     written,
@@ -92,10 +95,18 @@ def limit(lesson: Lesson) -> Iterator[Block]:
         yield say("Finally weight each start by its probability.")
     yield from lesson.answer("L")
     if isinstance(L := cast(Vector | Matrix, lesson.result.value), Matrix):
-        yield from checking_rows(L, lesson.notation)
+        yield from checking_rows(lesson, L)
     else:
-        yield Heading("Check")
-        yield from adding_up(list(L.values()), 1, say("The entries add up to 1"))
+        yield from adding_up(lesson, L.values(), 1, say("The entries add up to 1"))
+    law = L.full_row(fullest(L)) if isinstance(L, Matrix) else L
+    place = (fullest(L),) if isinstance(L, Matrix) else ()
+    t = (largest(law) or [s for s in law if law[s]])[0]
+    yield say(
+        f"So from {{}} the {goal} {{}} is {{}}.",
+        the(*place) if place else "this start",
+        the(t),
+        about(Name("L", L).at(*place, t)),
+    )
 
 
 def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
@@ -132,6 +143,7 @@ def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
             *(found.state, ONE * found.period),
         )
     yield from lesson.answer()
+    yield say("Each step takes the chain from one cyclic class to the next, round and round.")
 
 
 @narrator("is_lumpable")

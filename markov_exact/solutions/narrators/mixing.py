@@ -4,16 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from markov_exact.algebra.functions import log
 from markov_exact.algebra.linear import matrix_power
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar
 from markov_exact.models.chains import Chain
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Name, Num, added
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.long_run import finding_laws
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, counted, starting
+from markov_exact.solutions.narrators.stationary import checking_law
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    counted,
+    resting_on,
+    starting,
+)
 from markov_exact.theory.deciding import absolute
 from markov_exact.theory.mixing import (
     Contraction,
@@ -56,10 +65,16 @@ def _halving(lesson: Lesson, name: str, mu: Vector, nu: Vector) -> Block:
     return equation(Name(name, d), *terms, d, decimal=True)
 
 
+def _furthest(lesson: Lesson, laws: Matrix, pi: Vector) -> tuple[Label, Scalar]:
+    worst = worst_distance(laws, pi, lesson.domain)
+    return next(
+        s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst
+    ), worst
+
+
 def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block]:
     """The law that is furthest from π at time n, and its distance."""
-    worst = worst_distance(laws, pi, lesson.domain)
-    s = next(s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst)
+    s, worst = _furthest(lesson, laws, pi)
     law = laws.full_row(s)
     origin = say(" the worst start is {}, and", s) if laws.labels[1:] else say("")
     if len(pi) <= MOST_STATES_SHOWN and is_short(law.values(), 24):
@@ -72,6 +87,14 @@ def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block
         yield _halving(lesson, f"d({n})", law, pi)
     else:
         yield say(f"At time {n}{{}} the distance is {{}}.", origin, about(worst))
+
+
+def _checking_overlap(lesson: Lesson, mu: Vector, nu: Vector, d: Scalar) -> Iterator[Block]:
+    words = say(
+        "The distance of two laws is also 1 less the sum of the smaller entry in each state"
+    )
+    smaller = ((x + nu[s] - absolute(x - nu[s], lesson.domain)) / 2 for s, x in mu.items())
+    yield from verifying(lesson.domain, words, 1 - added(smaller), d)
 
 
 @narrator("total_variation")
@@ -88,6 +111,13 @@ def total_variation(lesson: Lesson) -> Iterator[Block]:
     if n:
         yield say("The earlier times go in the same way. The distance never rises.")
     yield from lesson.answer("d")
+    s, worst = _furthest(lesson, work.last, work.pi)
+    yield from _checking_overlap(lesson, work.last.full_row(s), work.pi, worst)
+    yield say(
+        f"So at time {n} no set of states has a probability that is off its stationary one "
+        f"by more than {{}}.",
+        about(Name(f"d({n})", worst)),
+    )
 
 
 @narrator("mixing_time")
@@ -101,7 +131,8 @@ def mixing_time(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_pi(lesson, work.chain, work.pi)
     yield from _defining_distance(lesson, work.start)
     yield say("It never rises, so we need the step at which it falls to {} or below.", work.epsilon)
-    if work.time > MOST_STEPS_RETRACED or len(work.pi) > MOST_STATES_SHOWN:
+    is_retraced = work.time <= MOST_STEPS_RETRACED and len(work.pi) <= MOST_STATES_SHOWN
+    if not is_retraced:
         yield say("Double $n$ until the distance is small enough, and then halve the interval.")
     else:
         for n in range(max(work.time - 1, 0), work.time + 1):
@@ -109,6 +140,17 @@ def mixing_time(lesson: Lesson) -> Iterator[Block]:
             yield from _at_step(lesson, n, laws, work.pi)
             yield say("That is small enough." if n == work.time else "That is still too far.")
     yield from lesson.answer(lesson.letter("τ", "n"))
+    if is_retraced:
+        s, worst = _furthest(lesson, laws, work.pi)
+        yield from _checking_overlap(lesson, laws.full_row(s), work.pi, worst)
+    else:
+        yield from resting_on("the stationary law")
+        yield from checking_law(lesson, Name(lesson.notation.stationary, work.pi), work.chain.P)
+    yield say(
+        f"So from time {work.time} on, every set of states has a probability within {{}} of "
+        "its stationary one.",
+        work.epsilon,
+    )
 
 
 @narrator("dobrushin")
@@ -123,10 +165,13 @@ def dobrushin(lesson: Lesson) -> Iterator[Block]:
     yield Maths(f"{delta} = max_{{s, t}} (1/2) ∑_u |P(s, u) - P(t, u)|")
     if 1 < len(work.distances) <= MOST_PAIRS_LISTED:
         yield table(["States", "Distance"], ([[*pair], d] for pair, d in work.distances.items()))
-    for s, t in [pair for pair, d in work.distances.items() if d == work.coefficient][:1]:
+    furthest = [pair for pair, d in work.distances.items() if d == work.coefficient][:1]
+    for s, t in furthest:
         yield say("The largest is that between {} and {}:", s, t)
         yield _halving(lesson, delta, P.full_row(s), P.full_row(t))
     yield from lesson.answer(delta)
+    for s, t in furthest:
+        yield from _checking_overlap(lesson, P.full_row(s), P.full_row(t), work.coefficient)
     if work.coefficient == 1:
         yield say(
             "Two states have no next state in common, so one step need not bring laws closer."
@@ -159,3 +204,16 @@ def entropy_rate(lesson: Lesson) -> Iterator[Block]:
             ),
         )
     yield from lesson.answer(H)
+    most = max(len(P.row(s)) for s, x in work.pi.items() if x)
+    words = say(
+        "No state in use has more than {}, so the rate is at most the logarithm of {}",
+        counted(most, "next state"),
+        most,
+    )
+    yield from verifying(
+        lesson.domain, words, work.rate, log(ONE * most) / log(work.base), relation="≤"
+    )
+    yield say(
+        "So in the long run each step of the chain carries this much new information, {}.",
+        _unit(work.base),
+    )

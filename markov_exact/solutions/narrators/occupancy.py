@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
-from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say
+from markov_exact.solutions.blocks import Block, Maths, Shown, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, times
@@ -70,9 +70,11 @@ def occupancy(lesson: Lesson) -> Iterator[Block]:
     if gamma != 1:
         total = ONE if work.normalized else 1 / (1 - gamma)
         entries = [x for x in work.d.values() if not isinstance(x, Infinity)]
-        yield from adding_up(entries, total, say("The entries add up to {}", total))
+        yield from adding_up(lesson, entries, total, say("The entries add up to {}", total))
     if top := largest(work.d):
         yield say("The largest occupancy, {}, is that of {}.", about(work.d[top[0]]), named(top))
+    else:
+        yield say(f"So ${d.letter}(s)$ says how much of its time the process spends in $s$.")
 
 
 @narrator("state_action_occupancy")
@@ -104,8 +106,10 @@ def state_action_occupancy(lesson: Lesson) -> Iterator[Block]:
         entries = [x for row in work.table.values() for x in row.values()] + ends
         total = ONE if states.normalized else 1 / (1 - gamma)
         which = "With the occupancy of the states that have no action, the" if ends else "The"
-        yield Heading("Check")
         finite = [x for x in entries if not isinstance(x, Infinity)]
-        yield from adding_up(finite, total, say(f"{which} entries add up to {{}}", total))
+        yield from adding_up(lesson, finite, total, say(f"{which} entries add up to {{}}", total))
         scale = f", times $1 - {lesson.notation.discount}$" * states.normalized
         yield say(f"Weighting $r(s, a)$ by these numbers gives the value of the start{scale}.")
+    else:
+        yield from checking_first_steps(lesson, d, states.A.P, _source(states))
+        yield say(f"So ${letter}(s, a)$ is the mean number of times that $a$ is taken in $s$.")

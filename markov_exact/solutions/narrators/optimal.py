@@ -7,23 +7,26 @@ from collections.abc import Iterator
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, equations, joined, say
+from markov_exact.solutions.blocks import Block, Maths, equation, equations, joined, say
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.decision_phrases import (
     MOST_ROWS,
     action_table,
     answer_by_cases,
+    backup,
     best_of,
+    checking_optimum,
     discounting,
     extreme,
     number_table,
+    one_case,
     taking,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.thresholds import walking
-from markov_exact.solutions.narrators.values import backup, looking_ahead
+from markov_exact.solutions.narrators.values import looking_ahead
 from markov_exact.solutions.phrases import counted, named, noun
 from markov_exact.theory.improvement import Candidate, Round
 from markov_exact.theory.optimal import ActionGap, Optimum, PolicyIteration, policy_iteration
@@ -192,6 +195,7 @@ def optimal_values(lesson: Lesson) -> Iterator[Block]:
     yield say(f"Find the optimal value ${V}(s)$ of each state.")
     yield from _finding_optimum(lesson, lesson.record)
     yield from answer_by_cases(lesson, V, "State", "Value")
+    yield from checking_optimum(lesson, *one_case(lesson.record))
     total = f"expected total {'discounted ' * (mdp.gamma != 1)}{noun(mdp)}"
     yield say(f"No {'stationary ' * (mdp.gamma == 1)}policy has a better {total}, from any state.")
 
@@ -204,6 +208,7 @@ def optimal_q_values(lesson: Lesson) -> Iterator[Block]:
     yield say(f"With those values as ${V}$, take each action once and act optimally afterwards:")
     yield Maths(f"Q^*(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)")
     yield from answer_by_cases(lesson, "Q^*", "State", "Action", "Value")
+    yield from checking_optimum(lesson, *one_case(lesson.record))
     yield say(f"In each state the best of these is ${V}(s)$, and its action is optimal.")
 
 
@@ -213,6 +218,8 @@ def optimal_actions(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_optimum(lesson, lesson.record)
     yield say("The optimal actions are all those that attain the optimum, ties included.")
     yield from answer_by_cases(lesson, None, "State", "Actions")
+    yield from checking_optimum(lesson, *one_case(lesson.record))
+    yield say("A policy that is optimal from every state takes only these actions.")
     yield from _idle_actions(lesson.record)
 
 
@@ -224,6 +231,8 @@ def optimal_policy(lesson: Lesson) -> Iterator[Block]:
         yield say("Where actions tie there are several optimal policies; take the first of them.")
     yield from _idle_actions(lesson.record)
     yield from answer_by_cases(lesson, None, "State", "Action")
+    yield from checking_optimum(lesson, *one_case(lesson.record))
+    yield say("No other stationary policy has a better value, from any state.")
 
 
 @narrator("action_gap", methods=METHODS)
@@ -243,6 +252,7 @@ def action_gap(lesson: Lesson) -> Iterator[Block]:
                 for s, pair in pairs.items()
             )
     yield from answer_by_cases(lesson, None, "State", "Gap")
+    yield from checking_optimum(lesson, *one_case(optima))
     yield say("Errors below half the gap in each $Q^*(s, a)$ cannot change the best action.")
 
 
@@ -256,9 +266,9 @@ def iterating_policies(lesson: Lesson) -> Iterator[Block]:
     )
     yield from _rounds(lesson, work.rounds)
     yield from lesson.answer()
-    yield Heading("Check")
+    yield from checking_optimum(lesson, work.optimum, {})
     yield say(
-        "After {} the values solve the Bellman optimality equation: in the last table no action "
+        "So after {} the values solve the Bellman optimality equation: in the last table no action "
         "beats the policy.",
         counted(work.rounds, "round"),
     )

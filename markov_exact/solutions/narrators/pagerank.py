@@ -8,7 +8,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.models.base import State
 from markov_exact.models.chains import WebGraph
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.checking import checking
 from markov_exact.solutions.by_hand.systems import (
     MOST_EQUATIONS,
@@ -73,7 +73,11 @@ def link_matrices(lesson: Lesson) -> Iterator[Block]:
         jump = Num(1 - web.damping) / len(web.states)
         yield equation(M.at(s, t), Num(web.damping) * work.H[s, t] + jump, work.G[s, t])
     yield from lesson.answer(M.letter)
-    yield from checking_rows(M.known, lesson.notation)
+    yield from checking_rows(lesson, M.known)
+    surfer = "who only follows links" if lesson.quantity == "link_matrix" else "who may also jump"
+    yield say(
+        f"So a surfer {surfer} goes from the page $s$ to $t$ with probability ${M.letter}(s, t)$."
+    )
 
 
 @narrator("pagerank")
@@ -102,7 +106,6 @@ def pagerank(lesson: Lesson) -> Iterator[Block]:
         yield from solving(pi, M, b, lesson.domain, full=lesson.full)
         check = _checking(lesson, pi, sides)
     yield from lesson.answer(letter)
-    yield Heading("Check")
     yield from check
     meaning = say("A page's rank is the share of the time that the surfer spends there.")
     if top := largest(work.ranks):
@@ -111,5 +114,5 @@ def pagerank(lesson: Lesson) -> Iterator[Block]:
 
 
 def _checking(lesson: Lesson, pi: Name, sides: dict[State, Expr]) -> Iterator[Block]:
-    yield from adding_up(list(pi.known.values()), 1, say("The ranks add up to 1"))
+    yield from adding_up(lesson, pi.known.values(), 1, say("The ranks add up to 1"))
     yield from checking(pi, sides, lesson.domain)

@@ -7,17 +7,34 @@ from collections.abc import Iterator
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
-from markov_exact.solutions.by_hand.first_steps import first_steps
+from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.expressions import Name, Num, added, identity, matrix
+from markov_exact.solutions.by_hand.verifying import verifying
+from markov_exact.solutions.expressions import (
+    Name,
+    Num,
+    added,
+    combination,
+    identity,
+    matrix,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.absorption import finding_fundamental
 from markov_exact.solutions.narrators.long_run import finding_laws
 from markov_exact.solutions.narrators.structure import transient_and_closed
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, adding_up, named, the, written
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    adding_up,
+    fullest,
+    named,
+    the,
+    written,
+)
 from markov_exact.theory.passage import Passage, Potential, ReturnTimes, Visits
 from markov_exact.theory.stationary import StationaryLaws
 from markov_exact.theory.structure import classify
@@ -53,10 +70,13 @@ def ergodic_fundamental(lesson: Lesson) -> Iterator[Block]:
     yield say("Find the fundamental matrix $Z$ of the chain.")
     yield from _finding_z(lesson, work)
     yield from lesson.answer("Z")
-    s = work.chain.states[0]
-    yield Heading("Check")
+    s = fullest(work.Z)
     words = say(f"Each {lesson.notation.row} of $Z$ adds up to 1, as does the one for {{}}", the(s))
-    yield from adding_up(list(work.Z.row(s).values()), 1, words)
+    yield from adding_up(lesson, work.Z.row(s).values(), 1, words)
+    yield say(
+        "Here $Z(s, t) - Z(u, t)$ is how many more visits to $t$ a start in $s$ brings "
+        "than one in $u$, on average."
+    )
 
 
 @narrator("kemeny")
@@ -78,7 +98,13 @@ def kemeny(lesson: Lesson) -> Iterator[Block]:
     terms = [added(diagonal) - 1] * (len(states) <= 8 and is_short(diagonal, 30))
     yield equation(K, Name("tr Z", work.kemeny + 1) - 1, *terms, work.kemeny)
     yield from lesson.answer(K.letter)
-    yield say("Books that count a return to the start in place of 0 get 1 more than this.")
+    s = states[-1]
+    words = say("Weight the mean passage times from {} by the stationary law", the(s))
+    times_from = (times(p, (work.Z[t, t] - work.Z[s, t]) / p) for t, p in work.pi.items() if t != s)
+    yield from verifying(lesson.domain, words, added(times_from), work.kemeny)
+    yield say(
+        "So from any start it takes {} steps on average to reach the drawn state.", about(K)
+    ) + say("Books that count a return to the start in place of 0 get 1 more than this.")
 
 
 def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
@@ -134,16 +160,26 @@ def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
             yield written("M", work.M)
         yield say("A commute is the way there and the way back: $C(s, t) = M(s, t) + M(t, s)$.")
     yield from lesson.answer("C" if is_commute else "M")
-    if work.potential and not is_commute and states[1:]:
-        t, M = states[0], work.M
-        back = [Num(p) * M[u, t] for u, p in work.chain.P.row(t).items() if u != t]
-        if len(back) <= 6 and is_short(M.column(t).values(), 24):
-            pi = Name(lesson.notation.stationary, work.potential.pi).at(t)
-            yield Heading("Check")
-            yield say(
-                "One step from {} and the way back make its mean return time, {}:", the(t), 1 / pi
-            )
-            yield equation(added([1, *back]), 1 / pi.known)
+    M, P = work.M, work.chain.P
+    ways = {t: [s for s, x in M.column(t).items() if x and x != INFINITY] for t in states}
+    t = max(states, key=lambda t: len(ways[t]))
+    if work.potential and ways[t]:
+        pi = Name(lesson.notation.stationary, work.potential.pi).at(t)
+        words = say(
+            "One step from {} and the way back make its mean return time, {}", the(t), 1 / pi
+        )
+        back = [Num(p) * M[u, t] for u, p in P.row(t).items() if u != t]
+        yield from verifying(lesson.domain, words, added([1, *back]), 1 / pi.known)
+    else:
+        m = Name(lesson.letter("m", "k", "τ"), M.column(t))
+        yield from checking_first_steps(lesson, m, P, Vector.constant(ways[t], ONE))
+    s, found = (ways[t] or states)[-1], Name("C" if is_commute else "M", lesson.result.value)
+    yield say(
+        f"So from {{}} to {{}}{' and back' * is_commute} it takes {{}} steps on average.",
+        the(s),
+        the(t),
+        about(found.at(s, t)),
+    )
 
 
 @narrator("mean_return_time")
@@ -166,11 +202,22 @@ def mean_return_time(lesson: Lesson) -> Iterator[Block]:
         )
     yield from finding_laws(lesson, work.laws)
     yield from lesson.answer(m)
+    members = max(found.closed, key=len)
+    words = say(f"The shares $1/{m}(s)$ of the class of {{}} add up to 1", the(members[0]))
+    yield from verifying(lesson.domain, words, added(1 / Num(work.times[s]) for s in members), 1)
     yield say("The less time a recurrent state gets in the long run, the longer the wait for it.")
 
 
 def _counting_visits(lesson: Lesson, work: Visits) -> Iterator[Block]:
     return finding_fundamental(lesson, work.classification.chain.P.block(work.N.labels), work.N)
+
+
+def _checking_visits(lesson: Lesson, work: Visits) -> Iterator[Block]:
+    if work.N.labels:
+        Q, s = work.classification.chain.P.block(work.N.labels), fullest(work.N)
+        words = say("A visit to {} is the start, or comes after a first step", the(s))
+        later = combination(Q.row(s), work.N.column(s).__getitem__, 1)
+        yield from verifying(lesson.domain, words, later, Name("N", work.N).at(s, s), work.N[s, s])
 
 
 @narrator("expected_visits")
@@ -193,6 +240,11 @@ def expected_visits(lesson: Lesson) -> Iterator[Block]:
             named(endless, "or"),
         )
     yield from lesson.answer("V")
+    yield from _checking_visits(lesson, work)
+    yield say(
+        "So $V(s, t)$ is the mean number of times that a chain from $s$ is in $t$, the "
+        "start included."
+    )
 
 
 @narrator("return_probability")
@@ -215,3 +267,10 @@ def return_probability(lesson: Lesson) -> Iterator[Block]:
             [equation(f.at(s), 1 - 1 / N.at(s, s), f.known[s]) for s in found.transient]
         )
     yield from lesson.answer(f.letter)
+    yield from _checking_visits(lesson, work)
+    s = (found.transient or found.recurrent)[0]
+    yield say(
+        "So a chain that starts in {} is there again some time with probability {}.",
+        the(s),
+        about(f.at(s)),
+    )

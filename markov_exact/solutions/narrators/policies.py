@@ -6,13 +6,23 @@ from collections.abc import Iterator
 
 from markov_exact.solutions.blocks import Block, Maths, equation, equations, say, table
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.expressions import Name, added, combination, row, times
+from markov_exact.solutions.by_hand.verifying import verifying
+from markov_exact.solutions.expressions import (
+    Name,
+    Num,
+    added,
+    combination,
+    row,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     checking_rows,
+    fullest,
     named,
     noun,
+    the,
     written,
 )
 from markov_exact.theory.policies import Induced
@@ -102,7 +112,7 @@ def policy_transitions(lesson: Lesson) -> Iterator[Block]:
     yield from stating_policy(work)
     yield from mixing_transitions(lesson, work)
     yield from lesson.answer("P^π")
-    yield from checking_rows(work.process.chain.P, lesson.notation)
+    yield from checking_rows(lesson, work.process.chain.P)
     yield say("With the policy fixed, the states follow an ordinary Markov chain with this matrix.")
 
 
@@ -114,6 +124,15 @@ def policy_rewards(lesson: Lesson) -> Iterator[Block]:
     yield from stating_policy(work)
     yield from mixing_rewards(lesson, work)
     yield from lesson.answer("r^π")
+    if work.policy.labels:
+        s, r = fullest(work.policy), work.process.r
+        words = say(
+            f"Weighted by the policy, the deviations of the {payment}s in {{}} from their "
+            "mean cancel",
+            the(s),
+        )
+        gaps = combination(work.policy.row(s), lambda a: Num(work.mdp.r[a][s]) - r[s])
+        yield from verifying(lesson.domain, words, gaps, 0)
     yield say(
         f"These are the {payment}s of one step only, with no discount and nothing for later steps."
     )

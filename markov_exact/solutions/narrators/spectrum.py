@@ -6,14 +6,12 @@ from collections.abc import Iterator
 
 from markov_exact.algebra.closed_forms.expressions import Expression, Roots, square_root
 from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square
-from markov_exact.algebra.entries import symbols_in, to_float
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbol, total
 from markov_exact.notation.names import symbol_name
 from markov_exact.solutions.blocks import (
     Block,
-    Heading,
     Maths,
     Paragraph,
     bullets,
@@ -23,11 +21,18 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import right_sides, stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result, in_letter, near_roots, root_letter
-from markov_exact.solutions.expressions import Name, Num, Product, added
+from markov_exact.solutions.expressions import Name, Num, Product, added, times
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.structure import transient_and_closed
-from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, at_value, named, written
+from markov_exact.solutions.phrases import (
+    MOST_STATES_SHOWN,
+    about,
+    at_value,
+    named,
+    written,
+)
 from markov_exact.theory.spectrum import (
     Characteristic,
     Eigenvalue,
@@ -110,17 +115,13 @@ def _written(x: Eigenvalue) -> Paragraph:
     return say("$=$ {}", added([x.real, Num(x.imaginary) * Name("i", ONE)]))
 
 
-def _checking_trace(work: Spectrum, letter: str) -> Iterator[Block]:
-    A = work.A
-    yield Heading("Check")
-    diagonal = [A[s, s] for s in A.labels]
-    real = [x.real for x in work.eigenvalues]
+def _checking_trace(lesson: Lesson, work: Spectrum, letter: str) -> Iterator[Block]:
+    diagonal = [work.A[s, s] for s in work.A.labels]
     words = f"The eigenvalues add up to the trace of ${letter}$, the sum of its diagonal"
-    if any(isinstance(x, Expression) for x in real) or not is_short(real, 90 // len(real)):
-        yield say(words + ", which is {}.", about(total(diagonal)))
-    else:
-        yield say(words + ":")
-        yield equation(added(real), total(diagonal), added(diagonal))
+    if any(f.degree > 1 for f, _ in work.factors):
+        words += ". Those of one factor add up to minus its second coefficient"
+    roots = [-f[f.degree - 1] for f, count in work.factors for _ in range(count)]
+    yield from verifying(lesson.domain, say(words), added(roots), total(diagonal), added(diagonal))
 
 
 @narrator("characteristic_polynomial")
@@ -139,6 +140,9 @@ def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
     if work.x != symbol("x"):
         yield say(f"Finally put in ${x} =$ {{}}.", work.x)
     yield from lesson.answer()
+    words = say("Since 1 is a root, the coefficients add up to 0")
+    yield from verifying(lesson.domain, words, added(work.m.coefficients[::-1]), 0)
+    yield say("The roots of this polynomial are the eigenvalues, which govern how $P^n$ settles.")
 
 
 @narrator("eigenvalues")
@@ -159,7 +163,9 @@ def eigenvalues(lesson: Lesson) -> Iterator[Block]:
         say(f"${x}_{{{i}}}$ {{}}", _written(each)) for i, each in enumerate(work.eigenvalues, 1)
     )
     yield from lesson.concluding(joined(list(lines), "; "))
-    yield from _checking_trace(work, letter)
+    yield from _checking_trace(lesson, work, letter)
+    where = "to the left of 0" if is_generator else "inside the unit circle"
+    yield say(f"The further {where} the others lie, the sooner the chain forgets its start.")
 
 
 @narrator("spectral_gap")
@@ -177,6 +183,7 @@ def spectral_gap(lesson: Lesson) -> Iterator[Block]:
     else:
         yield say("There is no other eigenvalue to slow the chain down, so the gap counts as 1.")
     yield from lesson.answer(lesson.letter("γ", "g"))
+    yield from _checking_trace(lesson, work.spectrum, "P")
     if not work.gap:
         why = "several closed classes, or a period" if work.absolute else "several closed classes"
         yield say(f"A gap of 0 means that the chain has {why}: it never forgets its start.")
@@ -186,6 +193,8 @@ def spectral_gap(lesson: Lesson) -> Iterator[Block]:
             "the factor {} a step.",
             about(work.second),
         )
+    else:
+        yield say("A small gap is a sign that the chain stays long in one part of its states.")
 
 
 @narrator("quasi_stationary")
@@ -219,11 +228,15 @@ def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
     yield say("Scale the eigenvector so that its entries add up to 1.")
     law = Name(nu, work.law)
     yield from closed_result(lesson, [(law.at(s), law.known[s]) for s in work.law])
-    if not symbols_in(work.rate) and to_float(work.rate) < 1:
-        yield say(
-            "Started in this law, the chain survives each step with probability {}.",
-            about(work.rate),
-        )
+    words = say(
+        f"Weighted by ${nu}$, the probabilities of staying transient for one step give ${rho}$"
+    )
+    staying = (times(Q.full_row(s).total(), work.law[s]) for s in Q.labels)
+    yield from verifying(lesson.domain, words, added(staying), work.rate)
+    yield say(
+        "Started in this law, the chain survives each step with probability {}.",
+        about(Name(rho, work.rate)),
+    )
 
 
 def _eigenvector(nu: Name, Q: Matrix, rate: Scalar) -> Iterator[Block]:

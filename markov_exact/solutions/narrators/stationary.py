@@ -224,7 +224,7 @@ def spanning_links(P: Matrix, root: State) -> Iterator[tuple[State, State]]:
 
 def checking_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
     support = [s for s in P.labels if pi.known[s]]
-    yield from adding_up(list(pi.known.values()), 1, say("The entries add up to 1"))
+    yield from adding_up(lesson, pi.known.values(), 1, say("The entries add up to 1"))
     if len(support) > 1:
         into = _shares(*_inflows(lesson, P.block(support)))
         yield from checking(
@@ -247,7 +247,6 @@ def stationary(lesson: Lesson) -> Iterator[Block]:
         yield say(f"The chain is irreducible, so ${pi.letter}$ is unique.")
     yield from finding_law(lesson, pi, moves_of(lesson, found).block(members))
     yield from lesson.answer(pi.letter)
-    yield Heading("Check")
     yield from checking_law(lesson, pi, moves_of(lesson, found))
     meaning = say(
         f"In the long run the chain spends the fraction ${pi.letter}(s)$ of its time in $s$."
@@ -287,7 +286,6 @@ def stationary_distributions(lesson: Lesson) -> Iterator[Block]:
     if len(found.classes) > 1:
         yield say("All other entries are 0.")
     yield from conditions_of(lesson.result)
-    yield Heading("Check")
     widest = max(names, key=lambda pi: sum(map(bool, pi.known.values())))
     yield from checking_law(lesson, widest, moves_of(lesson, found))
     if names[1:]:

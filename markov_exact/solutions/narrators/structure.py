@@ -263,3 +263,4 @@ def canonical_form(lesson: Lesson) -> Iterator[Block]:
         )
         yield written("Q", form.Q)
         yield written("R", form.R)
+    yield say("In this order the closed classes stand apart, since no step leads out of them.")

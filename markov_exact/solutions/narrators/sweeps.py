@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from markov_exact.algebra.functions import approximate, substitute
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.models.base import State
@@ -13,24 +14,41 @@ from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
+from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
 from markov_exact.solutions.decision_phrases import (
     MOST_CASES_WORKED,
     MOST_COLUMNS,
     action_table,
     answer_by_cases,
+    backup,
     best_of,
     discounting,
     extreme,
     in_states,
     number_table,
+    one_case,
     taking,
     where,
 )
-from markov_exact.solutions.expressions import Expr, Name, Num, combination
+from markov_exact.solutions.expressions import (
+    Expr,
+    Name,
+    Num,
+    added,
+    combination,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
-from markov_exact.solutions.narrators.values import backup, looking_ahead
-from markov_exact.solutions.phrases import about, counted, named, noun
+from markov_exact.solutions.narrators.values import looking_ahead
+from markov_exact.solutions.phrases import (
+    about,
+    counted,
+    fullest,
+    named,
+    noun,
+    the,
+)
 from markov_exact.theory.horizon import Horizon
 from markov_exact.theory.orders import Cases, Order
 from markov_exact.theory.sweeps import Iteration, ModifiedIteration, Process, Sweep, SweepsNeeded
@@ -108,6 +126,35 @@ def _iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Bloc
         yield from number_table(header, rows)
 
 
+def _checking_sweep(
+    lesson: Lesson, model: Process, done: Sweep, which: str, at: Point, in_place: bool = False
+) -> Iterator[Block]:
+    """A new value lies between those that the worst and the best of its terms would give."""
+    if isinstance(model, RewardProcess):
+        s = fullest(model.chain.P)
+        paid, ahead = [model.r[s]], list(model.chain.P.row(s))
+    elif done.q:
+        s = max(done.q, key=lambda s: len(done.q[s]))
+        paid, ahead = (
+            [model.r[a][s] for a in done.q[s]],
+            [t for a in done.q[s] for t in model.P[a].row(s)],
+        )
+    else:
+        return
+    values = [v[t] for v in [done.before, *[done.v] * in_place] for t in ahead]
+    at = point_for(lesson.domain, [*paid, *values, model.gamma, done.v[s]], at)
+    paid, values = (
+        sorted(xs, key=lambda x: approximate(substitute(x, at))) for xs in (paid, values)
+    )
+    low, high = (added([paid[k], times(model.gamma, values[k])]) for k in (0, -1))
+    words = say(
+        f"In {which}, the new value of {{}} lies between what the least and the largest "
+        f"{noun(model)} and next value would give",
+        the(s),
+    )
+    yield from verifying(lesson.domain, words, low, done.v[s], high, relation="≤", at=at)
+
+
 @narrator("value_iteration", "iterative_evaluation")
 def iterating(lesson: Lesson) -> Iterator[Block]:
     work: Iteration = lesson.record
@@ -137,12 +184,15 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
         yield say("The iterates are")
         yield from _iterates_table(lesson, iterates)
     yield from lesson.answer(_iterate(lesson, work.count))
+    if work.last:
+        yield from _checking_sweep(lesson, model, work.last, "the last sweep", {}, work.in_place)
     yield from _error_bound(lesson, work, lesson.notation.value + ("^*" if chooses else mark))
 
 
 def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Iterator[Block]:
     change, gamma, k = work.change, work.model.gamma, work.count
     if change is None:
+        yield say(f"This is an iterate, which need not equal ${limit}$.")
         return
     yield Heading("How close is this?")
     if not change:
@@ -196,6 +246,10 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
         yield say("The values after each round are")
         yield from _iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
     yield from lesson.answer(_iterate(lesson, len(work.rounds)))
+    for done in work.rounds[-1:]:
+        yield from _checking_sweep(
+            lesson, mdp, done.greedy, "the first sweep of the last round", {}
+        )
     yield say("With one sweep a round this is value iteration; with very many, policy iteration.")
 
 
@@ -211,6 +265,11 @@ def greedy_actions(lesson: Lesson) -> Iterator[Block]:
         yield from looking_ahead(mdp, Name("Q", work.q), Name(V, work.before))
     yield say(f"The greedy actions have the {'least' if mdp.minimize else 'largest'} $Q$.")
     yield from lesson.answer()
+    yield from _checking_sweep(lesson, mdp, work, "this step", {})
+    yield say(
+        f"These actions look best if ${V}$ is taken at its word; for ${V} = {V}^*$ they "
+        "attain the optimum."
+    )
 
 
 @narrator("sweeps_needed")
@@ -296,6 +355,15 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
             yield from _stages(replace(lesson, full=False), replace(work, stages=run.record), None)
     if lesson.quantity == "finite_horizon_policy":
         yield from answer_by_cases(lesson, None, "Time", "State", "Actions")
-        yield say("The rows go by time, from 0, so the last has one step to go.")
+        meaning = "The rows go by time, from 0, so the last has one step to go."
     else:
         yield from answer_by_cases(lesson, _iterate(lesson, N), "State", "Value")
+        total = f"expected total {'discounted ' * (model.gamma != 1)}{noun(model)}"
+        meaning = (
+            f"So ${_iterate(lesson, N)}(s)$ is the {total} of {counted(N, 'step')} from $s$, "
+            f"the terminal one included{how}."
+        )
+    case, at = one_case(cases)
+    if case.stages:
+        yield from _checking_sweep(lesson, case.steps[0], case.stages[-1], "the step at time 0", at)
+    yield say(meaning)

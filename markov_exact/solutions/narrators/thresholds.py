@@ -31,8 +31,10 @@ from markov_exact.solutions.decision_phrases import (
     LONGEST_FORMULA,
     action_table,
     at_point,
+    checking_optimum,
     discounting,
     in_states,
+    one_case,
     taking,
     where,
 )
@@ -151,14 +153,16 @@ def thresholds(lesson: Lesson) -> Iterator[Block]:
     yield say("Find the values of {} at which the optimal actions change.", _varying(lesson))
     yield from walking(lesson, work)
     yield Heading("Result")
-    if not work.thresholds:
-        yield replace(say("There is no threshold inside the range."), boxed=True)
-        return
     rows = [
         [equation(t.point, decimal=not isinstance(t.point, AlgebraicNumber)), named(_changing(t))]
         for t in work.thresholds
     ]
-    yield replace(table([symbol(work.name), "Actions change in"], rows), boxed=True)
+    found = table([symbol(work.name), "Actions change in"], rows)
+    yield replace(found if rows else say("There is no threshold inside the range."), boxed=True)
+    yield from checking_optimum(lesson, *one_case(work.cases))
+    yield say(
+        "So long as {} crosses no threshold, the same actions stay optimal.", symbol(work.name)
+    )
 
 
 def _changing(threshold: Threshold) -> list[object]:
@@ -180,11 +184,19 @@ def policy_regions(lesson: Lesson) -> Iterator[Block]:
     ]
     if len(rows) <= MOST_RESULT_ROWS:
         yield replace(table(["Where", "State", "Best", "Value"], rows), boxed=True)
-        return
-    yield say("The values are too many to print. Each line gives the actions that change there.")
-    pairs = zip(work.regions, [None, *work.regions], strict=False)
-    rows = [[where(region.span), _in_words(_changes(region, before))] for region, before in pairs]
-    yield replace(table(["Where", "Best"], rows), boxed=True)
+    else:
+        yield say(
+            "The values are too many to print. Each line gives the actions that change there."
+        )
+        pairs = zip(work.regions, [None, *work.regions], strict=False)
+        rows = [
+            [where(region.span), _in_words(_changes(region, before))] for region, before in pairs
+        ]
+        yield replace(table(["Where", "Best"], rows), boxed=True)
+    yield from checking_optimum(lesson, *one_case(work.cases))
+    yield say(
+        "To act optimally, find the range that holds {} and take its actions.", symbol(work.name)
+    )
 
 
 @narrator("blackwell_policy")
@@ -200,17 +212,18 @@ def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
         taking(best.mdp, best.policy),
     )
     yield say(f"Its values ${V}$, and the advantage $Q(s, a) - {V}(s)$ of each action, are")
-    v = best.last.candidate.v
+    v, near_one = best.last.candidate.v, Span(work.name, Interval(work.since, ONE))
     gaps = {s: {a: cast(Scalar, q) - v[s] for a, q in row.items()} for s, row in best.q.items()}
     yield from action_table(best.mdp, gaps, None, (Maths(V), v))
     yield say(
         f"No advantage is {'negative' if best.mdp.minimize else 'positive'} for {{}}.",
-        where(Span(work.name, Interval(work.since, ONE))),
+        where(near_one),
     )
     yield Heading("Result")
     yield Shown(lesson.result.value, boxed=True)
     if best.mdp.symbols - {work.name}:
         yield from conditions_of(lesson.result)
+    yield from checking_optimum(lesson, best, near_one.sample)
     yield say(f"This policy also has the best mean {noun(best.mdp)} of a step in the long run.")
 
 

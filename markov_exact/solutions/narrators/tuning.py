@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.functions import derivative
+from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbol
 from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import name_text
@@ -12,6 +16,7 @@ from markov_exact.solutions.blocks import (
     Equations,
     Heading,
     Maths,
+    Relation,
     equation,
     equations,
     say,
@@ -19,6 +24,7 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import (
     LONGEST_FORMULA,
     action_table,
@@ -28,7 +34,10 @@ from markov_exact.solutions.decision_phrases import (
 from markov_exact.solutions.expressions import Name, combination
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.values import finding_values
-from markov_exact.solutions.phrases import named, starting
+from markov_exact.solutions.phrases import (
+    named,
+    starting,
+)
 from markov_exact.theory.tuning import BestParameter, Gradient
 
 
@@ -67,6 +76,17 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
     slopes = {name_text(name): work.gradient[name] for name in work.local}
     lines = (equation(Name(f"∂J/∂{letter}", x), x, decimal=True) for letter, x in slopes.items())
     yield from lesson.concluding(equations(lines))
+    name, v = next(iter(work.local)), cast(Vector, found.values.evaluation.v)
+    words = say(
+        "Differentiating the values in {} directly, and weighting them by the start, gives "
+        "the same",
+        symbol(name),
+    )
+    direct = combination(lesson.args["start"], lambda s: derivative(v[s], name))
+    yield from verifying(lesson.domain, words, direct, work.gradient[name])
+    yield say(
+        "So a small rise in a parameter changes the return by about that rise times its derivative."
+    )
 
 
 @narrator("best_parameter")
@@ -103,3 +123,9 @@ def best_parameter(lesson: Lesson) -> Iterator[Block]:
     yield Heading("Result")
     lines = ((name_text(work.name), work.best), ("J", work.value))
     yield Equations(tuple(equation(Name(n, y), y, decimal=True) for n, y in lines), boxed=True)
+    if not isinstance(work.value, Infinity):
+        relation: Relation = "≥" if work.values.induced.mdp.minimize else "≤"
+        at = Span(work.name, work.intervals[0]).sample
+        words = say("Another value in the range gives no better return")
+        yield from verifying(lesson.domain, words, work.J, work.value, relation=relation, at=at)
+    yield say("So no policy of this family does better from this start.")

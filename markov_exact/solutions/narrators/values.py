@@ -8,7 +8,7 @@ from typing import Any
 from markov_exact.algebra.entries import Infinity, symbols_in
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import ZERO, Formula, Scalar, term_count
+from markov_exact.algebra.scalars import ZERO, Formula, term_count
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, bullets, equation, say
@@ -16,7 +16,7 @@ from markov_exact.solutions.by_hand.first_steps import checking_first_steps, fir
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, solving, stated
-from markov_exact.solutions.decision_phrases import discounting
+from markov_exact.solutions.decision_phrases import backup, discounting
 from markov_exact.solutions.expressions import (
     Expr,
     Name,
@@ -83,11 +83,6 @@ def _expected_rewards(process: RewardProcess) -> Iterator[Block]:
         for s, row in list(process.chain.P.rows())[:MOST_EQUATIONS]
     ]
     yield from stated(lines, len(process.states))
-
-
-def backup(reward: Scalar, gamma: Scalar, ahead: Expr) -> Expr:
-    """r + γ(…), as one writes a Bellman equation."""
-    return added([reward, times(gamma, ahead)] if ahead != Num(ZERO) else [reward])
 
 
 def _by_equations(lesson: Lesson, work: Discounted, V: Name) -> Iterator[Block]:
@@ -169,7 +164,7 @@ def _about_class(part: LongRun, process: RewardProcess, V: Name) -> Block:
     return mean + say("So the total settles, at the solution with stationary mean 0: {}.", values)
 
 
-def _checking_values(lesson: Lesson, work: Evaluation, V: Name) -> Iterator[Block]:
+def checking_values(lesson: Lesson, work: Evaluation, V: Name) -> Iterator[Block]:
     process = work.process
     P = process.chain.P * process.gamma
     finite = [s for s, x in work.v.items() if not isinstance(x, Infinity) and (x or process.r[s])]
@@ -189,7 +184,7 @@ def values(lesson: Lesson) -> Iterator[Block]:
         yield from inducing(lesson, lesson.record.induced)
     yield from evaluating(lesson, work, mark)
     yield from lesson.answer(V.letter)
-    yield from _checking_values(lesson, work, V)
+    yield from checking_values(lesson, work, V)
     total = f"expected total {'discounted ' * (process.gamma != 1)}{noun(process)}"
     s = next((s for s, x in work.v.items() if x), process.states[0])
     if is_short([work.v[s]], 24) or not symbols_in(work.v[s]):
