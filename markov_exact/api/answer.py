@@ -11,7 +11,7 @@ from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.api.conversions import equals, numpy_value, require_numbers, sympy_value
 from markov_exact.errors import QuestionError
-from markov_exact.models.reader import Names
+from markov_exact.models.names import Names
 from markov_exact.notation.values import value_latex, value_text
 from markov_exact.questions.question import Result
 
@@ -304,4 +304,5 @@ def _part(value: Value, key: Any) -> Value:
     names = Names("entry", parts)
     if key not in names and isinstance(key, tuple) and len(key) == 2:
         return _part(_part(value, key[0]), key[1])
-    return parts[names[key]]
+    found: Value = parts[names[key]]
+    return found

@@ -16,7 +16,9 @@ from markov_exact.algebra.entries import (
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import MarkovError, QuestionError, listed
-from markov_exact.models.reader import Names, Reader, as_flat, as_plain, is_list
+from markov_exact.models.loose import as_flat, as_plain, is_list
+from markov_exact.models.names import Names
+from markov_exact.models.reader import Reader
 from markov_exact.notation.values import grid_of, is_flat
 from markov_exact.questions.question import Question
 

@@ -19,7 +19,7 @@ from markov_exact.formats.recipes import Ingredients
 from markov_exact.formats.shorthands import expand
 from markov_exact.models.base import substituted
 from markov_exact.models.ladders import LEVEL, BirthDeath, Ruin
-from markov_exact.models.reader import is_nested, read_flag
+from markov_exact.models.loose import is_nested, read_flag
 
 __all__ = [
     "birth_death",

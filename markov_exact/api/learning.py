@@ -20,8 +20,8 @@ from markov_exact.api.simulation import Simulation
 from markov_exact.errors import QuestionError
 from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.experience import Step, read_episodes, state_names
+from markov_exact.models.loose import read_choice
 from markov_exact.models.outcomes import END
-from markov_exact.models.reader import read_choice
 from markov_exact.questions import replaying
 from markov_exact.questions.experiments import whole_number
 from markov_exact.theory.estimation import empirical_process

@@ -13,7 +13,7 @@ from markov_exact.formats import records
 from markov_exact.formats.gymnasium import gymnasium_data
 from markov_exact.formats.prism import prism_text
 from markov_exact.formats.toolboxes import mdptoolbox_data, quantecon_data
-from markov_exact.models.reader import Names
+from markov_exact.models.names import Names
 
 
 def from_gymnasium(

@@ -10,8 +10,9 @@ from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
 from markov_exact.errors import ModelError, listed, located
 from markov_exact.formats.recipes import Ingredients, require_few
 from markov_exact.models.base import State, substituted
+from markov_exact.models.loose import as_plain, is_list, is_nested, read_flag
+from markov_exact.models.names import Names
 from markov_exact.models.outcomes import Outcome, merged
-from markov_exact.models.reader import Names, as_plain, is_list, is_nested, read_flag
 from markov_exact.models.validation import is_negative, require_distribution
 from markov_exact.notation.printing import show
 

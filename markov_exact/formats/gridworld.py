@@ -9,8 +9,8 @@ from typing import Any
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.errors import ModelError, located
 from markov_exact.formats.recipes import Ingredients
+from markov_exact.models.loose import is_list, read_choice
 from markov_exact.models.outcomes import END, Outcome, merged
-from markov_exact.models.reader import is_list, read_choice
 
 MOVES = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 EXIT = "exit"

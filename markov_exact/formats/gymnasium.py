@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from markov_exact.errors import ModelError, located
+from markov_exact.models.loose import is_list
+from markov_exact.models.names import Names
 from markov_exact.models.outcomes import END, Outcome, merged
-from markov_exact.models.reader import Names, is_list
 from markov_exact.notation.reading import read_scalar
 
 

@@ -6,7 +6,8 @@ from math import inf
 from typing import Any
 
 from markov_exact.errors import ModelError
-from markov_exact.models.reader import Names, as_plain, is_list
+from markov_exact.models.loose import as_plain, is_list
+from markov_exact.models.names import Names
 
 
 def mdptoolbox_data(P: Any, R: Any, states: Any = None, actions: Any = None) -> dict[str, Any]:

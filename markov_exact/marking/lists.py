@@ -14,7 +14,7 @@ from markov_exact.errors import NotationError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.tables import TableReader
-from markov_exact.models.reader import is_list
+from markov_exact.models.loose import is_list
 from markov_exact.notation.complaints import ambiguous
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.steps import Step
 from markov_exact.marking.verdict import Carried, Verdict
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
-from markov_exact.models.reader import read_choice
+from markov_exact.models.loose import read_choice
 from markov_exact.questions.question import Result
 
 

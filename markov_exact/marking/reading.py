@@ -20,7 +20,7 @@ from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
 from markov_exact.marking.naming import folded, index_of
 from markov_exact.marking.tables import TableReader
-from markov_exact.models.reader import as_plain, is_list
+from markov_exact.models.loose import as_plain, is_list
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.limits import require_at_most
 from markov_exact.notation.values import value_data, value_latex

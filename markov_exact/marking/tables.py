@@ -14,7 +14,7 @@ from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeErr
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped
 from markov_exact.marking.naming import folded, index_of, place_of
-from markov_exact.models.reader import as_plain, is_list
+from markov_exact.models.loose import as_plain, is_list
 from markov_exact.notation.arrays import parse_matrix, parse_vector
 from markov_exact.notation.complaints import ambiguous, quoted, unreadable
 from markov_exact.notation.labels import label_text

@@ -12,11 +12,7 @@ from markov_exact.algebra.scalars import ONE, Rational, Scalar, total
 from markov_exact.errors import ModelError, UnknownNameError, listed, located, unknown_name
 from markov_exact.models.base import Action, Model, require_room
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
-from markov_exact.models.policies import read_policy
-from markov_exact.models.processes import DecisionProcess, RewardProcess, feasible_actions
-from markov_exact.models.reader import (
-    Names,
-    Reader,
+from markov_exact.models.loose import (
     as_flat,
     as_plain,
     is_list,
@@ -25,6 +21,10 @@ from markov_exact.models.reader import (
     read_choice,
     read_flag,
 )
+from markov_exact.models.names import Names
+from markov_exact.models.policies import read_policy
+from markov_exact.models.processes import DecisionProcess, RewardProcess, feasible_actions
+from markov_exact.models.reader import Reader
 from markov_exact.models.rewards import by_action_first, read_action_rewards, read_rewards
 from markov_exact.models.validation import is_negative
 

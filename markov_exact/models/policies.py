@@ -8,8 +8,10 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.errors import ModelError, listed, located, unknown_name
 from markov_exact.models.base import Action, State
+from markov_exact.models.loose import as_plain, is_list, is_nested, is_nothing
+from markov_exact.models.names import Names
 from markov_exact.models.processes import DecisionProcess, Policy, require_policy
-from markov_exact.models.reader import Names, Reader, as_plain, is_list, is_nested, is_nothing
+from markov_exact.models.reader import Reader
 
 
 def read_policy(reader: Reader, mdp: DecisionProcess, data: object) -> Policy:

@@ -1,15 +1,15 @@
-"""Loose input to exact parts: names, numbers, vectors and matrices."""
+"""Loose input to exact numbers, vectors and matrices, under a model's assumptions."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -21,129 +21,14 @@ from markov_exact.algebra.scalars import (
 )
 from markov_exact.errors import MarkovError, ModelError, located, unknown_name
 from markov_exact.models.base import Assumptions, substituted
+from markov_exact.models.loose import as_flat, as_plain, is_list, is_nested, is_nothing, unwrapped
+from markov_exact.models.names import Names
 from markov_exact.models.validation import require_distribution
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.reading import read_conditions, read_matrix, read_scalar
 
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _NUMBERED = re.compile(r"[A-Za-z]+_[0-9]\w*", re.ASCII)
-_NOTHING = ("", "~", "null", "none")
-
-
-class Names:
-    """The states or actions of a model. Each is found by itself or by its text: 1 is "1"."""
-
-    def __init__(self, kind: str, labels: Iterable[Label]) -> None:
-        self.kind, self.labels = kind, tuple(labels)
-        for label in self.labels:
-            if not isinstance(label, Hashable):
-                raise ModelError(f"{label} cannot name a {kind}; put it in quotes.", found=label)
-        self._by_text = {str(label): label for label in self.labels}
-        self._by_label = {label: label for label in self.labels}
-        if min(len(self._by_text), len(self._by_label)) < len(self.labels):
-            texts = [str(self._by_label[label]) for label in self.labels]
-            twice = next(text for i, text in enumerate(texts) if text in texts[:i])
-            raise ModelError(f"The {kind} '{twice}' is listed twice; rename one.", found=twice)
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, Hashable) and (name in self._by_label or self._spelt(name) != [])
-
-    def _spelt(self, name: object) -> list[Label]:
-        """The label with this text, where (1,1) is (1, 1) too."""
-        text = str(name)
-        spaced = text.replace(", ", ",").replace(",", ", ")
-        return [self._by_text[t] for t in (text, spaced) if t in self._by_text]
-
-    def __getitem__(self, name: object) -> Label:
-        try:
-            return self._by_label[name]
-        except (KeyError, TypeError):
-            if spelt := self._spelt(name):
-                return spelt[0]
-        raise unknown_name(self.kind, name, self.labels)
-
-    def keyed(self, data: object, what: str = "entries") -> dict[Label, Any]:
-        """A mapping by name, or a list with an item for each name, as a dict by label."""
-        data = as_plain(data)
-        if isinstance(data, Mapping):
-            found = {self[name]: item for name, item in data.items()}
-            if len(found) < len(data):
-                Names(self.kind, [self[name] for name in data])  # raises, naming the repeat
-            return found
-        if not is_list(data):
-            raise ModelError(
-                f"Found '{data}' where a list of {what}, or a mapping by {self.kind}, is due.",
-                found=data,
-            )
-        if len(data) != len(self):
-            raise ModelError(
-                f"The number of {what} is {len(data)}, not {len(self)}; "
-                f"give one for each {self.kind}.",
-                found=len(data),
-            )
-        return dict(zip(self.labels, data, strict=True))
-
-
-def is_list(data: object) -> bool:
-    return isinstance(data, Sequence) and not isinstance(data, str | bytes)
-
-
-def is_nested(data: object) -> bool:
-    return not isinstance(data, str) and (
-        isinstance(data := as_plain(data), Mapping) or is_list(data)
-    )
-
-
-def is_nothing(data: object) -> bool:
-    """YAML is read as text, so its null arrives as a word."""
-    return data is None or (isinstance(data, str) and data.strip().lower() in _NOTHING)
-
-
-def as_plain(data: Any) -> Any:
-    """Arrays, matrices and data frames as lists and mappings; anything else as it is."""
-    if isinstance(data, str | dict | list):
-        return data
-    data = _unwrapped(data)
-    if isinstance(data, Matrix):
-        return dict(data.rows())
-    if hasattr(data, "to_dict"):  # pandas
-        rows = data.iterrows() if hasattr(data, "iterrows") else data.items()
-        return dict(rows)
-    if hasattr(data, "toarray"):  # SciPy's sparse matrices
-        data = data.toarray()
-    if hasattr(data, "__array_interface__") and data.ndim:
-        # Not tolist(), which would turn a float32 0.1 into 0.10000000149.
-        return list(data.__array__())
-    return data.tolist() if getattr(data, "is_Matrix", False) else data
-
-
-def _unwrapped(data: Any) -> Any:
-    """An Answer stands for its value, so that one answer can be an argument of the next."""
-    return getattr(getattr(data, "result", None), "value", data)
-
-
-def as_flat(data: Any) -> Any:
-    """Like `as_plain`, but a matrix with one row or one column is a list of its entries."""
-    shape = getattr(data, "shape", ())
-    if len(shape) == 2 and 1 in shape and is_list(rows := as_plain(data)):
-        return [x for row in rows for x in row]
-    return as_plain(data)
-
-
-def read_flag(value: object) -> bool:
-    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
-        raise ModelError(f"Found '{value}' where true or false is due.", found=value)
-    return flag
-
-
-def read_choice(value: object, choices: Sequence[str], kind: str = "choice") -> str:
-    if (choice := str(value).strip().lower()) not in choices:
-        raise unknown_name(kind, value, choices)
-    return choice
 
 
 def _require_writable(name: str) -> None:
@@ -219,7 +104,7 @@ class Reader:
     def scalar(self, value: object) -> Scalar:
         if not isinstance(value, str):
             self._note_symbols(value)
-            x = read_scalar(_unwrapped(value))
+            x = read_scalar(unwrapped(value))
         elif (known := self._typed.get(value)) is not None:
             x = known
         else:

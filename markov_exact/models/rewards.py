@@ -8,8 +8,10 @@ from typing import Any
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.errors import ModelError, located
 from markov_exact.models.base import Action, State
+from markov_exact.models.loose import as_flat, as_plain, is_list, is_nested
+from markov_exact.models.names import Names
 from markov_exact.models.processes import Rewards
-from markov_exact.models.reader import Names, Reader, as_flat, as_plain, is_list, is_nested
+from markov_exact.models.reader import Reader
 from markov_exact.notation.printing import show
 
 

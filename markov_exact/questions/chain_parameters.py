@@ -14,7 +14,9 @@ from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, sy
 from markov_exact.errors import MarkovError, QuestionError, located
 from markov_exact.models.base import Model, State
 from markov_exact.models.chains import HiddenChain
-from markov_exact.models.reader import Names, Reader, as_flat, is_list, read_choice
+from markov_exact.models.loose import as_flat, is_list, read_choice
+from markov_exact.models.names import Names
+from markov_exact.models.reader import Reader
 from markov_exact.notation.printing import show
 from markov_exact.questions.parameters import (
     STEPS,

@@ -15,16 +15,11 @@ from markov_exact.algebra.reals.roots import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
 from markov_exact.errors import QuestionError, listed, located
 from markov_exact.models.base import Model, symbols_within
+from markov_exact.models.loose import as_flat, is_list, is_nested, read_choice
+from markov_exact.models.names import Names
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
-from markov_exact.models.reader import (
-    Names,
-    Reader,
-    as_flat,
-    is_list,
-    is_nested,
-    read_choice,
-)
+from markov_exact.models.reader import Reader
 from markov_exact.models.validation import below_one, positive
 from markov_exact.models.varying import Episode, SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text

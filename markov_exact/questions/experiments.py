@@ -17,10 +17,11 @@ from markov_exact.errors import LimitError, QuestionError, located
 from markov_exact.models.base import Action, Model, State
 from markov_exact.models.chains import ContinuousChain, HiddenChain
 from markov_exact.models.experience import Step
+from markov_exact.models.names import Names
 from markov_exact.models.outcomes import outcomes_of
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
-from markov_exact.models.reader import Names, Reader
+from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative
 from markov_exact.notation.printing import show
 from markov_exact.numeric.simulation import Path, World, paths, shares, time_shares

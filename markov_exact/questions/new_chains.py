@@ -10,7 +10,8 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.errors import ModelError, QuestionError, located
 from markov_exact.models.base import Model, require_room
 from markov_exact.models.chains import Chain
-from markov_exact.models.reader import Names, Reader
+from markov_exact.models.names import Names
+from markov_exact.models.reader import Reader
 from markov_exact.models.validation import require_distribution
 from markov_exact.notation.labels import label_text
 from markov_exact.questions.chain_parameters import HOLDING, PARTITION

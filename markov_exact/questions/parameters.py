@@ -9,8 +9,10 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbol, symbols_of
 from markov_exact.errors import LimitError, QuestionError
 from markov_exact.models.base import Model, State
+from markov_exact.models.loose import read_flag
+from markov_exact.models.names import Names
 from markov_exact.models.policies import read_policy
-from markov_exact.models.reader import Names, Reader, read_flag
+from markov_exact.models.reader import Reader
 from markov_exact.models.validation import positive
 from markov_exact.notation.printing import show
 from markov_exact.questions.quantity import Parameter

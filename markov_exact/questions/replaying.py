@@ -13,7 +13,9 @@ from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of
 from markov_exact.errors import ModelError, QuestionError, listed, located
 from markov_exact.models.base import Action, Assumptions, State, require_room, substituted
 from markov_exact.models.experience import Step, state_names
-from markov_exact.models.reader import Names, Reader, is_list, is_nested
+from markov_exact.models.loose import is_list, is_nested
+from markov_exact.models.names import Names
+from markov_exact.models.reader import Reader
 from markov_exact.models.validation import require_in_unit_interval
 from markov_exact.numeric import updates
 from markov_exact.numeric.updates import Estimates, Learner, Update

@@ -12,7 +12,8 @@ from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import ModelError, located, unknown_name
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import read_fields
-from markov_exact.models.reader import Names, is_list, is_nested
+from markov_exact.models.loose import is_list, is_nested
+from markov_exact.models.names import Names
 from markov_exact.questions.question import ask
 from markov_exact.sheets.dice import Dice
 from markov_exact.sheets.ranges import read_range, read_whole

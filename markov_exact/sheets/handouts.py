@@ -11,7 +11,7 @@ from pathlib import Path
 from markov_exact.api.answer import Answer
 from markov_exact.errors import FileError, QuestionError, listed, located
 from markov_exact.formats.files import FileName, read_document
-from markov_exact.models.reader import read_choice
+from markov_exact.models.loose import read_choice
 from markov_exact.sheets import pages, publishing
 from markov_exact.sheets.dealing import dealt
 from markov_exact.sheets.marks import Marks, mark_class

@@ -10,7 +10,7 @@ from typing import Any
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
 from markov_exact.errors import LimitError, MarkovError, ModelError, located, unknown_name
-from markov_exact.models.reader import is_list, is_nested
+from markov_exact.models.loose import is_list, is_nested
 from markov_exact.notation.decimals import rounded
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer

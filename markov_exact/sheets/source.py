@@ -17,7 +17,7 @@ from markov_exact.formats.files import load_model
 from markov_exact.formats.shorthands import expand
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_from_data, read_fields, require_known_version
-from markov_exact.models.reader import is_list, is_nested, read_flag
+from markov_exact.models.loose import is_list, is_nested, read_flag
 from markov_exact.models.to_data import model_to_data
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.reading import read_conditions

@@ -12,8 +12,8 @@ from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.errors import QuestionError, listed
 from markov_exact.models.base import State
 from markov_exact.models.experience import Step
+from markov_exact.models.names import Names
 from markov_exact.models.outcomes import END, Outcome, merged
-from markov_exact.models.reader import Names
 
 NEVER_LEFT = ("absorbing", "uniform")
 

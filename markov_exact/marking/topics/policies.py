@@ -21,8 +21,8 @@ from markov_exact.marking.steps import Slip, Step, answer, given, instead, worke
 from markov_exact.marking.topics.common import MOST_ITERATES_SHOWN, indexed
 from markov_exact.marking.topics.control import Q, V, policy_values
 from markov_exact.marking.topics.rewards import action_values
+from markov_exact.models.loose import is_list
 from markov_exact.models.processes import DecisionProcess, deterministic
-from markov_exact.models.reader import is_list
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.average import policy_average

@@ -9,7 +9,7 @@ from typing import Any
 from markov_exact.errors import NotationError
 from markov_exact.marking import layouts
 from markov_exact.marking.steps import Step, answer, worked
-from markov_exact.models.reader import as_flat, is_list
+from markov_exact.models.loose import as_flat, is_list
 from markov_exact.notation.complaints import unreadable
 from markov_exact.questions.question import Result
 

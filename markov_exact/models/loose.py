@@ -1,0 +1,70 @@
+"""Data as users give it: lists, mappings, arrays, data frames, and words for true and null."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.errors import ModelError, unknown_name
+
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_NOTHING = ("", "~", "null", "none")
+
+
+def is_list(data: object) -> bool:
+    return isinstance(data, Sequence) and not isinstance(data, str | bytes)
+
+
+def is_nested(data: object) -> bool:
+    return not isinstance(data, str) and (
+        isinstance(data := as_plain(data), Mapping) or is_list(data)
+    )
+
+
+def is_nothing(data: object) -> bool:
+    """YAML is read as text, so its null arrives as a word."""
+    return data is None or (isinstance(data, str) and data.strip().lower() in _NOTHING)
+
+
+def as_plain(data: Any) -> Any:
+    """Arrays, matrices and data frames as lists and mappings; anything else as it is."""
+    if isinstance(data, str | dict | list):
+        return data
+    data = unwrapped(data)
+    if isinstance(data, Matrix):
+        return dict(data.rows())
+    if hasattr(data, "to_dict"):  # pandas
+        rows = data.iterrows() if hasattr(data, "iterrows") else data.items()
+        return dict(rows)
+    if hasattr(data, "toarray"):  # SciPy's sparse matrices
+        data = data.toarray()
+    if hasattr(data, "__array_interface__") and data.ndim:
+        # Not tolist(), which would turn a float32 0.1 into 0.10000000149.
+        return list(data.__array__())
+    return data.tolist() if getattr(data, "is_Matrix", False) else data
+
+
+def unwrapped(data: Any) -> Any:
+    """An Answer stands for its value, so that one answer can be an argument of the next."""
+    return getattr(getattr(data, "result", None), "value", data)
+
+
+def as_flat(data: Any) -> Any:
+    """Like `as_plain`, but a matrix with one row or one column is a list of its entries."""
+    shape = getattr(data, "shape", ())
+    if len(shape) == 2 and 1 in shape and is_list(rows := as_plain(data)):
+        return [x for row in rows for x in row]
+    return as_plain(data)
+
+
+def read_flag(value: object) -> bool:
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ModelError(f"Found '{value}' where true or false is due.", found=value)
+    return flag
+
+
+def read_choice(value: object, choices: Sequence[str], kind: str = "choice") -> str:
+    if (choice := str(value).strip().lower()) not in choices:
+        raise unknown_name(kind, value, choices)
+    return choice

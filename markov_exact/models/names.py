@@ -1,0 +1,67 @@
+"""Finding a state or an action by the name that a user gives."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from markov_exact.algebra.matrices import Label
+from markov_exact.errors import ModelError, unknown_name
+from markov_exact.models.loose import as_plain, is_list
+
+
+class Names:
+    """The states or actions of a model. Each is found by itself or by its text: 1 is "1"."""
+
+    def __init__(self, kind: str, labels: Iterable[Label]) -> None:
+        self.kind, self.labels = kind, tuple(labels)
+        for label in self.labels:
+            if not isinstance(label, Hashable):
+                raise ModelError(f"{label} cannot name a {kind}; put it in quotes.", found=label)
+        self._by_text = {str(label): label for label in self.labels}
+        self._by_label = {label: label for label in self.labels}
+        if min(len(self._by_text), len(self._by_label)) < len(self.labels):
+            texts = [str(self._by_label[label]) for label in self.labels]
+            twice = next(text for i, text in enumerate(texts) if text in texts[:i])
+            raise ModelError(f"The {kind} '{twice}' is listed twice; rename one.", found=twice)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, Hashable) and (name in self._by_label or self._spelt(name) != [])
+
+    def _spelt(self, name: object) -> list[Label]:
+        """The label with this text, where (1,1) is (1, 1) too."""
+        text = str(name)
+        spaced = text.replace(", ", ",").replace(",", ", ")
+        return [self._by_text[t] for t in (text, spaced) if t in self._by_text]
+
+    def __getitem__(self, name: object) -> Label:
+        try:
+            return self._by_label[name]
+        except (KeyError, TypeError):
+            if spelt := self._spelt(name):
+                return spelt[0]
+        raise unknown_name(self.kind, name, self.labels)
+
+    def keyed(self, data: object, what: str = "entries") -> dict[Label, Any]:
+        """A mapping by name, or a list with an item for each name, as a dict by label."""
+        data = as_plain(data)
+        if isinstance(data, Mapping):
+            found = {self[name]: item for name, item in data.items()}
+            if len(found) < len(data):
+                Names(self.kind, [self[name] for name in data])  # raises, naming the repeat
+            return found
+        if not is_list(data):
+            raise ModelError(
+                f"Found '{data}' where a list of {what}, or a mapping by {self.kind}, is due.",
+                found=data,
+            )
+        if len(data) != len(self):
+            raise ModelError(
+                f"The number of {what} is {len(data)}, not {len(self)}; "
+                f"give one for each {self.kind}.",
+                found=len(data),
+            )
+        return dict(zip(self.labels, data, strict=True))
