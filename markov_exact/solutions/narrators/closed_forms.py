@@ -205,7 +205,7 @@ def _residues(lesson: Lesson, found: Expansion, key: Label, u: str, n: str) -> I
         f"The transform ${transform}$ is a polynomial $N({x})$, which the first values fix, over "
         f"the characteristic polynomial $χ({x})$. By partial fractions, a simple root has the "
         f"constant $N({x})/χ′({x})$. So the roots of one factor share one formula, and their terms "
-        "are written as a sum over those roots."
+        "are added up together."
     )
     simple = all(part.k == 0 and part.f.is_rational for part in found.blocks)
     if simple and found.m.degree <= MOST_ROOTS_IN_DECIMALS:

@@ -92,7 +92,7 @@ def _about_roots(lesson: Lesson, f: Polynomial, count: int) -> Paragraph:
         return say(f"{which} has no simple formula for its roots.")
     if f.degree > 2:
         near = near_roots(f)
-        return say(f"{which} has no simple formula for its roots, which are about {{}}.", near)
+        return say(f"{which} does not split further; its roots are about {{}}.", near)
     h, D = completed_square(f)
     signs, centre = lesson.domain.signs(D), say("{} ", h) if h else say("")
     if -1 not in signs:
