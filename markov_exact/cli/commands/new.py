@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import StrEnum
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Annotated
 
@@ -14,20 +16,27 @@ from markov_exact.errors import FileError
 class Starter(StrEnum):
     model = "model"
     sheet = "sheet"
+    examples = "examples"
 
 
 def command(
     kind: Annotated[Starter, typer.Argument(help="What to start.")],
     file: Annotated[
-        Path | None, typer.Argument(help="Its name; model.yaml or sheet.yaml unless given.")
+        Path | None,
+        typer.Argument(help="Its name; model.yaml, sheet.yaml or examples/ unless given."),
     ] = None,
 ) -> None:
-    """Write a starter model or problem sheet. An existing file is never overwritten."""
+    """Write a starter model or sheet, or the worked examples. Nothing is overwritten."""
     from importlib.resources import files
 
     from markov_exact.sheets.publishing import require_new, write_all
 
     file = file or Path(kind)
+    if kind == Starter.examples:
+        require_new(file)
+        write_all(dict(_copies(files("markov_exact_examples"), file)))
+        typer.echo(f"Wrote {file}. Start with {file / 'README.md'}")
+        return
     file = file if file.suffix else file.parent / f"{file.name or kind}.yaml"
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise FileError(f"{file}: A starter is written in YAML; end the name in .yaml.")
@@ -36,3 +45,11 @@ def command(
     write_all({file: starter.replace("THIS-FILE", file.name).encode()})
     follow_up = "solve" if kind == Starter.model else "sheet"
     typer.echo(f"Wrote {file}. Edit it, and try: markov-exact {follow_up} {file}")
+
+
+def _copies(folder: Traversable, target: Path) -> Iterator[tuple[Path, bytes]]:
+    for item in folder.iterdir():
+        if item.is_file():
+            yield target / item.name, item.read_bytes()
+        elif item.name != "__pycache__":
+            yield from _copies(item, target / item.name)
