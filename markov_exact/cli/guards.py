@@ -7,7 +7,8 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from markov_exact.errors import FileError, QuestionError
+from markov_exact.errors import QuestionError
+from markov_exact.formats.files import require_no_input
 
 
 def refuse_repeats(group: Any, arguments: list[str]) -> None:
@@ -27,8 +28,7 @@ def sparing_input(command: Callable[..., None]) -> Callable[..., None]:
     def guarded(**given: Any) -> None:
         output = given.get("output")
         read = [x for name, x in given.items() if isinstance(x, Path) and name != "output"]
-        if output and output.exists() and any(x.exists() and x.samefile(output) for x in read):
-            raise FileError(f"{output}: That is the input; choose another name after -o.")
+        require_no_input([output] if output else [], read)
         command(**given)
 
     return guarded

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -88,10 +88,12 @@ def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> 
             raise FileError(
                 f"The name must end in one of {endings}; save the file as one of those."
             )
-        if ending in _TEXT_TABLES and _MATRIX_NOTATION.search(text := read_text(path)):
+        if ending in _WORKBOOKS:
+            return _model_in_tables(read_tables(path), added)
+        if _MATRIX_NOTATION.search(text := read_text(path)):
             matrix = _ARRAY_CALL.sub(r"\1", text.strip().removesuffix(";"))
             return model_from_data({"transitions": matrix} | added)
-        return _model_in_tables(read_tables(path), added)
+        return model_in_table(table_in_text(text), added)
 
 
 def _model_in_tables(tables: Mapping[str, Table], added: Mapping[str, object]) -> Model:
@@ -113,6 +115,13 @@ def save_model(model: Model, path: FileName) -> None:
     if (write := _WRITERS.get(Path(path).suffix.lower())) is None:
         raise FileError(f"{path}: A model is saved as .yaml or .json; use one of those endings.")
     write_file(path, write(model_to_data(model)))
+
+
+def require_no_input(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    existing = [path for path in inputs if path.exists()]
+    for path in outputs:
+        if path.exists() and any(path.samefile(own) for own in existing):
+            raise FileError(f"{path} is one of the files being read; choose another name.")
 
 
 def write_file(path: FileName, content: str | bytes) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple, cast
@@ -222,18 +222,22 @@ def latex_array(
     return f"\\begin{{array}}{{{columns}}}\n  {top}{body}\n\\end{{array}}"
 
 
-def value_data(value: Value, domain: Domain | None = None) -> Any:
+def value_data(
+    value: Value, domain: Domain | None = None, respelt: Callable[[str], str] = str
+) -> Any:
     """Objects keyed by name, lists, booleans, and numbers as strings in SymPy's syntax.
+
+    `respelt` is applied to each such string, and never to a name.
 
     >>> value_data({0: {"stay": Rational(1, 2)}, 1: [["a", 2]]})
     {'0': {'stay': '1/2'}, '1': [['a', '2']]}
     """
     if isinstance(value, ENTRY_TYPES):
-        return plain(value, domain)
+        return respelt(plain(value, domain))
     if isinstance(value, Matrix):
-        return {str(s): value_data(value.full_row(s), domain) for s in value.labels}
+        return {str(s): value_data(value.full_row(s), domain, respelt) for s in value.labels}
     if isinstance(value, Mapping):
-        return {str(key): value_data(part, domain) for key, part in value.items()}
+        return {str(key): value_data(part, domain, respelt) for key, part in value.items()}
     if isinstance(value, list):
-        return [value_data(part, domain) for part in value]
+        return [value_data(part, domain, respelt) for part in value]
     return value if value is None or isinstance(value, bool) else str(value)

@@ -8,8 +8,6 @@ from functools import cached_property
 from typing import Any
 
 from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.entries import ENTRY_TYPES
-from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbols_of
 from markov_exact.algebra.values import Value
 from markov_exact.errors import QuestionError, listed, located, unknown_name
@@ -120,20 +118,7 @@ class Result:
     def to_data(self) -> Any:
         """The value as JSON-ready data, with the symbols as they were typed."""
         domain, assumptions = self.question.domain, self.question.assumptions
-        if not assumptions.spellings:
-            return value_data(self.value, domain)
-
-        def written(part: Any) -> Any:
-            if isinstance(part, Matrix):
-                part = {s: part.full_row(s) for s in part.labels}
-            if isinstance(part, Mapping):
-                return {key: written(item) for key, item in part.items()}
-            if isinstance(part, list):
-                return [written(item) for item in part]
-            is_entry = isinstance(part, ENTRY_TYPES)
-            return assumptions.respelt(value_data(part, domain)) if is_entry else part
-
-        return value_data(written(self.value))
+        return value_data(self.value, domain, assumptions.respelt if assumptions.spellings else str)
 
 
 def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Question:

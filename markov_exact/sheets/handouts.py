@@ -10,7 +10,7 @@ from pathlib import Path
 
 from markov_exact.api.answer import Answer
 from markov_exact.errors import FileError, QuestionError, listed, located
-from markov_exact.formats.files import FileName, read_document
+from markov_exact.formats.files import FileName, read_document, require_no_input
 from markov_exact.models.loose import read_choice
 from markov_exact.sheets import pages, publishing
 from markov_exact.sheets.dealing import dealt
@@ -211,7 +211,7 @@ class Handout:
         else:
             kinds = [read_choice(only, list(DOCUMENTS), "document")] if only else DOCUMENTS
             files = {p: content for k in kinds for p, content in self._files(k, path, format)}
-        publishing.require_no_input(files, self.inputs)
+        require_no_input(files, self.inputs)
         return [*self.save_record(), *publishing.write_all(files)]
 
     def _files(self, which: str, path: Path, format: str) -> Iterator[tuple[Path, bytes]]:

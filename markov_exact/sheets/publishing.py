@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from markov_exact.errors import FileError
-from markov_exact.formats.files import write_file
+from markov_exact.formats.files import require_no_input, write_file
 from markov_exact.numeric.progress import tracked
 from markov_exact.solutions.blocks import Block, PageBreak
 from markov_exact.solutions.document import Document, format_of
@@ -91,13 +91,6 @@ def _workbook(rows: Sequence[Sequence[str | float]]) -> bytes:
         sheet.column_dimensions[column[0].column_letter].width = min(max(longest + 2, 12), 60)
     workbook.save(file)
     return file.getvalue()
-
-
-def require_no_input(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
-    existing = [path for path in inputs if path.exists()]
-    for path in outputs:
-        if path.exists() and any(path.samefile(own) for own in existing):
-            raise FileError(f"{path} is one of the files being read; choose another name.")
 
 
 def write_all(files: Mapping[Path, bytes], inputs: Sequence[Path] = ()) -> list[Path]:

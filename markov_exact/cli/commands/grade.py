@@ -28,7 +28,8 @@ def command(
     ] = None,
 ) -> None:
     """Mark a class, each student against their own variant, and print a summary."""
-    from markov_exact.sheets.publishing import TABLE_FORMATS, require_no_input
+    from markov_exact.formats.files import require_no_input
+    from markov_exact.sheets.publishing import TABLE_FORMATS
     from markov_exact.solutions.document import FORMATS, format_of
 
     sheet = load_sheet(file)
