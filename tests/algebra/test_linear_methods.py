@@ -1,6 +1,7 @@
 """The methods for whole numbers, each forced on systems that `solve` might not give it."""
 
 import random
+from itertools import pairwise
 
 import pytest
 from flint import fmpq, fmpz, fmpz_mat
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 from markov_exact.algebra.linear import lifting, rational
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.ordering import minimum_degree
+from markov_exact.algebra.linear.paths import path_order, shoot
 from markov_exact.algebra.linear.refinement import refine
+from markov_exact.errors import SingularError
 
 
 def eliminated(A, B):
@@ -93,3 +96,35 @@ def test_lifting_declines_a_determinant_that_its_prime_divides():
 def test_a_factor_that_only_some_entries_share_is_not_lost():
     numerators = [fmpz(3**50 * k if k % 3 == 0 else k) for k in range(40)]
     assert rational._fractions(numerators, fmpz(6**50)) == [fmpq(y, 6**50) for y in numerators]
+
+
+@st.composite
+def paths(draw):
+    order = draw(st.permutations(range(draw(st.integers(2, 7)))))
+    A = [{i: x} if (x := draw(st.integers(-2, 2))) else {} for i in range(len(order))]
+    ties = st.sampled_from([1, -1, 2, -97, 10**30])
+    for i, j in pairwise(order):
+        A[i][j], A[j][i] = draw(ties), draw(ties)
+    sides = st.lists(st.integers(-9, 9).map(fmpz), min_size=len(A), max_size=len(A))
+    return A, draw(st.lists(sides, min_size=1, max_size=2)), order
+
+
+@given(paths())
+def test_shooting_solves_a_path_in_any_numbering(system):
+    A, B, order = system
+    path = path_order(A)
+    assert path in (order, order[::-1])
+    if fmpz_mat(table(A)).det() == 0:
+        with pytest.raises(SingularError):
+            shoot(A, B, path)
+    else:
+        assert_solved(A, B, [(x, 1) for x in shoot(A, B, path)])
+
+
+@given(systems())
+def test_only_a_path_is_taken_for_one(system):
+    A, _ = system
+    if path := path_order(A):
+        ties = {(i, j) for i, row in enumerate(A) for j in row if i != j}
+        assert ties == {*pairwise(path), *pairwise(path[::-1])}
+        assert sorted(path) == list(range(len(A)))

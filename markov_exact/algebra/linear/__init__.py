@@ -1,7 +1,7 @@
 """Exact linear systems, determinants and matrix powers, each by the method that suits its shape.
 
 `blocks` splits a system and `clearing` rids a block of denominators. Then `rational` or `symbolic`
-picks a method: FLINT's dense solver, `elimination`, `refinement`, `lifting` or `resolvent`.
+picks FLINT's dense solver, `paths`, `elimination`, `refinement`, `lifting` or `resolvent`.
 """
 
 from markov_exact.algebra.linear.blocks import solve

@@ -20,6 +20,7 @@ from markov_exact.algebra.linear.clearing import (
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
+from markov_exact.algebra.linear.paths import path_order, shoot
 from markov_exact.algebra.linear.recovery import Solved
 from markov_exact.algebra.scalars import Scalar
 from markov_exact.algebra.whole_rows import filled, whole_column
@@ -39,20 +40,17 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
     # With P = W/S and γ = u/v, the system is (vS - uW) y = v b, and S scales b or y.
     factors = [v] * n if by_columns else [v * scale for scale in whole.scales]
     sides = [whole_column(list(map(mul, b, factors))) for b in B]
+    Y = None
     if n > _SMALL and whole.count < _SPARSE * n * n:
         rows = cleared_fractions(A.P).shifted(A.identity * v, u)
-        if solved := _solve_sparse(rows, [b.entries() for b, _ in sides]):
-            if by_columns:
-                solved = [(list(map(mul, y, whole.scales)), d) for y, d in solved]
-            return [
-                _fractions(y, d * below) for (y, d), (_, below) in zip(solved, sides, strict=True)
-            ]
-    _check_dense(n)
-    M = whole.dense * -u
-    if A.identity:
-        for i, scale in enumerate(whole.scales):
-            M[i, i] += v * scale
-    Y = _solve_dense(M.transpose() if by_columns else M, [b for b, _ in sides])
+        Y = _solve_sparse(rows, [b.entries() for b, _ in sides])
+    if Y is None:
+        _check_dense(n)
+        M = whole.dense * -u
+        if A.identity:
+            for i, scale in enumerate(whole.scales):
+                M[i, i] += v * scale
+        Y = _solve_dense(M.transpose() if by_columns else M, [b for b, _ in sides])
     if by_columns:
         Y = [list(map(mul, y, whole.scales)) for y in Y]
     return [
@@ -95,8 +93,15 @@ def _solve_dense(A: fmpz_mat, B: list[fmpz_mat]) -> list[list[Any]]:
         raise singular() from None
 
 
-def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
+def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[list[Any]] | None:
     """None where the dense solver is the best that is left."""
+    if path := path_order(A):
+        return shoot(A, B, path)
+    solved = _over_one_denominator(A, B)
+    return solved and [_fractions(y, d) for y, d in solved]
+
+
+def _over_one_denominator(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
     if order := thin_order(A):
         d, Y = eliminate(_flint_rows(A), B, order)
         if not d:
