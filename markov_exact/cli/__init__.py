@@ -9,54 +9,42 @@ import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
-import typer
+import click
 
 from markov_exact.cli import commands
-from markov_exact.cli.guards import refuse_repeats, sparing_input
 from markov_exact.errors import MarkovError
 
-BAD_INPUT = 2
+WRONG, BAD_INPUT = 1, 2
 _NEGATIVE = re.compile(r"-(?:[\d.(\\∞]|(?:oo|inf)\b)")
-
-
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
-
-        typer.echo(f"markov-exact {version('markov-exact')}")
-        raise typer.Exit
-
-
-def _global_options(
-    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
-) -> None:
-    pass
 
 
 def run(arguments: list[str] | None = None) -> None:
     """Run one command. It ends by raising SystemExit."""
-    app = typer.Typer(
-        help="Finite Markov chains, reward processes and MDPs in exact fractions and symbols.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_global_options)
     # A leading space keeps an attempt such as -1/2 from being taken for an option.
     given = sys.argv[1:] if arguments is None else arguments
     arguments = [f" {word}" if _NEGATIVE.match(word) else word for word in given]
     names = [module.name for module in iter_modules(commands.__path__)]
-    # Setting up every command's options would take longer than a textbook question does.
-    for name in [name for name in names if arguments[:1] == [name]] or names:
-        app.command(name)(sparing_input(import_module(f"{commands.__name__}.{name}").command))
+    needed = [name for name in names if arguments[:1] == [name]] or names
+    group = click.Group(
+        commands={name: import_module(f"{commands.__name__}.{name}").command for name in needed},
+        help="Finite Markov chains, reward processes and MDPs in exact fractions and symbols.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    click.version_option(package_name="markov-exact", message="%(prog)s %(version)s")(group)
     try:
-        group = typer.main.get_command(app)
-        refuse_repeats(group, arguments)
-        group(arguments, prog_name="markov-exact")
+        status = group.main(arguments or ["--help"], "markov-exact", standalone_mode=False)
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "markov-exact"
+        line = " ".join(error.format_message().split()).removesuffix(".")
+        status = _failed(f"{line}{'' if '?' in line[-2:] else '.'} See `{where} --help`.")
     except MarkovError as error:
-        typer.secho(f"Error: {error}", err=True, fg="red")
-        raise SystemExit(BAD_INPUT) from None
+        status = _failed(str(error))
+    raise SystemExit(status or 0)
+
+
+def _failed(message: str) -> int:
+    click.secho(f"Error: {message}", err=True, fg="red")
+    return BAD_INPUT
 
 
 def main() -> None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeVar
 
-import typer
+import click
 
+from markov_exact.cli.command import Option
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.formats.documents import parse_yaml
@@ -18,43 +18,37 @@ from markov_exact.models.base import Model
 from markov_exact.questions.question import Question, ask
 from markov_exact.questions.table import QUANTITIES
 
-ModelFile = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="A model file: YAML, JSON or a table.")
-]
-At = Annotated[
-    list[str] | None, typer.Option(metavar="SYMBOL=VALUE", help="Put a value in for a symbol.")
-]
-Settings = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set", metavar="KEY=VALUE", help="Set a key of the model, as in orientation=columns."
-    ),
-]
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)  # its reader says what is wrong with it
+DIGITS = click.IntRange(0, 1000)
+MODEL = click.argument("file", metavar="MODEL", type=FILE, help="YAML, JSON or a table.")
+AT = click.option(
+    "--at", multiple=True, metavar="SYMBOL=VALUE", help="Put a value in for a symbol."
+)
+SETTINGS = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set a key of the model, as in orientation=columns.",
+)
 _OUTSIDE_BRACKETS = r"(?![^(\[{]*[)\]}])"
 
 
-def with_quantity_arguments(command: Callable[..., None]) -> Callable[..., None]:
+def quantity_arguments(command: F) -> F:
     """Give a command an option for each argument in the table; they arrive in its `**arguments`."""
-    signature = inspect.signature(command, eval_str=True)
-    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
     helps = {p.name: p.help for row in reversed(QUANTITIES) for p in row.parameters}
-    added = [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=typer.Option(None, help=text, rich_help_panel="Arguments of the quantity"),
-            annotation=str | None,
-        )
-        for name, text in sorted(helps.items())
-    ]
-    command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+    for name, text in sorted(helps.items(), reverse=True):
+        flag = "--" + name.replace("_", "-")
+        click.option(flag, help=text, cls=Option, section="Arguments of the quantity")(command)
     return command
 
 
-def pairs(texts: list[str] | None, option: str) -> dict[str, str]:
+def pairs(texts: Sequence[str], option: str) -> dict[str, str]:
     """`--at p=1/4 --at q=1/2` and `--at p=1/4,q=1/2` as a mapping."""
     found: dict[str, str] = {}
-    for text in texts or ():
+    for text in texts:
         for pair in re.split(rf",(?=[^,=]*=){_OUTSIDE_BRACKETS}", text):
             name, equals, value = (part.strip() for part in pair.partition("="))
             if not (name and equals and value):
@@ -65,7 +59,7 @@ def pairs(texts: list[str] | None, option: str) -> dict[str, str]:
     return found
 
 
-def model_in(path: Path, settings: list[str] | None = None) -> Model:
+def model_in(path: Path, settings: Sequence[str] = ()) -> Model:
     added = {key: _data(text) for key, text in pairs(settings, "--set").items()}
     with showing_time("Reading"):
         return load_model(path, added)
@@ -92,7 +86,7 @@ def _data(text: str) -> Any:
 
 
 def question_in(
-    model: Model, quantity: str, arguments: Mapping[str, str | None], at: list[str] | None
+    model: Model, quantity: str, arguments: Mapping[str, str | None], at: Sequence[str]
 ) -> Question:
     question = ask(model, quantity, given_arguments(model, arguments))
     return question.at(question.read_values(pairs(at, "--at"))) if at else question

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from markov_exact.cli.options import FILE, F
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
 from markov_exact.formats.documents import json_text
@@ -18,27 +18,21 @@ if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
 
 
-class Format(StrEnum):
-    text = "text"
-    latex = "latex"
-    markdown = "markdown"
-    html = "html"
-    json = "json"
+def output_option(help: str, required: bool = False) -> Callable[[F], F]:
+    return click.option("-o", "--output", type=FILE, metavar="FILE", required=required, help=help)
 
 
-FormatOption = Annotated[
-    Format | None, typer.Option("--format", help="Text, unless -o implies another.")
-]
-Output = Annotated[
-    Path | None,
-    typer.Option("-o", "--output", help="Write a file: .txt, .tex, .md, .html, .json or .pdf."),
-]
+PAGE_FORMATS = ("text", "latex", "markdown", "html")
+FORMAT = click.option(
+    "--format", type=click.Choice([*PAGE_FORMATS, "json"]), help="Text, unless -o implies another."
+)
+OUTPUT = output_option("Write a file: .txt, .tex, .md, .html, .json or .pdf.")
 
 
 def emit(
     document: Callable[[], Document],
     data: Callable[[], Any],
-    format: Format | None,
+    format: str | None,
     output: Path | None,
 ) -> None:
     """Print or save a result. LaTeX is a fragment when printed, and a whole document when saved."""
@@ -61,4 +55,8 @@ def emit(
     if output:
         write_file(output, content)
     else:
-        typer.echo(content.decode(), nl=False)
+        click.echo(content.decode(), nl=False)
+
+
+def note(text: str) -> None:
+    click.secho(f"Note: {text}", err=True, fg="yellow")

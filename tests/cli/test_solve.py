@@ -204,3 +204,25 @@ def test_the_report_holds_named_policies_even_where_the_best_is_undecided(tmp_pa
     mdp = mx.MarkovDecisionProcess(choices, {"a": "x", "b": "y"}, 0.5, policies={"first": "a"})
     mdp.save(tmp_path / "m.yaml")
     assert "2x" in markov_exact("solve", tmp_path / "m.yaml").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["solv"], "'solve'"),
+        (["solve"], "MODEL"),
+        (["solve", WEATHER, "--polcy", "a"], "'--policy'"),
+        (["solve", WEATHER, "--digits", "two"], "'two'"),
+        (["new"], "model, sheet, examples"),
+    ],
+)
+def test_a_slip_in_the_command_gets_one_line(arguments, named):
+    status, out, err = markov_exact(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert named in err
+
+
+def test_digits_are_not_dropped_from_json_without_a_word():
+    run = markov_exact("solve", WEATHER, "stationary", "--digits", 3, "--format", "json")
+    assert json.loads(run.out)["quantity"] == "stationary"
+    assert "--digits" in run.err

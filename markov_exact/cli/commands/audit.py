@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from markov_exact.cli.options import At, ModelFile, Settings, model_in, question_in
-from markov_exact.cli.output import FormatOption, Output, emit
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import (
+    AT,
+    MODEL,
+    SETTINGS,
+    model_in,
+    question_in,
+)
+from markov_exact.cli.output import FORMAT, OUTPUT, emit
 from markov_exact.errors import located
 from markov_exact.notation.values import value_data
 from markov_exact.questions.parameters import START
@@ -16,15 +25,25 @@ if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
 
 
+@click.command(cls=Command)
+@MODEL
+@click.option("--start", help=START.help)
+@AT
+@SETTINGS
+@FORMAT
+@OUTPUT
 def command(
-    file: ModelFile,
-    start: Annotated[str | None, typer.Option(help=START.help)] = None,
-    at: At = None,
-    settings: Settings = None,
-    format: FormatOption = None,
-    output: Output = None,
+    file: Path,
+    start: str | None,
+    at: Sequence[str],
+    settings: Sequence[str],
+    format: str | None,
+    output: Path | None,
 ) -> None:
-    """List unreachable states, infeasible or dominated actions, and loops that never end."""
+    """Say what is odd about a decision process.
+
+    That is: unreachable states, infeasible or dominated actions, and loops that never end.
+    """
     model = model_in(file, settings)
     with located(str(file)):
         result = question_in(model, "audit", {"start": start}, at).solve()

@@ -2,55 +2,67 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
-from markov_exact.cli import BAD_INPUT
+from markov_exact.cli import BAD_INPUT, WRONG
+from markov_exact.cli.command import Command
 from markov_exact.cli.options import (
-    At,
-    ModelFile,
-    Settings,
+    AT,
+    DIGITS,
+    MODEL,
+    SETTINGS,
     model_in,
+    quantity_arguments,
     question_in,
-    with_quantity_arguments,
 )
-from markov_exact.cli.output import FormatOption, Output, emit
+from markov_exact.cli.output import FORMAT, OUTPUT, emit
 from markov_exact.errors import QuestionError, located
 
-WRONG = 1
 
-
-@with_quantity_arguments
+@click.command(cls=Command)
+@MODEL
+@click.argument("quantity", help="See `markov-exact quantities`.")
+@click.argument(
+    "attempt",
+    required=False,
+    help="Your answer, in brackets if it starts with a minus; - reads stdin.",
+)
+@click.option(
+    "--working",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A step of your working, as in N=[3 2; 1 4].",
+)
+@click.option("--entry", help="The one state, or row,column, that you answer for.")
+@click.option("--hint", is_flag=True, help="Say where and what kind of slip, but not the answer.")
+@click.option("--digits", type=DIGITS, metavar="N", help="The digits that a decimal must show.")
+@click.option(
+    "--orientation", default="rows", help="rows, or columns if you write each matrix transposed."
+)
+@AT
+@SETTINGS
+@FORMAT
+@OUTPUT
+@quantity_arguments
 def command(
-    file: ModelFile,
-    quantity: Annotated[str, typer.Argument(help="See `markov-exact quantities`.")],
-    attempt: Annotated[
-        str | None,
-        typer.Argument(help="Your answer, in brackets if it starts with a minus; - reads stdin."),
-    ] = None,
-    working: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="A step of your working, as in N=[3 2; 1 4]."),
-    ] = None,
-    entry: Annotated[
-        str | None, typer.Option(help="The one state, or row,column, that you answer for.")
-    ] = None,
-    hint: Annotated[
-        bool, typer.Option("--hint", help="Say where and what kind of slip, but not the answer.")
-    ] = False,
-    digits: Annotated[
-        int | None, typer.Option(min=0, max=1000, help="The digits that a decimal must show.")
-    ] = None,
-    orientation: Annotated[
-        str, typer.Option(help="rows, or columns if you write each matrix transposed.")
-    ] = "rows",
-    at: At = None,
-    settings: Settings = None,
-    format: FormatOption = None,
-    output: Output = None,
+    file: Path,
+    quantity: str,
+    attempt: str | None,
+    working: Sequence[str],
+    entry: str | None,
+    hint: bool,
+    digits: int | None,
+    orientation: str,
+    at: Sequence[str],
+    settings: Sequence[str],
+    format: str | None,
+    output: Path | None,
     **arguments: str | None,
-) -> None:
+) -> int:
     """Check a hand calculation. Exit status: 0 right, 1 wrong, 2 unreadable or bad input."""
     from markov_exact.marking import Marker
 
@@ -65,14 +77,13 @@ def command(
             orientation=orientation,
         )
     if attempt == "-":
-        attempt = typer.get_text_stream("stdin", encoding="utf-8-sig", errors="replace").read()
-    verdict = marker.check(attempt, working=_steps(working or []), hint=hint)
+        attempt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    verdict = marker.check(attempt, working=_steps(working), hint=hint)
     emit(verdict.document, verdict.to_data, format, output)
-    if not verdict:
-        raise typer.Exit(WRONG if verdict.status == "wrong" else BAD_INPUT)
+    return 0 if verdict else WRONG if verdict.status == "wrong" else BAD_INPUT
 
 
-def _steps(texts: list[str]) -> dict[str, str]:
+def _steps(texts: Sequence[str]) -> dict[str, str]:
     steps: dict[str, str] = {}
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))

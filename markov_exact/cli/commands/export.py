@@ -2,39 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from markov_exact.api.model import public
-from markov_exact.cli.options import At, ModelFile, Settings, model_in, pairs
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import AT, MODEL, SETTINGS, model_in, pairs
+from markov_exact.cli.output import output_option
 from markov_exact.errors import FileError, located
 from markov_exact.formats.files import write_file
 
 PRISM_ENDINGS = (".prism", ".pm", ".nm", ".sm")
 
 
+@click.command(cls=Command)
+@MODEL
+@click.option("--start", help="PRISM's initial state. Without it, every state is initial.")
+@AT
+@SETTINGS
+@output_option("Write a .prism file, or a .yaml or .json model.")
 def command(
-    file: ModelFile,
-    start: Annotated[
-        str | None, typer.Option(help="PRISM's initial state. Without it, every state is initial.")
-    ] = None,
-    at: At = None,
-    settings: Settings = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("-o", "--output", help="Write a .prism file, or a .yaml or .json model."),
-    ] = None,
+    file: Path, start: str | None, at: Sequence[str], settings: Sequence[str], output: Path | None
 ) -> None:
-    """Write a model in the PRISM language, or in full as YAML or JSON."""
+    """Write a model for PRISM, or in full as YAML or JSON."""
     from markov_exact import to_prism
 
     model = public(model_in(file, settings))
     with located(str(file)):
         model = model.at(pairs(at, "--at")) if at else model
     if output is None:
-        typer.echo(to_prism(model, start), nl=False)
+        click.echo(to_prism(model, start), nl=False)
     elif output.suffix.lower() in PRISM_ENDINGS:
         write_file(output, to_prism(model, start))
     elif start is None and output.suffix.lower() in (".yaml", ".yml", ".json"):

@@ -3,45 +3,43 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from markov_exact.cli.output import FormatOption, emit
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import FILE
+from markov_exact.cli.output import FORMAT, emit, output_option
 from markov_exact.errors import located
 
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
 
 
+@click.command(cls=Command)
+@click.argument(
+    "file", metavar="DATA", type=FILE, help="A sequence on each line, or a state on each line."
+)
+@click.option("--column", help="Read the column with this heading.")
+@click.option("--letters", is_flag=True, help="Each character is a state.")
+@click.option("--states", metavar="A,B,...", help="All states, in order.")
+@click.option("--smoothing", default="0", help="Added to every count.")
+@click.option("--never-left", help="For a state that the data never leave: absorbing or uniform.")
+@click.option("--level", help="Add confidence intervals, as in 0.95.")
+@click.option("--test-order", "order", help="Test this order; 1 is the Markov property.")
+@FORMAT
+@output_option("Write a .yaml model, or a .txt, .tex, .md, .html, .json or .pdf report.")
 def command(
-    file: Annotated[
-        Path,
-        typer.Argument(metavar="DATA", help="A sequence on each line, or a state on each line."),
-    ],
-    column: Annotated[str | None, typer.Option(help="Read the column with this heading.")] = None,
-    letters: Annotated[bool, typer.Option("--letters", help="Each character is a state.")] = False,
-    states: Annotated[
-        str | None, typer.Option(metavar="A,B,...", help="All states, in order.")
-    ] = None,
-    smoothing: Annotated[str, typer.Option(help="Added to every count.")] = "0",
-    never_left: Annotated[
-        str | None,
-        typer.Option(help="For a state that the data never leave: absorbing or uniform."),
-    ] = None,
-    level: Annotated[str | None, typer.Option(help="Add confidence intervals, as in 0.95.")] = None,
-    order: Annotated[
-        str | None, typer.Option("--test-order", help="Test this order; 1 is the Markov property.")
-    ] = None,
-    format: FormatOption = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            help="Write a .yaml model, or a .txt, .tex, .md, .html, .json or .pdf report.",
-        ),
-    ] = None,
+    file: Path,
+    column: str | None,
+    letters: bool,
+    states: str | None,
+    smoothing: str,
+    never_left: str | None,
+    level: str | None,
+    order: str | None,
+    format: str | None,
+    output: Path | None,
 ) -> None:
     """Fit a chain to observed sequences, in exact fractions."""
     import markov_exact as mx

@@ -3,31 +3,34 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from markov_exact.cli.commands.sheet import SheetFile, report
+from markov_exact.cli.command import Command
+from markov_exact.cli.commands.sheet import SHEET, report
+from markov_exact.cli.options import FILE
+from markov_exact.cli.output import output_option
 from markov_exact.sheets import load_sheet
 
 
+@click.command(cls=Command)
+@SHEET
+@click.argument(
+    "answers", type=FILE, help="A .csv or .xlsx table: a row a student, a column a part."
+)
+@output_option("Write the marks: .csv or .xlsx.")
+@click.option(
+    "--feedback",
+    type=FILE,
+    help="Write a file for each student: feedback.pdf gives feedback/NAME.pdf.",
+)
+@click.option(
+    "--summary", type=FILE, help="Also write the summary: .pdf, .tex, .html, .md or .txt."
+)
 def command(
-    file: SheetFile,
-    answers: Annotated[
-        Path, typer.Argument(help="A .csv or .xlsx table: a row a student, a column a part.")
-    ],
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write the marks: .csv or .xlsx.")
-    ] = None,
-    feedback: Annotated[
-        Path | None,
-        typer.Option(help="Write a file for each student: feedback.pdf gives feedback/NAME.pdf."),
-    ] = None,
-    summary: Annotated[
-        Path | None, typer.Option(help="Also write the summary: .pdf, .tex, .html, .md or .txt.")
-    ] = None,
+    file: Path, answers: Path, output: Path | None, feedback: Path | None, summary: Path | None
 ) -> None:
-    """Mark a class, each student against their own variant, and print a summary."""
+    """Mark a class. Each student is marked against their own variant; a summary is printed."""
     from markov_exact.formats.files import require_no_input
     from markov_exact.sheets.publishing import TABLE_FORMATS
     from markov_exact.solutions.document import FORMATS, format_of
@@ -38,7 +41,7 @@ def command(
             require_no_input([path], [*sheet.files, answers])
             format_of(path, formats)
     marks = sheet.grade(answers)
-    typer.echo(str(marks))
+    click.echo(str(marks))
     written = marks.save(output) if output else []
     written += marks.save_summary(summary) if summary else []
     own = marks.save_feedback(feedback) if feedback else []

@@ -2,39 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from markov_exact.cli.command import Command
 from markov_exact.cli.options import (
-    At,
-    ModelFile,
-    Settings,
+    AT,
+    DIGITS,
+    MODEL,
+    SETTINGS,
     model_in,
+    quantity_arguments,
     question_in,
-    with_quantity_arguments,
 )
+from markov_exact.cli.output import output_option
 from markov_exact.errors import located
 
 
-@with_quantity_arguments
+@click.command(cls=Command)
+@MODEL
+@click.argument(
+    "quantity",
+    default="optimal-values",
+    help="Any with a number or actions for each state; optimal-values unless given.",
+)
+@AT
+@SETTINGS
+@click.option(
+    "--columns",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The width, where states are not named (x, y).",
+)
+@click.option("--digits", type=DIGITS, metavar="N", help="Round to these places.")
+@output_option("Write a .txt, .tex, .png, .svg or .pdf.")
+@quantity_arguments
 def command(
-    file: ModelFile,
-    quantity: Annotated[
-        str, typer.Argument(help="Any with a number or actions for each state.")
-    ] = "optimal-values",
-    at: At = None,
-    settings: Settings = None,
-    columns: Annotated[
-        int | None, typer.Option(min=1, help="The width, where states are not named (x, y).")
-    ] = None,
-    digits: Annotated[
-        int | None, typer.Option(min=0, max=1000, help="Round to these places.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write a .txt, .tex, .png, .svg or .pdf.")
-    ] = None,
+    file: Path,
+    quantity: str,
+    at: Sequence[str],
+    settings: Sequence[str],
+    columns: int | None,
+    digits: int | None,
+    output: Path | None,
     **arguments: str | None,
 ) -> None:
     """Show values and arrows on the grid of a gridworld."""
@@ -47,4 +59,4 @@ def command(
     if output:
         grid.save(output)
     else:
-        typer.echo(grid)
+        click.echo(grid)

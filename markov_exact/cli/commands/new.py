@@ -3,39 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import StrEnum
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import FILE
 from markov_exact.errors import FileError
 
 
-class Starter(StrEnum):
-    model = "model"
-    sheet = "sheet"
-    examples = "examples"
-
-
-def command(
-    kind: Annotated[Starter, typer.Argument(help="What to start.")],
-    file: Annotated[
-        Path | None,
-        typer.Argument(help="Its name; model.yaml, sheet.yaml or examples/ unless given."),
-    ] = None,
-) -> None:
+@click.command(cls=Command)
+@click.argument(
+    "kind",
+    metavar="KIND",
+    type=click.Choice(["model", "sheet", "examples"]),
+    help="model, sheet or examples.",
+)
+@click.argument(
+    "file",
+    type=FILE,
+    required=False,
+    help="Its name; model.yaml, sheet.yaml or examples/ unless given.",
+)
+def command(kind: str, file: Path | None) -> None:
     """Write a starter model or sheet, or the worked examples. Nothing is overwritten."""
     from importlib.resources import files
 
     from markov_exact.sheets.publishing import require_new, write_all
 
     file = file or Path(kind)
-    if kind == Starter.examples:
+    if kind == "examples":
         require_new(file)
         write_all(dict(_copies(files("markov_exact_examples"), file)))
-        typer.echo(f"Wrote {file}. Start with {file / 'README.md'}")
+        click.echo(f"Wrote {file}. Start with {file / 'README.md'}")
         return
     file = file if file.suffix else file.parent / f"{file.name or kind}.yaml"
     if file.suffix.lower() not in (".yaml", ".yml"):
@@ -43,8 +44,8 @@ def command(
     require_new(file)
     starter = files("markov_exact.sheets").joinpath(f"starters/{kind}.yaml").read_text("utf-8")
     write_all({file: starter.replace("THIS-FILE", file.name).encode()})
-    follow_up = "solve" if kind == Starter.model else "sheet"
-    typer.echo(f"Wrote {file}. Edit it, and try: markov-exact {follow_up} {file}")
+    follow_up = "solve" if kind == "model" else "sheet"
+    click.echo(f"Wrote {file}. Edit it, and try: markov-exact {follow_up} {file}")
 
 
 def _copies(folder: Traversable, target: Path) -> Iterator[tuple[Path, bytes]]:

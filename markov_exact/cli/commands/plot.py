@@ -2,50 +2,55 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from markov_exact.cli.command import Command
 from markov_exact.cli.options import (
-    At,
-    ModelFile,
-    Settings,
+    AT,
+    MODEL,
+    SETTINGS,
     given_arguments,
     model_in,
     pairs,
-    with_quantity_arguments,
+    quantity_arguments,
 )
+from markov_exact.cli.output import output_option
 from markov_exact.errors import QuestionError, located
 from markov_exact.questions.question import ask
 
 
-@with_quantity_arguments
+@click.command(cls=Command)
+@MODEL
+@click.argument(
+    "quantity",
+    required=False,
+    help="See `markov-exact quantities`. Without one: the state diagram.",
+)
+@output_option("A .png, .svg or .pdf; for a diagram, .dot or .tex too.", required=True)
+@AT
+@SETTINGS
+@click.option("--against", metavar="SYMBOL", help="The symbol on the horizontal axis.")
+@click.option("--between", metavar="LOW,HIGH", help="The ends of the horizontal axis.")
+@click.option("--only", metavar="STATES", help="The states to show.")
+@click.option(
+    "--no-history", "last", is_flag=True, help="Draw the last step without those before it."
+)
+@click.option("--title", help="In place of the usual title.")
+@quantity_arguments
 def command(
-    file: ModelFile,
-    output: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", help="A .png, .svg or .pdf; for a diagram, .dot or .tex too."
-        ),
-    ],
-    quantity: Annotated[
-        str | None,
-        typer.Argument(help="See `markov-exact quantities`. Without one: the state diagram."),
-    ] = None,
-    at: At = None,
-    settings: Settings = None,
-    against: Annotated[
-        str | None, typer.Option(metavar="SYMBOL", help="The symbol on the horizontal axis.")
-    ] = None,
-    between: Annotated[
-        str | None, typer.Option(metavar="LOW,HIGH", help="The ends of the horizontal axis.")
-    ] = None,
-    only: Annotated[str | None, typer.Option(metavar="STATES", help="The states to show.")] = None,
-    last: Annotated[
-        bool, typer.Option("--no-history", help="Draw the last step without those before it.")
-    ] = False,
-    title: Annotated[str | None, typer.Option(help="In place of the usual title.")] = None,
+    file: Path,
+    quantity: str | None,
+    output: Path,
+    at: Sequence[str],
+    settings: Sequence[str],
+    against: str | None,
+    between: str | None,
+    only: str | None,
+    last: bool,
+    title: str | None,
     **arguments: str | None,
 ) -> None:
     """Draw the state diagram of a model, or a picture of an answer."""

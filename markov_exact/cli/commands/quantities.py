@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from markov_exact.cli.options import model_in
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import FILE, model_in
 from markov_exact.questions.table import QUANTITIES, quantity_for
 
 
-def command(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="MODEL", help="List only what this model answers.")
-    ] = None,
-) -> None:
+@click.command(cls=Command)
+@click.argument(
+    "file", metavar="[MODEL]", type=FILE, required=False, help="List only what this model answers."
+)
+def command(file: Path | None) -> None:
     """List the quantities, with their arguments and conventions."""
     from rich.console import Console
     from rich.table import Table

@@ -4,69 +4,55 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from markov_exact.cli.output import Format, emit
+from markov_exact.cli.command import Command, Option
+from markov_exact.cli.options import FILE
+from markov_exact.cli.output import PAGE_FORMATS, emit, note, output_option
 from markov_exact.errors import FileError
 from markov_exact.sheets import load_sheet
 
-VARIANTS = "Variants"
-
-SheetFile = Annotated[
-    Path, typer.Argument(metavar="SHEET", help="A sheet file; `markov-exact new sheet` writes one.")
-]
-
-
-class Which(StrEnum):
-    sheet = "sheet"
-    solutions = "solutions"
-    key = "key"
+SHEET = click.argument(
+    "file", metavar="SHEET", type=FILE, help="`markov-exact new sheet` writes one."
+)
+_variant_option = partial(click.option, cls=Option, section="Variants")
 
 
+@click.command(cls=Command)
+@SHEET
+@output_option(
+    "Write the sheet here, and the solutions and the key beside it: "
+    ".pdf, .tex, .html, .md or .txt. A .xml file is for Moodle."
+)
+@click.option(
+    "--only", type=click.Choice(["sheet", "solutions", "key"]), help="Just this one of the three."
+)
+@click.option("--format", type=click.Choice(PAGE_FORMATS), help="Of what is printed without -o.")
+@click.option(
+    "--template", type=FILE, help="Also write a blank table for the answers: .xlsx or .csv."
+)
+@_variant_option("--roster", type=FILE, help="A list of students, who each get a variant.")
+@_variant_option("--variants", type=int, help="So many variants, without names.")
+@_variant_option("--seed", type=int, help="The same seed gives the same variants.")
+@_variant_option("--redraw", is_flag=True, help="Replace the variants that are on record.")
 def command(
-    file: SheetFile,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            help="Write the sheet here, and the solutions and the key beside it: "
-            ".pdf, .tex, .html, .md or .txt. A .xml file is for Moodle.",
-        ),
-    ] = None,
-    only: Annotated[Which | None, typer.Option(help="Just this one of the three.")] = None,
-    format: Annotated[Format | None, typer.Option(help="Of what is printed without -o.")] = None,
-    template: Annotated[
-        Path | None, typer.Option(help="Also write a blank table for the answers: .xlsx or .csv.")
-    ] = None,
-    roster: Annotated[
-        Path | None,
-        typer.Option(help="A list of students, who each get a variant.", rich_help_panel=VARIANTS),
-    ] = None,
-    variants: Annotated[
-        int | None, typer.Option(help="So many variants, without names.", rich_help_panel=VARIANTS)
-    ] = None,
-    seed: Annotated[
-        int | None,
-        typer.Option(help="The same seed gives the same variants.", rich_help_panel=VARIANTS),
-    ] = None,
-    redraw: Annotated[
-        bool,
-        typer.Option(
-            "--redraw", help="Replace the variants that are on record.", rich_help_panel=VARIANTS
-        ),
-    ] = False,
+    file: Path,
+    output: Path | None,
+    only: str | None,
+    format: str | None,
+    template: Path | None,
+    roster: Path | None,
+    variants: int | None,
+    seed: int | None,
+    redraw: bool,
 ) -> None:
-    """Write a problem sheet with its solutions and answer key, in a variant for each student."""
+    """Write a problem sheet, its solutions and its key, in variants."""
     from markov_exact.sheets.publishing import TABLE_FORMATS, require_new
     from markov_exact.solutions.document import format_of
 
-    if format == Format.json:
-        raise FileError("A sheet has no JSON form; choose another format.")
     if format and output:
         raise FileError(f"The ending of {output} says the format; leave out --format.")
     if template:
@@ -93,6 +79,6 @@ def report(written: Iterable[Path], notes: Iterable[str], folders: Container[Pat
         for p in paths
     )
     for line in dict.fromkeys(lines):
-        typer.echo(f"Wrote {line}", err=True)
-    for note in notes:
-        typer.secho(f"Note: {note}", err=True, fg="yellow")
+        click.echo(f"Wrote {line}", err=True)
+    for text in notes:
+        note(text)

@@ -2,37 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from markov_exact.api.model import public
-from markov_exact.cli.options import At, ModelFile, Settings, given_arguments, model_in, pairs
-from markov_exact.cli.output import FormatOption, Output, emit
+from markov_exact.cli.command import Command
+from markov_exact.cli.options import AT, FILE, MODEL, SETTINGS, given_arguments, model_in, pairs
+from markov_exact.cli.output import FORMAT, OUTPUT, emit
 from markov_exact.errors import located
 from markov_exact.questions.parameters import POLICY, START
 
 
+@click.command(cls=Command)
+@MODEL
+@click.option("--start", help=START.help)
+@click.option("--steps", help="Without it, a run goes on until it is absorbed.")
+@click.option("--time", help="In place of --steps, in continuous time.")
+@click.option("--policy", help=POLICY.help)
+@click.option("--runs", default="1", help="The number of runs.")
+@click.option("--seed", help="A whole number, to repeat the runs.")
+@AT
+@SETTINGS
+@click.option("--plot", type=FILE, help="Draw the runs too: a .png, .svg or .pdf.")
+@FORMAT
+@OUTPUT
 def command(
-    file: ModelFile,
-    start: Annotated[str | None, typer.Option(help=START.help)] = None,
-    steps: Annotated[
-        str | None, typer.Option(help="Without it, a run goes on until it is absorbed.")
-    ] = None,
-    time: Annotated[
-        str | None, typer.Option(help="In place of --steps, in continuous time.")
-    ] = None,
-    policy: Annotated[str | None, typer.Option(help=POLICY.help)] = None,
-    runs: Annotated[str, typer.Option(help="The number of runs.")] = "1",
-    seed: Annotated[str | None, typer.Option(help="A whole number, to repeat the runs.")] = None,
-    at: At = None,
-    settings: Settings = None,
-    plot: Annotated[
-        Path | None, typer.Option(help="Draw the runs too: a .png, .svg or .pdf.")
-    ] = None,
-    format: FormatOption = None,
-    output: Output = None,
+    file: Path,
+    start: str | None,
+    steps: str | None,
+    time: str | None,
+    policy: str | None,
+    runs: str,
+    seed: str | None,
+    at: Sequence[str],
+    settings: Sequence[str],
+    plot: Path | None,
+    format: str | None,
+    output: Path | None,
 ) -> None:
     """Draw random runs, and compare them with the exact law. JSON holds the whole paths."""
     from markov_exact import simulate

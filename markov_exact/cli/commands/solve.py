@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import isfinite
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from markov_exact.cli import WRONG
+from markov_exact.cli.command import Command, Option
 from markov_exact.cli.options import (
-    At,
-    ModelFile,
-    Settings,
+    AT,
+    DIGITS,
+    MODEL,
+    SETTINGS,
     given_arguments,
     model_in,
     pairs,
+    quantity_arguments,
     question_in,
-    with_quantity_arguments,
 )
-from markov_exact.cli.output import Format, FormatOption, Output, emit
+from markov_exact.cli.output import (
+    FORMAT,
+    OUTPUT,
+    emit,
+    note,
+)
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
@@ -31,46 +42,52 @@ if TYPE_CHECKING:
     from markov_exact.solutions.blocks import Block
     from markov_exact.solutions.document import Document
 
-SOLUTION = "Worked solution"
+_solution_option = partial(click.option, cls=Option, section="Worked solution")
 
 
-@with_quantity_arguments
+@click.command(cls=Command)
+@MODEL
+@click.argument(
+    "quantity", required=False, help="See `markov-exact quantities`. Without one: a report."
+)
+@AT
+@SETTINGS
+@click.option("--digits", type=DIGITS, metavar="N", help="Decimal places beside exact numbers.")
+@click.option("--cross-check", is_flag=True, help="Compare with an independent float computation.")
+@_solution_option("--explain", is_flag=True, help="Write the worked solution.")
+@_solution_option("--detail", help="full, outline or answer.")
+@_solution_option("--method", help="The route, where courses teach several.")
+@_solution_option(
+    "--notation",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="discount=beta, stationary=w, value=v, orientation=columns or brackets=square.",
+)
+@FORMAT
+@OUTPUT
+@quantity_arguments
 def command(
-    file: ModelFile,
-    quantity: Annotated[
-        str | None, typer.Argument(help="See `markov-exact quantities`. Without one: a report.")
-    ] = None,
-    at: At = None,
-    settings: Settings = None,
-    digits: Annotated[
-        int | None, typer.Option(min=0, max=1000, help="Decimal places beside exact numbers.")
-    ] = None,
-    cross_check: Annotated[
-        bool, typer.Option("--cross-check", help="Compare with an independent float computation.")
-    ] = False,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Write the worked solution.", rich_help_panel=SOLUTION)
-    ] = False,
-    detail: Annotated[
-        str | None, typer.Option(help="full, outline or answer.", rich_help_panel=SOLUTION)
-    ] = None,
-    method: Annotated[
-        str | None,
-        typer.Option(help="The route, where courses teach several.", rich_help_panel=SOLUTION),
-    ] = None,
-    notation: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="KEY=VALUE",
-            help="discount=beta, stationary=w, value=v, orientation=columns or brackets=square.",
-            rich_help_panel=SOLUTION,
-        ),
-    ] = None,
-    format: FormatOption = None,
-    output: Output = None,
+    file: Path,
+    quantity: str | None,
+    at: Sequence[str],
+    settings: Sequence[str],
+    digits: int | None,
+    cross_check: bool,
+    explain: bool,
+    detail: str | None,
+    method: str | None,
+    notation: Sequence[str],
+    format: str | None,
+    output: Path | None,
     **arguments: str | None,
-) -> None:
+) -> int:
     """Answer a question about a model, exactly."""
+    worked = explain or detail or method or notation
+    if format == "json" or (output and output.suffix.lower() == ".json"):
+        if worked:
+            raise QuestionError("A worked solution has no JSON form; choose another format.")
+        if digits is not None:
+            note("JSON holds exact numbers only, so --digits does nothing.")
     model = model_in(file, settings)
     with located(str(file)), showing_time("Solving"):
         if quantity is None:
@@ -79,9 +96,6 @@ def command(
             results = [question_in(model, quantity, arguments, at).solve()]
         checks = [_cross_check(result) if cross_check else None for result in results]
     style = {"detail": detail, "method": method, "digits": digits, **pairs(notation, "--notation")}
-    worked = explain or detail or method or notation
-    if worked and (format == Format.json or (output and output.suffix == ".json")):
-        raise QuestionError("A worked solution has no JSON form; choose another format.")
 
     put_in = {**pairs(settings, "--set"), **pairs(at, "--at")}
     given = [f"{name} = {text}" for name, text in put_in.items()]
@@ -106,8 +120,7 @@ def command(
         return found[0] if quantity else found
 
     emit(document, data, format, output)
-    if any(check is not None and check.status == "disagrees" for check in checks):
-        raise typer.Exit(1)
+    return WRONG if any(c is not None and c.status == "disagrees" for c in checks) else 0
 
 
 def _cross_check(result: Result) -> CrossCheck:

@@ -1,0 +1,48 @@
+"""What every command adds to Click's: guards against losing something, and help in sections."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from markov_exact.errors import QuestionError
+from markov_exact.formats.files import require_no_input
+
+
+class Option(click.Option):
+    """An option that is listed under a heading of its own."""
+
+    def __init__(self, *names: Any, section: str, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.section = section
+
+
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would keep only the last of `--target a --target b`."""
+        words = [word.partition("=")[0] for word in args]
+        for option in self.params:
+            is_single = isinstance(option, click.Option) and not option.multiple
+            if is_single and sum(word in option.opts for word in words) > 1:
+                raise QuestionError(
+                    f"{option.opts[0]} is given twice; give it once, and a list as a,b."
+                )
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Refuses to write the output over a file that is being read."""
+        paths = {name: x for name, x in ctx.params.items() if isinstance(x, Path)}
+        if output := paths.pop("output", None):
+            require_no_input([output], list(paths.values()))
+        return super().invoke(ctx)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for option in self.get_params(ctx):
+            if isinstance(option, click.Option) and (line := option.get_help_record(ctx)):
+                sections.setdefault(getattr(option, "section", "Options"), []).append(line)
+        for heading, lines in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(lines)
