@@ -26,6 +26,7 @@ class Timing(NamedTuple):
     seconds: float
     megabytes: float
     is_wrong: bool
+    characters: int  # that the job wrote
 
 
 def measure(solver: str, name: str, seed: int, limit: float) -> Timing | None:
@@ -69,4 +70,5 @@ def _run(solver: str, name: str, seed: int, limit: float, parent: Connection) ->
     signal.setitimer(signal.ITIMER_PROF, 0)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     is_wrong = solver == "ours" and not is_exact(work, answer.result.value.values())
-    parent.send(Timing(median(times), megabytes, is_wrong))
+    characters = sum(map(len, answer.values())) if solver == "whole-way" else 0
+    parent.send(Timing(median(times), megabytes, is_wrong, characters))
