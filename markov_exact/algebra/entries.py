@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING, TypeAlias
@@ -41,6 +41,10 @@ class ClosedForm(ABC):
     @property
     def symbols(self) -> frozenset[str]:
         return frozenset(s.name for s in self.to_sympy().free_symbols)
+
+    def scalars(self) -> Iterator[Scalar]:
+        """The scalars inside, by which its length is judged."""
+        return iter(())
 
     def float_at(self, values: Mapping[str, Rational]) -> float:
         """The number that the form gives where its symbols have these values."""

@@ -1,15 +1,15 @@
-"""Factorisation of scalars."""
+"""Factorisation of scalars: in full, as far as is quick, or as far as helps a reader."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from math import gcd, lcm
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import lru_cache, partial, reduce
+from typing import TYPE_CHECKING, TypeAlias
 
-from flint import fmpq_mpoly
+from flint import fmpq_mpoly, nmod_poly
 
 from markov_exact.algebra.functions import constant_sign, substitute
+from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.scalars import (
     Formula,
     Rational,
@@ -23,10 +23,15 @@ if TYPE_CHECKING:
     from markov_exact.algebra.domains import Domain
 
 Product: TypeAlias = tuple[Rational, list[tuple[Formula, int]]]
+_Parts: TypeAlias = list[tuple[fmpq_mpoly, int]]
 
 MOST_TERMS_TO_FACTOR = 400
 HIGHEST_DEGREE_TO_FACTOR = 120
+MOST_BITS_TO_FACTOR = 2000
 MOST_TERMS_TO_PROVE_AT_ONCE = 5
+MOST_TERMS_TO_READ = 12  # a longer polynomial is not worth a proof, or a search for its best form
+HIGHEST_DEGREE_TO_READ = 6
+MOST_SYMBOLS_TO_TRY = 8
 
 
 def factor(x: Scalar) -> Product:
@@ -42,8 +47,8 @@ def factor(x: Scalar) -> Product:
 
 
 def modest_factors(x: Scalar) -> Product:
-    """Like `factor`, but quick: from a very large polynomial only single symbols are split off."""
-    return _modest(x, keep_powers=False)
+    """Like `factor`, but quick: from a very large polynomial only x and 1 - x are split off."""
+    return _modest(x, for_reading=False)
 
 
 def oriented_factors(x: Scalar, domain: Domain | None = None) -> Product:
@@ -56,14 +61,16 @@ def oriented_factors(x: Scalar, domain: Domain | None = None) -> Product:
     >>> oriented_factors(1 / (2 - 4 * symbol("p")))
     (1/2, [(Formula(-2*p^1 + 1), -1)])
     """
-    top, above = _oriented(numerator(x), domain)
-    bottom, below = _oriented_once(denominator(x), domain)
+    (top, above), (bottom, below) = (
+        (_remembered if _is_modest(part) else _oriented)(part, domain)
+        for part in (numerator(x), denominator(x))
+    )
     factors = above + [(part, -count) for part, count in below]
     return top / bottom, sorted(factors, key=lambda pair: simplicity(pair[0]))
 
 
 def _oriented(polynomial: Scalar, domain: Domain | None) -> Product:
-    coefficient, factors = _modest(polynomial, keep_powers=True)
+    coefficient, factors = _modest(polynomial, for_reading=True)
     oriented = []
     for part, count in factors:
         if len(part.num) > 1 and _reads_better_negated(part, domain):
@@ -72,25 +79,38 @@ def _oriented(polynomial: Scalar, domain: Domain | None) -> Product:
     return coefficient, oriented
 
 
-_oriented_once = lru_cache(maxsize=32)(_oriented)  # entries mostly share their denominator
+_remembered = lru_cache(maxsize=4096)(_oriented)  # entries share denominators, and are reprinted
+
+
+def _is_modest(polynomial: Scalar) -> bool:
+    return isinstance(polynomial, Formula) and _is_quick_to_factor(polynomial.num)
+
+
+def _is_quick_to_factor(f: fmpq_mpoly) -> bool:
+    return is_within(f, MOST_TERMS_TO_FACTOR, HIGHEST_DEGREE_TO_FACTOR, MOST_BITS_TO_FACTOR)
 
 
 def simplicity(x: Formula) -> tuple[object, ...]:
     """A sorting key that puts short formulas first, and those in early letters."""
-    return len(x.num), x.num.total_degree(), x.generators, x.num.coeffs()[:8]
+    first = [x.num.coefficient(i) for i in range(min(len(x.num), 8))]
+    return len(x.num), x.num.total_degree(), x.generators, first
 
 
 def _reads_better_negated(part: Formula, domain: Domain | None) -> bool:
-    if not symbols_of(part):
+    if not (names := symbols_of(part)):
         return constant_sign(part) < 0
-    negated = part.num[(0,) * len(part.ring.generators)] < 0
-    if domain is None:
+    count = len(part.num)
+    is_long = count > MOST_TERMS_TO_READ
+    lowest = part.num.coefficient(count - 1) if is_long else part.num[(0,) * len(part.ring.places)]
+    negated = bool(lowest < 0)
+    if domain is None or (is_long and not _is_modest(part)):
         return negated
-    if len(part.num) > MOST_TERMS_TO_PROVE_AT_ONCE and not part.ring.has_constants:
-        # If one point bears out the constant term, no proof could overrule it.
-        for point in _one_sample(domain, symbols_of(part)):
-            if constant_sign(substitute(part, point)) == (-1 if negated else 1):
-                return negated
+    if count > MOST_TERMS_TO_PROVE_AT_ONCE and not part.ring.has_constants:
+        # No proof could overrule one point, so look for one only where the point is against us.
+        for point in _one_sample(domain, names):
+            sign = constant_sign(substitute(part, point))
+            if sign == (-1 if negated else 1) or (sign and is_long):
+                return sign < 0
     signs = domain.signs(part) - {0}
     return -1 in signs if len(signs) == 1 else negated
 
@@ -100,15 +120,15 @@ def _one_sample(domain: Domain, names: frozenset[str]) -> list[dict[str, Rationa
     return domain.samples(1, names)
 
 
-def _modest(x: Scalar, keep_powers: bool) -> Product:
+def _modest(x: Scalar, for_reading: bool) -> Product:
     if not isinstance(x, Formula):
         return x, []
     # Splitting e² - 1 helps nobody, and its pieces would depend on the ring that holds it.
-    whole = [keep_powers or g.kind != "symbol" for g in x.ring.generators]
-    return _factors(x, partial(_split, whole=whole))
+    whole = [for_reading or g.kind != "symbol" for g in x.ring.generators]
+    return _factors(x, partial(_split, whole=whole, for_reading=for_reading))
 
 
-def _factors(x: Formula, split: Callable[[fmpq_mpoly], Any]) -> Product:
+def _factors(x: Formula, split: Callable[[fmpq_mpoly], tuple[Rational, _Parts]]) -> Product:
     (top, above), (bottom, below) = split(x.num), split(x.den)
     return top / bottom, [
         (Formula(x.ring, polynomial, x.ring.one), sign * int(count))
@@ -117,30 +137,63 @@ def _factors(x: Formula, split: Callable[[fmpq_mpoly], Any]) -> Product:
     ]
 
 
-def _split(
-    polynomial: fmpq_mpoly, whole: list[bool]
-) -> tuple[Rational, list[tuple[fmpq_mpoly, int]]]:
+def _split(polynomial: fmpq_mpoly, whole: list[bool], for_reading: bool) -> tuple[Rational, _Parts]:
     """Factors, where a variable marked in `whole` that occurs only as x^k stays in that form."""
     if polynomial.is_constant():
         return polynomial.leading_coefficient(), []
     monomial = polynomial.term_content()
     powers = zip(polynomial.context().gens(), monomial.degrees(), strict=True)
     singles = [(variable, int(k)) for variable, k in powers if k]
-    rest = polynomial / monomial
-    if len(rest) <= MOST_TERMS_TO_FACTOR:
-        strides = [
-            max(int(k), 1) if kept else 1
-            for k, kept in zip(rest.deflation()[1], whole, strict=True)
-        ]
-        deflated = rest.deflate(strides)
-        if deflated.total_degree() <= HIGHEST_DEGREE_TO_FACTOR:
-            coefficient, parts = deflated.factor()
-            return coefficient, singles + [(part.inflate(strides), k) for part, k in parts]
-    coefficient = content(rest) if rest.leading_coefficient() > 0 else -content(rest)
-    return coefficient, [*singles, (rest / coefficient, 1)]
+    rest = polynomial / monomial if singles else polynomial
+    strides = [
+        max(int(k), 1) if kept else 1 for k, kept in zip(rest.deflation()[1], whole, strict=True)
+    ]
+    rest = rest.deflate(strides)
+    if _is_quick_to_factor(rest) and not (for_reading and _has_a_long_factor(rest)):
+        coefficient, parts = rest.factor()
+    else:
+        coefficient, parts = _split_at_one(rest)
+    return coefficient, singles + [(f.inflate(strides), k) for f, k in parts]
+
+
+def _has_a_long_factor(f: fmpq_mpoly) -> bool:
+    """A quick test that is never wrongly true: what cannot be split modulo a prime cannot at all.
+
+    Most long polynomials fail to factor, and this finds that out in a tenth of the time.
+    """
+    degrees = f.degrees()
+    if len(f) <= MOST_TERMS_TO_READ or (highest := max(degrees)) <= HIGHEST_DEGREE_TO_READ:
+        return False
+    kept = degrees.index(highest)
+    line = (f / content(f)).subs({i: i + 2 for i in range(len(degrees)) if i != kept})
+    coefficients = [0] * (highest + 1)
+    for powers, c in line.terms():
+        coefficients[powers[kept]] = int(c.p)
+    return any(
+        part.degree() > HIGHEST_DEGREE_TO_READ
+        for prime in (11, 13, 17)
+        for part, _ in nmod_poly(coefficients, prime).factor()[1]
+    )
+
+
+def _split_at_one(f: fmpq_mpoly) -> tuple[Rational, _Parts]:
+    """The powers of x - 1, which probabilities and discounts so often bring, and the rest."""
+    coefficient = content(f) if f.leading_coefficient() > 0 else -content(f)
+    rest, parts = f / coefficient, []
+    degrees = {i: int(k) for i, k in enumerate(f.degrees()) if k > 0}
+    for i, degree in degrees.items() if len(degrees) <= MOST_SYMBOLS_TO_TRY else ():
+        if degree < len(rest) and not rest.subs({i: 1}):  # a sparse one would only grow longer
+            root = f.context().gen(i) - 1
+            shared = rest.gcd(root**degree)
+            rest /= shared
+            parts.append((root, int(shared.total_degree())))
+    return coefficient, parts if rest.is_one() else [*parts, (rest, 1)]
 
 
 def content(polynomial: fmpq_mpoly) -> Rational:
     """The positive fraction that leaves whole coefficients without a common divisor."""
-    coefficients = polynomial.coeffs()
-    return Rational(gcd(*(int(c.p) for c in coefficients)), lcm(*(int(c.q) for c in coefficients)))
+    if not polynomial:
+        return Rational(0)
+    # FLINT reduces each coefficient that it hands out, so most of a long denominator goes first.
+    most = polynomial.coefficient(0).gcd(polynomial.coefficient(len(polynomial) - 1))
+    return most * reduce(Rational.gcd, (polynomial / most).coeffs(), Rational(0))

@@ -30,7 +30,7 @@ def bits(x: Element | fmpq) -> int:
 
 def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
     """About how long a b takes: term by term, or as two long numbers if both are dense."""
-    first, second = _coefficient_bits(a), _coefficient_bits(b)
+    first, second = coefficient_bits(a), coefficient_bits(b)
     each = 5 + a.context().nvars() / 4 + pow(first * second / 64**2, 0.8)
     work = len(a) * len(b) * (each + 20 * (first + second > 124))  # past two words, GMP steps in
     if work > 1e6:
@@ -43,7 +43,7 @@ def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:
     terms = count * len(a) * len(b)
     if terms > 1000:
         terms = min(terms, most_terms(_degrees(a, b), int(a.total_degree() + b.total_degree())))
-    return terms * (_term_bits(a) + _coefficient_bits(b))
+    return terms * (_term_bits(a) + coefficient_bits(b))
 
 
 def most_terms(degrees: list[int], highest: int, lowest: int = 0) -> int:
@@ -64,9 +64,20 @@ def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
     return a * b
 
 
-def _coefficient_bits(x: fmpq_mpoly) -> int:
+def coefficient_bits(x: fmpq_mpoly) -> int:
+    """The length of a typical coefficient."""
     return int(x.coefficient(len(x) // 2).height_bits()) if x else 0
 
 
+def is_within(x: fmpq_mpoly, terms: int, degree: int, bits: int) -> bool:
+    """Whether x has at most so many terms, this degree, and coefficients of this length."""
+    return (
+        len(x) <= terms
+        and x.total_degree() <= degree
+        and coefficient_bits(x) <= bits  # spares handing out many long ones
+        and max(map(fmpq.height_bits, x.coeffs()), default=0) <= bits
+    )
+
+
 def _term_bits(x: fmpq_mpoly) -> int:
-    return 128 + 8 * x.context().nvars() + _coefficient_bits(x)  # a byte for each exponent
+    return 128 + 8 * x.context().nvars() + coefficient_bits(x)  # a byte for each exponent

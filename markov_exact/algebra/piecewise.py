@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
@@ -17,7 +17,7 @@ from markov_exact.algebra.entries import (
     to_float,
 )
 from markov_exact.algebra.reals.intervals import Interval
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.values import Value
 
 if TYPE_CHECKING:
@@ -48,6 +48,9 @@ class Piecewise(Conditional):
     def symbols(self) -> frozenset[str]:
         entries = (x for _, x in self.cases if isinstance(x, ENTRY_TYPES))
         return frozenset({self.name}).union(*map(symbols_in, entries))
+
+    def scalars(self) -> Iterator[Scalar]:
+        return (x for _, x in self.cases if isinstance(x, Scalar))
 
     def at(self, values: Mapping[str, Rational]) -> Value:
         return next(x for interval, x in self.cases if values[self.name] in interval)

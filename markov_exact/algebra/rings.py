@@ -6,7 +6,7 @@ A polynomial reduced by those is zero exactly when all its coefficients are.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import lcm
 from typing import Literal, NamedTuple
@@ -80,6 +80,16 @@ class Ring:
         """A generator of a smaller ring, as a member of this one."""
         i = self.places[generator.family]
         return self.context.gen(i) ** (self.generators[i].order // generator.order)
+
+    def written_terms(self, polynomial: fmpq_mpoly, order: Sequence[int]) -> list[str]:
+        """The terms as FLINT writes them, such as `-3*x0^2*x1`, with variable order[i] as x[i].
+
+        They come by ascending degree, and then with the higher powers of later variables first.
+        """
+        graded = fmpq_mpoly_ctx.get(("x", len(order)), "degrevlex")
+        if len(order) > 1:
+            polynomial = polynomial.project_to_context(graded, {j: i for i, j in enumerate(order)})
+        return str(polynomial).replace(" - ", " + -").split(" + ")[::-1]
 
 
 @cache

@@ -18,14 +18,16 @@ from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol,
 from markov_exact.errors import LimitError, NotationError
 
 Symbols = Mapping[str, sympy.Symbol]
+_Pieces = tuple[tuple[tuple[int, ...], ...], tuple[sympy.Expr, ...]]
+MOST_BITS_FOR_SYMPY_TO_FACTOR = 1000
+MOST_TERMS_TO_REMEMBER = 5000
 MOST_TERM_PRODUCTS = 2_000_000
 HIGHEST_POWER_OF_A_SUM = 1000
 _PLAIN_SYMBOLS: Symbols = MappingProxyType({})
 _FLOAT_BITS = 53
 _SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
-_NUMBER_KINDS = [
-    type(x) for x in sorted(map(sympy.Rational, ("1", "1/2", "-1", "2", "1/3")), key=_SYMPY_ORDER)
-]
+_NUMBERS = sorted(map(sympy.Rational, ("1", "1/2", "-1", "2", "1/3")), key=_SYMPY_ORDER)
+_NUMBER_KINDS = {type(x): rank for rank, x in enumerate(_NUMBERS)}
 _RELATIONS: dict[str, tuple[int, Relation]] = {
     ">": (1, ">"),
     ">=": (1, ">="),
@@ -53,13 +55,15 @@ def to_sympy(
     1/(1 - gamma)
     """
     if isinstance(x, Rational):
-        return sympy.Integer(int(x.p)) if x.q == 1 else sympy.Rational(int(x.p), int(x.q))
+        return _fraction(x)
     if isinstance(x, Infinity):
         return x.sign * sympy.oo
     if isinstance(x, ClosedForm):
         own = {sympy.Symbol(name): symbols[name] for name in x.symbols if name in symbols}
         return x.to_sympy().xreplace(own) if own else x.to_sympy()
     coefficient, factors = oriented_factors(x, domain)
+    if [count for _, count in factors] == [1]:  # SymPy would multiply out, and slowly
+        return _expanded(x, symbols)
     parts = [_expanded(part, symbols) ** count for part, count in factors]
     sums = [part for part in parts if part.is_Add]
     decay = sympy.Mul(
@@ -75,34 +79,52 @@ def to_sympy(
     return sympy.Mul(to_sympy(coefficient), *parts)
 
 
+def _fraction(x: Rational) -> sympy.Expr:
+    number = sympy.Rational.from_coprime_ints(int(x.p), int(x.q))
+    if x.height_bits() > MOST_BITS_FOR_SYMPY_TO_FACTOR:
+        _ = number.is_positive  # else SymPy may look for its sign by testing whether it is prime
+    return number
+
+
 def _expanded(polynomial: Formula, symbols: Symbols) -> sympy.Expr:
-    return _sum_of_terms(
-        polynomial, tuple(_generator(g, symbols) for g in polynomial.ring.generators)
-    )
+    bases = tuple(_generator(g, symbols) for g in polynomial.ring.generators)
+    is_modest = len(polynomial.num) <= MOST_TERMS_TO_REMEMBER
+    return (_remembered_sum if is_modest else _sum_of_terms)(polynomial, bases)
 
 
-@lru_cache(maxsize=32)  # the entries of one answer mostly share their denominator
 def _sum_of_terms(polynomial: Formula, bases: tuple[sympy.Expr, ...]) -> sympy.Expr:
-    rows = [
-        (to_sympy(c), [(i, int(k)) for i, k in enumerate(powers) if k])
-        for powers, c in polynomial.num.terms()
-    ]
+    terms = [(_fraction(c), powers) for powers, c in polynomial.num.terms()]
     if polynomial.ring.has_constants:
-        return sympy.Add(*(sympy.Mul(c, *(bases[i] ** k for i, k in ks)) for c, ks in rows))
+        return sympy.Add(*(sympy.Mul(c, *map(pow, bases, map(int, ks))) for c, ks in terms))
     # Nothing combines here, so evaluating would only sort, and SymPy is slow at that. Its order is
     # by length and then piece by piece: numbers, symbols, powers.
-    rank = {base: i for i, base in enumerate(sorted(bases, key=_SYMPY_ORDER))}
-    products = []
-    for c, ks in rows:
-        pieces = [((1 + (k > 1), rank[bases[i]], k, 1), _power(bases[i], k)) for i, k in ks]
-        if c is not sympy.S.One or not pieces:
-            pieces.append(((0, _NUMBER_KINDS.index(type(c)), c.p, c.q), c))
-        keys, parts = zip(*sorted(pieces), strict=True)
+    monomial, products = _monomials(bases), []
+    for c, powers in terms:
+        keys, parts = monomial(powers)
+        if c is not sympy.S.One or not parts:
+            keys, parts = ((0, _NUMBER_KINDS[type(c)], c.p, c.q), *keys), (c, *parts)
         products.append((len(keys), keys, sympy.Mul._from_args(parts, is_commutative=True)))
     return sympy.Add._from_args([term for *_, term in sorted(products)], is_commutative=True)
 
 
-_power = lru_cache(maxsize=4096)(pow)
+_remembered_sum = lru_cache(maxsize=256)(_sum_of_terms)  # entries mostly share their denominator
+
+
+@lru_cache(maxsize=4)
+def _monomials(bases: tuple[sympy.Expr, ...]) -> Callable[[tuple[int, ...]], _Pieces]:
+    """From exponents to the sorting keys and the factors of a monomial, in SymPy's order."""
+    rank = {base: i for i, base in enumerate(sorted(bases, key=_SYMPY_ORDER))}
+
+    @cache
+    def piece(i: int, k: int) -> tuple[tuple[int, ...], sympy.Expr]:
+        return (1 + (k > 1), rank[bases[i]], k, 1), bases[i] ** k
+
+    @lru_cache(maxsize=2**14)
+    def monomial(powers: tuple[int, ...]) -> _Pieces:
+        pieces = sorted(piece(i, int(k)) for i, k in enumerate(powers) if k)
+        return tuple(key for key, _ in pieces), tuple(part for _, part in pieces)
+
+    return monomial
 
 
 def _generator(g: Generator, symbols: Symbols) -> sympy.Expr:

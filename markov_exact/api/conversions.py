@@ -19,6 +19,7 @@ from markov_exact.errors import MarkovError, QuestionError, listed
 from markov_exact.models.loose import as_flat, as_plain, is_list
 from markov_exact.models.names import Names
 from markov_exact.models.reader import Reader
+from markov_exact.notation.lengths import require_writable
 from markov_exact.notation.values import grid_of, is_flat
 from markov_exact.questions.question import Question
 
@@ -28,6 +29,7 @@ def sympy_value(value: Value, question: Question) -> Any:
 
     from markov_exact.algebra.sympy_bridge import to_sympy
 
+    require_writable(value, "SymPy")
     own = question.assumptions.own_symbols()
 
     def converted(part: Value) -> Any:

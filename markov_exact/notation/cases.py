@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import cast
 
-from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.entries import ENTRY_TYPES, Infinity
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.reals.roots import (
@@ -15,8 +17,16 @@ from markov_exact.algebra.reals.roots import (
     rational_between,
 )
 from markov_exact.algebra.scalars import Formula, Rational, symbol
+from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import Typeset
-from markov_exact.notation.printing import Form, Printer, write_closed_form, write_in_sympy
+from markov_exact.notation.printing import (
+    Form,
+    Printer,
+    expanded_plain,
+    plain,
+    write_closed_form,
+    write_in_sympy,
+)
 from markov_exact.notation.values import flat_value
 
 PLACES = 6  # of a breakpoint that has no short exact form
@@ -99,7 +109,8 @@ def spans(name: str, intervals: Sequence[Interval]) -> list[Span]:
 @write_closed_form.register
 def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return write_in_sympy(x, printer, form)
+        pairs = ((_in_sympy(part, printer), _bounds(x.name, where)) for where, part in x.cases)
+        return printer.cases(pairs, form)
     places = [span.write(form) for span in spans(x.name, [interval for interval, _ in x.cases])]
     exact = replace(printer, digits=None)
     rows = (
@@ -107,6 +118,27 @@ def _piecewise(x: Piecewise, printer: Printer, form: Form) -> str:
         for where, (_, part) in zip(places, x.cases, strict=True)
     )
     return printer.cases(rows, form, ";  ")  # wider than the commas of a list of names
+
+
+def _in_sympy(part: Value, printer: Printer) -> str:
+    """A case in SymPy's syntax, where a name stays text for whoever reads it."""
+    if isinstance(part, list):
+        items = ", ".join(_in_sympy(item, printer) for item in part)
+        return f"({items}{',' * (len(part) == 1)})"
+    return plain(part, printer.domain) if isinstance(part, ENTRY_TYPES) else f"Str({str(part)!r})"
+
+
+@lru_cache(maxsize=256)  # the entries of an answer share their intervals
+def _bounds(name: str, interval: Interval) -> str:
+    if interval.is_point:
+        return f"Eq({name}, {plain(interval.low)})"
+    ends = (interval.low, ">", interval.low_closed), (interval.high, "<", interval.high_closed)
+    bounds = [
+        f"{name} {relation}{'=' * closed} {plain(end)}"
+        for end, relation, closed in ends
+        if not isinstance(end, Infinity)
+    ]
+    return "({}) & ({})".format(*bounds) if bounds[1:] else "".join(bounds) or "True"
 
 
 @write_closed_form.register
@@ -119,7 +151,7 @@ def _inequality(x: Inequality, printer: Printer, form: Form) -> str:
 @write_closed_form.register
 def _root(x: AlgebraicNumber, printer: Printer, form: Form) -> str:
     if form == "plain":
-        return write_in_sympy(x, printer, form)
+        return f"CRootOf({expanded_plain(cast(Formula, x.minimal_polynomial('x')))}, {x.index})"
     polynomial = Printer().write(x.minimal_polynomial("x"), form)
     if form == "latex":
         return rf"{_trailing_off(x, PLACES, form)}\ (\text{{a root of }} {polynomial})"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import floor, log10
+
 from markov_exact.algebra.functions import approximate
 from markov_exact.algebra.scalars import Rational, Scalar
 
@@ -21,7 +23,7 @@ def rounded(x: Scalar, places: int) -> tuple[str, int, bool]:
     size, exponent = abs(near), 0
     smallest = TEN**-places * (10 if places >= 3 else Rational(1, 2))
     if size and not smallest <= size < TEN**MOST_WHOLE_DIGITS:
-        exponent = len(str(size.p)) - len(str(size.q))
+        exponent = floor((size.p.bit_length() - size.q.bit_length() + 1) * log10(2))
         exponent -= size < TEN**exponent
         places = max(places - 1, 1)
     scaled = size * TEN ** (places - exponent)

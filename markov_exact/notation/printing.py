@@ -182,15 +182,16 @@ def show(x: Entry) -> str:
 
 
 def plain(x: Entry, domain: Domain | None = None) -> str:
-    """x in SymPy's syntax. A large formula is not factored, and keeps FLINT's order of terms."""
+    """x in SymPy's syntax. A large formula is not factored."""
     if isinstance(x, Rational):
         return str(x)
     if isinstance(x, Formula) and not is_small(x) and not x.ring.has_constants:
-        return _large_plain(x)
+        return expanded_plain(x)
     return Printer(domain or Domain()).write(x, "plain")
 
 
-def _large_plain(x: Formula) -> str:
+def expanded_plain(x: Formula) -> str:
+    """A formula in symbols alone, multiplied out, in SymPy's syntax and FLINT's order of terms."""
     scale = content(x.den)
     scale /= (content(x.num) / scale).q  # whole coefficients above the line too
     text = f"({x.num / scale})/({x.den / scale})" if x.den != scale else str(x.num / scale)

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
 from itertools import combinations
 from math import prod
-from typing import cast
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.factors import Product, content, oriented_factors
+from markov_exact.algebra.factors import MOST_TERMS_TO_READ, Product, content, oriented_factors
 from markov_exact.algebra.functions import solved_for, substitute
+from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,
@@ -26,10 +26,8 @@ from markov_exact.algebra.scalars import (
 )
 from markov_exact.notation.spelling import Shape, Sum, Term, TextSpelling, reading_order
 
-# Past these sizes factoring takes long, and nobody reads the result.
-MOST_TERMS_TO_FACTOR = 120
-MOST_BITS_TO_FACTOR = 200
-HIGHEST_DEGREE_TO_FACTOR = 64
+# Past these sizes nobody reads a formula, so no time goes into abbreviating it.
+MOST_TERMS, MOST_BITS, HIGHEST_DEGREE = 120, 200, 64
 
 _TEXT = TextSpelling()
 
@@ -55,22 +53,14 @@ def length(shape: Shape) -> int:
 
 
 def is_small(x: Formula) -> bool:
-    return all(
-        len(part) <= MOST_TERMS_TO_FACTOR
-        and part.total_degree() <= HIGHEST_DEGREE_TO_FACTOR
-        and all(c.height_bits() <= MOST_BITS_TO_FACTOR for c in part.coeffs())
-        for part in (x.num, x.den)
-    )
+    return all(is_within(part, MOST_TERMS, HIGHEST_DEGREE, MOST_BITS) for part in (x.num, x.den))
 
 
 def _factored(x: Scalar, domain: Domain) -> Product:
-    (top, above), (bottom, below) = (
-        factors_of(part(x), domain) for part in (numerator, denominator)
-    )
-    number, factors = top / bottom, above + [(f, -k) for f, k in below]
+    number, factors = oriented_factors(x, domain)
     if number < 0:  # 1 - 2p rather than -(2p - 1), where neither is known to be positive
-        for i, (f, k) in enumerate(factors):
-            if k % 2 and _mixes_signs(f) and (not is_small(f) or domain.sign(f) is None):
+        for i, (f, k) in sorted(enumerate(factors), key=lambda pair: pair[1][1] < 0):
+            if k % 2 and _mixes_signs(f) and (_is_long(f) or domain.sign(f) is None):
                 return -number, [*factors[:i], (-f, k), *factors[i + 1 :]]
     return number, factors
 
@@ -79,17 +69,8 @@ def _mixes_signs(polynomial: Formula) -> bool:
     return len({c > 0 for c in polynomial.num.coeffs()}) == 2
 
 
-def factors_of(polynomial: Scalar, domain: Domain) -> Product:
-    """A number, and factors with whole coefficients that are positive where that is known."""
-    if not isinstance(polynomial, Formula):
-        return polynomial, []
-    if is_small(polynomial):
-        return _oriented(polynomial, domain)
-    scale = content(polynomial.num) * (1 if polynomial.num.coeffs()[-1] > 0 else -1)
-    return scale, [(cast(Formula, polynomial / scale), 1)]
-
-
-_oriented = lru_cache(maxsize=1024)(oriented_factors)  # entries mostly share their denominator
+def _is_long(polynomial: Formula) -> bool:
+    return len(polynomial.num) > MOST_TERMS_TO_READ
 
 
 def _merged(factors: list[tuple[Formula, int]]) -> list[tuple[Formula, int]]:
@@ -104,7 +85,19 @@ def _merged(factors: list[tuple[Formula, int]]) -> list[tuple[Formula, int]]:
 
 
 def _assembled(number: Rational, factors: list[tuple[Formula, int]]) -> Shape:
-    return _from_sums(number, [(_ordered(terms(f)), k) for f, k in _merged(factors)])
+    short, long = [], []
+    for f, k in _merged(factors):
+        if _is_long(f) and content(f.num).q == 1:
+            long.append((f, k))
+        else:
+            short.append((_ordered(terms(f)), k))
+    if not long:
+        return _spread_if_shorter(_from_sums(number, short))
+    if number == -1 and not short and [k for _, k in long] == [1]:
+        number, long = ONE, [(-long[0][0], 1)]
+    lead, above, below = _from_sums(number, short)
+    above += tuple((f, k) for f, k in long if k > 0)
+    return Shape(lead, above, below + tuple((f, -k) for f, k in long if k < 0))
 
 
 def _from_sums(number: Rational, factors: list[tuple[Sum, int]]) -> Shape:
@@ -126,10 +119,16 @@ def _from_sums(number: Rational, factors: list[tuple[Sum, int]]) -> Shape:
             )
         )
     above = tuple((summed, k) for summed, k in sums if k > 0)
-    shape = Shape(Term(number, powers), above, tuple((summed, -k) for summed, k in sums if k < 0))
-    if not powers and [k for _, k in sums] == [1] and (number.q != 1 or number == -1):
-        spread = _ordered((c * number, monomial) for c, monomial in sums[0][0])
-        return min(shape, Shape(Term(ONE, {}), ((spread, 1),)), key=length)  # 1 - γ/2
+    return Shape(Term(number, powers), above, tuple((summed, -k) for summed, k in sums if k < 0))
+
+
+def _spread_if_shorter(shape: Shape) -> Shape:
+    """1 - γ/2 rather than (2 - γ)/2."""
+    match shape:
+        case Shape(Term(number, powers), [(tuple() as summed, 1)], []):
+            if not powers and (number.q != 1 or number == -1):
+                spread = _ordered((c * number, monomial) for c, monomial in summed)
+                return min(shape, Shape(Term(ONE, {}), ((spread, 1),)), key=length)
     return shape
 
 
@@ -184,7 +183,7 @@ def _with_decaying_exponentials(x: Formula, domain: Domain) -> Shape:
         )
         number *= scale**k
         sums.append((_ordered(shifted), k))
-    return _from_sums(number, sums)
+    return _spread_if_shorter(_from_sums(number, sums))
 
 
 def _abbreviated(polynomial: Formula, let: Mapping[str, Scalar]) -> Formula:

@@ -9,8 +9,8 @@ from itertools import pairwise
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from markov_exact.algebra.rings import Generator
-from markov_exact.algebra.scalars import ONE, ZERO, Rational
+from markov_exact.algebra.rings import Generator, Ring
+from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational
 from markov_exact.notation.labels import name_latex, name_text, superscript
 from markov_exact.notation.names import GREEK
 
@@ -21,7 +21,8 @@ class Term(NamedTuple):
 
 
 Sum: TypeAlias = tuple[Term, ...]
-Factors: TypeAlias = tuple[tuple[Sum, int], ...]
+# A long polynomial with whole coefficients is not taken apart: its terms just ascend.
+Factors: TypeAlias = tuple[tuple[Sum | Formula, int], ...]
 
 
 class Shape(NamedTuple):
@@ -50,7 +51,7 @@ class Spelling:
     pi = "pi"
 
     def __init__(self) -> None:
-        self._monomial = lru_cache(maxsize=2**15)(self._spell_monomial)
+        self._monomial = lru_cache(maxsize=2**16)(self._spell_monomial)
 
     def shape(self, shape: Shape) -> str:
         if shape.is_sum:
@@ -73,23 +74,28 @@ class Spelling:
         )
         return above or ["1"], below
 
-    def sum(self, terms: Sum) -> str:
-        return signed_sum(map(self.term, terms))
+    def sum(self, terms: Sum | Formula) -> str:
+        if isinstance(terms, Formula):
+            return self._long_sum(terms)
+        return signed_sum(self.shape(Shape(term)) for term in terms)
 
-    def term(self, term: Term) -> str:
-        """A long sum has mostly whole coefficients, and the same monomials as its neighbours."""
-        c = term.coefficient
-        if c.q != 1 or not (spelt := self._monomial(tuple(term.powers.items()))):
-            return self.shape(Shape(term))
-        digits = str(c)
-        return digits[:-1] + spelt[0] if digits in ("1", "-1") else digits + spelt[1]
+    def _long_sum(self, polynomial: Formula) -> str:
+        """FLINT sorts the terms and writes the digits; each monomial is spelt only once."""
+        ring, pieces = polynomial.ring, []
+        for term in ring.written_terms(polynomial.num, _last_read_first(ring)):
+            number, _, powers = term.partition("x")
+            if powers:
+                alone, after_a_number = self._monomial(ring, powers)
+                number = number[:-1] + after_a_number if number[-1:] == "*" else number + alone
+            pieces.append(number)
+        return " + ".join(pieces).replace(" + -", " - ")
 
-    def _spell_monomial(self, powers: tuple[tuple[Generator, int], ...]) -> tuple[str, str] | None:
-        """The monomial alone, and as it follows a number; None if it is 1 or has a denominator."""
-        above, below = (self.atoms(dict(powers), side) for side in (1, -1))
-        return (
-            (self.product(above), self.product(["2", *above])[1:]) if above and not below else None
-        )
+    def _spell_monomial(self, ring: Ring, written: str) -> tuple[str, str]:
+        """What FLINT writes as `0^2*x1`: alone, and as it follows a number."""
+        order = _last_read_first(ring)
+        pairs = (power.partition("^") for power in written.split("*x"))
+        atoms = self.atoms({ring.generators[order[int(i)]]: int(k or 1) for i, _, k in pairs}, 1)
+        return self.product(atoms), self.product(["2", *atoms])[1:]
 
     def atoms(self, powers: Mapping[Generator, int], side: int) -> list[str]:
         """The symbols and constants above (`side` 1) or below (-1) the line. e^x stays above."""
@@ -237,6 +243,12 @@ class LatexSpelling(Spelling):
             for side in (above, below)
         )
         return rf"\frac{{{top}}}{{{bottom}}}"
+
+
+@cache
+def _last_read_first(ring: Ring) -> list[int]:
+    places = range(len(ring.generators))
+    return sorted(places, key=lambda i: reading_order(ring.generators[i]), reverse=True)
 
 
 @cache

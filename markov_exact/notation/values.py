@@ -9,15 +9,16 @@ from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
-from markov_exact.algebra.factors import content
+from markov_exact.algebra.factors import content, oriented_factors
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator, term_count
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_latex, label_text, text_width
 from markov_exact.notation.printing import Form, Printer, plain
-from markov_exact.notation.shapes import factors_of, is_small
+from markov_exact.notation.shapes import is_small
 
 WIDEST_TABLE = 120  # characters; past this, closed forms get a line each, and so do their cases
+WIDEST_COLUMN = 500  # a longer cell fills lines of its own, so others are not padded to match
 MOST_ENTRIES_TO_MEASURE = 64
 
 
@@ -86,7 +87,7 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
 
 def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
     """A multiple of a common denominator that is positive, and leaves whole coefficients."""
-    shared /= factors_of(shared, domain)[0]
+    shared /= oriented_factors(shared, domain)[0]
     for x in entries:
         above = x * shared
         shared *= Rational((content(above.num) if isinstance(above, Formula) else above).q)
@@ -177,13 +178,17 @@ def _text_cells(grid: Grid, printer: Printer) -> list[list[str]]:
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Columns of text, flush left and two spaces apart."""
-    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in rows
-    )
+    padded = []
+    for column in zip(*rows, strict=True):
+        widths = [text_width(cell) if len(cell) <= WIDEST_COLUMN else 0 for cell in column]
+        widest = max(widths)
+        padded.append(
+            [
+                cell + " " * (widest - width) * (len(cell) <= WIDEST_COLUMN)
+                for cell, width in zip(column, widths, strict=True)
+            ]
+        )
+    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
 
 def _indented(text: str) -> str:

@@ -23,6 +23,7 @@ from markov_exact.models.chains import Chain
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.models.reader import Reader
+from markov_exact.notation.lengths import require_writable
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer, show
 from markov_exact.notation.values import value_data
@@ -117,6 +118,7 @@ class Result:
 
     def to_data(self) -> Any:
         """The value as JSON-ready data, with the symbols as they were typed."""
+        require_writable(self.value, "data")
         domain, assumptions = self.question.domain, self.question.assumptions
         return value_data(self.value, domain, assumptions.respelt if assumptions.spellings else str)
 

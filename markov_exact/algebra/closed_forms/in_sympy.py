@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 import sympy
 from flint import ctx
@@ -13,7 +13,11 @@ from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Nod
 from markov_exact.algebra.functions import midpoint, real_ball
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational
-from markov_exact.algebra.sympy_bridge import condition_to_sympy, to_sympy
+from markov_exact.algebra.sympy_bridge import (
+    MOST_BITS_FOR_SYMPY_TO_FACTOR,
+    condition_to_sympy,
+    to_sympy,
+)
 
 _BITS = 256
 
@@ -45,6 +49,25 @@ class _RootOf(sympy.CRootOf):  # type: ignore[misc]
     def _eval_evalf(self, prec: int, **_: Any) -> Any:
         f = _own(self.poly)
         return _number(roots_of(f, prec + 16)[_in_sympys_order(f)[self.index]], prec)
+
+
+class _LongInteger(sympy.Integer):  # type: ignore[misc]
+    """SymPy would try to factor it each time that its root is met in a product."""
+
+    __slots__ = ()
+
+    def _eval_power(self, exponent: Any) -> Any:
+        return None if exponent is sympy.S.Half else super()._eval_power(exponent)
+
+    def _eval_is_prime(self) -> None:
+        return None
+
+
+def _long_root(x: Rational) -> sympy.Expr:
+    whole = x.p * x.q
+    if whole.is_square():
+        return to_sympy(whole.isqrt() / Rational(x.q))
+    return sympy.sqrt(_LongInteger(int(whole))) / to_sympy(Rational(x.q))
 
 
 def _own(poly: sympy.Poly) -> Polynomial:
@@ -106,6 +129,10 @@ def _poly(f: Polynomial, variable: sympy.Symbol) -> sympy.PurePoly:
     return sympy.PurePoly([to_sympy(c) for c in reversed(f.coefficients)], variable)
 
 
+def _is_long(x: Node) -> TypeGuard[Rational]:
+    return isinstance(x, Rational) and x.height_bits() > MOST_BITS_FOR_SYMPY_TO_FACTOR
+
+
 def _is_monomial(e: Any) -> bool:
     return bool(e.is_Pow and e.base.is_Symbol)
 
@@ -121,6 +148,8 @@ def converted(whole: Expression) -> sympy.Expr:
             return convert(
                 x.parts[0], scale * _RootOf._new(f, index_in_sympy(x.polynomial, x.index))
             )
+        if x.head == "sqrt" and _is_long(under := x.parts[0]):
+            return _long_root(under)
         parts = [convert(part, root) for part in x.parts]
         if isinstance(x, Cases):
             tests = (sympy.And(*(condition_to_sympy(c) for c in case)) for case in x.conditions)

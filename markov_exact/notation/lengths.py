@@ -1,0 +1,63 @@
+"""Refuses to write out an answer that was quick to compute, but is far too long for anyone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from markov_exact.algebra.entries import ClosedForm
+from markov_exact.algebra.limits import coefficient_bits
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.values import Value
+from markov_exact.errors import LimitError
+
+Purpose = Literal["reading", "data", "SymPy"]
+
+
+class _Prices(NamedTuple):
+    """In nanoseconds. The price of a digit is set high, so that it bounds the memory too."""
+
+    term: float
+    digit: float
+    most: float
+
+
+_PRICES = {
+    "reading": _Prices(term=4000, digit=40, most=3e9),
+    "data": _Prices(term=1000, digit=12, most=7e9),
+    "SymPy": _Prices(term=12_000, digit=5, most=5e9),
+}
+
+
+def require_writable(value: Value, purpose: Purpose) -> None:
+    """Raise a `LimitError` if text or LaTeX, JSON data or SymPy objects would take too long."""
+    prices, cost, length = _PRICES[purpose], 0.0, 0.0
+    for terms, bits in _sizes(value):
+        digits = 0.3 * bits
+        each = prices.digit + (0 if purpose == "SymPy" else 0.15 * digits**0.42)  # out of binary
+        cost += terms * digits * each + (terms > 2) * terms * prices.term
+        length += terms * (digits + 10)
+    if cost > prices.most:
+        raise LimitError(
+            f"This answer is too long to write out, at about {length / 1e6:,.0f} million "
+            "characters; give its symbols short values, or ask a smaller question. In Python, "
+            "`.rounded()` and `.to_numpy()` give its numbers as decimals."
+        )
+
+
+def _sizes(value: Value) -> Iterator[tuple[int, int]]:
+    """How many numbers there are of each length in bits."""
+    if isinstance(value, Matrix):
+        value = list(value.nonzero())
+    if not isinstance(value, Mapping | list):
+        value = list(value.scalars()) if isinstance(value, ClosedForm) else [value]
+        value = [x for x in value if isinstance(x, Scalar)]
+    for x in value.values() if isinstance(value, Mapping) else value:
+        if isinstance(x, Rational):
+            if (bits := x.height_bits()) > 100:  # there are never too many short ones
+                yield 2, bits
+        elif isinstance(x, Formula):
+            yield from ((len(part), coefficient_bits(part)) for part in (x.num, x.den))
+        else:
+            yield from _sizes(x)
