@@ -23,8 +23,13 @@ class Typed:
 
     value: Entry
     places: int | None = None
-    is_float: bool = False  # so that it may have lost zeros at its end
     has_decimals: bool = False
+    float_bits: int = 0  # 16, 32 or 64 for a float, which has noise and keeps no zeros at its end
+    trails_off: bool = False  # as 0.666… does
+
+
+class Refuted(Exception):
+    """An attempt that is wrong before any of its entries is looked at. The message says why."""
 
 
 def untyped(attempt: Attempt) -> Any:

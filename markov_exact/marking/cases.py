@@ -26,7 +26,7 @@ from markov_exact.errors import MarkovError, NotationError, unknown_name
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import is_modest
 from markov_exact.marking.judging import Judge, Witness
-from markov_exact.marking.rounding import is_rounding
+from markov_exact.marking.rounding import is_shown_by
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.limits import too_large
 from markov_exact.notation.numerals import numeral
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 MOST_CASES = 40
 _WORD = r"\b(?:if|for|when|otherwise|else)\b"
 _LATEX = re.compile(r"\\begin\{cases\}(.*)\\end\{cases\}", re.DOTALL)
-_DECIMAL = re.compile(r"([0-9]*\.[0-9]{2,50})\s*(…|\.\.\.|\\[lc]?dots)?")
+_DECIMAL = re.compile(rf"([0-9]*\.[0-9]{{2,50}})({layouts.DOTS})?")
 
 Pieces = list[tuple[Any, list[Interval]]]
 Outcome = tuple[bool | None, Witness | None]
@@ -81,7 +81,18 @@ def has_cases(text: str) -> bool:
 
 def read_cases(text: str, due: Entry, read: Callable[[str], Any], judge: Judge) -> Split:
     """`read` gives the value of one case."""
-    found = list(_pieces(layouts.tidied(text)))
+    found = list(written_cases(layouts.tidied(text)))
+    return split_of(text, found, read, _breakpoints(due), judge)
+
+
+def split_of(
+    text: str,
+    found: list[tuple[Any, str]],
+    read: Callable[[Any], Any],
+    ends: list[Point],
+    judge: Judge,
+) -> Split:
+    """From the value and the condition of each case. A decimal may stand for one of the `ends`."""
     if not 0 < len(found) <= MOST_CASES:
         raise NotationError("Write each case as `value if condition`, with `;` between them.")
     rounded: dict[Rational, Point] = {}
@@ -89,12 +100,12 @@ def read_cases(text: str, due: Entry, read: Callable[[str], Any], judge: Judge) 
     def conditions(where: str) -> tuple[Condition, ...]:
         if where.strip() in ("", "True"):
             return ()
-        return _conditions(_DECIMAL.sub(lambda match: _noted(match, due, rounded), where), judge)
+        return _conditions(_DECIMAL.sub(lambda match: _noted(match, ends, rounded), where), judge)
 
     return Split(text, tuple((read(value), conditions(where)) for value, where in found), rounded)
 
 
-def _pieces(text: str) -> Iterator[tuple[str, str]]:
+def written_cases(text: str) -> Iterator[tuple[str, str]]:
     """The value and the condition of each case, as text."""
     if text.startswith("Piecewise("):
         for pair in layouts.split(layouts.opened(text.removeprefix("Piecewise")) or "", ","):
@@ -112,24 +123,19 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
         yield (value.rstrip(" ,"), where[0]) if value else (where[0], "")
 
 
-def _noted(match: re.Match[str], due: Entry, rounded: dict[Rational, Point]) -> str:
+def _noted(match: re.Match[str], ends: list[Point], rounded: dict[Rational, Point]) -> str:
     """The decimal without its dots. It stands for a breakpoint that it rounds, or starts."""
     typed = numeral(match[1])
-    places = typed.places or 0
-    middle = typed.value + Rational(1, 2 * 10**places)
-    for end in _breakpoints(due):
+    for end in ends:
         for sign in (1, -1):
-            fits = is_rounding(sign * typed.value, places, end) or (
-                match[2] and is_rounding(sign * middle, places, end)
-            )
+            fits = is_shown_by(sign * typed.value, typed.places or 0, end, bool(match[2]))
             if fits and compare(sign * typed.value, end):
                 rounded[sign * typed.value] = end
     return match[1]
 
 
 def _breakpoints(due: Entry) -> list[Point]:
-    ends = [e for i, _ in due.cases for e in (i.low, i.high)] if isinstance(due, Piecewise) else []
-    return [end for end in ends if not isinstance(end, Infinity)]
+    return [e for i, _ in due.cases for e in (i.low, i.high)] if isinstance(due, Piecewise) else []
 
 
 def read_inequality(text: str, judge: Judge) -> Split:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -16,21 +17,22 @@ from markov_exact.algebra.scalars import Rational, Scalar, symbol
 from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.layouts import is_head, split, squeezed, tidied
-from markov_exact.marking.rounding import is_rounding
+from markov_exact.marking.layouts import DOTS, is_head, split, squeezed, tidied
+from markov_exact.marking.rounding import SOUND_DIGITS, is_shown_by, significant_digits
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.names import symbol_name
-from markov_exact.notation.numerals import read_float
+from markov_exact.notation.numerals import numeral, read_float
 from markov_exact.notation.reading import read_scalar
 from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
 
 MOST_SIDES = 8
 _BEYOND_GRAMMAR = re.compile(r"where|\bif\b|[Rr]oot|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
 _NUMBER = re.compile(r"-?[0-9]*[./]?[0-9]+")
+_TRAILING = re.compile(rf"(?<![0-9])([0-9]*\.[0-9]+){DOTS}( ?%)?(?![0-9])")
 _FIRST_MARK = 0xF0000  # Unicode keeps these characters for private use
 
 
@@ -44,6 +46,7 @@ class EntryReader:
         self.scope: dict[str, Scalar] = {name: symbol(name) for name in names} | dict(self.let)
         self.arithmetic = Arithmetic()
         self._marks: dict[str, ClosedForm] = {}
+        self._trailing: set[Number] = set()
 
     def read(self, data: Any, due: Entry | None = None) -> Typed:
         if isinstance(data, str):
@@ -59,7 +62,8 @@ class EntryReader:
         if isinstance(data, Decimal):
             return self._text(str(data), due)
         if isinstance(data, Real) and not isinstance(data, Ratio):
-            return self._float(float(str(data)))  # a short float prints with its own few digits
+            # A short float prints with its own few digits.
+            return self._float(float(str(data)), min(8 * getattr(data, "itemsize", 8), 64))
         if hasattr(data, "free_symbols"):
             return self._sympy(data, due)
         return Typed(read_scalar(data))
@@ -77,6 +81,15 @@ class EntryReader:
                 if count:
                     self._marks[mark] = form
         return text
+
+    def without_dots(self, text: str) -> str:
+        """The text with 0.333 for 0.333…, which is then known to trail off."""
+
+        def noted(match: re.Match[str]) -> str:
+            self._trailing.add(numeral(digits := match.expand(r"\1\2")))
+            return digits
+
+        return _TRAILING.sub(noted, text)
 
     def own_form(self, data: Any, due: object) -> Typed | None:
         """A closed form of the answer, if that is just what `data` is."""
@@ -104,7 +117,8 @@ class EntryReader:
         return self.concluded(text, [*sides, self._side(last, due)])
 
     def _side(self, text: str, due: Entry | None) -> Typed:
-        return self.own_form(text, due) or self._tree(parse_entry(text, self.scope))
+        own = self.own_form(text, due)
+        return own or self._tree(parse_entry(self.without_dots(text), self.scope))
 
     def concluded(self, text: str, sides: list[Typed]) -> Typed:
         """What `5/17 ≈ 0.29` claims: its last exact side, or else its last. All must agree."""
@@ -117,15 +131,22 @@ class EntryReader:
     def _fits(self, short: Typed, full: Typed) -> bool:
         x = short.value
         if short.places is not None and isinstance(x, Rational):
-            return is_rounding(x, short.places, full.value)
+            return is_shown_by(x, short.places, full.value, short.trails_off)
         return bool(self.judge.equal(x, full.value))
 
     def _tree(self, tree: Node) -> Typed:
         if decimal := typed_decimal(tree):
-            return Typed(decimal.value, decimal.places, has_decimals=True)
+            x, places = decimal.value, decimal.places
+            return Typed(x, places, has_decimals=True, trails_off=self._trails_off(tree))
+        if self._trails_off(tree):
+            raise NotationError("Only a lone decimal may trail off; in a formula, write fractions.")
         if tree not in self.judge.evaluated:
             self.judge.evaluated[tree] = self._evaluated(tree)
         return self.judge.evaluated[tree]
+
+    def _trails_off(self, tree: Node) -> bool:
+        numbers = (n for n in nodes(tree) if isinstance(n, Number))
+        return bool(self._trailing) and not self._trailing.isdisjoint(numbers)
 
     def _evaluated(self, tree: Node) -> Typed:
         value = evaluate(tree, self.scope, self.arithmetic)
@@ -136,11 +157,16 @@ class EntryReader:
         decimals = any(isinstance(n, Number) and n.places is not None for n in nodes(tree))
         return Typed(value, has_decimals=decimals)
 
-    def _float(self, x: float) -> Typed:
+    def _float(self, x: float, bits: int = 64) -> Typed:
         if isinf(x):
             return Typed(Infinity(1 if x == inf else -1))
         meant, decimal = read_float(x), self._tree(parse_entry(repr(x)))
-        return replace(decimal if meant == decimal.value else Typed(meant), is_float=True)
+        if meant != decimal.value:
+            return Typed(meant, float_bits=bits)
+        is_long = significant_digits(meant, decimal.places or 0) > SOUND_DIGITS[64]
+        # tolist() and pandas hand over a float32 as a float that ends in 29 zero bits.
+        is_widened = is_long and int.from_bytes(struct.pack(">d", x)) % 2**29 == 0
+        return replace(decimal, float_bits=32 if is_widened else bits)
 
     def _sympy(self, expression: Any, due: Entry | None) -> Typed:
         import sympy

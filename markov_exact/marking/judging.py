@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.algebra.values import leaves
 from markov_exact.errors import MarkovError, QuestionError
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.layouts import squeezed
-from markov_exact.marking.rounding import TEN, is_rounding, number, significant_digits
+from markov_exact.marking.rounding import is_shown_by, is_within_noise, significant_digits
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import plain
 from markov_exact.notation.values import value_text
@@ -24,8 +24,7 @@ Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
 Point: TypeAlias = dict[str, Rational]
 
 USUAL_DIGITS = 2
-FLOAT_DIGITS = 17
-FLOAT_NOISE = TEN**-12
+LARGEST_SIZE = Rational(1000)  # so that no entry, however large, lets 1.0 pass for 0
 POINTS = 12
 _SIMPLE = [
     Rational(*pair) for pair in ((1, 2), (1, 4), (1, 3), (1, 5), (3, 4), (1, 1), (2, 1), (3, 1))
@@ -102,16 +101,19 @@ class Judge:
         x, places = typed.value, typed.places
         if places is None or not isinstance(x, Rational):
             return False
-        digits = significant_digits(x, places)
-        if digits >= FLOAT_DIGITS - 1 or (typed.is_float and digits > 12):
-            # A computed float is right in all but its last few digits.
-            near = number(due, 20)
-            if near is not None and abs(x - near) <= FLOAT_NOISE * (abs(near) or 1):
-                return digits >= self.digits
-        lacking = self.digits - (places if self.counts_places else max(digits, places))
-        if not (x or self.counts_places) or (lacking > 0 and not typed.is_float):
+        if is_within_noise(typed, due, self.digits, self._size):
+            return True
+        shown = places if self.counts_places else max(significant_digits(x, places), places)
+        lacking = max(self.digits - shown, 0)
+        if not (x or self.counts_places) or (lacking and not typed.float_bits):
             return False
-        return is_rounding(x, places + max(lacking, 0), due)
+        return is_shown_by(x, places + lacking, due, typed.trails_off)
+
+    @cached_property
+    def _size(self) -> Rational:
+        """Of the numbers that may have cancelled to a 0 of the answer."""
+        sizes = [abs(x) for _, x in leaves(self._value) if isinstance(x, Rational)]
+        return min(max([ONE, *sizes]), LARGEST_SIZE)
 
     @cached_property
     def symbols(self) -> frozenset[str]:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
 from markov_exact.notation.splitting import groups, outside
 
+MOST_HEADS = 8
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{\w+\*?\}")
 _QUOTED = re.compile(r"""(?<![\w)\]}.^'])(?:"[^"\n]*"|'[^'\n]*')""")
 _TIDYING = [
@@ -25,7 +26,8 @@ _TIDYING = [
         (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
         (r"\\[,;:! ]|\\q?quad", " "),
         (r"\\approx", "≈"),
-        (r"(?<=[0-9%])\.\s*\Z", ""),
+        (r"(?<=[0-9])\.\.\.", "…"),
+        (r"(?<=[0-9%…])\.\s*\Z", ""),
         (r"\\(?:to|mapsto|rightarrow)(?![A-Za-z])|-+>|=>|↦", "→"),
         (r"(?<!\\)&\s*(?=[=≈])", ""),
         (r"\\(?:begin|end)\{(?:aligned|align\*?|gathered)\}", ""),
@@ -34,6 +36,7 @@ _TIDYING = [
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}", re.DOTALL)
 _FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
 _TRANSPOSED = re.compile(r"(?:\^\{?(?:T|\\top)\}?|['ᵀ])\Z")
+DOTS = r" ?(?:…|\.\.\.|\\[lc]?dots)"  # after a decimal that trails off
 _EMPTY = ("", "none", "empty", "∅", "emptyset", "varnothing", "set()")
 _JOINT = re.compile(r"(?<![<>!])==?|[:≈→]")
 _FORMULA = re.compile(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)\b|e\^")
@@ -113,6 +116,22 @@ def opening(text: str) -> tuple[str, str] | None:
         else None
     )
     return joint and (text[: joint.end() - 1].strip(), text[joint.end() :].strip())
+
+
+def heads(text: str) -> tuple[list[str], str]:
+    """The names in front of a value, and that value.
+
+    >>> heads("h(a) = h(b) = 1/2 = 0.5")
+    (['h(a)', 'h(b)'], '1/2 = 0.5')
+    """
+    found, text = list[str](), tidied(text)
+    while len(found) < MOST_HEADS and (joint := re.match(r"([^:=≈,;\n]+)([:=≈])", masked(text))):
+        head = text[: joint.end(1)].strip()
+        if joint[2] != ":" and not is_head(head) and not re.fullmatch(r"[^\W\d]+ \w+", head):
+            break
+        found.append(head)
+        text = text[joint.end() :].strip()
+    return found, text
 
 
 def grid(text: str) -> tuple[list[list[str]], bool]:

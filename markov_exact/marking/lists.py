@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from markov_exact.marking.reading import AttemptReader
 
 _NUMBERED = re.compile(r"(?m)^\s*([0-9]{1,4})\s*(?:[:&]|  |, [^\W\d])")
-_NUMBERS = re.compile(r"-?[0-9.]+(?:/[0-9]+)?(?: +-?[0-9.]+(?:/[0-9]+)?)+")
+_NUMBERS = re.compile(r"-?[0-9.…]+(?:/[0-9]+)?(?: +-?[0-9.…]+(?:/[0-9]+)?)+")
 _MIXED_NUMBER = re.compile(r"(?:^| )-?[1-9][0-9]* +[0-9]+/")
 _A_NAME = "name"
 

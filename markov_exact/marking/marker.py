@@ -11,8 +11,10 @@ from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError, ShapeError
+from markov_exact.marking import layouts
 from markov_exact.marking.attempts import (
     Attempt,
+    Refuted,
     Typed,
     columns_of,
     flipped,
@@ -23,7 +25,7 @@ from markov_exact.marking.breaches import breach
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
 from markov_exact.marking.diagnosis import Catalogue, Mistake
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.naming import index_of, place_of
+from markov_exact.marking.naming import Index, index_of, place_of, place_text
 from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.steps import Step
@@ -135,6 +137,8 @@ class Marker:
             return replace(verdict, reason="This step has no value on this model; leave it out.")
         try:
             attempt = self._read(step, data, true)
+        except Refuted as refuted:
+            return replace(verdict, status="wrong", reason=str(refuted))
         except MarkovError as error:
             if isinstance(error, ShapeError) and (found := self._lookalike(step, data)):
                 return replace(verdict, status="wrong", diagnoses=(found,), reason=str(error))
@@ -180,11 +184,27 @@ class Marker:
 
     def _read_as(self, step: Step, data: object, true: Value) -> Attempt:
         if self._place_in(step):
-            due = part_at(true, self.place)
-            return self._placed(AttemptReader(self.judge, due).whole(data, due))
+            return self._placed(self._read_entry(data, true))
         if self.by_columns and isinstance(true, Matrix):
             return flipped(AttemptReader(self.judge, true).whole(data, true.transposed))
         return AttemptReader(self.judge, true).whole(data, true)
+
+    def _read_entry(self, data: object, true: Value) -> Attempt:
+        """The entry that is asked for. A name in front of it must not be that of another."""
+        place, due = self.place, part_at(true, self.place)
+        reader = AttemptReader(self.judge, due)
+        reader.require_short(data, due)
+        heads, rest = layouts.heads(data) if isinstance(data, str) else ([], "")
+        # V2 may be the second iterate, and not the entry 2.
+        heads = [head for head in heads if not self.working.is_last(head)]
+        named = [own for head in heads if (own := place_of(head, *_axes(true)))]
+        if not named or (found := reader.tried([], reader.read, rest, due)) is None:
+            return reader.read(data, due)
+        if not any(own in (place, place[:1], place[1:]) for own in named):
+            raise NotationError(
+                f"This gives entry {place_text(named[0])}, but {place_text(place)} is asked for."
+            )
+        return found
 
     def _findings(self, step: Step, attempt: Attempt) -> Iterator[Finding]:
         comparer, place = Comparer(self.judge, step.order), self._place_in(step)
@@ -249,11 +269,15 @@ def _as_dicts(attempt: Attempt) -> Attempt:
     return attempt if parts is None else {key: _as_dicts(part) for key, part in parts.items()}
 
 
+def _axes(value: Value) -> tuple[Index, Index]:
+    return index_of(parts_of(value) or ()), index_of(columns_of(value) or ())
+
+
 def _place(value: Value, entry: object) -> Place:
     """The place that a state, or a pair such as (row, column), names."""
-    if (parts := parts_of(value)) is None:
+    if parts_of(value) is None:
         raise QuestionError(f"There is no entry '{entry}' in a single value.")
-    rows, columns = index_of(parts), index_of(columns_of(value) or ())
+    rows, columns = _axes(value)
     key = tuple(entry) if isinstance(entry, list) else entry
     keys = (key, f"({key})", *(key if isinstance(key, tuple) and len(key) == 1 else ()))
     for place in (place_of(own, rows, columns) for own in keys):

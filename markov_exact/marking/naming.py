@@ -84,6 +84,11 @@ def place_of(key: object, rows: Index, columns: Index | None) -> Place:
     return ()
 
 
+def place_text(place: Place) -> str:
+    text = ", ".join(map(label_text, place))
+    return f"({text})" if len(place) > 1 else text
+
+
 def _both(row: object, column: object, rows: Index, columns: Index) -> Place:
     found = rows.find(row) + columns.find(column)
     return found if len(found) == 2 else ()

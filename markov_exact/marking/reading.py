@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
-from markov_exact.algebra.matrices import Label
+from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.scalars import ZERO, Formula
-from markov_exact.algebra.values import Value, leaves, parts_of
-from markov_exact.errors import LimitError, MarkovError, ShapeError
+from markov_exact.algebra.values import Place, Value, leaves, parts_of
+from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed, untyped
 from markov_exact.marking.cases import Split, has_cases, read_cases, read_inequality
@@ -20,7 +20,7 @@ from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
 from markov_exact.marking.naming import folded, index_of
 from markov_exact.marking.tables import TableReader
-from markov_exact.models.loose import as_plain, is_list
+from markov_exact.models.loose import as_plain, is_list, is_nested
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.limits import require_at_most
 from markov_exact.notation.values import value_data, value_latex
@@ -42,15 +42,19 @@ class AttemptReader:
         model = judge.question.model
         found = [x for _, x in leaves(due)]
         own: list[Any] = [x for x in found if not isinstance(x, (bool, *ENTRY_TYPES))]
-        self.names = index_of(dict.fromkeys([*getattr(model, "actions", ()), *model.states, *own]))
+        self.actions = getattr(model, "actions", ())
+        self.names = index_of(dict.fromkeys([*self.actions, *model.states, *own]))
         self._readings, self._most = 0, SPARE_READINGS + 10 * len(found)
 
     def whole(self, data: Any, due: Value) -> Attempt:
-        """Read an attempt, unless it is far longer than the answer could be."""
+        self.require_short(data, due)
+        return self.read(data, due)
+
+    def require_short(self, data: Any, due: Value) -> None:
+        """An attempt may not be far longer than the answer could be."""
         if (size := _size(data)) > SPARE_CHARACTERS:
             own = len(value_latex(due, self.judge.question.printer()))
             require_at_most(size, SPARE_CHARACTERS + 4 * own, "characters in this answer")
-        return self.read(data, due)
 
     def read(self, data: Any, due: Value, order: Sequence[Label] | None = None) -> Attempt:
         """`order` gives the columns of a row, which has a blank for each that is not due."""
@@ -67,7 +71,7 @@ class AttemptReader:
             data = as_plain(data[0])
         if isinstance(due, bool | Inequality):
             return self._truth(data, due)
-        return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data)
+        return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data, due)
 
     def _is_pasted(self, data: Any, due: Value) -> bool:
         """Whether this is a long formula just as our data has it, which is slow to parse."""
@@ -122,14 +126,28 @@ class AttemptReader:
             )
         return truth
 
-    def _name(self, data: Any) -> Label:
+    def _name(self, data: Any, due: Value) -> Label:
         found = self.names.find(data)
         if not found and isinstance(data, str):
             text = layouts.tidied(data)
             found = self.names.find(layouts.opened(text) or layouts.headless(text) or text)
+        if not found and due in self.actions:
+            found = self._sure_action(data)
         if not found:
             raise self.names.missing(data, "state or action")
         return found[0]
+
+    def _sure_action(self, data: Any) -> Place:
+        """The action to which `{left: 1, right: 0}` or `[1, 0]` gives all the probability."""
+        if not (layouts.opened(data) if isinstance(data, str) else is_nested(data)):
+            return ()
+        row = TableReader(self, Vector.constant(self.actions, ZERO))
+        if not (weights := self.tried([], row.read, data)):
+            return ()
+        taken = {a: x for a, own in weights.items() if (x := untyped(own))}
+        if list(taken.values()) != [1]:
+            raise NotationError("One action is due here; name it, or give it the probability 1.")
+        return tuple(taken)
 
 
 def _size(data: Any, depth: int = 0) -> int:

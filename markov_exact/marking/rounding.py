@@ -10,6 +10,10 @@ from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.marking.attempts import Typed
 
 TEN, HALF = Rational(10), Rational(1, 2)
+# The digits that a float of so many bits keeps through a calculation.
+SOUND_DIGITS = {16: 3, 32: 5, 64: 12}
+# A decimal with so many digits was pasted from a float. What is left of a 0 shows that sooner.
+PASTED_DIGITS, PASTED_DIGITS_OF_ZERO = range(16, 21), range(7, 21)
 
 
 def significant_digits(x: Rational, places: int) -> int:
@@ -41,6 +45,35 @@ def is_rounding(x: Rational, places: int, due: Entry) -> bool:
     return gap < HALF or (gap == HALF and (abs(x) > abs(near) or (x * scale).p % 2 == 0))
 
 
+def is_start(x: Rational, places: int, due: Entry) -> bool:
+    """Whether the decimals of `due` start as those of x do. Those of 1 may be 0.999…"""
+    if not x or (near := number(due, abs(places))) is None or near * x < 0:
+        return False
+    rest = (abs(near) - abs(x)) * TEN**places
+    return 0 <= rest < 1 or (rest == 1 and (abs(x) * TEN**places).p % 100 == 99)
+
+
+def is_shown_by(x: Rational, places: int, due: Entry, trails_off: bool) -> bool:
+    """A decimal is rounded. If it trails off, it may be cut off too."""
+    return is_rounding(x, places, due) or (trails_off and is_start(x, places, due))
+
+
+def is_within_noise(typed: Typed, due: Entry, digits: int, size: Rational) -> bool:
+    """Whether this is a computed float, and right in `digits` or all that such a float keeps.
+
+    Where 0 is due, its error is measured against `size`.
+    """
+    x, places = typed.value, typed.places
+    if places is None or not isinstance(x, Rational):
+        return False
+    pasted = PASTED_DIGITS if due else PASTED_DIGITS_OF_ZERO
+    if not typed.float_bits and significant_digits(x, places) not in pasted:
+        return False
+    noise = TEN ** -max(SOUND_DIGITS[typed.float_bits or 64], digits)
+    near = number(due, 20)
+    return near is not None and abs(x - near) < noise * (abs(near) or size)
+
+
 def rounded_to(x: Entry, places: int) -> Entry:
     """x as a student would round it; a formula stays as it is."""
     if (near := number(x, places)) is None:
@@ -53,16 +86,14 @@ def rounded_to(x: Entry, places: int) -> Entry:
 def is_truncated(typed: Typed, due: Entry) -> bool:
     """Whether the due number's digits were cut off where they should have been rounded up."""
     x, places = typed.value, typed.places
-    if places is None or not isinstance(x, Rational) or not x or is_rounding(x, places, due):
+    if places is None or not isinstance(x, Rational) or typed.trails_off:
         return False
-    near = number(due, abs(places))
-    return near is not None and near * x > 0 and 0 < (abs(near) - abs(x)) * TEN**places < 1
+    return is_start(x, places, due) and not is_rounding(x, places, due)
 
 
 def is_too_short(typed: Typed, due: Entry) -> bool:
     """Whether a wrong entry is a right rounding after all, to fewer digits than are asked for."""
-    return (
-        isinstance(typed.value, Rational)
-        and is_rounding(typed.value, typed.places or 0, due)
-        and (typed.places is not None or (typed.value.q == 1 and abs(typed.value) >= 10))
-    )
+    x, places = typed.value, typed.places
+    if not isinstance(x, Rational) or (places is None and (x.q != 1 or abs(x) < 10)):
+        return False
+    return is_shown_by(x, places or 0, due, typed.trails_off)

@@ -12,7 +12,7 @@ from markov_exact.algebra.piecewise import Conditional
 from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError, listed, located
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped
+from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped, untyped
 from markov_exact.marking.naming import folded, index_of, place_of
 from markov_exact.models.loose import as_plain, is_list
 from markov_exact.notation.arrays import parse_matrix, parse_vector
@@ -136,7 +136,7 @@ class TableReader:
         rest = layouts.headless(text)
         for body in (text, rest) if rest else (text,):
             if found := tried(errors, self._pairs, body):
-                return found
+                return self._unless_values(body, found)
         if rest and not table and (found := tried([], self._labelled, layouts.grid(rest)[0])):
             table, is_whole = found, len(found) == len(self.due)
         plain = None if needs_names else tried(errors, self._unlabelled, text)
@@ -214,7 +214,8 @@ class TableReader:
             return self._array(text)
         for i, side in enumerate(earlier):
             if order := self._named_in(side, is_first=not i):
-                return self._reordered(order)._unlabelled(" = ".join([*earlier[i + 1 :], last]))
+                found = self._reordered(order)._unlabelled(" = ".join([*earlier[i + 1 :], last]))
+                return self._unless_values(text, found)
         if len(earlier) > 1 and any(len(layouts.split(x, "[,;\n]")) > 1 for x in earlier):
             body = layouts.headless(text) if layouts.is_head(earlier[0]) else text
             if len(re.findall(r"[=:]", layouts.masked(text))) > 1 and body is not text:
@@ -224,6 +225,18 @@ class TableReader:
         is_head = layouts.is_head(earlier[-1])
         before = None if is_head else self.reader.tried([], self._array, earlier[-1])
         return self._concluded(text, before, found) if before else found
+
+    def _unless_values(self, text: str, found: dict[Label, Attempt]) -> Attempt:
+        """The entries by name, unless those may be values, as in `(1, 0) = (1.0, 0.0)`."""
+        if (
+            len(found) == len(self.due)
+            and list(found) != list(self.due)
+            and all(str(key) == str(untyped(own)) for key, own in found.items())
+            and not re.search(r"[^\W\d]|[:→]", text)
+        ):
+            named = ", ".join(f"{key}: {key}" for key in found)
+            raise ambiguous(text, named, ", ".join(map(str, found)))
+        return found
 
     def _named_in(self, side: str, is_first: bool) -> list[Label]:
         """The rows that one side of an equation lists. After the first, numbers are values."""
@@ -258,10 +271,11 @@ class TableReader:
         height, width = len(self.due), len(self.columns.labels) if self.columns else 1
         is_full = len(found) == height * width and all(isinstance(x, ENTRY_TYPES) for x in found)
         if is_full and not self._holds_names() and not re.search("[=≈]", text):
+            bare = self.reader.entries.without_dots(text)
             if self.columns:
-                cells = tried(errors, parse_matrix, text, height, width, scope)
+                cells = tried(errors, parse_matrix, bare, height, width, scope)
             else:
-                cells = tried(errors, parse_vector, text, height, scope)
+                cells = tried(errors, parse_vector, bare, height, scope)
             if cells:
                 return self._by_position(cells)
             if len(self.order) == height and not any(isinstance(x, ClosedForm) for x in found):

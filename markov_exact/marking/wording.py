@@ -14,8 +14,8 @@ from markov_exact.marking.codes import KINDS
 from markov_exact.marking.comparing import Finding
 from markov_exact.marking.diagnosis import Mistake
 from markov_exact.marking.judging import Witness
+from markov_exact.marking.naming import place_text
 from markov_exact.marking.verdict import Verdict
-from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer, plain
 from markov_exact.notation.values import flat_value, is_flat, value_data
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
@@ -135,7 +135,7 @@ def _where(verdict: Verdict, wrong: list[Finding]) -> Paragraph:
 
 
 def _entries(wrong: list[Finding]) -> Iterator[Block]:
-    rows = ([_place(f.place), _typed(f.found), _due(f.due)] for f in wrong[:MOST_ROWS])
+    rows = ([place_text(f.place), _typed(f.found), _due(f.due)] for f in wrong[:MOST_ROWS])
     yield table(["entry", "yours", "right"], rows)
     if len(wrong) > MOST_ROWS:
         yield say("{} more are wrong.", len(wrong) - MOST_ROWS)
@@ -196,17 +196,12 @@ def _witness(place: Place, witness: Witness) -> Paragraph:
         else _decimal(x)
         for x in (witness.found, witness.due)
     )
-    what = say("entry {}", _place(place)) if place else "answer"
+    what = say("entry {}", place_text(place)) if place else "answer"
     return say("At {}, your {} gives {} in place of {}.", point, what, found, due)
 
 
-def _place(place: Place) -> str:
-    text = ", ".join(map(label_text, place))
-    return f"({text})" if len(place) > 1 else text
-
-
 def _listed(places: Sequence[Place]) -> Paragraph:
-    names = [*map(_place, places[:6]), *[f"{len(places) - 6} more"] * (len(places) > 6)]
+    names = [*map(place_text, places[:6]), *[f"{len(places) - 6} more"] * (len(places) > 6)]
     return say("{} {}", "entries" if places[1:] else "entry", joined(names, last=" and "))
 
 
@@ -221,9 +216,11 @@ def _typed(x: Attempt) -> Any:
         return joined([*map(_typed, x)]) if is_numbers else _due(x)
     if not is_modest(x.value) or (x.places or 0) > 50:
         return "a long expression"
-    if x.is_float and x.places is None:  # it was taken for a fraction that nobody typed
+    if x.float_bits and x.places is None:  # it was taken for a fraction that nobody typed
         return Maths(repr(to_float(x.value)))
-    return Maths(_written(x.value, x.places)) if x.places and x.places > 0 else x.value
+    if not x.places or x.places < 0:
+        return x.value
+    return Maths(_written(x.value, x.places) + "…" * x.trails_off)
 
 
 def _written(x: Any, places: int) -> str:

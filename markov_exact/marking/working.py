@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from markov_exact.algebra.values import Value
@@ -32,6 +33,12 @@ class Working:
                 if fold(_letters(name)) in (fold(_letters(own)) for own in spellings):
                     return step
         raise unknown_name("step", str(name)[:40], map(plain_name, self.steps))
+
+    def is_last(self, name: object) -> bool:
+        """Whether this is what a student may call the answer."""
+        with suppress(MarkovError):
+            return self.named(name).name == self.last
+        return False
 
     def before(self, name: str) -> list[str]:
         """The steps that this one rests on, in order."""

@@ -188,11 +188,6 @@ def episode_return(result: Result) -> Iterator[Step]:
     )
 
 
-@worked("policy_regions")
-def regions(result: Result) -> Iterator[Step]:
-    yield answer(result, order="any", finds_keys=True)
-
-
 @worked("thresholds", "audit")
 def unordered(result: Result) -> Iterator[Step]:
     yield answer(result, order="any")

@@ -1,0 +1,101 @@
+"""Floats, decimals that trail off, and names that could be taken for something else."""
+
+import numpy as np
+import pytest
+
+import markov_exact as mx
+from tests.marking.examples import FOREST, LEAKY, LOOPS
+from tests.marking.test_verdicts import EXACT, ROUNDED, UNREADABLE, WRONG, assert_statuses, chance
+
+ABSORBED = mx.MarkovChain("1 0; 1 0").stationary()
+
+
+@pytest.mark.parametrize(
+    ("kind", "noise"), [(np.float16, 0), (np.float32, 1e-6), (np.float64, 1e-13)]
+)
+def test_a_float_is_held_to_its_own_precision(kind, noise):
+    # By detailed balance the law is (2, 4, 1)/7.
+    pi = mx.MarkovChain("[1/2 1/2 0; 1/4 1/2 1/4; 0 1 0]").stationary()
+    law = np.array([2, 4, 1], dtype=kind) / 7
+    assert pi.check(law) and pi.check(law * kind(1 + noise))
+    assert pi.check(law * kind(1 + (100 * noise or 0.004))).status == WRONG
+
+
+def test_a_float32_in_any_wrapping():
+    x = np.float32(5 / 17)
+    cases = [(x, ROUNDED), (np.array(x), ROUNDED), (x.item(), ROUNDED), (str(x), WRONG)]
+    assert_statuses(chance("5/17"), [*cases, (np.float32(0.29411), WRONG)])
+    assert chance("5/17").check(x, digits=9).status == WRONG
+
+
+def test_more_digits_than_a_float_has_must_all_be_right():
+    assert_statuses(chance("1/3"), [("0." + "3" * 30, ROUNDED), ("0." + "3" * 29 + "4", WRONG)])
+
+
+def test_what_floats_leave_of_a_zero():
+    right = [[1.0, 1e-17], np.array([1, -3e-8], np.float32), "[1.00000000e+00 -2.77555756e-17]"]
+    wrong = [[1.0, 1e-12], "1, 1e-17", np.array([1, 1e-4], np.float32)]
+    assert_statuses(ABSORBED, [(x, ROUNDED) for x in right] + [(x, WRONG) for x in wrong])
+    large = mx.MarkovRewardProcess("0 1; 0 1", [10**15, 0], "1/2").values()
+    assert_statuses(large, [([1e15, 2e-10], ROUNDED), ([1e15, 1.0], WRONG)])
+    assert chance("10^-20").check(1e-17).status == WRONG
+
+
+def test_a_decimal_that_trails_off():
+    right = ["0.666…", "0.666...", "0.667...", r"0.66\ldots", "66.6...%", "P = 0.666.... "]
+    cases = [("0.665…", WRONG), ("0.6…", WRONG), ("1 - 0.333…", UNREADABLE), ("0.666", WRONG)]
+    assert_statuses(chance("2/3"), [(x, ROUNDED) for x in right] + cases)
+    assert chance("2/3").check("2/3 = 0.666…").status == EXACT
+    assert chance("1/2").check("0.4999…") and not chance("0.13").check("0.12…")
+    for text in ("1.76… 1.17…; 0.58… 2.05…", "a: 1.76..., 1.17...; b: 0.58..., 2.05..."):
+        assert LEAKY.fundamental().check(text).status == ROUNDED
+
+
+def test_an_entry_under_the_name_of_another():
+    pi = mx.MarkovChain("[3/4 1/4; 1/2 1/2]", states=[1, 2]).stationary()
+    own = [(f"{name} 2/3", EXACT) for name in ("π1 =", "π =", "1:", "P(X = 1) =", "state 1 =")]
+    other = [(f"{name} 2/3", UNREADABLE) for name in ("π2 =", "π(2) ≈", "2:", "x = π_2 =")]
+    assert_statuses(pi, [*own, *other, ("π2 = 1/3", UNREADABLE)], entry=1)
+    N = LEAKY.fundamental()
+    assert_statuses(N, [("N(a, b) = 20/17", EXACT), ("N_ba = 20/17", UNREADABLE)], entry=("a", "b"))
+    rows = [("N(b) = (30/17, 20/17)", UNREADABLE), ("b = 20/17, a = 30/17", EXACT)]
+    assert_statuses(N, [*rows, ("a: 30/17 20/17", EXACT)], entry="a")
+    # The second iterate in state 0 is 0.96 · 0.9 · 1.
+    assert FOREST.value_iteration(2).check("V2 = 0.864", entry=0)
+
+
+def test_numbers_that_may_be_states_or_values():
+    both = [(text, UNREADABLE) for text in ("(1, 0) = (1.0, 0.0)", "1 = 1.0, 0 = 0.0")]
+    named = [("(1, 0) = (0, 1)", EXACT), ("1: 1, 0: 0", WRONG), ("(π1, π0) = (1, 0)", WRONG)]
+    assert_statuses(ABSORBED, [*both, *named, ("π = (1, 0) = (1.0, 0.0)", EXACT)])
+
+
+def test_the_ends_of_policy_regions():
+    regions = LOOPS.policy_regions("gamma")
+    below, tie, above = regions.to_data().values()
+    cases = [
+        ({"γ < 0.5": below, "gamma = 0.50": tie, "2γ > 1": above}, EXACT),
+        ({"γ < 0.5": above, "γ = 0.5": tie, "γ > 0.5": below}, WRONG),
+        ({"γ < 1/3": below, "γ = 1/3": tie, "γ > 1/3": above}, WRONG),
+        ({"0 ≤ γ < 1": below}, WRONG),
+        (str(regions).replace("1/2", "1/3"), WRONG),
+        (regions.latex().replace("{1}{2}", "{1}{3}"), WRONG),
+        ("γ < 2/3: left; γ > 2/3: right", WRONG),
+        ("left if γ < 2/3; right otherwise", WRONG),
+        ("left if γ < 1/2; right if γ < 1", UNREADABLE),
+        ({"γ ≤ 1/2": below, "γ > 1/2": above}, UNREADABLE),
+    ]
+    assert_statuses(regions, cases)
+
+
+def test_a_policy_by_its_probabilities():
+    cases = [
+        ({s: {"wait": 1} for s in range(3)}, EXACT),
+        ({s: {"wait": 1.0, "cut": 0} for s in range(3)}, EXACT),
+        (np.array([[1, 0]] * 3), EXACT),
+        ("0: {wait: 1}, 1: {wait: 1}, 2: {cut: 1}", WRONG),
+        ({s: {"wait": "1/2"} for s in range(3)}, UNREADABLE),
+        ({s: {"wait": 1, "cut": 1} for s in range(3)}, UNREADABLE),
+    ]
+    assert_statuses(FOREST.optimal_policy(), cases)
+    assert LOOPS.optimal_policy().check({"top": {"left": 1}}).status == WRONG
