@@ -20,6 +20,7 @@ from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.notation.values import Grid
 from markov_exact.plots.canvas import Plot, legend, literal, named, panels
+from markov_exact.plots.flows import flowing
 from markov_exact.plots.lines import draw_lines
 from markov_exact.plots.palette import GREY
 from markov_exact.plots.request import Request
@@ -51,7 +52,7 @@ def curves(grid: Grid, request: Request, nouns: Sequence[str], measure: str) -> 
     if len(rows) * len(held) > MOST_PANELS:
         held = [held[len(held) // 2]]
     entries = list(dict.fromkeys(x for row in rows.values() for x in row.values()))
-    scans = [Scan.within(domain, symbol, setting) for setting in held]
+    scans = [flowing(Scan.within(domain, symbol, setting), request.result) for setting in held]
     samples = [_sampled(scan, entries, _span(scan, entries, request), whole) for scan in scans]
 
     count = len(rows) * len(held)

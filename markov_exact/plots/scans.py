@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from math import ceil, floor, isfinite, nan
 from typing import TypeAlias, cast
@@ -65,8 +65,11 @@ class Scan:
 
     def values(self, x: Entry, places: Sequence[Rational | None]) -> list[float]:
         """NaN where the entry has no value."""
-        x = self._held(x)
-        return [nan if place is None else self._value(x, place) for place in places]
+        curve = self.curve(x)
+        return [nan if place is None else curve(place) for place in places]
+
+    def curve(self, x: Entry) -> Callable[[Rational], float]:
+        return partial(self._value, self._held(x))
 
     def _held(self, x: Entry) -> Entry:
         """x with the setting put in, once for all places."""
@@ -150,11 +153,12 @@ class Scan:
         rounds = [Rational(k) * Rational(10) ** e for e in range(-4, 5) for k in (1, 2, 3, 5)]
         ends = [end for end in rounds if 10 <= end <= 100] if whole else rounds
         probed = [self._held(x) for x in entries[:: len(entries) // MOST_ENTRIES_PROBED + 1]]
-        value = cache(self._value)  # most times come up for several ends
+        curves = [cache(self.curve(x)) for x in probed]  # most times come up for several ends
         for end in ends:
             times = [ZERO, end / 5, end, end + 1, (5 if whole else 20) * end]
             found = (
-                self.at_steps(x, times) if whole else [value(x, t) for t in times] for x in probed
+                self.at_steps(x, times) if whole else list(map(curve, times))
+                for x, curve in zip(probed, curves, strict=True)
             )
             courses = [ys for ys in found if all(map(isfinite, ys))]
             change = max((max(ys) - min(ys) for ys in courses), default=0)

@@ -120,3 +120,13 @@ def test_a_law_that_never_changes_is_a_level_line():
 def test_the_distribution_over_many_states_is_a_heat_map_by_step():
     shown = walk(10).distribution(5, 2).plot().axes[0].images[0].get_array()
     assert shown[3:8].T.tolist() == [[0, 0, 1, 0, 0], [0, 0.5, 0, 0.5, 0], [0.25, 0, 0.5, 0, 0.25]]
+
+
+@pytest.mark.parametrize("time", ["t", 3])
+def test_a_larger_chain_in_continuous_time_follows_its_law(time):
+    """Births at the rate 2 are a Poisson process, until the last state stops them."""
+    chain = mx.ContinuousTimeChain({i: {i + 1: 2} if i < 6 else {} for i in range(7)})
+    drawn = lines(chain.distribution(0, time).plot().axes[0])
+    for k, factorial in enumerate([1, 1, 2, 6, 24, 120]):
+        t, y = drawn[str(k)]
+        assert y == pytest.approx(np.exp(-2 * t) * (2 * t) ** k / factorial, abs=1e-12)

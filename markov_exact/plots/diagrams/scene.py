@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from math import ceil
 
@@ -125,26 +126,26 @@ def arrange(graphs: Sequence[Graph]) -> Scene:
     ordered = sorted(attempts, key=lambda a: 1.8 ** a[0] * a[1] / a[2])
     if max(len(graph.arrows) for graph in graphs) > _MANY_ARROWS:
         ordered = [a for a in ordered if a[1] in _SPREADS[1::2] and a[2] == min(_CLEARANCES)]
+
+    @cache  # the arrows do not depend on the clearance
+    def routed(rank: int, spread: float, panel: int) -> tuple[list[Oval], dict[Move, Curve] | None]:
+        ovals = list(map(Oval, (shapes[rank] * spread).tolist(), sizes))
+        return ovals, route(graphs[panel], ovals)
+
     for rank, spread, clearance in ordered:
-        centres = shapes[rank] * spread
-        if scale_to_fit(_extent(centres)[1] + 1 + 1j) < SMALLEST_SCALE:
+        if scale_to_fit(_extent(shapes[rank] * spread)[1] + 1 + 1j) < SMALLEST_SCALE:
             continue
-        ovals = [Oval(complex(centre), size) for centre, size in zip(centres, sizes, strict=True)]
-        if panels := _panels(graphs, ovals, clearance):
+        panels = []
+        for k, graph in enumerate(graphs):
+            ovals, curves = routed(rank, spread, k)
+            if curves is None or (labels := place_labels(graph, ovals, curves, clearance)) is None:
+                break
+            panels.append(_Panel(graph, ovals, curves, labels))
+        else:
             scene = _side_by_side(panels)
             if scale_to_fit(scene.size) >= SMALLEST_SCALE:
                 return scene
     raise too_large("its arrows and labels do not fit on a page without colliding")
-
-
-def _panels(graphs: Sequence[Graph], ovals: list[Oval], clearance: float) -> list[_Panel]:
-    panels = []
-    for graph in graphs:
-        curves = route(graph, ovals)
-        if curves is None or (labels := place_labels(graph, ovals, curves, clearance)) is None:
-            return []
-        panels.append(_Panel(graph, ovals, curves, labels))
-    return panels
 
 
 def _extent(points: Points) -> tuple[complex, complex]:
