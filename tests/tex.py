@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from markov_exact.solutions.render.latex import whole_document
 from markov_exact.solutions.render.pdf import tex_engine, typeset
+from markov_exact.solutions.render.preamble import whole_document
 
 needs_tex = pytest.mark.skipif(tex_engine() is None, reason="no TeX engine is installed")
 

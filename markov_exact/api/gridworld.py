@@ -80,7 +80,7 @@ class Grid:
     def save(self, path: FileName) -> None:
         """Write a .txt or .tex file, or the figure as .png, .svg or .pdf."""
         from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of
-        from markov_exact.solutions.render.latex import whole_document
+        from markov_exact.solutions.render.preamble import whole_document
 
         ending = ending_of(path, (".txt", ".tex", *IMAGE_ENDINGS))
         if ending in IMAGE_ENDINGS:

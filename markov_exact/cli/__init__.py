@@ -6,6 +6,7 @@ import io
 import re
 import signal
 import sys
+import warnings
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -50,6 +51,7 @@ def _failed(message: str) -> int:
 def main() -> None:
     # Python's own handler would wait for a long FLINT call to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -34,20 +34,18 @@ def emit(
     data: Callable[[], Any],
     format: str | None,
     output: Path | None,
+    text: Callable[[], str] | None = None,
 ) -> None:
-    """Print or save a result. LaTeX is a fragment when printed, and a whole document when saved."""
-    from markov_exact.solutions.document import FORMATS
+    """Print or save a result. LaTeX is a fragment when printed, and a whole document when saved.
 
-    endings = {**FORMATS, ".json": "json"}
-    implied = endings.get(output.suffix.lower()) if output else None
-    if format and implied and format != implied:
-        raise FileError(f"--format {format} does not fit the name {output}; leave one of them out.")
-    if output and not (format or implied):
-        raise FileError(f"{output}: End the name in one of {', '.join(endings)}, or give --format.")
-    chosen = format or implied or "text"
+    `text` is a quicker way to the text of the document.
+    """
+    chosen = _format_for(output, format) if output else format or "text"
     with showing_time("Writing"):
         if chosen == "json":
             content = json_text(data()).encode()
+        elif chosen == "text" and text:
+            content = f"{text()}\n".encode()
         elif chosen == "latex" and not output:
             content = document().latex().rstrip("\n").encode() + b"\n"
         else:
@@ -56,6 +54,18 @@ def emit(
         write_file(output, content)
     else:
         click.echo(content.decode(), nl=False)
+
+
+def _format_for(output: Path, format: str | None) -> str:
+    from markov_exact.solutions.document import FORMATS
+
+    endings = {**FORMATS, ".json": "json"}
+    implied = endings.get(output.suffix.lower())
+    if format and implied and format != implied:
+        raise FileError(f"--format {format} does not fit the name {output}; leave one of them out.")
+    if chosen := format or implied:
+        return chosen
+    raise FileError(f"{output}: End the name in one of {', '.join(endings)}, or give --format.")
 
 
 def note(text: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots, nodes
 from markov_exact.algebra.domains import Condition
@@ -10,6 +11,7 @@ from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.notation.closed_forms import WithoutLegend, decimal_roots
 from markov_exact.notation.printing import show
+from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import (
     Block,
     Conditions,
@@ -42,6 +44,8 @@ def near_roots(f: Polynomial, index: int | None = None) -> Maths:
 
 
 def closed_result(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Iterator[Block]:
+    kept, note = abridged([x for _, x in entries])
+    entries = entries[: len(kept)]
     inside = [node for _, x in entries for node in nodes(x)]
     roots = [node for node in inside if isinstance(node, Roots)]
     is_shared = len({(x.polynomial, x.index) for x in roots}) == 1
@@ -58,6 +62,7 @@ def closed_result(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Itera
         if conditions:
             yield say("For {}:", Conditions(conditions))
         yield from _boxes(lines)
+    yield from (replace(sentence, boxed=True) for sentence in note)
     if is_shared:
         f, index = roots[0].polynomial, roots[0].index
         words = (

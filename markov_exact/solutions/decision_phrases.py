@@ -14,6 +14,7 @@ from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import Span, spans
+from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
@@ -157,6 +158,7 @@ def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterato
     if not any(isinstance(x, Piecewise) for _, x in leaves(value)):
         yield from lesson.answer(letter)
         return
+    value, note = abridged(value)
     rows: list[list[Any]] = []
     for place, x in _entries(value):
         if not isinstance(x, Piecewise):
@@ -166,7 +168,7 @@ def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterato
         for k, (span, (_, part)) in enumerate(zip(labels, x.cases, strict=True)):
             rows.append([*(() if k else key for key in place), where(span), _cell(part)])
     header = [*titles[:-1], "Where", Maths(letter) if letter else titles[-1]]
-    yield from lesson.concluding(table(header, rows))
+    yield from lesson.concluding(table(header, rows), *note)
 
 
 def _entries(value: Value, place: tuple[Label, ...] = ()) -> Iterator[tuple[Place, Value]]:

@@ -9,6 +9,7 @@ from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.errors import LimitError
 from markov_exact.models.base import Model
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
+from markov_exact.models.ladders import Ladder
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.labels import name_text
 from markov_exact.solutions.blocks import Block, Figure, Paragraph, Picture, equation, say, table
@@ -74,6 +75,11 @@ def _states(kind: str, states: Sequence[Label]) -> Paragraph:
 @statement.register
 def _chain(model: Chain, notation: Notation) -> Iterator[Block]:
     yield from _matrix("P", model.P, _states("chain", model.states), "transition matrix", notation)
+
+
+@statement.register
+def _ladder(model: Ladder, notation: Notation) -> Iterator[Block]:
+    yield from ()  # the question has said it all
 
 
 @statement.register

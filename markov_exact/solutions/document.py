@@ -43,7 +43,8 @@ class Document(Section):
 
     def latex(self, *, standalone: bool = False) -> str:
         """A whole document, or a fragment for amsmath, amssymb, graphicx, longtable and tikz."""
-        from markov_exact.solutions.render.latex import LatexRenderer, whole_document
+        from markov_exact.solutions.render.latex import LatexRenderer
+        from markov_exact.solutions.render.preamble import whole_document
 
         body = LatexRenderer.render(self)
         return whole_document(body) if standalone else body

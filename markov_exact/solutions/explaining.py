@@ -7,9 +7,12 @@ from collections.abc import Iterable, Sequence
 from markov_exact.algebra.scalars import symbol
 from markov_exact.errors import QuestionError, unknown_name
 from markov_exact.models.base import Model
+from markov_exact.notation.lengths import require_writable
+from markov_exact.questions.plain import plain_title, with_named_rows
 from markov_exact.questions.question import Result
-from markov_exact.questions.titles import title_of, titled, with_details
+from markov_exact.questions.titles import title_of
 from markov_exact.solutions.blocks import Block, Heading, Section, Shown
+from markov_exact.solutions.describing import describe, diagram_of
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.lesson import Lesson, conditions_of, narrator_for
 from markov_exact.solutions.settings import DIGITS, Notation
@@ -37,7 +40,6 @@ def explain(
     teach several. `diagram` is by default drawn for small models. Without `problem` the question
     and the model are left out. `settings` are those of `Notation`.
     """
-    from markov_exact.solutions.describing import describe, diagram_of  # no plain answer needs it
 
     question = result.question
     if detail not in DETAILS:
@@ -88,8 +90,8 @@ def present(
     """
     sections = []
     for result in results:
-        title, arguments = titled(result.question)
-        title = with_details(title, [*arguments, *given])
-        blocks = (Shown(result.value), *conditions_of(result))
+        require_writable(result.value, "reading")
+        title, value = plain_title(result, given), with_named_rows(result)
+        blocks = (Shown(value), *conditions_of(result))
         sections.append(Section(title, blocks, result.question.printer(digits)))
     return Document("", tuple(sections))

@@ -13,14 +13,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.models.base import Model
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.notation.names import symbol_name
+from markov_exact.questions.plain import HOLDS_FOR, with_named_rows
 from markov_exact.questions.question import Result
+from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import (
     Block,
     Conditions,
@@ -32,6 +34,8 @@ from markov_exact.solutions.blocks import (
     say,
 )
 from markov_exact.solutions.settings import Notation
+
+Conclusion = Shown | Paragraph | Equations | Table
 
 
 @dataclass(frozen=True)
@@ -72,18 +76,29 @@ class Lesson:
 
     def answer(self, letter: str | None = None) -> Iterator[Block]:
         """The boxed result, with its entries named by `letter`, and where it holds."""
-        return self.concluding(Shown(self.result.value, letter))
+        value = self.result.value if letter else with_named_rows(self.result)
+        return self.concluding(*showing(value, letter))
 
-    def concluding(self, *blocks: Shown | Paragraph | Equations | Table) -> Iterator[Block]:
-        """The result in a form of the narrator's own, each block in a box, and where it holds."""
-        yield Heading("Result")
-        yield from (replace(block, boxed=True) for block in blocks)
+    def concluding(self, *blocks: Conclusion) -> Iterator[Block]:
+        """The result in a form of the narrator's own, and where it holds."""
+        yield from boxed_result(*blocks)
         yield from conditions_of(self.result)
+
+
+def boxed_result(*blocks: Conclusion) -> Iterator[Block]:
+    yield Heading("Result")
+    yield from (replace(block, boxed=True) for block in blocks)
+
+
+def showing(value: Any, letter: str | None = None) -> list[Conclusion]:
+    """A value, or the beginning of a very long one."""
+    part, note = abridged(value)
+    return [Shown(part, letter), *note]
 
 
 def conditions_of(result: Result) -> Iterator[Block]:
     if conditions := result.question.conditions:
-        yield say("This holds for {}.", Conditions(conditions))
+        yield say(HOLDS_FOR, Conditions(conditions))
 
 
 Narrate = Callable[[Lesson], Iterator[Block]]
@@ -110,8 +125,8 @@ def narrator(
 
 
 def narrator_for(result: Result) -> Narrator:
-    _discover()
     quantity, model = result.question.quantity.name, result.question.model
+    _discover(quantity)
     for kind in (*type(result.record).__mro__, *type(model).__mro__):
         if found := _NARRATORS.get((quantity, kind)):
             return found
@@ -119,7 +134,8 @@ def narrator_for(result: Result) -> Narrator:
 
 
 @cache
-def _discover() -> None:
-    package = import_module("markov_exact.solutions.narrators")
-    for module in iter_modules(package.__path__):
-        import_module(f"{package.__name__}.{module.name}")
+def _discover(quantity: str) -> None:
+    """Import the narrators that name the quantity. Loading all takes longer than a solution."""
+    for path in sorted(Path(__file__).with_name("narrators").glob("*.py")):
+        if f'"{quantity}"' in path.read_text(encoding="utf-8"):
+            import_module(f"markov_exact.solutions.narrators.{path.stem}")

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 import markov_exact as mx
 from markov_exact.errors import FileError, QuestionError, UnknownNameError
+from markov_exact.questions.plain import plain_text
 from markov_exact.solutions import asked, present
 from markov_exact.solutions.blocks import Augmented
 from tests.solutions.examples import AWKWARD, MIXED, gridworld, land_of_oz, ring, study, walk
@@ -301,3 +302,49 @@ def test_the_title_of_a_plain_answer_says_what_was_asked():
         assert str(present([answer.result])).splitlines()[0].endswith(ending)
     long = walk(60).hitting_time(list(range(50))).result
     assert str(present([long], given=["p = 1/2"])).splitlines()[0].endswith(" …; p = 1/2)")
+
+
+def test_the_quick_text_of_a_plain_answer_is_that_of_its_document():
+    rows = {i: {i: f"1 - p{i}", (i + 1) % 12: f"p{i}"} for i in range(12)}
+    for answer in (
+        mx.MarkovChain(rows).distribution(0, 1),
+        land_of_oz().power(3),
+        walk(3).classes(),
+    ):
+        document = present([answer.result], digits=2, given=["q = 1"])
+        assert plain_text(answer.result, 2, ["q = 1"]) == str(document)
+
+
+def test_a_plain_answer_from_the_command_loads_no_renderer(tmp_path):
+    land_of_oz().save(tmp_path / "oz.json")
+    command = [sys.executable, "-X", "importtime", "-m", "markov_exact", "solve"]
+    run = subprocess.run([*command, tmp_path / "oz.json"], capture_output=True, check=True)
+    assert b"2/5" in run.stdout
+    assert b"markov_exact.questions" in run.stderr
+    assert b"markov_exact.solutions" not in run.stderr
+
+
+def test_numbered_rows_say_what_they_count():
+    assert "law 2  0  0  1" in plain_text(walk(2).stationary_distributions().result)
+    # From Nice, the law (1/2, 0, 1/2) is 1/5 away from (2/5, 1/5, 2/5).
+    assert "step 1  1/5" in plain_text(land_of_oz().total_variation(1, "Nice").result)
+    assert "time 1" in words(study().at(gamma="1/2").finite_horizon_policy(2), detail="answer")
+
+
+def test_a_result_of_many_pages_is_cut_down_and_says_so():
+    # In a fair game on 0..n, N(s, t) = 2s(n - t)/n for s ≤ t.
+    answer = walk(201).fundamental()
+    text = " ".join(str(answer.explain(detail="answer")).split())
+    assert "Only 256 of the 40,000 entries are shown" in text
+    assert "1 400/201 398/201" in text.replace("│ ", "")
+    assert len(answer.explain().latex()) < 30_000
+    assert len(plain_text(answer.result).splitlines()) > 200
+
+
+def test_a_formula_for_a_general_size_is_checked_at_a_small_one():
+    # A fair game from i lasts i(N - i) rounds, and an M/M/1 queue holds n with (1 - ρ)ρⁿ.
+    assert "At N = 5 and i = 4: 1 + (1/2)·0 + (1/2)·6 = 4" in words(
+        mx.families.gamblers_ruin("N", "1/2").duration()
+    )
+    assert "(1/4)·1 = (1/8)·2" in words(mx.families.queue("oo", 1, 2).stationary(2))
+    assert "Check" not in words(mx.families.gamblers_ruin("N", "1/3").ruin_probability(0))

@@ -6,7 +6,7 @@ import markov_exact as mx
 from markov_exact.errors import FileError
 from markov_exact.solutions import present
 from markov_exact.solutions.render import pdf
-from markov_exact.solutions.render.latex import whole_document
+from markov_exact.solutions.render.preamble import whole_document
 from tests.solutions.examples import AWKWARD, MIXED, gridworld, land_of_oz, ring, study, walk
 from tests.tex import assert_compiles, faults, needs_tex
 
@@ -47,6 +47,7 @@ def test_wide_matrices_and_long_formulas():
 
 
 @needs_tex
+@pytest.mark.filterwarnings("ignore:TeX")
 @pytest.mark.parametrize("names", [AWKWARD, AWKWARD[:4], LONG_NAMES], ids=["ten", "four", "long"])
 def test_awkward_names(names):
     chain = ring(names, rewards=list(range(len(names))), discount="1/2")
@@ -87,3 +88,16 @@ def test_without_tex_the_error_points_to_html(tmp_path, monkeypatch):
     with pytest.raises(FileError, match=r"\.html"):
         land_of_oz().stationary().explain(diagram=False).save(tmp_path / "oz.pdf")
     assert (tmp_path / "oz.pdf").read_text() == "old"
+
+
+@needs_tex
+@pytest.mark.filterwarnings("error")
+def test_cyrillic_and_greek_names_are_typeset():
+    solution = ring(["Дождь", "Їжак і ўсё", "Βροχή", "Ήλιος"]).absorption_time().explain()
+    assert "U+" not in solution.latex(standalone=True)
+    assert_compiles(solution.latex())
+
+
+def test_a_name_that_tex_cannot_set_brings_a_warning():
+    with pytest.warns(UserWarning, match=r"lack 日, 本, .* \.html"):
+        assert "[U+65E5]" in ring(["a", "b", "日本"]).classes().explain().latex(standalone=True)

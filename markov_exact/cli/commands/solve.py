@@ -33,6 +33,7 @@ from markov_exact.cli.output import (
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
+from markov_exact.questions.plain import plain_text
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
 from markov_exact.questions.titles import with_details
@@ -115,11 +116,15 @@ def command(
             blocks += _check_blocks(check) if check is not None else []
         return solutions.Document("", tuple(blocks))
 
+    def text() -> str:
+        with located(str(file)):
+            return "\n\n".join(plain_text(result, digits, given) for result in results)
+
     def data() -> Any:
         found = [_data(result, check) for result, check in zip(results, checks, strict=True)]
         return found[0] if quantity else found
 
-    emit(document, data, format, output)
+    emit(document, data, format, output, None if worked or cross_check else text)
     return WRONG if any(c is not None and c.status == "disagrees" for c in checks) else 0
 
 

@@ -7,17 +7,18 @@ from typing import cast
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.solutions.blocks import Block, Maths, Shown, equation, equations, say
+from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.decision_phrases import action_table, backup, extreme, number_table
 from markov_exact.solutions.expressions import Name, Num, added, combination
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.lesson import Lesson, narrator, showing
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.sweeps import sweep_in_numbers
 from markov_exact.solutions.phrases import noun, starting
+from markov_exact.theory.backups import Sweep
 from markov_exact.theory.claims import Claim
-from markov_exact.theory.sweeps import Contraction, Sweep
+from markov_exact.theory.sweeps import Contraction
 
 MOST_TERMS = 6
 
@@ -28,7 +29,7 @@ def _on_this_model(lesson: Lesson, work: Claim, letter: str) -> Iterator[Block]:
         yield from inducing(lesson, work.induced, rewards=work.v is not None)
     if work.v is not None:
         yield say("The values are")
-        yield Shown(work.v, letter)
+        yield from showing(work.v, letter)
 
 
 def _is_brief(v: Vector) -> bool:
@@ -126,7 +127,7 @@ def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
     yield say(f"The order of the sums may change, since with ${g} < 1$ they converge absolutely.")
     yield from _on_this_model(lesson, work, V)
     yield say(f"The occupancy solves $d(t) = (1 - {g}) μ(t) + {g} ∑_s d(s) P{mark}(s, t)$:")
-    yield Shown(d, "d")
+    yield from showing(d, "d")
     if _is_brief(v) and _is_brief(d):
         left, right = work.sides["return"]
         yield say("The two sides are")

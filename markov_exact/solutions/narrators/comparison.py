@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 from operator import mul
-from typing import cast
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import ZERO, Rational
-from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import (
     Block,
     Maths,
     Paragraph,
-    Shown,
     bullets,
     equation,
     say,
@@ -40,7 +37,7 @@ from markov_exact.solutions.expressions import (
     expr,
     times,
 )
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.lesson import Lesson, narrator, showing
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import checking_values, evaluating
 from markov_exact.solutions.phrases import (
@@ -269,8 +266,8 @@ def linear_program(lesson: Lesson) -> Iterator[Block]:
         taking(mdp, work.optimum.policy),
     )
     yield from lesson.concluding(
-        Shown(work.optimum.v, V),
-        Shown(cast(Value, work.x), lesson.letter("x", "y")),
+        *showing(work.optimum.v, V),
+        *showing(work.x, lesson.letter("x", "y")),
         say("Both objectives are {}.", work.objective),
     )
     primal = combination(work.start, work.optimum.v.__getitem__)

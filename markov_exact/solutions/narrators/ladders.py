@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.scalars import symbol
+from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.entries import Infinity, to_float
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol
+from markov_exact.errors import MarkovError
+from markov_exact.models.base import symbols_within
 from markov_exact.models.ladders import BirthDeath, Ladder, Ruin, at_level
+from markov_exact.questions.general_size import ask_in_general
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, say
-from markov_exact.solutions.describing import statement
+from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
+from markov_exact.solutions.expressions import Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.settings import Notation
 
 _ASKED = {
     "ruin_probability": "the probability of ruin",
     "win_probability": "the probability of winning, that is, of never being ruined",
     "duration": "the mean number of rounds",
 }
-
-
-@statement.register
-def _ladder(model: Ladder, notation: Notation) -> Iterator[Block]:
-    yield from ()  # the question has said it all
 
 
 def _game(lesson: Lesson) -> Paragraph:
@@ -71,6 +72,7 @@ def chances(lesson: Lesson) -> Iterator[Block]:
     if lesson.quantity == "ruin_probability":
         yield say("The probability of ruin is 1 less this.")
     yield from lesson.answer()
+    yield from _checking_round(lesson, 0)
     outcome = "goes broke" if lesson.quantity == "ruin_probability" else "reaches the goal"
     yield say(f"So this is the share of many such games in which the gambler {outcome}.")
 
@@ -97,6 +99,7 @@ def duration(lesson: Lesson) -> Iterator[Block]:
     if _is_endless(lesson):
         yield say("As $N → ∞$ with $i > 0$, this tends to $i/(q - p)$ if $p < q$, and else to ∞.")
     yield from lesson.answer()
+    yield from _checking_round(lesson, 1)
     yield say("So over many such games, the number of rounds averages to this.")
 
 
@@ -127,4 +130,56 @@ def stationary(lesson: Lesson) -> Iterator[Block]:
         lesson.record.total,
     )
     yield from lesson.answer()
+    yield from _checking_balance(lesson)
     yield say("So in the long run the chain spends this share of its time in that state.")
+
+
+def _example(model: Ladder, *wishes: Condition) -> tuple[Point, Any]:
+    """Small values for the symbols, which meet what wishes they can, and the model there."""
+    domain = Domain(model.domain.given)
+    counts: dict[str, Rational] = {}
+    for wish in wishes:
+        domain = domain if (narrower := domain.assuming([wish])).is_empty() else narrower
+    for name in sorted(symbols_within(model.counts)):
+        piece = Domain(c.at(counts) for c in domain.given).intervals(name)[0]
+        least = int(max(to_float(piece.low), 0))
+        inside = [n for n in map(Rational, range(least, least + 4)) if n in piece]
+        counts[name] = inside[-1] if inside else Rational(least)
+    try:
+        point = point_for(domain, map(symbol, model.symbols), counts)
+        return point, model.at(point)
+    except MarkovError:  # such as a size N/2 that is not whole there
+        return {}, None
+
+
+def _formula_at(lesson: Lesson, model: Ladder, state: Scalar) -> Any:
+    question = ask_in_general(replace(model, state=state), lesson.quantity)
+    return question.solve().value
+
+
+def _checking_round(lesson: Lesson, cost: int) -> Iterator[Block]:
+    game = lesson.record.model
+    inner = [game.state, ONE if _is_endless(lesson) else game.size - game.state]
+    drift = (game.q - game.p) * (1 if cost else -1)  # the interesting one, if there is no goal
+    bias = Condition(drift, ">" if _is_endless(lesson) else "!=")
+    point, game = _example(game, *(Condition(x - 1, ">=") for x in inner), bias)
+    if game is None:
+        return
+    i, weights = game.state, {1: game.p, -1: game.q, 0: 1 - game.p - game.q}
+    if 0 != i != game.size and not isinstance(here := _formula_at(lesson, game, i), Infinity):
+        ahead = (times(w, _formula_at(lesson, game, i + step)) for step, w in weights.items())
+        words = say("Put the formula into the equation of the first round, for the fortune {}", i)
+        yield from verifying(lesson.domain, words, added([cost, *ahead]), here, at=point)
+
+
+def _checking_balance(lesson: Lesson) -> Iterator[Block]:
+    point, chain = _example(lesson.record.model)
+    if chain is None:
+        return
+    low = max(chain.state - 1, ZERO)
+    up, down = (
+        Num(_formula_at(lesson, chain, n)) * at_level(rate, min(n, chain.plateau or n))
+        for n, rate in ((low, chain.birth), (low + 1, chain.death))
+    )
+    words = say("The formula balances the flows between {} and {}", low, low + 1)
+    yield from verifying(lesson.domain, words, up, down, at=point)

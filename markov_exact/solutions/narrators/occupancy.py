@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
-from markov_exact.solutions.blocks import Block, Maths, Shown, equation, say
+from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, times
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.lesson import Lesson, narrator, showing
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.phrases import about, adding_up, largest, named, starting
 from markov_exact.theory.occupancy import Occupancy, PolicyOccupancy, StateActionOccupancy
@@ -87,7 +87,7 @@ def state_action_occupancy(lesson: Lesson) -> Iterator[Block]:
     yield from inducing(lesson, induced, rewards=False)
     yield from _counting_visits(lesson, states, d, "^π")
     yield say("So the occupancy of the states is")
-    yield Shown(states.d, letter)
+    yield from showing(states.d, letter)
     yield say(
         f"The policy shares each state's occupancy among its actions, "
         f"${letter}(s, a) = π(a | s) {letter}(s)$."

@@ -13,9 +13,7 @@ from markov_exact.models.base import State
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.solutions.blocks import (
     Block,
-    Heading,
     Maths,
-    Shown,
     equation,
     equations,
     say,
@@ -31,7 +29,7 @@ from markov_exact.solutions.by_hand.systems import (
     without_working,
 )
 from markov_exact.solutions.expressions import Expr, Name, Num, added, times
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.lesson import Lesson, boxed_result, conditions_of, narrator, showing
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
     MOST_CLASSES_WORKED,
@@ -280,9 +278,8 @@ def stationary_distributions(lesson: Lesson) -> Iterator[Block]:
         yield from finding_law(lesson, pi, moves_of(lesson, found).block(members))
     if names[MOST_CLASSES_WORKED:]:
         yield say("The other classes are solved in the same way.")
-    yield Heading("Result")
-    for pi, members in zip(names, found.closed, strict=True):
-        yield Shown(pi.known.on(members), pi.letter, boxed=True)
+    laws = zip(names, found.closed, strict=True)
+    yield from boxed_result(*(b for pi, own in laws for b in showing(pi.known.on(own), pi.letter)))
     if len(found.classes) > 1:
         yield say("All other entries are 0.")
     yield from conditions_of(lesson.result)

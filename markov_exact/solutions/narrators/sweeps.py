@@ -49,9 +49,10 @@ from markov_exact.solutions.phrases import (
     noun,
     the,
 )
+from markov_exact.theory.backups import Process, Sweep
 from markov_exact.theory.horizon import Horizon
 from markov_exact.theory.orders import Cases, Order
-from markov_exact.theory.sweeps import Iteration, ModifiedIteration, Process, Sweep, SweepsNeeded
+from markov_exact.theory.sweeps import Iteration, ModifiedIteration, SweepsNeeded
 
 MOST_STATES_WORKED = 8
 MOST_ITERATES = 12
@@ -323,7 +324,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
 def finite_horizon(lesson: Lesson) -> Iterator[Block]:
     cases: Cases[Horizon] = lesson.record
     work, V = cases.pieces[0].record, lesson.notation.value
-    model, N = work.induced[0].process if work.induced else work.model, len(work.stages)
+    model, N = work.induced[0].process if work.induced else work.model, len(work.steps)
     wanted = "best actions" if lesson.quantity == "finite_horizon_policy" else "value of each state"
     how = "under the given policy" if work.induced else "acting optimally"
     how = f", {how}" * (isinstance(work.model, DecisionProcess) and "value" in wanted)
@@ -343,7 +344,7 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
     else:
         runs = [
             run
-            for run in cases.runs([piece.record.stages for piece in cases.pieces])
+            for run in cases.runs([piece.record for piece in cases.pieces])
             if not run.interval.is_point
         ]
         yield say(
@@ -352,7 +353,7 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
         labels = spans(cases.name, [run.interval for run in runs])
         for span, run in list(zip(labels, runs, strict=True))[:MOST_CASES_WORKED]:
             yield say("**Case** {}.", where(span))
-            yield from _stages(replace(lesson, full=False), replace(work, stages=run.record), None)
+            yield from _stages(replace(lesson, full=False), run.record, None)
     if lesson.quantity == "finite_horizon_policy":
         yield from answer_by_cases(lesson, None, "Time", "State", "Actions")
         meaning = "The rows go by time, from 0, so the last has one step to go."

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import cast
 
 from markov_exact.algebra.domains import Interval
@@ -16,7 +15,6 @@ from markov_exact.notation.cases import Span
 from markov_exact.solutions.blocks import (
     Block,
     Conditions,
-    Heading,
     Maths,
     Paragraph,
     Shown,
@@ -39,7 +37,7 @@ from markov_exact.solutions.decision_phrases import (
     where,
 )
 from markov_exact.solutions.expressions import Decimal, Name, Num
-from markov_exact.solutions.lesson import Lesson, conditions_of, narrator
+from markov_exact.solutions.lesson import Lesson, boxed_result, conditions_of, narrator
 from markov_exact.solutions.narrators.values import finding_values
 from markov_exact.solutions.phrases import counted, named, noun
 from markov_exact.theory.optimal import Optimum
@@ -152,13 +150,12 @@ def thresholds(lesson: Lesson) -> Iterator[Block]:
     work: Regions = lesson.record
     yield say("Find the values of {} at which the optimal actions change.", _varying(lesson))
     yield from walking(lesson, work)
-    yield Heading("Result")
     rows = [
         [equation(t.point, decimal=not isinstance(t.point, AlgebraicNumber)), named(_changing(t))]
         for t in work.thresholds
     ]
     found = table([symbol(work.name), "Actions change in"], rows)
-    yield replace(found if rows else say("There is no threshold inside the range."), boxed=True)
+    yield from boxed_result(found if rows else say("There is no threshold inside the range."))
     yield from checking_optimum(lesson, *one_case(work.cases))
     yield say(
         "So long as {} crosses no threshold, the same actions stay optimal.", symbol(work.name)
@@ -176,23 +173,20 @@ def policy_regions(lesson: Lesson) -> Iterator[Block]:
     work: Regions = lesson.record
     yield say("Find the optimal actions and values for each value of {}.", _varying(lesson))
     yield from walking(lesson, work)
-    yield Heading("Result")
     rows = [
         [() if k else where(region.span), s, joined(own), region.v[s]]
         for region in work.regions
         for k, (s, own) in enumerate(region.actions.items())
     ]
-    if len(rows) <= MOST_RESULT_ROWS:
-        yield replace(table(["Where", "State", "Best", "Value"], rows), boxed=True)
-    else:
+    header = ["Where", "State", "Best", "Value"]
+    if len(rows) > MOST_RESULT_ROWS:
         yield say(
             "The values are too many to print. Each line gives the actions that change there."
         )
         pairs = zip(work.regions, [None, *work.regions], strict=False)
-        rows = [
-            [where(region.span), _in_words(_changes(region, before))] for region, before in pairs
-        ]
-        yield replace(table(["Where", "Best"], rows), boxed=True)
+        rows = [[where(now.span), _in_words(_changes(now, before))] for now, before in pairs]
+        header = ["Where", "Best"]
+    yield from boxed_result(table(header, rows))
     yield from checking_optimum(lesson, *one_case(work.cases))
     yield say(
         "To act optimally, find the range that holds {} and take its actions.", symbol(work.name)
@@ -219,8 +213,7 @@ def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
         f"No advantage is {'negative' if best.mdp.minimize else 'positive'} for {{}}.",
         where(near_one),
     )
-    yield Heading("Result")
-    yield Shown(lesson.result.value, boxed=True)
+    yield from boxed_result(Shown(lesson.result.value))
     if best.mdp.symbols - {work.name}:
         yield from conditions_of(lesson.result)
     yield from checking_optimum(lesson, best, near_one.sample)

@@ -13,8 +13,6 @@ from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import name_text
 from markov_exact.solutions.blocks import (
     Block,
-    Equations,
-    Heading,
     Maths,
     Relation,
     equation,
@@ -32,7 +30,7 @@ from markov_exact.solutions.decision_phrases import (
     where,
 )
 from markov_exact.solutions.expressions import Name, combination
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.lesson import Lesson, boxed_result, narrator
 from markov_exact.solutions.narrators.values import finding_values
 from markov_exact.solutions.phrases import (
     named,
@@ -120,9 +118,8 @@ def best_parameter(lesson: Lesson) -> Iterator[Block]:
     yield say("The best value is where $J′$ vanishes or at an end of the range, so compare:")
     candidates = [*work.critical, *work.ends]
     yield table([x, Maths("J")], ([equation(y, decimal=True) for y in pair] for pair in candidates))
-    yield Heading("Result")
     lines = ((name_text(work.name), work.best), ("J", work.value))
-    yield Equations(tuple(equation(Name(n, y), y, decimal=True) for n, y in lines), boxed=True)
+    yield from boxed_result(equations(equation(Name(n, y), y, decimal=True) for n, y in lines))
     if not isinstance(work.value, Infinity):
         relation: Relation = "≥" if work.values.induced.mdp.minimize else "≤"
         at = Span(work.name, work.intervals[0]).sample

@@ -8,10 +8,10 @@ from typing import Any
 from markov_exact.algebra.entries import Infinity, symbols_in
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import ZERO, Formula, term_count
+from markov_exact.algebra.scalars import ZERO
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, bullets, equation, say
+from markov_exact.solutions.blocks import Block, Heading, Maths, bullets, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
@@ -28,7 +28,7 @@ from markov_exact.solutions.expressions import (
     matrix,
     times,
 )
-from markov_exact.solutions.lesson import Lesson, narrator
+from markov_exact.solutions.lesson import Lesson, narrator, showing
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -44,7 +44,6 @@ from markov_exact.theory.policies import ActionValues, Advantages, PolicyEvaluat
 
 METHODS = ("equations", "matrices")
 MOST_CLASSES_LISTED = 12
-MOST_TERMS_ON_THE_WAY = 2000
 
 
 def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Block]:
@@ -213,12 +212,8 @@ def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
     """From a policy to its values, as a step towards something else."""
     yield from inducing(lesson, work.induced)
     yield from evaluating(lesson, work.evaluation, "^π")
-    v = work.evaluation.v
-    if sum(term_count(x) for x in v.values() if isinstance(x, Formula)) > MOST_TERMS_ON_THE_WAY:
-        yield say("The state values that result are too long to print.")
-    else:
-        yield say("So the state values are")
-        yield Shown(v, lesson.notation.value + "^π")
+    yield say("So the state values are")
+    yield from showing(work.evaluation.v, lesson.notation.value + "^π")
 
 
 def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:

@@ -100,6 +100,8 @@ class Fitter:
         elif isinstance(value, Matrix) and shown.letter:
             yield from self._matrix(value, shown)
         elif (shown.letter and not grid_of(value).columns) or self._has_long_entries(value):
+            if isinstance(value, Matrix):
+                yield say("From, to:")
             yield self._entry_by_entry(shown)
         else:
             yield from self._tabulated(value, shown.boxed, shown.letter)

@@ -1,10 +1,9 @@
-"""Blocks as LaTeX, on standard packages and with no macros of our own."""
+"""Blocks as a LaTeX fragment, on standard packages and with no macros of our own."""
 
 from __future__ import annotations
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from markov_exact.notation.labels import label_text, prose_latex
@@ -16,53 +15,6 @@ from markov_exact.solutions.render.writers import Writer
 
 MOST_UNBROKEN_LINES = 20  # a box or a tabular cannot break across pages
 _SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
-_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern}
-\usepackage[margin=1in]{geometry}
-\usepackage{%s}
-\allowdisplaybreaks
-\setlength{\parindent}{0pt}
-\setlength{\parskip}{0.5\baselineskip}
-\setlength{\emergencystretch}{6em}
-"""
-# The letters of Latin-1 and Latin Extended-A, and the punctuation, that pdflatex can set.
-_UNSETTABLE = re.compile("[^\x00-\u017f–—‘’“”„•€]|[ĦħĸĿŀŉŦŧſ]")
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c\u0323\u0326",
-        "`'^~=u.\"vdc",
-        strict=True,
-    )
-)
-
-
-def _stand_in(character: str) -> str:
-    """A Latin letter with those of its accents that TeX has; else the code point."""
-    letter, *marks = list(unicodedata.normalize("NFD", character))
-    if not (letter.isascii() and letter.isalpha()):
-        return f"\\mbox{{[U+{ord(character):04X}]}}"
-    for mark in marks:
-        composed = unicodedata.normalize("NFC", letter + mark)
-        if len(composed) == 1 and not _UNSETTABLE.match(composed):
-            letter = composed
-        elif mark in _ACCENTS:
-            letter = f"\\{_ACCENTS[mark]}{{{letter}}}"
-    return letter
-
-
-def whole_document(body: str) -> str:
-    """`body` with a preamble. A character that the fonts lack is set as its code point."""
-    packages = ["amsmath", "amssymb", "graphicx", "longtable"]
-    packages += ["tikz"] * (r"\begin{tikzpicture}" in body)
-    missing = "".join(
-        f"  \\DeclareUnicodeCharacter{{{ord(c):04X}}}{{{_stand_in(c)}}}\n"
-        for c in sorted(set(_UNSETTABLE.findall(body)))
-    )
-    if missing:
-        missing = f"\\ifdefined\\DeclareUnicodeCharacter\n{missing}\\fi\n"
-    preamble = _PREAMBLE % ",".join(packages) + missing
-    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 def alignment(lines: Sequence[Line], notes: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from markov_exact.errors import FileError
-from markov_exact.solutions.render.latex import whole_document
+from markov_exact.solutions.render.preamble import whole_document
 
 ENGINES = ("pdflatex", "lualatex", "xelatex")
 MOST_SECONDS = 120

@@ -7,14 +7,12 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from markov_exact.notation.labels import label_text, text_width
+from markov_exact.notation.terminal import tied, underlined, untied, wrapped
 from markov_exact.notation.values import aligned, value_text
 from markov_exact.solutions.blocks import Augmented, Block, Equations, Paragraph, Shown, Table, Text
 from markov_exact.solutions.render.lines import broken
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.render.text_maths import TextWriter
-
-PROSE_WIDTH = 88
-_TIE = "\0"  # a space within a formula, where a sentence should not wrap
 
 
 class TextRenderer(Renderer):
@@ -39,21 +37,20 @@ class TextRenderer(Renderer):
         return escaped
 
     def formula(self, written: str) -> str:
-        return written.replace(" ", _TIE) if len(written) < 40 else written
+        return tied(written)
 
     def display(self, written: str) -> str:
         return self._set_off(written)
 
     def heading(self, words: str, level: int) -> str:
-        words = self.words(words)
-        return f"{words}\n{('=' if level == 1 else '-') * text_width(words)}"
+        return underlined(words, "=" if level == 1 else "-")
 
     def paragraph(self, paragraph: Paragraph) -> str:
-        text = _wrapped(self.text(paragraph.text))
+        text = wrapped(self.text(paragraph.text))
         return self._set_off(text, boxed=True) if paragraph.boxed else text
 
     def bullets(self, items: list[str]) -> str:
-        return "\n".join(_wrapped(f"- {item}", "  ") for item in items)
+        return "\n".join(wrapped(f"- {item}", "  ") for item in items)
 
     def equations(self, system: Equations) -> str:
         lines = broken(system, self.writer)
@@ -85,7 +82,7 @@ class TextRenderer(Renderer):
         return self._set_off(aligned(rows), table.boxed)
 
     def _untied(self, text: Text) -> str:
-        return self.text(text).replace(_TIE, " ")
+        return untied(self.text(text))
 
     def _set_off(self, text: str, boxed: bool = False) -> str:
         lines = [line.rstrip() for line in text.split("\n")]
@@ -95,10 +92,3 @@ class TextRenderer(Renderer):
             inside = (f"│ {line}{' ' * (width - text_width(line))} │" for line in lines)
             lines = [f"┌{rule}┐", *inside, f"└{rule}┘"]
         return textwrap.indent("\n".join(lines), "    ")
-
-
-def _wrapped(text: str, indent: str = "") -> str:
-    lines = textwrap.wrap(
-        text, PROSE_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return "\n".join(lines).replace(_TIE, " ")

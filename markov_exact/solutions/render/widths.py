@@ -28,10 +28,13 @@ _LETTERS = {**dict.fromkeys("ijlft.,:;'!() ", 0.36), **dict.fromkeys("mMW@%", 1.
 
 
 def prose_width(text: str) -> float:
-    """In ems. A character outside the Latin alphabets may be set as its code point."""
-    return sum(
-        _LETTERS.get(c, 4.6 if c > "\u017f" else 0.78 if c.isupper() else 0.53) for c in text
-    )
+    """In ems. A character beyond the Cyrillic alphabet may be set as its code point."""
+    return sum(_LETTERS.get(c) or _letter_width(c) for c in text)
+
+
+def _letter_width(c: str) -> float:
+    latin = 0.78 if c.isupper() else 0.53
+    return latin if c <= "\u017f" else 1.25 * latin if c <= "\u04ff" else 4.6
 
 
 @lru_cache(maxsize=4096)
@@ -83,6 +86,7 @@ def _array(begin: str, tokens: Iterator[str]) -> float:
     return sum(columns.values()) + _COLUMN_GAP * len(columns) + ("matrix" in begin)
 
 
+_MATRIX_ENDS = ("matrix} ", r"\right) ", r"\right] ")
 _BREAK = re.compile(
     r"(?P<open>\\begin|\\left(?![a-z])|(?<!\\)\{)|(?P<close>\\end|\\right(?![a-z])|(?<!\\)\})"
     r"|(?P<cut> (?:[+-]|\\cdot) |(?<=,) )"
@@ -90,6 +94,7 @@ _BREAK = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def latex_pieces(latex: str) -> list[str]:
     r"""Cut before each operator outside braces, between two matrices, and within a huge number.
 
@@ -99,9 +104,7 @@ def latex_pieces(latex: str) -> list[str]:
     cuts, depth = [0], 0
     for found in _BREAK.finditer(latex):
         if found.lastgroup == "open":
-            if not depth and latex[: found.start()].endswith(
-                ("matrix} ", r"\right) ", r"\right] ")
-            ):
+            if not depth and latex.endswith(_MATRIX_ENDS, 0, found.start()):
                 cuts.append(found.start())
             depth += 1
         elif found.lastgroup == "close":
