@@ -229,7 +229,8 @@ class Matrix(Generic[T]):
         if isinstance(other, Vector):
             return self._times_column(other)
         # FLINT visits the zeros too, but each in a small fraction of the time.
-        if self._filling() * other._filling() > 0.01 and self._is_plain() and other._is_plain():
+        is_full = self._filling() * other._filling() > 0.01 and self.count > len(self.labels)
+        if is_full and self._is_plain() and other._is_plain():
             table = (self._dense(self.labels) * other._dense(self.columns)).tolist()
             rows = (dict(zip(other.columns, row, strict=True)) for row in table)
             return Matrix(dict(zip(self.labels, rows, strict=True)), other.columns)

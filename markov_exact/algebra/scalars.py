@@ -258,12 +258,15 @@ def terms(x: Scalar) -> Iterator[tuple[Rational, dict[Generator, int]]]:
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
-    """The sum. Formulas over one denominator are added first, to spend one gcd on them all."""
-    plain = ZERO
+    """The sum. Long fractions, and formulas over one denominator, share one gcd at the end."""
+    plain, long = ZERO, []
     groups: list[Formula] = []
     for x in values:
         if not isinstance(x, Formula):
-            plain += x
+            if x.height_bits() < _LONG_BITS:
+                plain += x
+            else:
+                long.append(x)
             continue
         for i, group in enumerate(groups):
             if group.ring is x.ring and group.den == x.den:
@@ -271,32 +274,23 @@ def total(values: Iterable[Scalar]) -> Scalar:
                 break
         else:
             groups.append(x)
-    result: Scalar = plain
+    if len(long) > 2:
+        den = reduce(fmpz.lcm, [x.q for x in long])
+        long = [Rational(sum(x.p * (den // x.q) for x in long), den)]
+    result: Scalar = sum(long, plain)
     for group in groups:
         result += quotient(group.ring, group.num, group.den)
     return result
 
 
 def sum_of_products(pairs: Iterable[tuple[Scalar, Scalar]]) -> Scalar:
-    """Σ w x, reduced once at the end where the x are long and nearly share a denominator."""
-    short, long, formulas = ZERO, [], []
-    for w, x in pairs:
-        if isinstance(w, Formula) or isinstance(x, Formula):
-            formulas.append(_unreduced_product(w, x))
-        elif x.height_bits() < _LONG_BITS:
-            short += w * x
-        else:
-            long.append(w * x)
-    if len(long) > 2:
-        den = reduce(fmpz.lcm, [x.q for x in long])
-        long = [Rational(sum(x.p * (den // x.q) for x in long), den)]
-    plain = sum(long, short)
-    return total([plain, *formulas]) if formulas else plain
+    """Σ w x, with as few reductions as `total` needs."""
+    return total([_unreduced_product(w, x) if type(w) is Formula else w * x for w, x in pairs])
 
 
-def _unreduced_product(w: Scalar, x: Scalar) -> Scalar:
+def _unreduced_product(w: Formula, x: Scalar) -> Scalar:
     """w x, for `total` alone: a polynomial w is not cancelled against the denominator of x."""
-    if isinstance(w, Formula) and isinstance(x, Formula) and w.den.is_one():
+    if isinstance(x, Formula) and w.den.is_one():
         ring = joined(w.ring, x.ring)
         num, den = x.within(ring)
         return Formula(ring, product(ring.lift(w.num, w.ring), num), den)
