@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from markov_exact.api.answer import Answer
 from markov_exact.errors import listed
-from markov_exact.formats.files import FileName, load_model, save_model
+from markov_exact.formats.files import FileName
+from markov_exact.formats.model_files import load_model, save_model
 from markov_exact.formats.shorthands import expand
 from markov_exact.models import base
 from markov_exact.models.from_data import model_from_data

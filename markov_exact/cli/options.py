@@ -13,7 +13,7 @@ from markov_exact.cli.command import Option
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.formats.documents import parse_yaml
-from markov_exact.formats.files import load_model
+from markov_exact.formats.model_files import load_model
 from markov_exact.models.base import Model
 from markov_exact.questions.question import Question, ask
 from markov_exact.questions.table import QUANTITIES

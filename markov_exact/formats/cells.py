@@ -1,17 +1,23 @@
-"""What the cells of a model's table hold: entries or names."""
+"""What the cells of a model's table hold: entries, names or remarks."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from decimal import Decimal
+from typing import TypeAlias
 
-from markov_exact.errors import FileError
+from markov_exact.errors import FileError, located
 from markov_exact.formats.tables import Cell
+from markov_exact.formats.typed import float_or_text
+from markov_exact.notation.names import GREEK
+from markov_exact.notation.reading import read_scalar
+
+Entries: TypeAlias = dict[str, str | float]  # by the text of the cell
 
 _NUMBER = re.compile(r"[-+−]?[\d.,/ ]*\d(?:[eE][-+]?\d+)?\s?%?|[½-¾⅐-⅞]")
-_LONG_DECIMAL = re.compile(r"-?\d*\.\d{13,40}(?:[eE][-+]?\d{1,3})?")
+_PLAIN = re.compile(r"[0-9]{1,99}(?:[./][0-9]*[1-9][0-9]*)?")
 _DASHES = ("", "-", "–", "—", "·")
+_NO_WORDS = {*_DASHES, *GREEK, "sqrt", "exp"}
 
 
 def is_number(cell: Cell) -> bool:
@@ -21,38 +27,47 @@ def is_number(cell: Cell) -> bool:
 def is_name(cell: Cell) -> bool:
     """States may be called 3, but not 0.3, 1/2 or 1 - p."""
     is_entry = re.search(r"[.,/%]" if is_number(cell) else r"^1\s*[-−]\s*[^\W\d]\w*$", cell.text)
-    return bool(cell.text) and not is_entry
+    return bool(cell.text) and not (is_entry or cell.is_unsaved or "\\frac" in cell.text)
+
+
+def is_prose(cell: Cell) -> bool:
+    """A word or a tick, and so no number, date or formula in the usual letters."""
+    words = re.findall(r"[^\W\d_]{2,}|^[^\w\s]+$", cell.text)
+    has_words = any(word not in _NO_WORDS for word in words)
+    return has_words and is_name(cell) and not cell.is_date
 
 
 def name_key(cell: Cell) -> str:
-    """Equal for labels that differ only in letter case or spacing."""
-    return " ".join(cell.text.casefold().split())
+    """Equal for labels that differ only in letter case or spacing. R puts dots for spaces."""
+    return " ".join(cell.text.casefold().replace(".", " ").split())
 
 
-def has_decimal_commas(cells: Iterable[Cell]) -> bool:
-    return any(re.match(r"-?0,\d", cell.text) for cell in cells)
+def entries_in(cells: Iterable[Cell]) -> Entries:
+    """What each text stands for. One that is no entry is an error that names its first cell."""
+    first: dict[str, Cell] = {}
+    for cell in cells:
+        first.setdefault(cell.text, cell)
+    commas = any(re.match(r"[-−]?0,\d", text) for text in first)
+    return {text: _entry(cell, commas) for text, cell in first.items()}
 
 
-def entry(cell: Cell, decimal_commas: bool) -> str | float:
-    if cell.is_date:
-        raise FileError(
-            f"cell {cell.name}: Found the date {cell.text}, as a spreadsheet makes of "
-            "a fraction. Format the cells as text and type it again, or type =1/2.",
-            found=cell.text,
-        )
+def _entry(cell: Cell, decimal_commas: bool) -> str | float:
+    if _PLAIN.fullmatch(cell.text):
+        return float_or_text(cell.text)
+    if cell.require_saved().is_date or cell.may_be_date:
+        raise date_error(cell)
     if cell.text in _DASHES:
         return "0"
-    return float_or_text(cell.text.replace(",", ".") if decimal_commas else cell.text)
+    entry = float_or_text(cell.text.replace(",", ".") if decimal_commas else cell.text)
+    with located(f"cell {cell.name}"):
+        read_scalar(entry)
+    return entry
 
 
-def float_or_text(text: str) -> str | float:
-    """A float that a program printed in full is that float, and stands for 1/3 as in Python.
-
-    >>> [float_or_text(x) for x in ("0.333333333333333", "0.333", "0.299999999999999998")]
-    [0.333333333333333, '0.333', '0.299999999999999998']
-    """
-    if _LONG_DECIMAL.fullmatch(text):
-        digits = len(Decimal(text).as_tuple().digits)
-        if 14 < digits < 22 and Decimal(f"{float(text):.{digits - 1}e}") == Decimal(text):
-            return float(text)
-    return text
+def date_error(cell: Cell) -> FileError:
+    date = f"{cell.text}, the number of a date" if cell.text.isdigit() else f"the date {cell.text}"
+    return FileError(
+        f"cell {cell.name}: Found {date}, as a spreadsheet makes of a fraction. "
+        "Format the cells as text and type it again, or type =1/2.",
+        found=cell.text,
+    )

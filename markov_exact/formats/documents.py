@@ -2,78 +2,131 @@
 
 from __future__ import annotations
 
-import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from markov_exact.errors import FileError, LimitError
-from markov_exact.formats.cells import float_or_text
+from markov_exact.formats.typed import as_typed, float_or_text
 
-MOST_ITEMS = 5_000_000
+MOST_ITEMS = 2_500_000  # keys and values; enough for the largest family, once saved
 DEEPEST = 20
 _DECIMAL_POINT = "write 0.5 for 0,5, which YAML splits at the comma"
 
 
 def parse_yaml(text: str) -> Any:
-    """The base loader keeps `no`, `1:2` and `0.10` as typed, and rejects a repeated key.
+    """`no`, `1:2` and `0.10` stay as typed, and a repeated key is an error.
 
     >>> parse_yaml("a: [no, 0.10]")
     {'a': ['no', '0.10']}
     """
-    from ruamel.yaml import YAML
-    from ruamel.yaml.constructor import DuplicateKeyError
-    from ruamel.yaml.error import YAMLError
+    import yaml
 
     try:
-        return _checked(YAML(typ="base", pure=True).load(text))
-    except RecursionError:
-        raise _too_deep() from None
-    except DuplicateKeyError as error:
-        key = str(error.problem).split('"')[1]
-        hint = f", or {_DECIMAL_POINT}" if key.isdigit() else ""
+        documents = _YamlData(yaml.parse(text, yaml.CBaseLoader)).items(0)[0]
+    except (yaml.YAMLError, UnicodeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or getattr(error, "reason", error)
+        if "nesting depth" in str(problem):  # libyaml looks ahead, and has a limit of its own
+            raise _too_deep() from None
         raise FileError(
-            f"{_line(error)}The key '{key}' is given twice; keep one{hint}.", found=key
+            f"{_line(mark)}This is not valid YAML ({problem}). Check the indentation and "
+            "brackets, and put quotes round names that hold , : # [ or {."
         ) from None
-    except (YAMLError, OverflowError, ValueError) as error:
-        raise FileError(
-            f"{_line(error)}This is not valid YAML ({getattr(error, 'problem', error)}). Check the "
-            "indentation and brackets, and put quotes round names that hold , : # [ or {."
-        ) from None
+    if len(documents := [document for document in documents if document != ""]) > 1:
+        raise FileError("A line of --- starts a second document; keep one to a file.")
+    return documents[0] if documents else None
 
 
-def _checked(data: Any) -> Any:
-    """The data, if it is of a sane size. Aliases share their parts, so a short file can be huge."""
-    sizes: dict[int, int] = {}
+class _YamlData:
+    """Data from the parser's events.
 
-    def size(part: Any, depth: int) -> int:
-        if not isinstance(part, dict | list):
-            return 1
+    PyYAML's own loaders let a key repeat, and its compiled one overflows the stack on deep nesting.
+    """
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._anchored: dict[str, tuple[Any, int, int]] = {}  # each with its size and height
+        self._count = 0  # aliases share their parts, so a short file can stand for a huge one
+        self._reached = 0
+
+    def items(self, depth: int) -> tuple[list[Any], list[Any]]:
+        """What lies before the end of the open list or mapping, and where each item starts."""
+        items, marks = [], []
+        self._reach(depth)
+        for event in self._events:
+            kind = type(event).__name__
+            if kind == "ScalarEvent" and not event.anchor:
+                items.append(event.value)
+            elif kind in ("ScalarEvent", "SequenceStartEvent", "MappingStartEvent"):
+                items.append(self._item(kind, event, depth))
+            elif kind == "AliasEvent":
+                items.append(self._alias(event, depth))
+            elif kind in ("SequenceEndEvent", "MappingEndEvent"):
+                break
+            else:
+                continue
+            marks.append(event.start_mark)
+            self._count += 1
+            if self._count > MOST_ITEMS:
+                raise _too_many()
+        return items, marks
+
+    def _item(self, kind: str, event: Any, depth: int) -> Any:
+        count, reached, self._reached = self._count, self._reached, depth
+        if kind == "ScalarEvent":
+            item = event.value
+        else:
+            item, marks = self.items(depth + 1)
+            if event.flow_style:
+                _require_unbroken(item)
+            if kind == "MappingStartEvent":
+                item = _mapping(item[::2], item[1::2], marks[::2])
+        if event.anchor:
+            self._anchored[event.anchor] = item, self._count - count, self._reached - depth
+        self._reach(reached)
+        return item
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchored:
+            raise FileError(
+                f"{_line(event.start_mark)}Nothing above is marked &{event.anchor}. "
+                f"If *{event.anchor} is no alias, put quotes round it."
+            )
+        item, size, height = self._anchored[event.anchor]
+        self._count += size
+        self._reach(depth + height)
+        return item
+
+    def _reach(self, depth: int) -> None:
         if depth > DEEPEST:
             raise _too_deep()
-        if id(part) not in sizes:
-            _require_unbroken(part)
-            if isinstance(part, dict):
-                _require_no_decimal_comma(part)
-            items = part.values() if isinstance(part, dict) else part
-            sizes[id(part)] = 1 + sum(size(item, depth + 1) for item in items)
-        return sizes[id(part)]
-
-    if size(data, 0) > MOST_ITEMS:
-        raise LimitError(f"The file stands for more than {MOST_ITEMS:,} items; check its aliases.")
-    return data
+        self._reached = max(self._reached, depth)
 
 
-def _require_unbroken(items: Iterable[Any]) -> None:
+def _mapping(keys: list[Any], values: list[Any], marks: Sequence[Any]) -> dict[Any, Any]:
+    mapping = {}
+    for key, value, mark in zip(keys, values, marks, strict=True):
+        if not isinstance(key, str):
+            raise FileError(f"{_line(mark)}A key starts with [ or {{; put quotes round it.")
+        if key in mapping:
+            hint = f", or {_DECIMAL_POINT}" if key.isdigit() else ""
+            raise FileError(
+                f"{_line(mark)}The key '{key}' is given twice; keep one{hint}.", found=key
+            )
+        mapping[key] = value
+    if "" in values:
+        _require_no_decimal_comma(mapping)
+    return mapping
+
+
+def _require_unbroken(items: list[Any]) -> None:
     """Inside [...] and {...}, YAML splits (1, 2) at its comma."""
-    for first, second in pairwise(items):
-        if (
-            isinstance(first, str)
-            and isinstance(second, str)
-            and _opened(first) > 0 > _opened(second)
-        ):
+    texts = [item for item in items if isinstance(item, str) and item]
+    for first, second in pairwise(texts) if "(" in "".join(texts) else ():
+        if _opened(first) > 0 > _opened(second):
             raise FileError(
                 f"YAML splits {first}, {second} at the comma; put quotes round it.", found=first
             )
@@ -93,14 +146,20 @@ def _too_deep() -> LimitError:
     return LimitError(f"The file is nested more than {DEEPEST} levels deep; check its brackets.")
 
 
-def _line(error: Exception) -> str:
-    mark = getattr(error, "problem_mark", None)
+def _too_many() -> LimitError:
+    return LimitError(
+        f"A file may stand for {MOST_ITEMS:,} keys and values, counting aliases in full; "
+        "leave zeros out, or use Python."
+    )
+
+
+def _line(mark: Any) -> str:
     return f"line {mark.line + 1}: " if mark else ""
 
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(
+        data = json.loads(
             text, parse_float=float_or_text, parse_int=str, object_pairs_hook=_without_repeats
         )
     except RecursionError:
@@ -110,6 +169,20 @@ def parse_json(text: str) -> Any:
             f"line {error.lineno}: This is not valid JSON ({error.msg}, in column {error.colno}). "
             'JSON has no comments or trailing commas, and a fraction goes in quotes: "1/3".'
         ) from None
+    require_within_limits(data)
+    return data
+
+
+def require_within_limits(data: object) -> None:
+    level, count = [data], 0
+    for _ in range(DEEPEST + 1):
+        nested = [part for part in level if isinstance(part, dict | list)]
+        count += sum(len(part) * (1 + isinstance(part, dict)) for part in nested)
+        if count > MOST_ITEMS:
+            raise _too_many()
+        level = [x for part in nested for x in (part.values() if isinstance(part, dict) else part)]
+    if nested:
+        raise _too_deep()
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -121,16 +194,18 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def yaml_text(data: Any) -> str:
-    from ruamel.yaml import YAML
+def yaml_text(data: Mapping[str, Any]) -> str:
+    import yaml
 
-    yaml, stream = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.default_flow_style = None
-    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.width = 100
-    yaml.dump(data, stream)
-    return stream.getvalue()
+    def dumped(allow_unicode: bool) -> str:
+        style: dict[str, Any] = {"default_flow_style": None, "sort_keys": False, "width": 100}
+        text: str = yaml.dump(data, Dumper=yaml.CSafeDumper, allow_unicode=allow_unicode, **style)
+        return text
+
+    # Reading evens out invisible differences, unless they are written as escapes.
+    return text if as_typed(text := dumped(True)) == text else dumped(False)
 
 
 def json_text(data: Any) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    return (text if as_typed(text) == text else json.dumps(data, indent=2)) + "\n"

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from markov_exact.errors import FileError, located, unknown_name
-from markov_exact.formats.cells import entry, has_decimal_commas, is_number
+from markov_exact.formats.cells import entries_in, is_name, is_number
+from markov_exact.formats.readings import Reading, extent, margin
 from markov_exact.formats.records import records_data
-from markov_exact.formats.tables import Cell, Table
+from markov_exact.formats.tables import Cell, Table, are_row_numbers, with_corner
 
+# R's as.data.frame writes Var1, Var2 and Freq, and pandas' stack heads its numbers 0.
 _HEADINGS = {
-    "state": ("from", "source", "state", "fromstate", "currentstate"),
-    "next_state": ("to", "target", "next", "tostate", "nextstate", "destination"),
-    "probability": ("probability", "prob", "p", "weight", "count"),
+    "state": ("from", "source", "state", "fromstate", "currentstate", "var1"),
+    "next_state": ("to", "target", "next", "tostate", "nextstate", "destination", "var2"),
+    "probability": ("probability", "prob", "p", "weight", "count", "freq", "value", "0"),
     "rate": ("rate",),
     "action": ("action",),
     "reward": ("reward",),
@@ -30,35 +34,60 @@ def is_edge_header(row: list[Cell]) -> bool:
     return {"state", "next_state"} <= {_role(cell) for cell in row}
 
 
-def edge_columns(header: list[Cell], rows: Table) -> dict[str, int]:
-    """The position of each column. Remarks, and row numbers without a heading, are passed over."""
+def headed_edge_data(header: list[Cell], rows: Table) -> dict[str, Any]:
+    """Remarks and row numbers are passed over, but no other numbers."""
+    # A cell too many may be a row's number on the left, or a remark or a probability on the right.
+    if all(is_number(row[-1]) == (len(header) > 2) for row in rows):
+        header = with_corner(header, rows)
     columns: dict[str, int] = {}
-    for position, cell in enumerate(header):
-        with located(f"cell {cell.name}"):
-            if (role := _role(cell)) in columns:
+    for j in range(extent([header, *rows])):
+        heading = header[j] if j < len(header) else Cell("", header[0].row, j + 1)
+        with located(f"cell {heading.name}"):
+            if (role := _role(heading)) in columns:
                 raise FileError(f"There are two columns for '{role}'; keep one.")
             if role:
-                columns[role] = position
-            elif cell.text and any(is_number(c) for row in rows for c in row[position:][:1]):
-                raise unknown_name("column", cell.text, _HEADINGS)
-    return columns
+                columns[role] = j
+                continue
+            cells = [row[j] for row in rows if j < len(row)]
+            is_unnamed = not heading.text or heading.text.startswith("Unnamed: ")
+            if is_unnamed and not columns and are_row_numbers(cells):
+                continue
+            if any(map(is_number, cells)):
+                if is_unnamed:
+                    raise FileError("This column of numbers has no heading; add one.")
+                raise unknown_name("column", heading.text, _HEADINGS)
+    return _edge_data(rows, columns)
 
 
-def edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
+def edge_readings(rows: Table) -> Iterator[Reading]:
+    """Three columns without a header, where the first two hold the same names."""
+    left = margin(rows)
+    if extent(rows) == left + 3 <= min(map(len, rows)):
+        sources = {row[left].text for row in rows if is_name(row[left])}
+        if all({row[left].text, row[left + 1].text} <= sources for row in rows):
+            columns = {"state": left, "next_state": left + 1, "probability": left + 2}
+            yield Reading("an edge list", partial(_edge_data, rows, columns))
+
+
+def _edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
     """The data of a model. Arrows without numbers are the links of a web graph."""
-    commas = has_decimal_commas(cell for row in rows for cell in row)
-    named = [role for role in ("state", "next_state", "action") if role in columns]
+    named = {role: columns[role] for role in ("state", "next_state", "action") if role in columns}
+    numbered = {role: j for role, j in columns.items() if role not in named}
+    for row in rows:
+        for role, j in columns.items():
+            if j >= len(row) or (role in named and not row[j].require_saved().text):
+                cell = Cell("", row[0].row, j + 1)
+                raise FileError(f"cell {cell.name}: This is empty; fill in each column, unmerged.")
+    entries = entries_in(row[j] for row in rows for j in numbered.values())
     records: dict[tuple[str, ...], dict[str, Any]] = {}
     for row in rows:
-        if len(row) <= max(columns.values()) or not all(row[columns[role]].text for role in named):
-            raise FileError(f"line {row[0].row}: A cell is empty; fill in each column.")
-        arrow = tuple(row[columns[role]].text for role in named)
+        arrow = tuple(row[j].text for j in named.values())
         if arrow in records:
             raise FileError(
                 f"line {row[0].row}: The arrow from '{arrow[0]}' to '{arrow[1]}' is given twice; "
                 "keep one line for it."
             )
-        numbers = {role: entry(row[j], commas) for role, j in columns.items() if role not in named}
+        numbers = {role: entries[row[j].text] for role, j in numbered.items()}
         records[arrow] = {"probability": 1} if len(columns) == 2 else numbers
         records[arrow] |= zip(named, arrow, strict=True)
     data = records_data(records.values(), {}, {})

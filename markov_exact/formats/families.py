@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import comb
 from typing import Any
 
@@ -187,7 +187,7 @@ def _require_fair_race(goals: list[str], law: Mapping[str, Scalar]) -> None:
             )
 
 
-FAMILIES = {
+FAMILIES: dict[str, Callable[..., dict[str, Any]]] = {
     build.__name__: build
     for build in (gamblers_ruin, birth_death, ehrenfest, random_walk, pattern, wright_fisher, queue)
 }

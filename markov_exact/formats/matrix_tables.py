@@ -1,190 +1,202 @@
-"""Finding the matrix in a table: past titles and totals, labelled on two sides, one or none."""
+"""The readings of a table as a matrix, labelled on two sides, one or none."""
 
 from __future__ import annotations
 
-import shlex
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from markov_exact.algebra.scalars import total
 from markov_exact.errors import FileError, MarkovError, located, unknown_name
-from markov_exact.formats.cells import entry, has_decimal_commas, is_name, is_number, name_key
-from markov_exact.formats.edge_lists import edge_columns, edge_data, is_edge_header
-from markov_exact.formats.tables import Cell, Table
-from markov_exact.models.base import Model
-from markov_exact.models.from_data import model_from_data
+from markov_exact.formats.cells import entries_in, is_name, is_number, is_prose, name_key
+from markov_exact.formats.readings import Reading, extent, margin
+from markov_exact.formats.tables import Cell, Table, filled
+from markov_exact.notation.reading import read_scalar
 
-MOST_TITLE_ROWS = 10
-_TOTALS = ("total", "totals", "sum", "row total", "row sum", "grand total")
-
-
-class Reading(NamedTuple):
-    description: str
-    data: Callable[[], dict[str, Any]]
-    far_fetched: bool = False  # it counts only if its rows add up to 1 as they stand
+_TOTAL = re.compile(r"(?:row |column |grand )?(?:totals?|sums?)|summe|gesamt|∑")
+_REMARKS = re.compile(r"(?:remark|note|comment|description)s?|bemerkung(?:en)?")
+_PAYMENTS = re.compile(r"reward|cost|payoff")
 
 
-def model_in_table(table: Table, settings: Mapping[str, object]) -> Model:
-    """The one reading of the table that gives a valid model. Failing that, the first's error."""
-    found: dict[str, Model] = {}
-    errors = []
-    for reading in _readings(table):
-        strictly = {"normalize": None} if reading.far_fetched else {}
-        try:
-            model = model_from_data({**reading.data(), **settings, **strictly})
-        except MarkovError as error:
-            errors.append(error)
-        else:
-            if model not in found.values():
-                found[reading.description] = model
-    if len(found) > 1:
-        raise FileError(
-            f"The table can be read as {' or as '.join(found)}. To settle it, name the states "
-            "both above and beside the matrix, or write the model in YAML."
-        )
-    if not found:
-        raise errors[0]
-    return next(iter(found.values()))
+def labelled_readings(
+    header: list[Cell], rows: Table, as_written: bool, counts: bool
+) -> Iterator[Reading]:
+    """Readings with names above and beside. Unless the table is `as_written`, they must agree."""
+    left = margin(rows)
+    if not header or min(map(len, rows)) <= left:
+        return
+    if header[0].text and len(header) == len(rows[0]) - 1 and _names_a_row(header[0], rows):
+        header = [Cell("", header[0].row, 1), *header]  # R leaves out the corner cell
+    if len(header) <= left or is_number(header[left]):
+        return
+    side, keys = [row[left] for row in rows], {name_key(row[left]) for row in rows}
+    if not all(map(is_name, side)):
+        return
+    heads = {
+        j: header[j] if j < len(header) else Cell("", header[0].row, j + 1)
+        for j in range(left + 1, extent([header, *rows]))
+    }
+    is_blank_corner = as_written and not header[left].text
+    if is_blank_corner and not keys & set(map(name_key, heads.values())):
+        # Where one side merely numbers the states, the other names them.
+        if len(top := filled(heads.values())) == len(side) and _counts_up(top, "[VX]?"):
+            heads |= dict(zip(heads, side, strict=False))
+        elif len(top) == len(side) and _counts_up(side, "") and not any(map(is_number, top)):
+            side = top
+        keys = set(map(name_key, side))
+    heads = {j: c for j, c in heads.items() if name_key(c) in keys or not _are_remarks(c, j, rows)}
+    top = filled(heads.values())
+    in_words = (
+        len(top) == len(heads) > 0 and is_blank_corner and not any(map(is_number, top + side))
+    )
+    shared = keys & set(map(name_key, top))
+    if (in_words or 2 * len(shared) >= len(top) > 0) and all(map(is_name, top)):
+        yield from _past_totals(rows, side, heads, counts)
+        if as_written and all(map(is_number, top + side)):  # or its first entry is a blank zero
+            yield Reading("one without labels", partial(_block, [header, *rows], left, []), True)
 
 
-def _readings(table: Table) -> list[Reading]:
-    table = [row for row in table if not _is_clutter(row)]
-    if all(len(row) == 1 for row in table):
-        table = [_split_at_spaces(row[0]) for row in table]
-    for i, header in enumerate(table[: MOST_TITLE_ROWS + 1]):
-        rows = _body(table[i + 1 :], header)
-        if is_edge_header(header):
-            return [Reading("an edge list", partial(edge_data, rows, edge_columns(header, rows)))]
-        if rows and (labelled := list(_labelled_on_both_sides(header, rows))):
-            return labelled
-        if rows and not any(map(is_number, header)):  # perhaps with labels on the right
-            header, *rows = _last_column_first([header, *rows])
-            if labelled := list(_labelled_on_both_sides(header, rows)):
-                return labelled
-    rows = [row for row in table if not _is_note(row)]
-    if not rows:
-        raise FileError("There is no matrix in the file; write one row to a line.")
-    if readings := list(_by_shape(rows)):
-        return readings
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    _require_width(rows, width, width)
-    raise FileError(
-        f"The table has {len(rows)} rows and {width} columns. A transition matrix is square, with "
-        "the same names above as beside it; an edge list has the header from, to, probability."
+def _names_a_row(first: Cell, rows: Table) -> bool:
+    """Whether the first heading is a state, or a number for one, and so no corner cell."""
+    return _counts_up([first], "[VX]?") or any(
+        name_key(first) == name_key(row[0]) or _counts_up(rows[0][:1], "") for row in rows
     )
 
 
-def _is_clutter(row: list[Cell]) -> bool:
-    """A comment, or MATLAB's `P =`."""
-    texts = [cell.text for cell in _filled(row)]
-    return texts[0].startswith(("# ", "% ")) or (len(texts) == 1 and texts[0].endswith("="))
+def _counts_up(labels: Sequence[Cell], prefix: str) -> bool:
+    numbers = [re.sub(f"^{prefix}", "", cell.text) for cell in labels]
+    return any(all(x == str(k) for k, x in enumerate(numbers, start)) for start in (0, 1))
 
 
-def _split_at_spaces(line: Cell) -> list[Cell]:
-    words = line.text.split()
-    if '"' in line.text:
-        with suppress(ValueError):
-            words = shlex.split(line.text)
-    return [Cell(word, line.row, j) for j, word in enumerate(words, 1)]
+def _column(rows: Table, j: int) -> list[Cell]:
+    return [row[j] for row in rows if j < len(row)]
 
 
-def _filled(row: list[Cell]) -> list[Cell]:
-    return [cell for cell in row if cell.text]
+def _are_remarks(heading: Cell, j: int, rows: Table) -> bool:
+    cells = _column(rows, j)
+    if _REMARKS.fullmatch(name_key(heading)):
+        return not any(map(is_number, cells))
+    return (
+        all(is_prose(c) or c.is_date for c in filled(cells)) if filled(cells) else not heading.text
+    )
 
 
-def _is_note(row: list[Cell]) -> bool:
-    """A title or a footnote: words in a single cell."""
-    return len(filled := _filled(row)) <= 1 and not any(is_number(c) or c.is_date for c in filled)
+def _past_totals(
+    rows: Table, side: list[Cell], heads: dict[int, Cell], counts: bool
+) -> Iterator[Reading]:
+    """`heads` has the heading of each column of numbers, by its position."""
 
+    def reading(
+        description: str, height: int, columns: Sequence[int], strict: bool = False
+    ) -> Reading:
+        top = {j: heads[j] for j in columns}
+        return Reading(description, partial(_headed, rows[:height], side[:height], top), strict)
 
-def _body(rows: Table, header: list[Cell]) -> Table:
-    """Without footnotes, and without a header in words that is repeated for a new page."""
-    texts = [cell.text for cell in header]
-    repeat = None if all(map(is_number, _filled(header))) else texts
-    return [
-        row
-        for row in rows
-        if [cell.text for cell in row] != repeat
-        and (not _is_note(row) or any(cell.text in texts for cell in _filled(row)))
-    ]
-
-
-def _last_column_first(rows: Table) -> Table:
-    width = _extent(rows)
-    return [
-        [
-            cell._replace(column=j)
-            for j, cell in enumerate(row[width - 1 :][:1] + row[: width - 1], 1)
-        ]
-        for row in rows
-    ]
-
-
-def _margin(rows: Table) -> int:
-    """The number of empty columns on the left."""
-    return min((cell.column for row in rows for cell in _filled(row)), default=1) - 1
-
-
-def _extent(rows: Table) -> int:
-    return max((cell.column for row in rows for cell in _filled(row)), default=0)
-
-
-def _labelled_on_both_sides(header: list[Cell], rows: Table) -> Iterator[Reading]:
-    left = _margin(rows)
-    if header[0].text and len(header) == len(rows) == len(rows[0]) - 1:
-        top = header  # R leaves out the corner cell
-    elif len(header) > left and not is_number(header[left]):
-        top = header[left + 1 : _extent([header])]
+    *others, last = heads
+    n = len(side) - bool(_TOTAL.fullmatch(name_key(side[-1])))
+    is_state = name_key(heads[last]) in set(map(name_key, side))
+    if _TOTAL.fullmatch(name_key(heads[last])):
+        yield reading("a labelled matrix", n, others)
+        if is_state:
+            yield reading("one with a state named Total", len(side), [*heads], True)
+    elif is_state and name_key(heads[last]) != "all":  # as pandas calls both margins
+        yield reading("a labelled matrix", n, [*heads])
+    elif _PAYMENTS.search(name_key(heads[last])):
+        raise FileError(
+            f"cell {heads[last].name}: A matrix has no column for '{heads[last].text}'. Take it "
+            "out, and give the amounts with --set, or write the model in YAML."
+        )
+    elif _are_sums(rows[:n], others, last):
+        yield reading("a matrix with totals", n - is_state, others)
+        if is_state:
+            yield reading("one with a state named All", n, [*heads], True)
+    elif not (is_state or counts) and _are_sums(rows[:n], [], last):
+        yield reading("a matrix with totals", n, others)
     else:
-        return
-    side = [row[left] for row in rows]
-    shared = set(map(name_key, top)) & set(map(name_key, side))
-    unnamed = [[f"{letter}{k + 1}" for k in range(len(side))] for letter in "VX"]  # as R has it
-    if not shared and [cell.text for cell in top] in unnamed:
-        top, shared = side, set(map(name_key, side))
-    in_words = top and not header[left].text and not any(map(is_number, top + side))
-    if not (in_words or 2 * len(shared) >= len(top) > 0) or not all(map(is_name, top + side)):
-        return
-
-    def data(height: int, width: int) -> dict[str, Any]:
-        _require_width(rows[:height], left + 1 + width, left + 1 + len(top))
-        body = [row[left + 1 : left + 1 + width] for row in rows[:height]]
-        return _matrix_data(body, side[:height], top[:width])
-
-    sizes = [len(labels) - (name_key(labels[-1]) in _TOTALS) for labels in (side, top)]
-    yield Reading("a labelled matrix", partial(data, *sizes))
-    if sizes == [len(side) - 1, len(top) - 1]:
-        yield Reading("one with a state named Total", partial(data, len(side), len(top)), True)
-    if all(map(is_number, top + side)):  # or a symmetric matrix whose first entry is blank
-        yield Reading("one without labels", partial(_block, [header, *rows], left, []), True)
+        yield reading("a labelled matrix", n, [*heads])
 
 
-def _by_shape(rows: Table) -> Iterator[Reading]:
-    """Empty columns at either end may be margins, or columns of zeros."""
-    n, extent, widest = len(rows), _extent(rows), max(map(len, rows))
-    for left in range(_margin(rows), -1, -1):
+def _are_sums(rows: Table, columns: Sequence[int], last: int) -> bool:
+    """Whether the last column is the sum of these. With none, it is 1."""
+    if min(map(len, rows), default=0) <= last:
+        return False
+    if all(row[last].is_unsaved and row[last].text.upper().startswith("=SUM(") for row in rows):
+        return True
+    try:
+        entries = entries_in(row[j] for row in rows for j in [*columns, last])
+        value = {text: read_scalar(entry) for text, entry in entries.items()}
+    except MarkovError:
+        return False
+    return all(
+        value[row[last].text] == (total(value[row[j].text] for j in columns) if columns else 1)
+        for row in rows
+    )
+
+
+def _headed(rows: Table, side: list[Cell], heads: dict[int, Cell]) -> dict[str, Any]:
+    for row in rows:
+        if len(row) <= max(heads, default=0):
+            headed = max((j + 1 for j, cell in heads.items() if cell.text), default=0)
+            require_width([row], headed, len(row))
+    for j, heading in heads.items():
+        if not heading.text:
+            cells = filled(_column(rows, j)) or [heading]
+            stray = next((cell for cell in cells if not is_prose(cell)), cells[0])
+            raise FileError(
+                f"cell {stray.name}: Found '{stray.text}' in a column without a heading; "
+                "name its state, or take it out.",
+                found=stray.text,
+            )
+    return _matrix_data([[row[j] for j in heads] for row in rows], side, [*heads.values()])
+
+
+def shape_readings(rows: Table, counts: bool) -> Iterator[Reading]:
+    """Readings with names on one side or none. Empty columns at either end may be zeros.
+
+    With `counts`, any numbers may be a row.
+    """
+    last = filled(_column(rows, (right := extent(rows)) - 1))
+    if _TOTAL.fullmatch(name_key(last[0])) or all(map(is_prose, last)):
+        yield from _by_shape([row[: right - 1] for row in rows], counts, labelled=True)
+    yield from _by_shape(rows, counts, labelled=False)
+
+
+def _by_shape(rows: Table, counts: bool, labelled: bool) -> Iterator[Reading]:
+    """Words after the numbers are remarks only where the matrix is `labelled` without them."""
+    n, right, widest = len(rows), extent(rows), max(map(len, rows))
+    for left in range(margin(rows), -1, -1) if min(map(len, rows)) > margin(rows) else ():
         above, beside = rows[0][left : left + n - 1], [row[left] for row in rows]
         for description, body, start, names in (
             ("a matrix without labels", rows, left, []),
             ("a matrix with labels above", rows[1:], left, above),
             ("a matrix with labels beside", rows, left + 1, beside),
         ):
-            fits = extent <= start + len(body) <= widest and (len(body) > 1 or not names)
-            if body and fits and all(map(is_name, names)):
-                yield Reading(description, partial(_block, body, start, names))
-        sources = {cell.text for cell in beside if is_name(cell)}
-        if extent == left + 3 <= min(map(len, rows)) and all(
-            {row[left].text, row[left + 1].text} <= sources for row in rows
-        ):
-            columns = {"state": left, "next_state": left + 1, "probability": left + 2}
-            yield Reading("an edge list", partial(edge_data, rows, columns))
+            fits = right <= start + len(body) <= widest and (len(body) > 1 or not names)
+            is_named = len(names) == len(body) and all(map(is_name, names))
+            if body and fits and (is_named if names else not labelled):
+                rival = _rival(names, names is above, counts)
+                yield Reading(description, partial(_block, body, start, names), rival=rival)
+
+
+def _rival(names: list[Cell], are_above: bool, counts: bool) -> str:
+    """Labels such as 1, 0 may be entries of a matrix that lacks a row or a column."""
+    if (
+        not names
+        or _counts_up(names, "")
+        or not all(re.fullmatch(r"\d{1,9}", c.text) for c in names)
+    ):
+        return ""
+    if not (counts or (are_above and sum(int(cell.text) for cell in names) == 1)):
+        return ""
+    place = f"cells {names[0].name} to {names[-1].name}"
+    return f"a matrix that lacks a {'column' if are_above else 'row'}, with entries in the {place}"
 
 
 def _block(rows: Table, left: int, names: list[Cell]) -> dict[str, Any]:
     right = left + len(rows)
-    _require_width(rows, right, right)
+    require_width(rows, right, right)
     body = [row[left:right] for row in rows]
     if names:
         return _matrix_data(body, names, names)
@@ -192,26 +204,15 @@ def _block(rows: Table, left: int, names: list[Cell]) -> dict[str, Any]:
     return {_kind([row[i] for i, row in enumerate(entries)]): entries}
 
 
-def _require_width(rows: Table, least: int, most: int) -> None:
+def require_width(rows: Table, least: int, most: int) -> None:
     for row in rows:
-        if len(row) < least or _extent([row]) > most:
-            found = len(row) if len(row) < least else _extent([row])
+        if len(row) < least or extent([row]) > most:
+            found = len(row) if len(row) < least else extent([row])
             raise FileError(
                 f"line {row[0].row}: This row has {found} cells, where {least} are due; "
                 "give one entry for each state.",
                 found=found,
             )
-
-
-def _entries(body: Table) -> list[list[str | float]]:
-    commas = has_decimal_commas(cell for row in body for cell in row)
-    return [[entry(cell, commas) for cell in row] for row in body]
-
-
-def _kind(diagonal: list[str | float]) -> str:
-    """A negative diagonal marks a generator."""
-    falling = [str(x).startswith(("-", "−")) for x in diagonal if str(x).strip("0.,")]
-    return "rates" if falling and all(falling) else "transitions"
 
 
 def _matrix_data(body: Table, side: list[Cell], top: list[Cell]) -> dict[str, Any]:
@@ -229,7 +230,18 @@ def _matrix_data(body: Table, side: list[Cell], top: list[Cell]) -> dict[str, An
                     raise unknown_name("row for the state", cell.text, states.values())
     columns = [states[key(cell)] for cell in top]
     rows = {
-        cell.text: dict(zip(columns, row, strict=True))
+        cell.text: {t: x for t, x in zip(columns, row, strict=True) if x != "0"}
         for cell, row in zip(side, _entries(body), strict=True)
     }
     return {"states": list(states.values()), _kind([rows[s].get(s, "0") for s in rows]): rows}
+
+
+def _entries(body: Table) -> list[list[str | float]]:
+    entries = entries_in(cell for row in body for cell in row)
+    return [[entries[cell.text] for cell in row] for row in body]
+
+
+def _kind(diagonal: list[str | float]) -> str:
+    """A negative diagonal marks a generator."""
+    falling = [str(x).startswith(("-", "−")) for x in diagonal if str(x).strip("0.,")]
+    return "rates" if falling and all(falling) else "transitions"

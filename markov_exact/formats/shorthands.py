@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from inspect import signature
 from typing import Any
 
 from markov_exact.errors import ModelError, unknown_name
-from markov_exact.formats.families import FAMILIES
-from markov_exact.formats.gridworld import gridworld
-from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.from_data import model_fields, read_fields
 
 _PASSED_ON = ("version", "assume", "let", "discount")
@@ -22,19 +19,22 @@ def expand(data: object, settings: Mapping[str, object] | None = None) -> dict[s
     {'transitions': [{0: 0, 1: 1}, {0: 1/2, 1: 0, 2: 1/2}, {1: 1, 2: 0}]}
     """
     keys = {str(key).strip().lower(): key for key in data} if isinstance(data, Mapping) else {}
-    build: Any
+    if not (isinstance(data, Mapping) and keys.keys() & {"gridworld", "family"}):
+        return model_fields(data) | model_fields(settings or {})
+    from markov_exact.formats.families import FAMILIES
+    from markov_exact.formats.gridworld import gridworld
+    from markov_exact.formats.recipes import Ingredients
+
+    build: Callable[..., dict[str, Any]]
+    others: tuple[str, ...]
     if "gridworld" in keys:
         name, build, others = "gridworld", gridworld, ("policies",)
-    elif "family" in keys:
-        assert isinstance(data, Mapping)
-        name = (
-            str(data[keys["family"]]).lower().replace("'", "").replace("-", "_").replace(" ", "_")
-        )
-        if name not in FAMILIES:
-            raise unknown_name("family", data[keys["family"]], FAMILIES)
-        build, others = FAMILIES[name], ("family", "rewards", "costs", "reward_on")  # type: ignore[assignment]
     else:
-        return model_fields(data) | model_fields(settings or {})
+        family = data[keys["family"]]
+        name = str(family).lower().replace("'", "").replace("-", "_").replace(" ", "_")
+        if name not in FAMILIES:
+            raise unknown_name("family", family, FAMILIES)
+        build, others = FAMILIES[name], ("family", "rewards", "costs", "reward_on")
     _, *parameters = signature(build).parameters.values()
     known = [*(parameter.name for parameter in parameters), *_PASSED_ON, *others]
     fields = read_fields(data, known) | read_fields(settings or {}, known)

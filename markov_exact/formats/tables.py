@@ -1,25 +1,22 @@
-"""Delimited text and workbooks as rows of cells."""
+"""Tables as rows of cells, and the table in delimited text."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-import unicodedata
-import warnings
-from datetime import date
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
-from zipfile import BadZipFile, ZipFile
 
 from markov_exact.errors import FileError, LimitError
 
-MOST_CELLS = 4_000_000
-MOST_UNPACKED_BYTES = 200 * 2**20
-_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\0\u200b\ufeff")
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+MOST_CELLS = 1_100_000  # a labelled matrix of 1,000 states
+MOST_ROWS = 250_000
+MOST_TITLE_ROWS = 10
+_SAMPLE = 20_000  # characters, from which the delimiter is told
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
-    rf"\d\d?[-. ]+{_MONTH}(?:[-. ]+\d+)?|{_MONTH}[-. ]+\d+"
+    rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}[-./ ]+\d+(?:, \d{{4}})?|\d\d?\.\d\d?\.(?:\d\d)?"
     r"|(?:\d\d?([-./])\d\d?\1(?:19|20)\d\d|\d{4}-\d\d-\d\d)(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
@@ -29,6 +26,7 @@ class Cell(NamedTuple):
     text: str
     row: int  # both count from 1
     column: int
+    is_unsaved: bool = False  # the text is a formula, whose value the workbook lacks
 
     @property
     def name(self) -> str:
@@ -51,77 +49,87 @@ class Cell(NamedTuple):
             re.fullmatch(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}", self.text)
         )
 
+    @property
+    def is_missing(self) -> bool:
+        """Empty, or marked as missing by R or pandas."""
+        return self.text in ("", "NA", "<NA>", "NaN", "nan", "#N/A")
+
+    def require_saved(self) -> Cell:
+        if self.is_unsaved:
+            raise FileError(
+                f"cell {self.name}: The formula {self.text} has no saved value; open the workbook "
+                "in a spreadsheet and save it again.",
+                found=self.text,
+            )
+        return self
+
 
 Table: TypeAlias = list[list[Cell]]  # without its empty rows
 
 
-def as_typed(text: str) -> str:
-    """Text without the differences that nobody can see, so that names that look equal are."""
-    return unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+def table_of(rows: Iterable[Sequence[str]]) -> Table:
+    """The cells of these rows, which are counted as they come."""
+    table: Table = []
+    count = 0
+    for i, row in enumerate(rows, 1):
+        if (count := count + len(row) + (not row)) > MOST_CELLS or len(table) > MOST_ROWS:
+            raise too_many_cells()
+        if any(texts := [text.strip() for text in row]):
+            table.append([Cell(text, i, j) for j, text in enumerate(texts, 1)])
+    return table
+
+
+def too_many_cells() -> LimitError:
+    return LimitError(
+        f"A table may have {MOST_CELLS:,} cells in {MOST_ROWS:,} rows; leave zeros out by writing "
+        "an edge list, or use Python."
+    )
+
+
+def lines_of(text: str) -> list[str]:
+    if text.count("\n") > MOST_CELLS:
+        raise too_many_cells()
+    return text.split("\n")
 
 
 def table_in_text(text: str) -> Table:
     """Cells set apart by commas, semicolons or tabs. Without any, each line is one cell."""
+    if text.lstrip().startswith("|"):  # Markdown
+        lines = ("" if re.fullmatch(r"[-:|\s]*", line) else line for line in lines_of(text))
+        return table_of(line.strip().removeprefix("|").split("|") for line in lines)
+    if declared := re.match(r"sep=(.)\n", text):  # Excel's own first line
+        return delimited(text[declared.end() - 1 :], declared[1])
     from clevercsv import Detector
 
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.lstrip().startswith("|"):  # Markdown
-        lines = ("" if re.fullmatch(r"[-:|\s]*", line) else line for line in text.split("\n"))
-        return _table([line.strip().removeprefix("|").split("|") for line in lines])
-    if text.lstrip().startswith("[,"):  # as R prints a matrix
-        return _table([line.split()[1:] * ("[," not in line) for line in text.split("\n")])
-    if declared := re.match(r"sep=(.)\n", text):  # Excel's own first line
-        text, delimiter = text[declared.end() - 1 :], declared[1]
-    else:
-        dialect = Detector().detect(text[:20_000], delimiters=[",", ";", "\t"])
-        delimiter = dialect.delimiter if dialect else ","
-    if not delimiter:
-        return _table([[line] for line in text.split("\n")])
+    dialect = Detector().detect(text[:_SAMPLE], delimiters=[",", ";", "\t"])
+    if delimiter := dialect.delimiter if dialect else ",":
+        return delimited(text, delimiter)
+    return table_of([line] for line in lines_of(text))
+
+
+def delimited(text: str, delimiter: str) -> Table:
     try:
-        return _table(
-            list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-        )
-    except csv.Error as error:
+        return table_of(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+    except (csv.Error, ValueError) as error:
         raise FileError(f"This is not a table ({error}); look for an unclosed quote.") from None
 
 
-def tables_in_workbook(path: Path) -> dict[str, Table]:
-    """Each visible sheet that holds anything, by name. Formulas give their saved values."""
-    from openpyxl import load_workbook
-
-    try:
-        with ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-                raise LimitError("The workbook is too large; copy the table into a new one.")
-        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl drops
-            workbook = load_workbook(path, data_only=True)
-    except (BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
-        raise FileError(f"The workbook cannot be read ({error}); save it again as .xlsx.") from None
-    tables = {}
-    for sheet in workbook.worksheets:
-        if sheet.max_row * sheet.max_column > MOST_CELLS:
-            raise LimitError(
-                f"The sheet '{sheet.title}' is too large; copy the table to a new one."
-            )
-        if sheet.sheet_state == "visible":
-            rows = sheet.iter_rows(values_only=True)
-            tables[sheet.title] = _table([[_text(value) for value in row] for row in rows])
-    return {title: table for title, table in tables.items() if table}
+def filled(row: Iterable[Cell]) -> list[Cell]:
+    return [cell for cell in row if cell.text]
 
 
-def _text(value: object) -> str:
-    if isinstance(value, date):
-        return f"{value:%Y-%m-%d}"
-    return (
-        "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
-    )
+def are_row_numbers(cells: Sequence[Cell]) -> bool:
+    """Distinct whole numbers, as R and pandas put before each row."""
+    return len({cell.text for cell in cells if cell.text.isdecimal()}) == len(cells) > 0
 
 
-def _table(rows: list[list[str]]) -> Table:
-    if sum(map(len, rows)) > MOST_CELLS:
-        raise LimitError(f"A table may have {MOST_CELLS:,} cells; write the model as an edge list.")
-    cells = (
-        [Cell(as_typed(text).strip(), i, j) for j, text in enumerate(row, 1)]
-        for i, row in enumerate(rows, 1)
-    )
-    return [row for row in cells if any(cell.text for cell in row)]
+def with_corner(header: list[Cell], rows: Table) -> list[Cell]:
+    """The header over its columns, where R or pandas left out the cell above the row numbers."""
+    if (
+        all(len(row) == len(header) + 1 for row in rows)
+        and are_row_numbers([row[0] for row in rows])
+        and any(row[-1].text for row in rows)
+    ):
+        moved = [cell._replace(column=cell.column + 1) for cell in header]
+        return [Cell("", header[0].row, 1), *moved]
+    return header

@@ -185,6 +185,8 @@ def _mark(part: Part, cell: Cell | None, marker: Marker | None, earlier: list[Ve
         return undecided(f"This could not be marked: {error}")
     if verdict:
         return Mark(part, text, "right", part.points, verdict)
+    if cell.is_unsaved:
+        return undecided("This formula has no saved value; save the workbook from a spreadsheet.")
     if cell.may_be_date:
         return undecided(date)
     if verdict.status == "unreadable":

@@ -13,7 +13,7 @@ from typing import Any
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.scalars import ONE, ZERO, Rational
 from markov_exact.errors import LimitError, MarkovError, ModelError, located, unknown_name
-from markov_exact.formats.files import load_model
+from markov_exact.formats.model_files import load_model
 from markov_exact.formats.shorthands import expand
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_from_data, read_fields, require_known_version

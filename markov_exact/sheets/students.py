@@ -6,11 +6,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from markov_exact.errors import FileError, listed, located
 from markov_exact.formats.files import FileName, read_tables
-from markov_exact.formats.tables import Cell, Table
+from markov_exact.formats.tables import Cell, Table, are_row_numbers, filled, with_corner
 from markov_exact.notation.labels import label_text
 
 _HEADERS = {
@@ -22,7 +23,9 @@ _HEADERS = {
     "variant": "(?:variant|sheet)(?: code)?|code",
 }
 _POLITE = r"(?:(?:\d+|please|enter|type|write|what|which|is|s|the|your|students?) )*"
+_ID = re.compile(r"[A-Za-z]{0,3}\d{3,}|\d(?:\.\d+)?e\+\d\d")
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # no files on Windows
+MOST_ROWS_ABOVE = 30  # a header
 LONGEST_FILE_NAME = 40  # characters, of up to 4 bytes each
 
 
@@ -96,19 +99,40 @@ def identity_columns(header: Iterable[Cell]) -> dict[str, int]:
     return columns
 
 
+def aligned(header: list[Cell], rows: Table) -> list[Cell]:
+    """The header past R's row numbers, unless those may be the IDs of rows that are too long."""
+    first = identity_columns(header[:1])
+    ids_follow = all(_ID.fullmatch(cell.text) or cell.is_missing for r in rows for cell in r[1:2])
+    return with_corner(header, rows) if first and ("id" not in first or ids_follow) else header
+
+
 def student_in(row: Sequence[Cell], columns: Mapping[str, int]) -> Student:
     def text(kind: str) -> str:
-        return " ".join(label_text(text_at(row, columns.get(kind, 0))).split())
+        cell = cell_at(row, columns.get(kind, 0)).require_saved()
+        is_surname = kind == "last" and cell.text == "NA"
+        return "" if cell.is_missing and not is_surname else " ".join(label_text(cell.text).split())
 
     first, last = text("first"), text("last") or text("name")
     name = text("name") if text("name") and not first else f"{first} {last}".strip()
-    return Student(name, text("id").removesuffix(".0"), text("email"))  # as pandas writes numbers
+    return Student(name, _as_digits(text("id")), text("email"))
 
 
-def text_at(row: Sequence[Cell], column: int) -> str:
-    """A cell's text, without the apostrophe that keeps a spreadsheet from computing it."""
-    text = row[column - 1].text if 0 < column <= len(row) else ""
-    return text[1:] if text.startswith("'") and text.count("'") == 1 else text
+def _as_digits(number: str) -> str:
+    """An ID that R or pandas took for a float.
+
+    >>> [_as_digits(number) for number in ("1e+05", "1003.0", "1003,0", "1E5")]
+    ['100000', '1003', '1003', '1E5']
+    """
+    if re.fullmatch(r"\d(?:\.\d+)?e\+\d\d", number):
+        return f"{Decimal(number):f}"
+    return re.sub(r"(?<=\d)[.,]0$", "", number)
+
+
+def cell_at(row: Sequence[Cell], column: int) -> Cell:
+    """A cell, without the apostrophe that keeps a spreadsheet from computing it."""
+    cell = row[column - 1] if 0 < column <= len(row) else Cell("", row[0].row, column)
+    is_guarded = cell.text.startswith("'") and cell.text.count("'") == 1
+    return cell._replace(text=cell.text[1:]) if is_guarded else cell
 
 
 def read_roster(path: FileName) -> list[Student]:
@@ -120,7 +144,7 @@ def read_roster(path: FileName) -> list[Student]:
             raise FileError(f"The sheets {listed(found_in)} each hold names; keep one to a file.")
         if headed:
             return require_distinct(*headed.values())
-        return require_distinct([_unheaded(row) for table in tables.values() for row in table])
+        return require_distinct([s for table in tables.values() for s in _listed(table)])
 
 
 def _with_words(table: Table) -> Table:
@@ -129,27 +153,55 @@ def _with_words(table: Table) -> Table:
 
 
 def _headed(table: Table) -> list[Student]:
-    for i, header in enumerate(table):
+    for i, header in enumerate(table[:MOST_ROWS_ABOVE]):
         if (columns := identity_columns(header)).keys() - {"variant"}:
             rows = [row for row in table[i + 1 :] if identity_columns(row) != columns]
+            columns = identity_columns(header := aligned(header, rows))
             if len(header) == 1:  # so a comma is part of the name
                 rows = [[row[0]._replace(text=", ".join(c.text for c in row))] for row in rows]
+            for row in rows:
+                if filled(row[len(header) :]):
+                    _require_in_place(student_in(row, columns), row[0].row)
             if not (students := [s for row in rows if any(s := student_in(row, columns))]):
                 raise FileError("There is no student under the header; list one to a row.")
             return students
     return []
 
 
+def _require_in_place(student: Student, row: int) -> None:
+    """A row that is too long may end in a remark, or have a name that its comma split."""
+    if student.id.isalpha() or (student.email and "@" not in student.email):
+        raise FileError(
+            f"row {row}: This has more cells than the header; put quotes round a name with a comma."
+        )
+
+
+def _listed(table: Table) -> list[Student]:
+    """The students of a table without a header that we know."""
+    if not table:
+        return []
+    header, *rows = table
+    if not header[0].text and are_row_numbers([row[0] for row in rows]):  # from R or pandas
+        return [_unheaded(row[1:] or row) for row in rows]
+    words = [Cell(word, 1, j) for j, word in enumerate(header[0].text.split(), 1)]
+    if len(identity_columns(words)) > 1:
+        raise FileError(
+            f"row {header[0].row}: Only spaces part the columns, and names hold spaces too; "
+            "save the roster as .csv, with commas."
+        )
+    return [_unheaded(row) for row in table]
+
+
 def _unheaded(row: Sequence[Cell]) -> Student:
-    texts = [label_text(cell.text) for cell in row if cell.text]
+    texts = [label_text(cell.require_saved().text) for cell in filled(row)]
     email = next((text for text in texts if re.fullmatch(r"\S+@\S+", text)), "")
-    number = next((text for text in texts if re.fullmatch(r"[A-Za-z]{0,3}\d{3,}", text)), "")
+    number = next((text for text in texts if _ID.fullmatch(text)), "")
     if len(names := [text for text in texts if text not in (email, number)]) > 2:
         raise FileError(
             f"row {row[0].row}: Cannot tell which cell is the name; "
             "add a header with Name, or with First name and Last name."
         )
-    return Student(" ".join(names), number, email)
+    return Student(" ".join(names), _as_digits(number), email)
 
 
 def require_distinct(students: list[Student]) -> list[Student]:

@@ -11,7 +11,15 @@ from markov_exact.errors import FileError, listed, located
 from markov_exact.formats.files import read_tables
 from markov_exact.formats.tables import Cell, Table
 from markov_exact.sheets.source import Part
-from markov_exact.sheets.students import Student, folded, identity_columns, student_in, text_at
+from markov_exact.sheets.students import (
+    MOST_ROWS_ABOVE,
+    Student,
+    aligned,
+    cell_at,
+    folded,
+    identity_columns,
+    student_in,
+)
 
 _WORD = r"(?:(?:answer(?: to| for)?|question|problem|exercise|aufgabe|part|ex|no|q|p|x) ?)*"
 _OPENING = re.compile(rf"{_WORD}0*(\d{{1,3}})(?: ?(?:part )?([a-z]))?(?: |$)")
@@ -53,14 +61,15 @@ def read_submissions(path: Path, parts: Sequence[Part], wordings: Mapping[str, s
                 f"{listed(part.label for part in parts)}."
             )
         ((table, start),) = found.values()
-        return _submissions(table[start], table[start + 1 :], parts, wordings)
+        header, *rows = table[start:]
+        return _submissions(aligned(header, rows), rows, parts, wordings)
 
 
 def _header_row(table: Table, parts: Sequence[Part], wordings: Mapping[str, str]) -> int | None:
     """The first of the rows near the top that name the most parts. A title may name one."""
     scores = [
         len(labels) + bool(identity_columns(row)) * len(parts) if labels else 0
-        for row in table[:30]
+        for row in table[:MOST_ROWS_ABOVE]
         for labels in [{_label(cell, parts, wordings) for cell in row} - {None}]
     ]
     return scores.index(max(scores)) if any(scores) else None
@@ -107,11 +116,8 @@ def _submissions(
         Submission(
             row[0].row,
             student_in(row, who),
-            re.sub(r"(?i)^variant|\W", "", text_at(row, who.get("variant", 0))).upper(),
-            {
-                label: Cell(text_at(row, c.column), row[0].row, c.column)
-                for label, c in columns.items()
-            },
+            re.sub(r"(?i)^variant|\W", "", _given(row, who.get("variant", 0)).text).upper(),
+            {label: _given(row, cell.column) for label, cell in columns.items()},
             _fault(row, header, usual),
         )
         for row in rows
@@ -120,6 +126,11 @@ def _submissions(
     if not found:
         raise FileError("There are no answers under the header; add a row for each student.")
     return Submissions(found, [p.label for p in parts if p.label not in columns], unused)
+
+
+def _given(row: list[Cell], column: int) -> Cell:
+    cell = cell_at(row, column)
+    return cell._replace(text="") if cell.is_missing else cell
 
 
 def _texts(row: list[Cell]) -> list[str]:

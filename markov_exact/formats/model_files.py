@@ -1,0 +1,81 @@
+"""Loading a model from any kind of file, and saving it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+
+from markov_exact.errors import FileError, MarkovError, listed, located
+from markov_exact.formats.files import (
+    DOCUMENTS,
+    WORKBOOKS,
+    FileName,
+    ending_of,
+    read_document,
+    read_tables,
+    read_text,
+    require_few_bytes,
+    write_file,
+)
+from markov_exact.formats.shorthands import expand
+from markov_exact.models.base import Model
+from markov_exact.models.from_data import model_fields, model_from_data
+from markov_exact.models.to_data import model_to_data
+
+_TEXTS = (".csv", ".tsv", ".txt", ".dat", ".tex")
+
+
+def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> Model:
+    """The model in a file. `settings` add to its keys, or replace them."""
+    with located(str(path)):
+        if ending_of(path) in DOCUMENTS:
+            return model_from_data(expand(read_document(path), settings))
+        added = model_fields(settings or {})
+        if ending_of(path) in WORKBOOKS:
+            return _model_in_workbook(path, added)
+        if ending_of(path) in _TEXTS:
+            return _model_in_text(read_text(path), added)
+        endings = ", ".join([*DOCUMENTS, *_TEXTS, *WORKBOOKS])
+        raise FileError(f"The name must end in one of {endings}; save the file as one of those.")
+
+
+def _model_in_text(text: str, added: Mapping[str, object]) -> Model:
+    from markov_exact.formats.pastes import matrix_in_text
+    from markov_exact.formats.table_models import model_in_table
+
+    if isinstance(matrix := matrix_in_text(text), str):
+        return model_from_data({"transitions": matrix, **added})
+    return model_in_table(matrix, added)
+
+
+def _model_in_workbook(path: FileName, added: Mapping[str, object]) -> Model:
+    from markov_exact.formats.table_models import model_in_table
+
+    tables = read_tables(path)
+    models, errors = {}, []
+    for sheet, table in tables.items():
+        try:
+            with located(f"sheet '{sheet}'") if len(tables) > 1 else nullcontext():
+                models[sheet] = model_in_table(table, added)
+        except MarkovError as error:
+            errors.append((len(table), error))
+    if len(models) > 1:
+        raise FileError(f"The sheets {listed(models)} each hold a model; keep one to a file.")
+    if not tables:
+        raise FileError("The workbook is empty.")
+    if not models:
+        raise max(errors, key=lambda failure: failure[0])[1]  # not that of a cover sheet
+    return next(iter(models.values()))
+
+
+def save_model(model: Model, path: FileName) -> None:
+    """Write a file that `load_model` reads back, or refuse."""
+    from markov_exact.formats.documents import json_text, require_within_limits, yaml_text
+
+    with located(str(path)):
+        if ending_of(path) not in DOCUMENTS:
+            raise FileError("A model is saved as .yaml or .json; use one of those endings.")
+        require_within_limits(data := model_to_data(model))
+        text = json_text(data) if ending_of(path) == ".json" else yaml_text(data)
+        content = require_few_bytes(text.encode())
+    write_file(path, content)

@@ -1,0 +1,47 @@
+"""The matrix in a text file, whichever program or page it came from."""
+
+from __future__ import annotations
+
+import re
+
+from markov_exact.formats.printouts import (
+    has_r_indices,
+    matrix_in_r_code,
+    printed_frame,
+    printed_matrix,
+    without_prompts,
+)
+from markov_exact.formats.tables import Table, table_in_text
+from markov_exact.formats.typed import LONG_DECIMAL, float_or_text
+from markov_exact.notation.reading import read_scalar
+
+_IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[")
+_ARRAY_CALL = re.compile(r"(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
+# Two numbers with a space between them, one with a decimal comma: no comma there parts cells.
+_DECIMAL_COMMAS = re.compile(r"(?<!\S)(?:-?\d+,\d+(?: ?%)? +-?\d+(?:,\d+)?|\d+ +-?\d+,\d+)%?(?!\S)")
+_SPARSE = re.compile(r"^ +\(\d+, ?\d+\) +\S", re.MULTILINE)
+
+
+def matrix_in_text(text: str) -> str | Table:
+    """A table, or the text of a matrix that the grammar reads as one formula."""
+    if "\\begin{" in text or "bordermatrix" in text:
+        from markov_exact.formats.latex_tables import matrix_in_latex
+
+        return matrix_in_latex(text)
+    text = without_prompts(text)
+    if has_r_indices(text) or _SPARSE.search(text):
+        return printed_matrix(text)
+    if _IN_BRACKETS.match(text):
+        matrix = text.strip().removesuffix(";")
+        return LONG_DECIMAL.sub(_meant, _ARRAY_CALL.sub(r"\1", matrix, count=1))
+    if table := matrix_in_r_code(text) or printed_frame(text):
+        return table
+    if _DECIMAL_COMMAS.search(text) and not re.search(r'[;\t]|,"', text):
+        return printed_matrix(text)
+    table = table_in_text(text)
+    is_spaced = 2 * sum(len(row) == 1 and " " in row[0].text for row in table) > len(table)
+    return printed_matrix(text) if is_spaced or all(len(row) == 1 for row in table) else table
+
+
+def _meant(decimal: re.Match[str]) -> str:
+    return str(read_scalar(float_or_text(decimal[0])))

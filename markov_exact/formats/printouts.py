@@ -1,0 +1,143 @@
+"""Tables as R, pandas, MATLAB and Octave print them, with spaces between the cells."""
+
+from __future__ import annotations
+
+import csv
+import re
+from itertools import pairwise
+from math import isqrt
+
+from markov_exact.errors import FileError
+from markov_exact.formats.tables import Table, delimited, lines_of, table_of
+
+_KNITTED = re.compile(r"(?:##|#>)(?: |$)")
+_PROMPT = re.compile(r"(?:>{1,3}|octave:\d+>|In ?\[\d+\]:|Out ?\[\d+\]:)(?: |$)")
+_R_INDEX = re.compile(r"\[(?:\d+,|,\d+)\]")
+_QUOTED_WORDS = re.compile(r'"[^"\n]*"(?: "|\n"\d+" )')
+_BAND = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
+_FACTOR = re.compile(r"(1\.0+e[-+]\d+) \*")
+_SPARSE = re.compile(r" *\((\d{1,9}), ?(\d{1,9})\) +(?:-> +)?(\S+) *")
+_R_CODE = re.compile(r"\s*(?:[\w.]+ *(?:<-|=) *)?(?:structure|matrix)\((?:data *= *)?(c|list)\(")
+_R_ARGUMENT = re.compile(
+    r",(?:\.?dim=c\((\d+)L?,(\d+)L?\)|(?:nrow=|ncol=)?(\d+)|byrow=(T|F)(?:RUE|ALSE)?)",
+    re.IGNORECASE,
+)
+_R_NAMES = r'(?:\w+ *=\s*)?(?:NULL|c\(((?:\s*"[^"]*",?)+)\s*\))'
+_R_DIMNAMES = re.compile(rf",\s*\.?[dD]imnames *=\s*list\(\s*{_R_NAMES},\s*{_R_NAMES}\s*\)")
+
+
+def without_prompts(text: str) -> str:
+    """The output in text copied from a console or a knitted page. Lines keep their numbers."""
+    lines = lines_of(text)
+    if all(_KNITTED.match(line) for line in lines if line.strip()):
+        lines = [line[3:] for line in lines]
+    return "\n".join("" if _PROMPT.match(line) else line for line in lines)
+
+
+def printed_frame(text: str) -> Table | None:
+    """The table in what R's write.table saves, or in a data frame as R and pandas print it.
+
+    >>> [[c.text for c in row] for row in printed_frame("    Name  ID\\n1 Al Roy 101")]
+    [['', 'Name', 'ID'], ['1', 'Al Roy', '101']]
+    """
+    if _QUOTED_WORDS.match(text):
+        return delimited(text, " ")
+    if (code := _R_CODE.match(text)) and code[1] == "list":
+        raise FileError("This is R code; save the table with write.csv.")
+    lines = lines_of(without_prompts(text))
+    header, *rows = [line for line in lines if line.strip()] or [""]
+    if not (header.startswith("  ") and rows) or not all(
+        len(row) == len(header) and re.match(r"\d+ ", row) for row in rows
+    ):
+        return None
+    # Columns are flush right, so one ends where a heading does and no row goes on.
+    ends = [word.end() for word in re.finditer(r"\S+", header)]
+    ends = [
+        j for j in ends if all(row[j - 1] != " " and not row[j : j + 1].strip() for row in rows)
+    ]
+    cuts = [0, max(row.index(" ") for row in rows), *ends[:-1], len(header)]
+    return table_of([line[i:j] for i, j in pairwise(cuts)] for line in lines)
+
+
+def has_r_indices(text: str) -> bool:
+    return bool(re.search(r"^ *\[(?:1,|,1)\] *(?:\S|$)", text, re.MULTILINE))
+
+
+def printed_matrix(text: str) -> Table:
+    """The words of each line. A matrix that was too wide for the console is put together again."""
+    lines = lines_of(text)
+    if arrows := [found.groups() for line in lines if (found := _SPARSE.fullmatch(line))]:
+        arrows.sort(key=lambda arrow: int(arrow[0]))
+        return table_of([("from", "to", "probability"), *arrows])
+    if factor := _FACTOR.search(text):
+        raise FileError(
+            f"The entries share the factor {factor[1]}, and are rounded to suit it; "
+            "print them with `format rat`, or save them with `writematrix`."
+        )
+    rows = [_words(line.strip().removesuffix("\\")) for line in lines]
+    bands = [i for i, line in enumerate(lines) if _BAND.fullmatch(line.strip())]
+    if bands:
+        _join([rows[i + 1 : j] for i, j in pairwise([*bands, len(rows)])], labelled=False)
+    elif starts := _repeats([row for row in rows if row]):
+        _join(starts, labelled=True)
+    return table_of(
+        [] if i in bands else [word for word in row if not _R_INDEX.fullmatch(word)]
+        for i, row in enumerate(rows)
+    )
+
+
+def _words(line: str) -> list[str]:
+    """Notes, titles such as `Diagonal Matrix` or `P =`, 50 % and 1 - p stay in one piece."""
+    if line.startswith(("# ", "% ")) or line.casefold().endswith((" matrix", ":", "=")):
+        return [line]
+    if re.match(r"\w+: +[^\W\d]{2}", line):  # Source: made up
+        return [line]
+    line = re.sub(r"(?<=\d) (?=%)|(?<=\b1) (?=[-−] [^\W\d])|(?<=\b1 [-−]) (?=[^\W\d])", "", line)
+    if '"' not in line:
+        return line.split()
+    try:
+        return next(csv.reader([line], delimiter=" ", skipinitialspace=True))
+    except csv.Error:
+        return line.split()
+
+
+def _repeats(rows: list[list[str]]) -> list[list[list[str]]]:
+    """The bands of a wide matrix from R or pandas: each has a header, and the same row labels."""
+    labels = [row[0] for row in rows]
+    height = next((i for i in range(2, len(rows) - 1) if labels[i + 1] == labels[1]), 0)
+    bands = [rows[i : i + height] for i in range(0, len(rows), height)] if height else []
+    alike = all(
+        [row[0] for row in body] == labels[1:height] and len(header) + 1 == len(body[0])
+        for header, *body in bands
+    )
+    return bands if alike else []
+
+
+def _join(bands: list[list[list[str]]], labelled: bool) -> None:
+    """Move the words of later bands to the ends of the rows of the first."""
+    first, *others = ([row for row in band if row] for band in bands)
+    for band in others:
+        for i, (row, more) in enumerate(zip(first, band, strict=False)):
+            row += more[1:] if labelled and i else more
+            more.clear()
+
+
+def matrix_in_r_code(text: str) -> Table | None:
+    """The square matrix in `matrix(c(...), ...)`, or in what `dput` writes. Nothing is run."""
+    if not (code := _R_CODE.match(text)) or code[1] != "c":
+        return None
+    listed, _, rest = text[code.end() :].partition(")")
+    entries = [re.sub(r"(?<=\d)L$", "", x.strip()) for x in listed.split(",")]
+    n, names = isqrt(len(entries)), _R_DIMNAMES.search(rest)
+    rest = "".join(_R_DIMNAMES.sub("", rest).split())
+    arguments = _R_ARGUMENT.findall(rest)
+    sizes = {size for *own, _ in arguments for size in own if size}
+    if n * n != len(entries) or sizes != {str(n)} or _R_ARGUMENT.sub("", rest) != ")":
+        raise FileError(
+            "This R code is not a plain square matrix of numbers; save the matrix with write.csv."
+        )
+    by_row = any(flag == "T" for *_, flag in arguments)
+    rows = [entries[i * n : (i + 1) * n] if by_row else entries[i::n] for i in range(n)]
+    side, top = (re.findall('"([^"]*)"', own) for own in (names.groups("") if names else ("", "")))
+    rows = [side[i : i + 1] + row for i, row in enumerate(rows)]
+    return table_of([[""] * bool(side) + top, *rows])
