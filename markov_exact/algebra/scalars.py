@@ -111,11 +111,13 @@ class Formula:
 
     def __hash__(self) -> int:
         # Equal formulas may live in different rings, so hash a value and not the terms.
-        if self.ring.has_constants and any(g.kind != "symbol" for g in self.generators):
-            return hash(symbols_of(self))
-        point = [Rational(crc32(g.name.encode()) + 2**32) for g in self.ring.generators]
-        below = self.den(*point)
-        return hash((self.num(*point) / below).p) if below else 0
+        # A constant counts as 1, which is the same whichever root of it a ring holds.
+        point = [
+            Rational(crc32(g.name.encode()) + 2**32) if g.name else ONE
+            for g in self.ring.generators
+        ]
+        value = self.num(*point) / below if (below := self.den(*point)) else ZERO
+        return hash((value.p, value.q))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.ring.generators, _plain_terms(self.num), _plain_terms(self.den))

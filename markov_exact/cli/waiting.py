@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from threading import Event, Thread
+from time import monotonic
 
 PATIENCE = 1.0  # seconds
 
@@ -20,11 +20,9 @@ def showing_time(activity: str) -> Iterator[None]:
     done = Event()
 
     def tick() -> None:
-        line = ""
-        for seconds in count(1):
-            if done.wait(PATIENCE):
-                break
-            line = f"{activity}: {seconds} s; Ctrl-C stops"
+        line, start = "", monotonic()
+        while not done.wait(PATIENCE):
+            line = f"{activity}: {monotonic() - start:.0f} s; Ctrl-C stops"
             print(line, end="\r", file=sys.stderr, flush=True)
         print(" " * len(line), end="\r" if line else "", file=sys.stderr, flush=True)
 

@@ -58,6 +58,10 @@ def test_field_laws_hold_exactly(x, y, z):
         assert isinstance((3 * y) / y, Rational)
 
 
+def test_formulas_with_roots_spread_over_a_table():
+    assert len({hash(k * sqrt(Rational(2)) + 1 / (k + p)) for k in range(50)}) == 50
+
+
 @given(scalars)
 def test_scalars_pickle(x):
     assert pickle.loads(pickle.dumps(x)) == x

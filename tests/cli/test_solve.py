@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -183,7 +184,8 @@ def test_slow_work_shows_on_a_terminal_and_leaves_no_trace(monkeypatch):
     with waiting.showing_time("Solving"):
         assert terminal.shown.wait(30)
     *shown, wiped, rest = terminal.getvalue().split("\r")
-    assert (shown[0], wiped.strip(), rest) == ("Solving: 1 s; Ctrl-C stops", "", "")
+    assert re.fullmatch(r"Solving: \d+ s; Ctrl-C stops", shown[0])
+    assert (wiped.strip(), rest) == ("", "")
 
 
 def test_a_word_that_starts_with_a_minus_sign_may_be_a_value(tmp_path):

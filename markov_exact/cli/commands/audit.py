@@ -17,6 +17,7 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import FORMAT, OUTPUT, emit
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
 from markov_exact.notation.values import value_data
 from markov_exact.questions.parameters import START
@@ -45,7 +46,7 @@ def command(
     That is: unreachable states, infeasible or dominated actions, and loops that never end.
     """
     model = model_in(file, settings)
-    with located(str(file)):
+    with located(str(file)), showing_time("Solving"):
         result = question_in(model, "audit", {"start": start}, at).solve()
 
     def document() -> Document:

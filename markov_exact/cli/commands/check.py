@@ -20,6 +20,7 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import FORMAT, OUTPUT, emit
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 
 
@@ -69,7 +70,7 @@ def command(
     if attempt is None and not working:
         raise QuestionError("Give your answer after the quantity, or its steps with --working.")
     model = model_in(file, settings)
-    with located(str(file)):
+    with located(str(file)), showing_time("Solving"):
         marker = Marker(
             question_in(model, quantity, arguments, at).solve(),
             digits=digits,
@@ -78,7 +79,8 @@ def command(
         )
     if attempt == "-":
         attempt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
-    verdict = marker.check(attempt, working=_steps(working), hint=hint)
+    with showing_time("Checking"):
+        verdict = marker.check(attempt, working=_steps(working), hint=hint)
     emit(verdict.document, verdict.to_data, format, output)
     return 0 if verdict else WRONG if verdict.status == "wrong" else BAD_INPUT
 

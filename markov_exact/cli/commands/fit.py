@@ -10,6 +10,7 @@ import click
 from markov_exact.cli.command import Command
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import FORMAT, emit, output_option
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def command(
     from markov_exact.formats.sequences import sequences_in
 
     names = None if states is None else [name.strip() for name in states.split(",")]
-    with located(str(file)):
+    with located(str(file)), showing_time("Fitting"):
         data = sequences_in(file, column, letters, names or ())
         chain = mx.fit(data, names, smoothing=smoothing, never_left=never_left)
         extras: dict[str, Any] = {}

@@ -10,6 +10,7 @@ from markov_exact.cli.command import Command
 from markov_exact.cli.commands.sheet import SHEET, report
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import output_option
+from markov_exact.cli.waiting import showing_time
 from markov_exact.sheets import load_sheet
 
 
@@ -35,7 +36,8 @@ def command(
     from markov_exact.sheets.publishing import TABLE_FORMATS
     from markov_exact.solutions.document import FORMATS, format_of
 
-    sheet = load_sheet(file)
+    with showing_time("Reading"):
+        sheet = load_sheet(file)
     for path, formats in ((output, TABLE_FORMATS), (feedback, FORMATS), (summary, FORMATS)):
         if path:  # before the work, not after it
             require_no_input([path], [*sheet.files, answers])

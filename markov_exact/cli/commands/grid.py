@@ -18,6 +18,7 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import output_option
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
 
 
@@ -53,7 +54,7 @@ def command(
     from markov_exact import Answer, on_grid
 
     model = model_in(file, settings)
-    with located(str(file)):
+    with located(str(file)), showing_time("Solving"):
         answer = Answer(question_in(model, quantity, arguments, at).solve())
         grid = on_grid(answer, columns=columns, digits=digits)
     if output:

@@ -18,6 +18,7 @@ from markov_exact.cli.options import (
     quantity_arguments,
 )
 from markov_exact.cli.output import output_option
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.questions.question import ask
 
@@ -57,7 +58,7 @@ def command(
     from markov_exact import plots
 
     model, values = model_in(file, settings), pairs(at, "--at")
-    with located(str(file)):
+    with located(str(file)), showing_time("Drawing"):
         given = given_arguments(model, arguments)
         options = given_arguments(model, {"against": against, "between": between, "only": only})
         if quantity is None:
@@ -69,4 +70,5 @@ def command(
         else:
             question = ask(model, quantity, given)
             save = plots.plot(question, at=values, history=not last, title=title, **options).save
-    save(output)
+    with showing_time("Writing"):
+        save(output)

@@ -12,6 +12,7 @@ import click
 from markov_exact.cli.command import Command, Option
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import PAGE_FORMATS, emit, note, output_option
+from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
 from markov_exact.sheets import load_sheet
 
@@ -58,7 +59,9 @@ def command(
     if template:
         format_of(template, TABLE_FORMATS)
         require_new(template)
-    handout = load_sheet(file).hand_out(roster, variants=variants, seed=seed, redraw=redraw)
+    with showing_time("Reading"):
+        sheet = load_sheet(file)
+    handout = sheet.hand_out(roster, variants=variants, seed=seed, redraw=redraw)
     written = handout.save(output, only) if output else []
     folders = {p.parent for p in written if output and p.suffix == output.suffix} - {
         output and output.parent
