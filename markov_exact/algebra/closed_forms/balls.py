@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cmp_to_key, lru_cache
 from math import prod
 from typing import Any
 
 from flint import acb, acb_poly, arb, ctx
 
-from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
+from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Head, Node, Roots
 from markov_exact.algebra.functions import midpoint, real_ball, substitute
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational
@@ -17,6 +17,7 @@ from markov_exact.errors import LimitError
 
 BITS_OF_ZERO = 1100  # nothing this close to 0 is a float
 MOST_BITS = 2**17
+HIGHEST_DEGREE = 1000
 
 
 def approximated(x: Node, values: Mapping[str, Rational], bits: int) -> Rational:
@@ -24,7 +25,7 @@ def approximated(x: Node, values: Mapping[str, Rational], bits: int) -> Rational
     precision = bits + 64
     while precision < MOST_BITS + bits:
         with ctx.workprec(precision):
-            real = _ball(x, values, None).real
+            real = _function(x, values)(acb(0)).real
             if real.is_finite() and real.abs_upper() < arb(2) ** -(BITS_OF_ZERO + bits):
                 return ZERO
             if real.is_finite() and real.rel_accuracy_bits() > bits:
@@ -33,22 +34,32 @@ def approximated(x: Node, values: Mapping[str, Rational], bits: int) -> Rational
     raise LimitError("This value is too delicate to give as a decimal.")
 
 
-def _ball(x: Node, values: Mapping[str, Rational], root: acb | None) -> Any:
+def _function(x: Node, values: Mapping[str, Rational]) -> Callable[[acb], acb]:
+    """x as a function of the root in it. A polynomial is built once, and FLINT evaluates it."""
     if not isinstance(x, Expression):
-        return acb(real_ball(substitute(x, values)))
+        return acb_poly([real_ball(substitute(x, values))])
     if isinstance(x, Cases):
         for part, conditions in zip(x.parts, x.conditions, strict=True):
             if all(condition.at(values).holds() for condition in conditions):
-                return _ball(part, values, root)
+                return _function(part, values)
         raise LimitError("Eigenvalues meet at these values; put them in with `.at` first.")
     if isinstance(x, Roots):
         roots = roots_of(x.polynomial.map(lambda c: substitute(c, values)), ctx.prec)
         chosen = roots if x.index is None else [roots[x.index]]
-        return sum(_ball(x.parts[0], values, each) for each in chosen)
-    parts = [_ball(part, values, root) for part in x.parts]
-    match x.head:
-        case "root":
-            return root
+        return acb_poly([sum(map(_function(x.parts[0], values), chosen))])
+    match x.head, x.parts:
+        case "root", _:
+            return acb_poly([0, 1])
+        case "power", (Expression("root"), Rational() as k) if k.q == 1 and 0 < k < HIGHEST_DEGREE:
+            return acb_poly([1]).left_shift(int(k))
+    parts = [_function(part, values) for part in x.parts]
+    if x.head in ("sum", "product") and all(isinstance(part, acb_poly) for part in parts):
+        return _applied(x.head, parts)  # type: ignore[no-any-return]
+    return lambda root: _applied(x.head, [part(root) for part in parts])
+
+
+def _applied(head: Head, parts: list[Any]) -> Any:
+    match head:
         case "sum":
             return sum(parts)
         case "product":
@@ -60,8 +71,8 @@ def _ball(x: Node, values: Mapping[str, Rational], root: acb | None) -> Any:
         case "KroneckerDelta":
             return acb(int(parts[0] == parts[1]))
         case "Abs" | "re" | "im":
-            return acb({"Abs": abs(parts[0]), "re": parts[0].real, "im": parts[0].imag}[x.head])
-    return getattr(parts[0], x.head)()
+            return acb({"Abs": abs(parts[0]), "re": parts[0].real, "im": parts[0].imag}[head])
+    return getattr(parts[0], head)()
 
 
 @lru_cache(maxsize=256)
