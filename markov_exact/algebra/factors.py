@@ -11,6 +11,7 @@ from flint import fmpq_mpoly, nmod_poly
 from markov_exact.algebra.functions import constant_sign, substitute
 from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.scalars import (
+    ONE,
     Formula,
     Rational,
     Scalar,
@@ -196,4 +197,4 @@ def content(polynomial: fmpq_mpoly) -> Rational:
         return Rational(0)
     # FLINT reduces each coefficient that it hands out, so most of a long denominator goes first.
     most = polynomial.coefficient(0).gcd(polynomial.coefficient(len(polynomial) - 1))
-    return most * reduce(Rational.gcd, (polynomial / most).coeffs(), Rational(0))
+    return most * reduce(Rational.gcd, (polynomial / most).coeffs(), ONE)

@@ -13,6 +13,7 @@ from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import PI, exp, exponent_of, log, power
+from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, term_count, total
 from markov_exact.errors import LimitError, NotationError
@@ -20,7 +21,6 @@ from markov_exact.errors import LimitError, NotationError
 Symbols = Mapping[str, sympy.Symbol]
 _Pieces = tuple[tuple[tuple[int, ...], ...], tuple[sympy.Expr, ...]]
 MOST_BITS_FOR_SYMPY_TO_FACTOR = 1000
-MOST_TERMS_TO_REMEMBER = 5000
 MOST_TERM_PRODUCTS = 2_000_000
 HIGHEST_POWER_OF_A_SUM = 1000
 _PLAIN_SYMBOLS: Symbols = MappingProxyType({})
@@ -88,7 +88,7 @@ def _fraction(x: Rational) -> sympy.Expr:
 
 def _expanded(polynomial: Formula, symbols: Symbols) -> sympy.Expr:
     bases = tuple(_generator(g, symbols) for g in polynomial.ring.generators)
-    is_modest = len(polynomial.num) <= MOST_TERMS_TO_REMEMBER
+    is_modest = is_within(polynomial.num, terms=5000, degree=1000, bits=10_000)
     return (_remembered_sum if is_modest else _sum_of_terms)(polynomial, bases)
 
 

@@ -29,9 +29,9 @@ from markov_exact.marking.judging import Judge, Witness
 from markov_exact.marking.rounding import is_shown_by
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.limits import too_large
-from markov_exact.notation.numerals import numeral
 from markov_exact.notation.printing import Form, Printer, write_closed_form
 from markov_exact.notation.relations import conditions_in
+from markov_exact.notation.tree import numeral
 
 if TYPE_CHECKING:
     import sympy

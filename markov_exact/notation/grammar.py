@@ -21,7 +21,7 @@ from markov_exact.notation.complaints import (
 )
 from markov_exact.notation.names import GREEK
 from markov_exact.notation.normalizing import ARITY
-from markov_exact.notation.numerals import NUMERAL, numeral
+from markov_exact.notation.numerals import NUMERAL
 from markov_exact.notation.tree import (
     Call,
     Name,
@@ -32,6 +32,7 @@ from markov_exact.notation.tree import (
     Product,
     Sum,
     nodes,
+    numeral,
 )
 
 GRAMMAR = rf"""

@@ -20,23 +20,25 @@ class _Prices(NamedTuple):
 
     term: float
     digit: float
+    conversions: float  # of each long number to decimals, or the like: SymPy takes a gcd
     most: float
 
 
 _PRICES = {
-    "reading": _Prices(term=4000, digit=40, most=3e9),
-    "data": _Prices(term=1000, digit=12, most=7e9),
-    "SymPy": _Prices(term=12_000, digit=5, most=5e9),
+    "reading": _Prices(term=4000, digit=40, conversions=1, most=3e9),
+    "data": _Prices(term=1000, digit=10, conversions=1, most=7e9),
+    "SymPy": _Prices(term=15_000, digit=2, conversions=2.5, most=7e9),
 }
+_WITH_CONSTANTS = 10  # terms with roots or exponentials are arranged one by one
 
 
 def require_writable(value: Value, purpose: Purpose) -> None:
     """Raise a `LimitError` if text or LaTeX, JSON data or SymPy objects would take too long."""
     prices, cost, length = _PRICES[purpose], 0.0, 0.0
-    for terms, bits in _sizes(value):
+    for terms, bits, weight in _sizes(value):
         digits = 0.3 * bits
-        each = prices.digit + (0 if purpose == "SymPy" else 0.15 * digits**0.42)  # out of binary
-        cost += terms * digits * each + (terms > 2) * terms * prices.term
+        each = prices.digit + prices.conversions * 0.15 * digits**0.42
+        cost += terms * digits * each + terms * weight * prices.term
         length += terms * (digits + 10)
     if cost > prices.most:
         raise LimitError(
@@ -46,8 +48,8 @@ def require_writable(value: Value, purpose: Purpose) -> None:
         )
 
 
-def _sizes(value: Value) -> Iterator[tuple[int, int]]:
-    """How many numbers there are of each length in bits."""
+def _sizes(value: Value) -> Iterator[tuple[int, int, int]]:
+    """How many numbers there are of each length in bits, and the work for their terms."""
     if isinstance(value, Matrix):
         value = list(value.nonzero())
     if not isinstance(value, Mapping | list):
@@ -56,8 +58,9 @@ def _sizes(value: Value) -> Iterator[tuple[int, int]]:
     for x in value.values() if isinstance(value, Mapping) else value:
         if isinstance(x, Rational):
             if (bits := x.height_bits()) > 100:  # there are never too many short ones
-                yield 2, bits
+                yield 2, bits, 0
         elif isinstance(x, Formula):
-            yield from ((len(part), coefficient_bits(part)) for part in (x.num, x.den))
+            weight = _WITH_CONSTANTS if x.ring.has_constants else 1
+            yield from ((len(part), coefficient_bits(part), weight) for part in (x.num, x.den))
         else:
             yield from _sizes(x)

@@ -9,8 +9,6 @@ from math import isfinite
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotationError
 from markov_exact.notation.complaints import ambiguous
-from markov_exact.notation.limits import HIGHEST_POWER_OF_TEN, MOST_DIGITS, require_at_most
-from markov_exact.notation.tree import Number
 
 NUMERAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: ?%)?"
 # Not in 1/2,1/2 or 0.5,0.5 or 1,2,3, which are lists.
@@ -28,20 +26,6 @@ def plain_number(text: str) -> Rational | None:
     if decimals:
         return Rational(int(whole + decimals), 10 ** len(decimals))
     return Rational(int(whole), int(below)) if below else Rational(int(whole))
-
-
-def numeral(text: str) -> Number:
-    """The number that text matching NUMERAL stands for, with the decimal places typed."""
-    mantissa, _, exponent = text.rstrip(" %").lower().partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    require_at_most(len(text), MOST_DIGITS, "digits in a number")
-    value = Rational(whole + decimals)  # Python's int() stops at 4,300 digits
-    if not (decimals or exponent or text.endswith("%")):
-        return Number(value)
-    shift = int(Rational(exponent.lstrip("+") or "0"))
-    require_at_most(abs(shift), HIGHEST_POWER_OF_TEN, "for the power of ten in a number")
-    places = len(decimals) + 2 * text.endswith("%") - shift
-    return Number(value / Rational(10) ** places, places)
 
 
 def with_decimal_commas_as(mark: str, text: str) -> str:

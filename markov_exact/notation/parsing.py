@@ -9,13 +9,15 @@ from itertools import accumulate
 from markov_exact.errors import NotationError
 from markov_exact.notation.complaints import FRACTION, TIMES, ambiguous
 from markov_exact.notation.limits import DEEPEST_NESTING, MOST_TOKENS, require_at_most
-from markov_exact.notation.normalizing import normalized, with_canonical_words
-from markov_exact.notation.numerals import NUMERAL, numeral, without_commas
-from markov_exact.notation.tree import Negative, Node, Product, levels
+from markov_exact.notation.normalizing import ARITY, normalized, with_canonical_words
+from markov_exact.notation.numerals import NUMERAL, without_commas
+from markov_exact.notation.tree import Name, Negative, Node, Product, Sum, levels, numeral
 
 _SIMPLE = re.compile(rf"(-?)({NUMERAL})(?:/([0-9]+))?")
 _MIXED_PERCENTAGE = re.compile(rf"(-?[0-9]+(?: +[0-9]+/[0-9]+| *{FRACTION}[{{}}0-9]+)) *%")
 _FRACTION_PERCENTAGE = re.compile(r"(-?[0-9]+)/([0-9]+) *%")
+_ATOM = rf"(?:[0-9]+(?:\.[0-9]+)?|{TIMES}(?!(?:{'|'.join(ARITY)})\b)[A-Za-z][A-Za-z0-9_]*)"
+_FLAT = re.compile(rf"-?{_ATOM}(?: ?[-+*/] ?{_ATOM})*")
 _TOKEN = re.compile(r"[0-9.]+|[A-Za-z]{1,5}|\*\*|\S")
 _NESTING = "levels of nesting"
 
@@ -43,12 +45,15 @@ def parse_normalized(text: str, known: Collection[str] | None) -> Node:
     elif percent := _FRACTION_PERCENTAGE.fullmatch(text):
         raise ambiguous(text, f"({percent[1]}/{percent[2]})/100", f"{percent[1]}/({percent[2]}%)")
 
-    from markov_exact.notation.grammar import GrammarError, parse_words
-
     if len(text) > DEEPEST_NESTING:
         checked_size(text)
     words = with_canonical_words(text, known)
     require_at_most(words.count(TIMES), MOST_TOKENS // 2, "names")
+    if _FLAT.fullmatch(words):
+        return _flat(words)
+
+    from markov_exact.notation.grammar import GrammarError, parse_words
+
     try:
         tree = parse_words(words, text)
     except GrammarError:
@@ -59,6 +64,20 @@ def parse_normalized(text: str, known: Collection[str] | None) -> Node:
         # A bracket holds up to four levels: a sum, a sign, a product and a power.
         require_at_most(sum(1 for _ in levels(tree)) // 4, DEEPEST_NESTING, _NESTING)
     return tree
+
+
+def _flat(words: str) -> Node:
+    """The grammar's tree for text such as 1 - p - 2*q. Most models then need not load Lark."""
+    terms: list[Node] = []
+    for sign, term in re.findall("([-+]?)([^-+]+)", words.replace(" ", "")):
+        above: list[Node] = []
+        below: list[Node] = []
+        for operator, atom in re.findall("([*/]?)([^*/]+)", term):
+            leaf = Name(atom[1:]) if atom[0] == TIMES else numeral(atom)
+            (below if operator == "/" else above).append(leaf)
+        node = Product(tuple(above), tuple(below)) if above[1:] or below else above[0]
+        terms.append(Negative(node) if sign == "-" else node)
+    return Sum(tuple(terms)) if terms[1:] else terms[0]
 
 
 def checked_size(text: str) -> int:

@@ -10,12 +10,9 @@ from typing import TYPE_CHECKING
 
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
 from markov_exact.errors import NotationError, located
-from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.complaints import quoted
-from markov_exact.notation.evaluation import scalar
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.numerals import plain_number, read_float
-from markov_exact.notation.parsing import parse
 
 if TYPE_CHECKING:
     from markov_exact.algebra.conditions import Condition
@@ -75,7 +72,9 @@ def read_matrix(text: str) -> list[list[Scalar]]:
     >>> read_matrix("1/4 * [1 3; 2 2]")
     [[1/4, 3/4], [1/2, 1/2]]
     """
+    from markov_exact.notation.arithmetic import Arithmetic
     from markov_exact.notation.arrays import parse_any_matrix
+    from markov_exact.notation.evaluation import scalar
 
     rows: list[list[Scalar]] = []
     arithmetic = Arithmetic()
@@ -91,6 +90,10 @@ def _read_text(text: str) -> Scalar:
         return number
     if text.strip().lower() in _NO_NUMBERS:
         raise _no_number(text)
+
+    from markov_exact.notation.evaluation import scalar  # plain numbers need none of this
+    from markov_exact.notation.parsing import parse
+
     return scalar(parse(text))
 
 

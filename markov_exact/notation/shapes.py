@@ -159,16 +159,20 @@ def _has_exponential(x: Formula) -> bool:
     return x.ring.has_constants and any(g.kind == "exp" for g in x.generators)
 
 
+def highest_exponentials(polynomial: Scalar) -> dict[Generator, int]:
+    """The powers to divide by, so that no exponential in the polynomial grows."""
+    if not isinstance(polynomial, Formula):
+        return {}
+    degrees = zip(polynomial.ring.generators, polynomial.num.degrees(), strict=True)
+    return {g: int(k) for g, k in degrees if g.kind == "exp" and k}
+
+
 def _with_decaying_exponentials(x: Formula, domain: Domain) -> Shape:
     """1 - exp(-2), which is stored as (e² - 1)/e²."""
     plain = [(f, k) for f, k in _factored(x, domain)[1] if not _has_exponential(f)]
     rest = x / prod((f**k for f, k in plain), start=ONE)
     bottom = denominator(rest)
-    shift = {
-        g: max(powers.get(g, 0) for _, powers in terms(bottom))
-        for g in x.generators
-        if g.kind == "exp"
-    }
+    shift = highest_exponentials(bottom)
     number = ONE
     sums = [(_ordered(terms(f)), k) for f, k in _merged(plain)]
     for part, k in ((numerator(rest), 1), (bottom, -1)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from markov_exact.algebra.scalars import Rational
+from markov_exact.notation.limits import HIGHEST_POWER_OF_TEN, MOST_DIGITS, require_at_most
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,20 @@ class Call:
 
 
 Node: TypeAlias = Number | Name | Negative | Sum | Product | Power | Call
+
+
+def numeral(text: str) -> Number:
+    """The number that a numeral stands for, with the decimal places typed."""
+    mantissa, _, exponent = text.rstrip(" %").lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    require_at_most(len(text), MOST_DIGITS, "digits in a number")
+    value = Rational(whole + decimals)  # Python's int() stops at 4,300 digits
+    if not (decimals or exponent or text.endswith("%")):
+        return Number(value)
+    shift = int(Rational(exponent.lstrip("+") or "0"))
+    require_at_most(abs(shift), HIGHEST_POWER_OF_TEN, "for the power of ten in a number")
+    places = len(decimals) + 2 * text.endswith("%") - shift
+    return Number(value / Rational(10) ** places, places)
 
 
 def children(node: Node) -> tuple[Node, ...]:

@@ -11,11 +11,19 @@ from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.factors import content, oriented_factors
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, denominator, term_count
+from markov_exact.algebra.scalars import (
+    ONE,
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    generated_by,
+    term_count,
+)
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import label_latex, label_text, text_width
 from markov_exact.notation.printing import Form, Printer, plain
-from markov_exact.notation.shapes import is_small
+from markov_exact.notation.shapes import highest_exponentials, is_small
 
 WIDEST_TABLE = 120  # characters; past this, closed forms get a line each, and so do their cases
 WIDEST_COLUMN = 500  # a longer cell fills lines of its own, so others are not padded to match
@@ -75,6 +83,8 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
         if isinstance(shared, Formula) and len(shared.num) > 4 * longest:
             return ONE
     shared = tidy_denominator(shared, scalars, printer.domain)
+    if not isinstance(shared, Formula):
+        return ONE
 
     def length(x: Scalar) -> int:
         is_long = isinstance(x, Formula) and not is_small(x)
@@ -88,6 +98,8 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
 def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
     """A multiple of a common denominator that is positive, and leaves whole coefficients."""
     shared /= oriented_factors(shared, domain)[0]
+    for g, k in highest_exponentials(shared).items():  # 1 + exp(-1), as the entries are written
+        shared /= generated_by(g) ** k
     for x in entries:
         above = x * shared
         shared *= Rational((content(above.num) if isinstance(above, Formula) else above).q)

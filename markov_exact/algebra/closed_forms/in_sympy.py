@@ -62,6 +62,8 @@ class _LongInteger(sympy.Integer):  # type: ignore[misc]
     def _eval_is_prime(self) -> None:
         return None
 
+    _eval_is_composite = _eval_is_prime
+
 
 def _long_root(x: Rational) -> sympy.Expr:
     whole = x.p * x.q
