@@ -57,11 +57,11 @@ def single(width: float = 6.2, height: float = 3.7) -> tuple[Plot, Axes]:
     return figure, figure.add_subplot()
 
 
-def panels(count: int, columns: int, share_y: bool = True) -> tuple[Plot, list[Axes]]:
+def panels(count: int, columns: int) -> tuple[Plot, list[Axes]]:
     rows = ceil(count / columns)
     size = (6.2, 3.7) if count == 1 else (1.5 + 2.3 * columns, 1.2 + 2 * rows)
     figure = Plot(figsize=size, layout="constrained")
-    grid = list(figure.subplots(rows, columns, sharey=share_y, squeeze=False).flat)
+    grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
     for unused in grid[count:]:
         unused.remove()
     return figure, grid[:count]
@@ -93,15 +93,8 @@ def name_ticks(
     room = inches / len(names)
     fits = max(map(len, names)) * CHARACTER + 0.04 <= room
     short = all(map(str.isdecimal, names))
-    needed = (
-        0.16
-        if upright
-        else 0
-        if fits
-        else (max(map(len, names)) + 2) * CHARACTER
-        if short
-        else 0.15
-    )
+    longest = (max(map(len, names)) + 2) * CHARACTER
+    needed = 0.16 if upright else 0 if fits else longest if short else 0.15
     step = next(k for k in (1, 2, 5, 10, 20, 50, 100, len(names) // 10 + 1) if k * room >= needed)
     skipped = -int(names[0]) % step if short else 0  # so that numbered ticks are round
     places, names = range(first + skipped, first + len(names), step), names[skipped::step]

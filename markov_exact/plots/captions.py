@@ -6,6 +6,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.models.chains import WebGraph
 from markov_exact.notation.values import Grid
 from markov_exact.plots.request import Request
+from markov_exact.questions.plain import NUMBERED_ROWS
 
 _MEASURED = {
     "probability": "power distribution stationary stationary_distributions absorption limit "
@@ -29,11 +30,7 @@ _MEASURED = {
     "occupancy": "occupancy state_action_occupancy",
 }
 # Rows that are not states, though they may be numbered like them.
-_ROWS = {
-    "total_variation": "step",
-    "filtering": "observation",
-    "smoothing": "observation",
-    "trellis": "observation",
+_ROWS = NUMBERED_ROWS | {
     "all_policies": "policy",
     "policy_gradient": "parameter",
     "contraction": "",
@@ -51,7 +48,7 @@ def nouns_of(grid: Grid, request: Request) -> list[str]:
     """What the rows are, and the columns if there are any."""
     value, model = request.result.value, request.question.model
     state = "page" if isinstance(model, WebGraph) else "state"
-    rows = "number" if isinstance(value, list) else _ROWS.get(request.question.quantity.name, state)
+    rows = _ROWS.get(request.question.quantity.name, "number" if isinstance(value, list) else state)
     if grid.columns is None:
         return [rows]
     if rows == state:

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
+from matplotlib.patches import Rectangle
 
 from markov_exact.algebra.entries import symbols_in, to_float
 from markov_exact.notation.grids import Board, Line, arrow_of
@@ -42,14 +43,8 @@ def grid_figure(board: Board) -> Plot:
         for i, row in enumerate(board.rows):
             for j, cell in enumerate(row):
                 fill = GREY if cell is None else "none"
-                axes.fill(
-                    j + np.array([-1, 1, 1, -1]) / 2,
-                    i + np.array([-1, -1, 1, 1]) / 2,
-                    fc=fill,
-                    ec=GREY,
-                    lw=0.8,
-                    clip_on=False,
-                )
+                corner = (j - 0.5, i - 0.5)
+                axes.add_patch(Rectangle(corner, 1, 1, fc=fill, ec=GREY, lw=0.8, clip_on=False))
                 axes.text(j, i, texts[i][j], ha="center", va="center", size=10 * scale, color=INK)
                 _draw_arrows(axes, j, i, cell or (), 0.3 if texts[i][j] else 0, scale)
         axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))

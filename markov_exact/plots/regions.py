@@ -35,7 +35,7 @@ from markov_exact.plots.captions import measure_of
 from markov_exact.plots.curves import along
 from markov_exact.plots.palette import BLUE, GREY, INK, TINT_HATCHES, TINTS, WHITE
 from markov_exact.plots.request import Request
-from markov_exact.plots.scans import Scan, breakpoints
+from markov_exact.plots.scans import Scan, Span, breakpoints
 
 Strip: TypeAlias = list[tuple[float, float, tuple[Action, ...]]]  # from, to, the best actions
 
@@ -55,7 +55,7 @@ def policy_regions(request: Request) -> Plot:
     scan = Scan(name, {}, [piece.interval for piece in cases.runs([0] * len(cases.pieces))])
     points = [threshold.point for threshold in regions.thresholds]
     span = request.span() or scan.span(points)
-    strips = _strips(actions, request, (float(span[0]), float(span[1])), scan.allowed)
+    strips = _strips(actions, request, span, scan.allowed)
 
     heights = [2.9, _STRIP * len(strips) + 0.05]
     figure = Plot(figsize=(_WIDTH + 2, sum(heights) + 1.3), layout="constrained")
@@ -77,7 +77,7 @@ def best_actions(request: Request) -> Plot:
     name, points = split[0].name, breakpoints(split, split[0].name)
     scan = Scan(name, {}, request.domain().intervals(name))
     span = request.span() or scan.span(points)
-    strips = _strips(chosen, request, (float(span[0]), float(span[1])), scan.allowed)
+    strips = _strips(chosen, request, span, scan.allowed)
     figure, axes = single(_WIDTH + 1.2, _STRIP * len(strips) + 1.5)
     _draw_strips(axes, strips, literal(name_text(name)), request)
     _mark(axes, points, request)
@@ -125,18 +125,16 @@ def _actions(x: Any) -> tuple[Action, ...]:
 
 
 def _strips(
-    chosen: Mapping[State, Any],
-    request: Request,
-    limits: tuple[float, float],
-    allowed: Sequence[Interval],
+    chosen: Mapping[State, Any], request: Request, span: Span, allowed: Sequence[Interval]
 ) -> dict[State, Strip]:
     """A tie at a single point has no width, and is left out."""
+    low, high = map(float, span)
     strips: dict[State, Strip] = {}
     for s in _with_a_choice(request):
         x = chosen[s]
         cases = x.cases if isinstance(x, Piecewise) else [(piece, x) for piece in allowed]
         ends = (
-            (max(to_float(i.low), limits[0]), min(to_float(i.high), limits[1]), _actions(best))
+            (max(to_float(i.low), low), min(to_float(i.high), high), _actions(best))
             for i, best in cases
         )
         strips[s] = [part for part in ends if part[0] < part[1]]

@@ -174,7 +174,6 @@ class Figure(Block):
     """A picture for LaTeX and HTML. It is drawn only for those, and left out if that gives None."""
 
     draw: Callable[[], Picture | None]
-    caption: Text = ()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from markov_exact.algebra.domains import Interval
@@ -18,12 +18,21 @@ from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
-from markov_exact.solutions.expressions import Call, Decimal, Expr, Num, added, combination, times
+from markov_exact.solutions.expressions import (
+    Call,
+    Decimal,
+    Expr,
+    Num,
+    Operand,
+    added,
+    combination,
+    times,
+)
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import named, the
+from markov_exact.solutions.phrases import named, noun, the
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.optimal import Optimum
-from markov_exact.theory.orders import Cases, Order
+from markov_exact.theory.orders import Cases, Order, Piece
 
 MOST_ROWS = 30
 MOST_COLUMNS = 8
@@ -42,6 +51,25 @@ def extreme(model: RewardProcess | DecisionProcess) -> str:
 def discounting(lesson: Lesson) -> str:
     """The factor γ for a general formula; nothing at discount 1."""
     return "" if getattr(lesson.model, "gamma", 1) == 1 else lesson.notation.discount + " "
+
+
+def action_rule(lesson: Lesson, V: str) -> str:
+    """The general formula for the worth of an action, if the values V follow."""
+    return f"r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)"
+
+
+def policy_rule(lesson: Lesson, V: str, mark: str) -> str:
+    """The same for one step of a reward process. `mark` is `^π` under a policy."""
+    return f"r{mark}(s) + {discounting(lesson)}∑_t P{mark}(s, t) {V}(t)"
+
+
+def expected_total(model: RewardProcess | DecisionProcess) -> str:
+    return f"expected total {'discounted ' * (model.gamma != 1)}{noun(model)}"
+
+
+def worth(mdp: DecisionProcess, s: State, a: Action, value: Callable[[State], Operand]) -> Expr:
+    """`action_rule` for one state and action."""
+    return backup(mdp.r[a][s], mdp.gamma, combination(mdp.P[a].row(s), value))
 
 
 def backup(reward: Scalar, gamma: Scalar, ahead: Expr) -> Expr:
@@ -121,6 +149,14 @@ def action_table(
         yield from number_table(header, rows)
 
 
+def case_by_case(name: str, pieces: Sequence[Piece[Record]]) -> Iterator[tuple[Paragraph, Record]]:
+    """The first few cases that are more than a point, each with the words that open it."""
+    wide = [piece for piece in pieces if not piece.interval.is_point]
+    labels = spans(name, [piece.interval for piece in wide])
+    for span, piece in zip(labels, wide[:MOST_CASES_WORKED], strict=False):
+        yield say("**Case** {}.", where(span)), piece.record
+
+
 def one_case(cases: Cases[Record]) -> tuple[Record, Point]:
     """A case to check, and a value of the symbol at which it applies."""
     interval, record = min(
@@ -140,10 +176,7 @@ def checking_optimum(lesson: Lesson, work: Optimum, at: Point) -> Iterator[Block
     if not finite:
         return
     s = max(finite, key=lambda s: len(finite[s]))
-    terms = [
-        backup(mdp.r[a][s], mdp.gamma, combination(mdp.P[a].row(s), work.v.__getitem__))
-        for a in finite[s]
-    ]
+    terms = [worth(mdp, s, a, work.v.__getitem__) for a in finite[s]]
     if sum(len(mdp.P[a].row(s)) for a in finite[s]) > MOST_TERMS_IN_A_CHECK:
         terms = [Num(work.q[s][a]) for a in finite[s]]
     words = say("Put the optimal values into the optimality equation for {}", the(s))

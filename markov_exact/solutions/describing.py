@@ -19,7 +19,6 @@ from markov_exact.solutions.settings import Notation
 
 MOST_TABLE_ROWS = 30
 MOST_STATES_DRAWN = 8
-_DRAWN = (Chain, ContinuousChain, HiddenChain, WebGraph, RewardProcess, DecisionProcess)
 
 
 def describe(model: Model, notation: Notation) -> Iterator[Block]:
@@ -44,9 +43,7 @@ def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
                 raise
             return None
 
-    if wanted or (
-        wanted is None and isinstance(model, _DRAWN) and len(model.states) <= MOST_STATES_DRAWN
-    ):
+    if wanted or (wanted is None and 0 < len(model.states) <= MOST_STATES_DRAWN):
         yield Figure(draw)
 
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, TypeAlias
@@ -234,6 +234,20 @@ def combination(
 ) -> Expr:
     """constant + Σ weight · of(label). `of` is `V.at` for names, or `v.__getitem__` for numbers."""
     return added([constant, *(times(w, of(label)) for label, w in weights.items() if w)])
+
+
+def products(weights: Mapping[Label, Scalar], values: Mapping[Label, Scalar]) -> Expr:
+    """Σ weight · value, in which a factor 1 is written too."""
+    return added(Num(x) * values[s] for s, x in weights.items() if x and values[s])
+
+
+def leaves_of(*trees: Expr) -> Iterator[Any]:
+    """The value of each number, name and array."""
+    for e in trees:
+        if isinstance(e, Operation):
+            yield from leaves_of(*e.parts)
+        else:
+            yield from leaves_of(e.part) if isinstance(e, Negative | Power) else [e.value()]
 
 
 def rewritten(e: Expr, leaf: Callable[[Expr], Expr]) -> Expr:

@@ -66,6 +66,13 @@ def written(letter: str, M: Matrix[Entry]) -> Equation:
     return equation(Name(letter, M), matrix(M, labelled=True))
 
 
+def presenting(words: str, letter: str, M: Matrix[Entry]) -> list[Block]:
+    """The words, if any, and the matrix; nothing if that is too large to print."""
+    if len(M.labels) > MOST_STATES_SHOWN:
+        return []
+    return [*[say(words)] * bool(words), written(letter, M)]
+
+
 def about(x: Entry | Name) -> Paragraph:
     """A number for a sentence: itself where it is short, and else its decimal.
 
@@ -91,6 +98,11 @@ def largest(v: Mapping[Label, Entry]) -> list[Label]:
     top = max(v.values(), key=lambda x: cast(float, x) if exact else to_float(x), default=None)
     best = [s for s, x in v.items() if x == top]
     return best if len(best) < len(v) else []
+
+
+def telling(v: Mapping[Label, Entry]) -> Label:
+    """The entry for a closing sentence: the largest, or else the first that is not 0."""
+    return (largest(v) or [s for s, x in v.items() if x] or list(v))[0]
 
 
 def fullest(M: Matrix) -> Label:

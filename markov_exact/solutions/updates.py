@@ -18,11 +18,7 @@ from markov_exact.solutions.expressions import Call, Expr, Name, Num, Product
 from markov_exact.solutions.phrases import named
 from markov_exact.theory.deciding import maximum
 
-_TARGETS = {
-    "td": "r + γ V(s′)",
-    "sarsa": "r + γ Q(s′, a′)",
-    "q_learning": "r + γ max_b Q(s′, b)",
-}
+_TARGETS = {"td": "r + γ V(s′)", "sarsa": "r + γ Q(s′, a′)", "q_learning": "r + γ max_b Q(s′, b)"}
 
 
 def worked_updates(work: Replay) -> Document:

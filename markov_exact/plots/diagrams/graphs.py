@@ -72,8 +72,7 @@ def graphs_of(model: Model) -> list[Graph]:
 
 
 def _graph(weights: Matrix, printer: Printer) -> Graph:
-    if (count := sum(1 for _ in weights.nonzero())) > MOST_ARROWS:
-        raise too_large(f"it has {count} arrows, and {MOST_ARROWS} is the most")
+    _require_few_arrows(weights)
     number = _numbers(weights.columns)
     arrows: dict[Move, Words | None] = {
         (number[s], number[t]): maths(row[t], printer)
@@ -81,6 +80,11 @@ def _graph(weights: Matrix, printer: Printer) -> Graph:
         for t in sorted(row, key=number.__getitem__)
     }
     return Graph([[name(s)] for s in number], ["plain" for _ in number], arrows)
+
+
+def _require_few_arrows(*tables: Matrix) -> None:
+    if (count := sum(1 for M in tables for _ in M.nonzero())) > MOST_ARROWS:
+        raise too_large(f"it has {count} arrows, and {MOST_ARROWS} is the most")
 
 
 def _numbers(states: Sequence[State]) -> Mapping[State, int]:
@@ -140,6 +144,7 @@ def _kernels(mdp: DecisionProcess, printer: Printer) -> list[Graph]:
 
 
 def _hidden(model: HiddenChain, printer: Printer) -> Graph:
+    _require_few_arrows(model.chain.P, model.emissions)
     graph, number = _graph(model.chain.P, printer), _numbers(model.states)
     seen = {o: len(number) + j for j, o in enumerate(model.emissions.columns)}
     emitted = {
@@ -147,8 +152,7 @@ def _hidden(model: HiddenChain, printer: Printer) -> Graph:
         for s, row in model.emissions.rows()
         for o, x in row.items()
     }
-    if (count := len(graph.arrows) + len(emitted)) > MOST_ARROWS:
-        raise too_large(f"it has {count} arrows, and {MOST_ARROWS} is the most")
+
     lines = [[name(s), name("start ") + maths(model.initial[s], printer)] for s in number]
     roles: list[Role] = ["seen" for _ in seen]
     return Graph(

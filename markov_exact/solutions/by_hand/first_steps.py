@@ -5,14 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.solutions.blocks import Block, Heading, equation
-from markov_exact.solutions.by_hand.checking import checking
-from markov_exact.solutions.by_hand.systems import (
-    MOST_EQUATIONS,
-    right_sides,
-    solving,
-    stated,
-)
+from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.by_hand.systems import right_side, solving, stated
+from markov_exact.solutions.by_hand.verifying import putting_back
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson
 
@@ -28,14 +23,21 @@ def first_steps(
     outside = P.block(cost.labels, (t for t in P.columns if t not in cost))
     known = Vector(x.known)
     b = Vector({s: y + known.dot(outside.row(s)) for s, y in cost.items()})
-    shown = cost.labels[:MOST_EQUATIONS]
-    whole, reduced = right_sides(x, P, cost.on(shown)), right_sides(x, Q, b.on(shown))
-    yield from stated([equation(x.at(s), whole[s], reduced[s]) for s in shown], len(cost))
+    lines = (equation(x.at(s), right_side(x, P, s, cost[s]), right_side(x, Q, s, b[s])) for s in b)
+    yield from stated(lines, len(b))
     if solve and any(Q.nonzero()):
         yield from solving(x, Q, b, lesson.domain, full=lesson.full)
+
+
+def state_by_state(lesson: Lesson, rule: str, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
+    """The general rule x(s) = `rule` Σ P(s, t) x(t), and then its first-step equations."""
+    yield Maths(f"{x.letter}(s) = {rule} ∑_t P(s, t) {x.letter}(t)")
+    yield say("State by state,")
+    yield from first_steps(lesson, x, P, cost)
 
 
 def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
     if any(P.row(s) for s in cost):  # or there is nothing to put in
         yield Heading("Check")
-        yield from checking(x, right_sides(x, P, cost.on(cost.labels[:4])), lesson.domain)
+        sides = {s: right_side(x, P, s, cost[s]) for s in cost.labels[:4]}
+        yield from putting_back(x, sides, lesson.domain)

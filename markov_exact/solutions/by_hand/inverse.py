@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import Formula, symbols_of
+from markov_exact.algebra.scalars import symbols_of
 from markov_exact.solutions.blocks import Augmented, Block, equation, equations, joined, say
 from markov_exact.solutions.by_hand.elimination import as_column, elimination
-from markov_exact.solutions.by_hand.remarks import is_short, nonzero
+from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, nonzero
 from markov_exact.solutions.expressions import Expr, Name, Num, combination, matrix
 from markov_exact.solutions.settings import Notation
 
@@ -25,7 +25,7 @@ def inversion(A: Expr, inverse: Matrix, domain: Domain, notation: Notation) -> I
         return
     elif n == 2:
         yield from _two_by_two(A, M, domain)
-    elif n == 3 and any(isinstance(x, Formula) for x in M.nonzero()):
+    elif n == 3 and has_formulas(M):
         yield from _by_cofactors(A, M, domain)
     else:
         left, right = (M.transposed, inverse.transposed) if notation.by_columns else (M, inverse)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, islice
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.graphs import components
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import Formula, Scalar, symbols_of, total
+from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.solutions.blocks import (
     Block,
     Equation,
@@ -20,7 +20,7 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.elimination import as_column, elimination
 from markov_exact.solutions.by_hand.inverse import cramer
-from markov_exact.solutions.by_hand.remarks import is_short, nonzero
+from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, nonzero
 from markov_exact.solutions.by_hand.substitution import plan, substitution
 from markov_exact.solutions.expressions import Expr, Name, Num, combination
 
@@ -30,22 +30,20 @@ MOST_UNKNOWNS_WORKED = 24
 MOST_BLOCKS_OF_WORKING = 30
 
 
-def right_sides(x: Name, M: Matrix, b: Mapping[Label, Scalar]) -> dict[Label, Expr]:
-    """b(s) + Σ M(s, t) x(t) for each s of b, in the order of the columns."""
-    place = {t: i for i, t in enumerate(M.columns)}
-    return {
-        s: combination(dict(sorted(M.row(s).items(), key=lambda item: place[item[0]])), x.at, y)
-        for s, y in b.items()
-    }
+def right_side(x: Name, M: Matrix, s: Label, constant: Scalar | int = 0) -> Expr:
+    """constant + Σ M(s, t) x(t), in the order of the columns."""
+    row = M.row(s)
+    return combination({t: row[t] for t in M.columns if t in row}, x.at, constant)
 
 
-def stated(lines: Sequence[Equation], count: int | None = None) -> Iterator[Block]:
-    """The equations; of a very large system, the first few. `count` is how many there are."""
-    count = len(lines) if count is None else count
+def stated(lines: Iterable[Equation], count: int | None = None) -> Iterator[Block]:
+    """The equations; of a very large system, the first few. Given `count`, no others are made."""
+    if count is None:
+        count = len(lines := list(lines))
     if count <= MOST_EQUATIONS:
         yield equations(lines)
     else:
-        yield equations(lines[:EQUATIONS_OF_A_LARGER_SYSTEM])
+        yield equations(islice(lines, EQUATIONS_OF_A_LARGER_SYSTEM))
         yield say("and {} more of the same form.", count - EQUATIONS_OF_A_LARGER_SYSTEM)
 
 
@@ -85,8 +83,8 @@ def _part_by_part(x: Name, M: Matrix, b: Vector, domain: Domain) -> list[Block] 
                 steps.append(say("The equations for {} hold no other unknown.", names))
             else:
                 steps.append(say("With what is known by now, the equations for {} are", names))
-                sides = right_sides(x, inner, rest)
-                steps.append(equations(equation(x.at(s), sides[s]) for s in part))
+                lines = (equation(x.at(s), right_side(x, inner, s, rest[s])) for s in part)
+                steps.append(equations(lines))
             if (working := _one_part(x, inner, rest, domain)) is None:
                 return None
             steps += working
@@ -122,8 +120,7 @@ def _one_at_a_time(
 def is_thin(M: Matrix) -> bool:
     """Whether substitution beats row operations: few unknowns, few links, or symbols."""
     links = sum(t != s for s, row in M.rows() for t in row)
-    has_symbols = any(isinstance(x, Formula) for x in M.nonzero())
-    return links <= max(2 * len(M.labels) - 2, 2) or has_symbols
+    return links <= max(2 * len(M.labels) - 2, 2) or has_formulas(M)
 
 
 def _one_part(x: Name, M: Matrix, b: Vector, domain: Domain) -> list[Block] | None:

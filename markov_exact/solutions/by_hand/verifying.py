@@ -1,20 +1,33 @@
-"""A check in numbers: an equation or a bound, brought to a size that a person would verify."""
+"""A check in numbers: an equation or a bound, brought to a size that a person would verify.
+
+Long formulas are checked at one point, and long fractions in decimals.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice, product
 from typing import Any
 
 from markov_exact.algebra.closed_forms.expressions import Expression
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ClosedForm, symbols_in
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import LimitError
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import Block, Heading, Paragraph, Relation, equation, say
-from markov_exact.solutions.by_hand.checking import friendly_point
+from markov_exact.solutions.blocks import (
+    Block,
+    Equation,
+    Heading,
+    Paragraph,
+    Relation,
+    equation,
+    equations,
+    say,
+)
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import (
     Decimal,
@@ -26,18 +39,65 @@ from markov_exact.solutions.expressions import (
     Product,
     Sum,
     expr,
+    leaves_of,
     rewritten,
 )
 
 MOST_TERMS = 10
+MOST_POINTS_TRIED = 100
+_FRIENDLY = [Rational(*pair) for pair in ((1, 2), (1, 3), (1, 4), (2, 3), (1, 1), (2, 1), (3, 1))]
 Point = Mapping[str, Rational]
 
 
-def point_for(domain: Domain, entries: Any, at: Point) -> dict[str, Rational]:
-    """`at`, with simple values for the other symbols of these entries."""
-    if others := sorted({name for x in entries for name in symbols_in(x)} - at.keys()):
-        return {**at, **friendly_point(Domain(c.at(at) for c in domain.given), others)}
-    return dict(at)
+def point_for(domain: Domain, entries: Iterable[Any], at: Point) -> Point:
+    """`at`, with values for the other symbols of these entries: simple ones, if any are found."""
+    others = sorted({name for x in entries for name in symbols_in(x)} - at.keys())
+    if not others:
+        return at
+    domain = Domain(c.at(at) for c in domain.given) if at else domain
+    names = sorted(domain.symbols.union(others))
+    rotations = (_FRIENDLY[i % 3 :] + _FRIENDLY[: i % 3] for i in range(len(names)))
+    candidates = (dict(zip(names, values, strict=True)) for values in product(*rotations))
+    for point in islice(candidates, MOST_POINTS_TRIED):
+        if all(condition.at(point).holds() for condition in domain.conditions):
+            return {**at, **{name: point[name] for name in others}}
+    return {**at, **{name: point[name] for point in domain.samples(1, others) for name in others}}
+
+
+def _stated(point: Point) -> list[Equation]:
+    return [equation(Name(name_text(name), y), y) for name, y in point.items()]
+
+
+def _needs_rounding(numbers: Iterable[Any]) -> bool:
+    return not is_short(numbers := list(numbers), 14) and not any(map(symbols_in, numbers))
+
+
+def putting_back(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Iterator[Block]:
+    """Each right side should give its x(label). Up to three short ones are shown, else one."""
+    numbers = [*(x.known[s] for s in sides), *leaves_of(*sides.values())]
+    point = {} if is_short(numbers, 28) else point_for(domain, numbers, {})
+    numbers = [substitute(y, point) for y in numbers]
+    is_rounded = _needs_rounding(numbers)
+    chosen = list(sides)[: 3 if len(sides) <= 3 and is_short(numbers, 12) else 1]
+
+    def number(leaf: Expr) -> Expr:
+        kind = Decimal if is_rounded and isinstance(leaf, Name) else Num
+        return kind(substitute(leaf.value(), point))
+
+    yield say(
+        f"Put the result into the equation{'s' * (len(chosen) > 1)} for {{}}{{}}:",
+        [x.at(s) for s in chosen],
+        say(", at {}", _stated(point)) if point else (),
+    )
+    yield equations(
+        equation(
+            rewritten(sides[s], number),
+            number(x.at(s)),
+            replace(x.at(s), known=substitute(x.known[s], point)),
+            relation="≈" if is_rounded else "=",
+        )
+        for s in chosen
+    )
 
 
 def verifying(
@@ -49,16 +109,10 @@ def verifying(
 ) -> Iterator[Block]:
     """The check that `words` announce. The leaves of its sides are finite entries.
 
-    Long formulas, and those in a bound, are checked at one point, which extends `at`. Long
-    fractions and closed forms are checked in decimals, and a long sum ends in dots.
+    Formulas in a bound are checked at a point too, which extends `at`. A long sum ends in dots.
     """
-    numbers: list[Any] = []
-
-    def collect(leaf: Expr) -> Expr:
-        numbers.append(leaf.value())
-        return leaf
-
-    trees = [rewritten(expr(side), collect) for side in sides]
+    trees = list(map(expr, sides))
+    numbers = list(leaves_of(*trees))
     is_near = any(isinstance(x, ClosedForm) for x in numbers)
     is_kept = relation == "=" and not (at or is_near) and is_short(numbers, 28)
     point = {} if is_kept else point_for(domain, numbers, at or {})
@@ -66,7 +120,7 @@ def verifying(
         values = {x: _value(x, point) for x in numbers}
     except LimitError:  # a closed form with no case for this point
         return
-    is_rounded = not is_short(values.values(), 14) and not any(map(symbols_in, values.values()))
+    is_rounded = _needs_rounding(values.values())
 
     def number(leaf: Expr) -> Expr:
         x = values[leaf.value()]
@@ -77,9 +131,9 @@ def verifying(
     shown = [_shortened(rewritten(tree, number)) for tree in trees]
     if is_rounded and relation == "=":
         relation = "≈"
-    put_in = [equation(Name(name_text(name), y), y) for name, y in point.items()]
+
     yield Heading("Check")
-    yield say("{}{}:", words, say(". At {}", put_in) if point else ())
+    yield say("{}{}:", words, say(". At {}", _stated(point)) if point else ())
     yield replace(equation(*shown, relation=relation), is_near=is_near)
 
 

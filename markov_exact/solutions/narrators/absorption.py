@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO, Formula
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
-from markov_exact.solutions.by_hand.checking import checking
+from markov_exact.algebra.scalars import ONE, ZERO
+from markov_exact.models.base import State
+from markov_exact.solutions.blocks import Block, Equation, Heading, Maths, equation, say
 from markov_exact.solutions.by_hand.elimination import MOST_ROWS
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
-from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, stated
-from markov_exact.solutions.by_hand.verifying import verifying
+from markov_exact.solutions.by_hand.remarks import has_formulas, is_short
+from markov_exact.solutions.by_hand.systems import right_side, stated
+from markov_exact.solutions.by_hand.verifying import putting_back, verifying
 from markov_exact.solutions.expressions import (
     Expr,
     Name,
@@ -31,8 +31,9 @@ from markov_exact.solutions.phrases import (
     about,
     adding_up,
     fullest,
-    largest,
     named,
+    presenting,
+    telling,
     the,
     written,
 )
@@ -53,7 +54,7 @@ def _uses_matrix(lesson: Lesson, Q: Matrix) -> bool:
     """By default the fundamental matrix is for the sizes that one inverts by hand."""
     if lesson.method:
         return lesson.method == "fundamental"
-    return 1 < len(Q.labels) <= (2 if any(isinstance(x, Formula) for x in Q.nonzero()) else 4)
+    return 1 < len(Q.labels) <= (2 if has_formulas(Q) else 4)
 
 
 def _until(form: CanonicalForm) -> str:
@@ -67,18 +68,15 @@ def _inverting(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
         "$s$, counting time 0, is the entry $N(s, t)$ of the fundamental matrix"
     )
     yield Maths("N = I + Q + Q^2 + ⋯ = (I - Q)^{-1}")
-    if len(N.labels) <= MOST_STATES_SHOWN:
-        yield say("Here")
-        yield written("Q", Q)
-        if lesson.full and len(N.labels) <= MOST_ROWS:
-            yield equation(A, matrix(A.value()))
-            yield from inversion(A, N, lesson.domain, lesson.notation)
+    yield from presenting("Here", "Q", Q)
+    if lesson.full and len(N.labels) <= MOST_ROWS:
+        yield equation(A, matrix(A.value()))
+        yield from inversion(A, N, lesson.domain, lesson.notation)
 
 
 def finding_fundamental(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
     yield from _inverting(lesson, Q, N)
-    if len(N.labels) <= MOST_STATES_SHOWN:
-        yield from (say("So"), written("N", N))
+    yield from presenting("So", "N", N)
 
 
 def _product(left: Matrix, right: Expr) -> list[Expr]:
@@ -107,7 +105,7 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
             the(s),
         )
         x = Name("x", N.column(s))
-        yield from checking(x, right_sides(x, Q, {s: ONE}), lesson.domain)
+        yield from putting_back(x, {s: right_side(x, Q, s, 1)}, lesson.domain)
     yield say(
         f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
         f"before it {_until(work.form)}.",
@@ -141,7 +139,7 @@ def absorption(lesson: Lesson) -> Iterator[Block]:
         yield from _absorption_by_first_steps(lesson, work, end)
     yield from lesson.answer("B")
     s = fullest(B)
-    c = (largest(B.full_row(s)) or list(B.row(s)))[0]
+    c = telling(B.full_row(s))
     if B.row(s).keys() - {c}:
         words = say(f"The chain ends somewhere, so the {n.row} for {{}} adds up to 1", the(s))
         yield from adding_up(lesson, B.row(s).values(), 1, words)
@@ -219,7 +217,7 @@ def absorption_time(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_times(lesson, work, t)
     yield from lesson.answer(t.letter)
     yield from checking_first_steps(lesson, t, Q, Vector.constant(Q.labels, ONE))
-    s = (largest(work.t) or Q.labels)[0]
+    s = telling(work.t)
     yield say(
         f"So from {{}} the chain {until} after {{}} steps on average.", the(s), about(t.at(s))
     )
@@ -248,12 +246,13 @@ def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
     else:
         yield from first_steps(lesson, y, Q, t.known)
     yield say("The variance is the mean of $T^2$ less the square of the mean:")
-    lines = []
-    for s in Q.labels[:MOST_EQUATIONS]:
+
+    def line(s: State) -> Equation:
         mean, twice = Num(t.known[s]), Num(ONE * 2) * y.known[s]
         numbers = [twice - mean - mean**2] if is_short([mean.x, y.known[s]], 24) else []
-        lines.append(equation(variance.at(s), 2 * y.at(s) - t.at(s) - t.at(s) ** 2, *numbers))
-    yield from stated(lines, len(Q.labels))
+        return equation(variance.at(s), 2 * y.at(s) - t.at(s) - t.at(s) ** 2, *numbers)
+
+    yield from stated(map(line, Q.labels), len(Q.labels))
     yield from lesson.answer("σ^2")
     yield from checking_first_steps(lesson, y, Q, t.known)
     s = Q.labels[0]

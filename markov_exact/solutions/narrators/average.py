@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.scalars import symbol
-from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import (
-    MOST_CASES_WORKED,
     answer_by_cases,
+    case_by_case,
     extreme,
     in_states,
     number_table,
     one_case,
     taking,
-    where,
 )
 from markov_exact.solutions.expressions import Name, Num, combination
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -118,23 +116,20 @@ def gain_and_bias(lesson: Lesson) -> Iterator[Block]:
         )
     letter = lesson.letter("d", "m") if under_policy else lesson.notation.stationary
     yield from _finding_gain(lesson, work, letter, "^π" * under_policy)
+    P = work.classification.chain.P
     if not wants_bias:
         yield from lesson.answer("g")
-        P, law = work.classification.chain.P, max(work.laws, key=len)
-        if len(law) > 1:
+        if len(law := max(work.laws, key=len)) > 1:
             yield from resting_on("the stationary law")
             yield from checking_law(lesson, Name(letter, law), P.block(law.labels))
         else:
-            yield from checking_first_steps(
-                lesson, Name("g", work.g), P, work.r.on([fullest(P)]) * 0
-            )
+            nothing = work.r.on([fullest(P)]) * 0
+            yield from checking_first_steps(lesson, Name("g", work.g), P, nothing)
         yield say(f"So over many steps the total {paid} grows by about $g(s)$ a step.")
         return
     yield from _finding_bias(lesson, work, letter, "^π" * under_policy)
     yield from lesson.answer("h")
-    yield from checking_first_steps(
-        lesson, Name("h", work.h), work.classification.chain.P, work.r - work.g
-    )
+    yield from checking_first_steps(lesson, Name("h", work.h), P, work.r - work.g)
     yield say(f"The total {paid} of $n$ steps is about $n g + h$, up to any periodic swing.")
 
 
@@ -160,15 +155,13 @@ def _trying_actions(work: Optimum) -> Iterator[Block]:
         return
     yield say("The second equation in numbers, with $g(s) + h(s)$ on the right:")
     yield from stated(
-        [
-            equation(
-                combination(mdp.P[a].row(s), run.h.__getitem__, mdp.r[a][s]),
-                Num(run.g[s] + run.h[s]),
-                relation="=" if a in work.actions[s] else "≥" if mdp.minimize else "≤",
-                note=in_states([a], [s]),
-            )
-            for s, a in pairs
-        ]
+        equation(
+            combination(mdp.P[a].row(s), run.h.__getitem__, mdp.r[a][s]),
+            Num(run.g[s] + run.h[s]),
+            relation="=" if a in work.actions[s] else "≥" if mdp.minimize else "≤",
+            note=in_states([a], [s]),
+        )
+        for s, a in pairs
     )
 
 
@@ -190,11 +183,8 @@ def optimal_gain(lesson: Lesson) -> Iterator[Block]:
         yield from _trying_actions(cases.pieces[0].record)
     else:
         yield say("Which one depends on {}.", symbol(cases.name))
-        open_pieces = [piece for piece in cases.pieces if not piece.interval.is_point]
-        labels = spans(cases.name, [piece.interval for piece in open_pieces])
-        for span, piece in list(zip(labels, open_pieces, strict=True))[:MOST_CASES_WORKED]:
-            yield say("**Case** {}.", where(span))
-            yield from _verifying_gain(piece.record)
+        for opening, work in case_by_case(cases.name, cases.pieces):
+            yield from (opening, *_verifying_gain(work))
     yield say("The policy's own actions attain both, so no policy has a better gain.")
     if wants_policy:
         yield say("Where several policies have that gain, take the first.")

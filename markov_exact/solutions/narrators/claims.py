@@ -59,14 +59,12 @@ def _bellman(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         process = work.process
         yield say("Put them into the right side:")
         yield from stated(
-            [
-                equation(
-                    backup(process.r[s], process.gamma, combination(row, v.__getitem__)),
-                    v[s],
-                    Name(V, v).at(s),
-                )
-                for s, row in process.chain.P.rows()
-            ]
+            equation(
+                backup(process.r[s], process.gamma, combination(row, v.__getitem__)),
+                v[s],
+                Name(V, v).at(s),
+            )
+            for s, row in process.chain.P.rows()
         )
 
 
@@ -105,12 +103,8 @@ def _average(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
 
 def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
     V, g = lesson.notation.value + mark, lesson.notation.discount
-    v, d, start, process = (
-        cast(Vector, work.v),
-        cast(Vector, work.d),
-        lesson.args["start"],
-        work.process,
-    )
+    v, d = cast(Vector, work.v), cast(Vector, work.d)
+    start, process = lesson.args["start"], work.process
     yield say(
         f"Show that the return is the mean {noun(process)} under the occupancy $d$, divided by "
         f"$1 - {g}$, for a start {{}}.",

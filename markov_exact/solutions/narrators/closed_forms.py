@@ -31,20 +31,10 @@ from markov_exact.solutions.blocks import (
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result, root_letter
-from markov_exact.solutions.expressions import (
-    Expr,
-    Name,
-    Num,
-    added,
-    times,
-)
+from markov_exact.solutions.expressions import Expr, Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.spectrum import finding_eigenvalues
-from markov_exact.solutions.phrases import (
-    about,
-    starting,
-    the,
-)
+from markov_exact.solutions.phrases import about, starting, the
 from markov_exact.theory.evolution import ClosedEvolution, ClosedPower
 
 MOST_CONSTANTS_FITTED = 6
@@ -65,8 +55,7 @@ def fitting(
     n, u = time_letter(lesson, found), lesson.letter("u", "y")
     yield from finding_eigenvalues(lesson, matrix, found.m, found.factors)
     yield _principle(lesson, found, n)
-    clock = found.clock if not found.clock.continuous else Clock(symbol(n), True)
-    modes = _modes(lesson, found, key, clock)
+    modes = _modes(lesson, found, key)
     is_worked = lesson.full and modes and len(modes) <= MOST_CONSTANTS_FITTED
     yield say(f"Let ${u}({n})$ be {{}}." + " It has the form" * bool(is_worked), what)
     if modes and is_worked:
@@ -105,7 +94,11 @@ def _principle(lesson: Lesson, found: Expansion, n: str) -> Paragraph:
     return say(words)
 
 
-def _modes(lesson: Lesson, found: Expansion, key: Label, clock: Clock) -> list[Mode] | None:
+def _modes(lesson: Lesson, found: Expansion, key: Label) -> list[Mode] | None:
+    """The real terms of the sequence, in the letter for time; None if some root has no formula."""
+    clock = found.clock
+    if clock.continuous:
+        clock = Clock(symbol(time_letter(lesson, found)), True)
     weights = {(part.f, part.k): part.g[key] for part in found.blocks}
     modes: list[Mode] = []
     for f, count in found.factors:
@@ -150,19 +143,13 @@ def _combined(modes: list[Mode], j: int, constants: Sequence[Expr]) -> Expr:
 def checking_fit(lesson: Lesson, found: Expansion, matrix: str, key: Label) -> Iterator[Block]:
     """The first value that the fit did not use; if that is long, an early one in decimals."""
     n, u, d = time_letter(lesson, found), lesson.letter("u", "y"), found.m.degree
-    continuous, first = (
-        found.clock.continuous,
-        Recurrence(found.m, tuple(found.terms[key])).terms(d + 2),
-    )
-    modes = _modes(lesson, found, key, Clock(symbol(n), True) if continuous else found.clock) or []
+    continuous = found.clock.continuous
+    first = Recurrence(found.m, tuple(found.terms[key])).terms(d + 2)
+    modes = _modes(lesson, found, key) or []
     numbers = [x for mode in modes for x in (mode.weights[key], *mode.start)]
     is_plain = not any(isinstance(x, Expression) for x in numbers)
-    if (
-        lesson.full
-        and 1 < len(modes) <= MOST_CONSTANTS_FITTED
-        and is_plain
-        and is_short(numbers, 60 // d)
-    ):
+    is_fitted = lesson.full and 1 < len(modes) <= MOST_CONSTANTS_FITTED
+    if is_fitted and is_plain and is_short(numbers, 60 // d):
         words = say(
             f"The fit did not use ${_value_name(u, d, continuous)}$. The formula and "
             f"${matrix}^{d}$ agree on it"
@@ -261,10 +248,8 @@ def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
 def _closing(lesson: Lesson, found: Expansion) -> Iterator[Block]:
     n = time_letter(lesson, found)
     words = "The other entries have the same form, each with constants of its own."
-    if show(found.clock.time) != n:
-        yield say(words + f" Finally put in ${n} =$ {{}}.", found.clock.time)
-    else:
-        yield say(words)
+    words += f" Finally put in ${n} =$ {{}}." * (show(found.clock.time) != n)
+    yield say(words, found.clock.time)
 
 
 @narrator("power", "transition_at", on=ClosedPower)
@@ -279,12 +264,12 @@ def power(lesson: Lesson) -> Iterator[Block]:
     else:
         yield say(f"Find the probabilities of going from each state to each in ${n}$ steps.")
     yield from _opening(lesson, found)
-    key = richest(found)
+    key, matrix = richest(found), "G" if found.clock.continuous else "P"
     assert isinstance(key, tuple)
     what = say(
         "the probability of being in {} at that time, after a start in {}", *map(the, key[::-1])
     )
-    yield from fitting(lesson, found, "G" if found.clock.continuous else "P", key, what)
+    yield from fitting(lesson, found, matrix, key, what)
     yield from _closing(lesson, found)
     letter = f"P^{{{n}}}" if not found.clock.continuous else f"P_{{{n}}}"
     if is_short(found.forms.values(), 72 // len(work.A.labels)):
@@ -294,7 +279,7 @@ def power(lesson: Lesson) -> Iterator[Block]:
         yield from closed_result(
             lesson, [(Name(letter, x, place), x) for place, x in places.items()]
         )
-    yield from checking_fit(lesson, found, "G" if found.clock.continuous else "P", key)
+    yield from checking_fit(lesson, found, matrix, key)
     yield say(
         "So {} is the probability that a chain which starts in {} is then in {}.",
         Name(letter, found.forms[key], key),

@@ -1,4 +1,4 @@
-"""Policies side by side, the return of an episode, the linear programme and the audit."""
+"""Policies side by side, and the return of an episode."""
 
 from __future__ import annotations
 
@@ -9,50 +9,16 @@ from operator import mul
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.questions.question import Result
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    Paragraph,
-    bullets,
-    equation,
-    say,
-)
-from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.blocks import Block, Maths, bullets, equation, say
 from markov_exact.solutions.by_hand.verifying import verifying
-from markov_exact.solutions.decision_phrases import (
-    MOST_COLUMNS,
-    backup,
-    discounting,
-    in_states,
-    number_table,
-    taking,
-)
-from markov_exact.solutions.expressions import (
-    Expr,
-    Name,
-    Num,
-    added,
-    combination,
-    expr,
-    times,
-)
-from markov_exact.solutions.lesson import Lesson, narrator, showing
+from markov_exact.solutions.decision_phrases import discounting, number_table
+from markov_exact.solutions.expressions import Name, Num, added, expr, times
+from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import checking_values, evaluating
-from markov_exact.solutions.phrases import (
-    as_path,
-    counted,
-    named,
-    noun,
-    resting_on,
-    starting,
-)
-from markov_exact.theory.audit import Audit
+from markov_exact.solutions.phrases import as_path, counted, named, noun, resting_on, starting
 from markov_exact.theory.comparison import Comparison, Enumeration, Return
 from markov_exact.theory.evaluation import Evaluation
-from markov_exact.theory.linear_program import LinearProgram
-from markov_exact.theory.loops import Choices
 
 MOST_TERMS_SHOWN = 12
 
@@ -158,13 +124,8 @@ def episode_return(lesson: Lesson) -> Iterator[Block]:
     yield say(f"Each step has one {noun(model)}, and each is discounted once more than the last:")
     yield Maths(f"G = R_1 + {g} R_2 + {g}^2 R_3 + ⋯")
     if work.rewards:
-        header = [
-            "Step",
-            "From",
-            *["Action"] * bool(episode.actions),
-            "To",
-            noun(model).capitalize(),
-        ]
+        acted = ["Action"] * bool(episode.actions)
+        header = ["Step", "From", *acted, "To", noun(model).capitalize()]
         rows = [
             [k + 1, episode.states[k], *episode.actions[k : k + 1], episode.states[k + 1], r]
             for k, r in enumerate(work.rewards)
@@ -190,142 +151,3 @@ def episode_return(lesson: Lesson) -> Iterator[Block]:
     yield say(
         "This is what one episode paid; the value of its first state is a mean over all episodes."
     )
-
-
-def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
-    mdp, letter = work.optimum.mdp, lesson.notation.value
-    V, g = Name(letter, work.optimum.v), lesson.notation.discount
-    bound, goal, relation = (
-        ("below", "Maximise", "≤") if mdp.minimize else ("above", "Minimise", "≥")
-    )
-    yield say(
-        f"Any ${letter}$ with ${letter}(s) {relation} r(s, a) + {g} ∑_t P(t | s, a) {letter}(t)$ "
-        f"for all $s$ and $a$ lies {bound} ${letter}^*$, which is itself such a ${letter}$. "
-        "Weight the states by the law $μ$ of the first state."
-    )
-    weights = {s: work.start[s] for s in mdp.choices}
-    is_long = len(weights) > MOST_COLUMNS
-    objective = Maths(f"∑_s μ(s) {letter}(s)") if is_long else combination(weights, V.at)
-    yield say(f"**The primal.** {goal} {{}}, subject to", objective)
-    lines = [
-        equation(
-            V.at(s),
-            backup(
-                mdp.r[a][s],
-                mdp.gamma,
-                combination({t: p for t, p in mdp.P[a].row(s).items() if t in weights}, V.at),
-            ),
-            relation="≤" if mdp.minimize else "≥",
-            note=a,
-        )
-        for s, own in mdp.choices.items()
-        for a in own
-    ]
-    yield from stated(lines)
-
-
-def _dual(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
-    mdp, x = work.optimum.mdp, Name(lesson.letter("x", "y"), work.x)
-    pairs = [(s, a) for s, own in mdp.choices.items() for a in own]
-    X, g, is_long = x.letter, lesson.notation.discount, len(pairs) > MOST_TERMS_SHOWN
-    earned = added(times(mdp.r[a][s], x.at(s, a)) for s, a in pairs)
-    yield say(
-        f"**The dual** has a variable ${X}(s, a) ≥ 0$ for each constraint: the discounted mean "
-        f"number of times that $a$ is taken in $s$. {'Minimise' if mdp.minimize else 'Maximise'} "
-        "{}, subject to the balance of the flow through each state:",
-        Maths(f"∑_s ∑_a r(s, a) {X}(s, a)") if is_long else earned,
-    )
-    if is_long:
-        yield Maths(f"∑_a {X}(t, a) = μ(t) + {g} ∑_s ∑_a P(t | s, a) {X}(s, a)")
-        return
-
-    def arriving(t: object) -> Expr:
-        return added(times(mdp.P[a][s, t], x.at(s, a)) for s, a in pairs)
-
-    yield from stated(
-        [
-            equation(added(x.at(t, a) for a in own), backup(work.start[t], mdp.gamma, arriving(t)))
-            for t, own in mdp.choices.items()
-        ]
-    )
-
-
-@narrator("linear_program")
-def linear_program(lesson: Lesson) -> Iterator[Block]:
-    work: LinearProgram = lesson.record
-    mdp, V = work.optimum.mdp, lesson.notation.value
-    yield say(
-        "State and solve the linear programme and its dual, for a start {}.", starting(work.start)
-    )
-    yield from _primal(lesson, work)
-    yield from _dual(lesson, work)
-    yield say(
-        "A vertex of the dual uses one action in each state, so it is a policy. Take {}. Make "
-        f"those constraints equations, and solve for ${V}$; put no flow on the other actions, and "
-        "solve the balance equations for the rest.",
-        taking(mdp, work.optimum.policy),
-    )
-    yield from lesson.concluding(
-        *showing(work.optimum.v, V),
-        *showing(work.x, lesson.letter("x", "y")),
-        say("Both objectives are {}.", work.objective),
-    )
-    primal = combination(work.start, work.optimum.v.__getitem__)
-    dual = added(times(mdp.r[a][s], x) for s, own in work.x.items() for a, x in own.items())
-    yield from verifying(
-        lesson.domain, say("Put each solution into its objective"), primal, work.objective, dual
-    )
-    yield say("Each solution meets its constraints and the objectives agree, so both are optimal.")
-
-
-def _pairs(choices: Choices) -> object:
-    return named([in_states([a], [s]) for s, own in choices.items() for a in own])
-
-
-def findings(result: Result) -> list[Paragraph]:
-    """A sentence for each kind of oddity that an audit found."""
-    question = result.question
-    found = _oddities(result.record, question.subject, question.args["start"] is not None)
-    return list(found) or [say("Nothing is odd about this model.")]
-
-
-def _oddities(work: Audit, mdp: DecisionProcess, from_start: bool) -> Iterator[Paragraph]:
-    if work.unreachable:
-        words = (
-            "No path leads from the start to {}." if from_start else "No other state leads to {}."
-        )
-        yield say("**Unreachable.** " + words, named(work.unreachable, "or"))
-    if work.infeasible:
-        yield say("**Infeasible.** There is no row for {}.", _pairs(work.infeasible))
-    if work.dominated:
-        beaten = [
-            say("{} (by {})", in_states([a], [s]), b)
-            for s, own in work.dominated.items()
-            for a, b in own.items()
-        ]
-        yield say(
-            f"**Dominated.** Another action moves in the same way for a better {noun(mdp)}: {{}}.",
-            named(beaten),
-        )
-    if work.cannot_end:
-        yield say(
-            "**Cannot end.** No policy leads from {} to {}.",
-            named(work.cannot_end, "or"),
-            named(work.ends, "or"),
-        )
-    if work.paying_loops:
-        yield say(
-            "**Paying loops.** A policy can avoid every end, and be paid again and again for {}."
-            + " At discount 1 a value may then be infinite." * (mdp.gamma == 1),
-            _pairs(work.paying_loops),
-        )
-
-
-@narrator("audit")
-def audit(lesson: Lesson) -> Iterator[Block]:
-    yield say("Say what is odd about the model.")
-    yield say(
-        "Follow the arrows of all actions to see which states can be reached, which can end, and "
-        "where a policy can circle for ever. Then compare the actions of each state."
-    )
-    yield from lesson.concluding(*findings(lesson.result))

@@ -9,16 +9,10 @@ from markov_exact.algebra.entries import INFINITY
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.questions.question import ask
 from markov_exact.solutions.blocks import Block, Maths, equation, say, table
-from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.expressions import Name, identity, matrix
 from markov_exact.solutions.lesson import Lesson, narrator, narrator_for
-from markov_exact.solutions.narrators.hitting import longest_wait
-from markov_exact.solutions.phrases import (
-    MOST_STATES_SHOWN,
-    checking_rows,
-    named,
-    written,
-)
+from markov_exact.solutions.narrators.hitting import mean_times
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, checking_rows, named, presenting
 from markov_exact.theory.continuous import Uniformization, jump_chain
 from markov_exact.theory.hitting import HittingTime
 
@@ -48,9 +42,8 @@ def _competing(lesson: Lesson) -> Iterator[Block]:
 def jumping(lesson: Lesson) -> Iterator[Block]:
     """The matrix P of the jump chain."""
     yield from _competing(lesson)
-    if len(lesson.model.states) <= MOST_STATES_SHOWN:
-        yield say("These are the steps of the jump chain:")
-        yield written("P", jump_chain(_model(lesson)).P)
+    P = jump_chain(_model(lesson)).P
+    yield from presenting("These are the steps of the jump chain:", "P", P)
 
 
 @narrator(
@@ -85,11 +78,8 @@ def jumps(lesson: Lesson) -> Iterator[Block]:
 @narrator("hitting_time", "absorption_time", on=ContinuousChain)
 def hitting_time(lesson: Lesson) -> Iterator[Block]:
     work: HittingTime = lesson.record
-    goal, k, q = (
-        named(work.target, "or"),
-        Name(lesson.letter("k", "m", "τ"), work.k),
-        _leaving(lesson),
-    )
+    goal, q = named(work.target, "or"), _leaving(lesson)
+    k = Name(lesson.letter("k", "m", "τ"), work.k)
     origin = "state" if lesson.quantity == "hitting_time" else "transient state"
     yield say(f"From each {origin}, find the mean time until the chain reaches {{}}.", goal)
     yield from jumping(lesson)
@@ -105,12 +95,7 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
     yield opening
     if work.cost:
         yield say("From any other state, count the mean stay and condition on the first jump:")
-        yield Maths(f"{k.letter}(s) = 1/{q}(s) + ∑_t P(s, t) {k.letter}(t)")
-        yield say("State by state,")
-        yield from first_steps(lesson, k, work.chain.P, work.cost)
-    yield from lesson.answer(k.letter)
-    yield from checking_first_steps(lesson, k, work.chain.P, work.cost)
-    yield from longest_wait(work, k, "units of time")
+    yield from mean_times(lesson, work, k, f"1/{q}(s)", "units of time")
 
 
 @narrator("uniformization")

@@ -13,21 +13,10 @@ from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joi
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result
-from markov_exact.solutions.expressions import (
-    Expr,
-    Name,
-    Num,
-    Product,
-    added,
-)
+from markov_exact.solutions.expressions import Expr, Name, Num, Product, added, products
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import fitting, restricted, time_letter
-from markov_exact.solutions.phrases import (
-    MOST_STATES_SHOWN,
-    about,
-    as_set,
-    starting,
-)
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, as_set, starting
 from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
 
 MOST_TIMES_SHOWN = 12
@@ -45,12 +34,8 @@ def _in_words(event: Event) -> Paragraph:
 @narrator("probability")
 def probability(lesson: Lesson) -> Iterator[Block]:
     work: EventProbability = lesson.record
-    question = say("Find the probability that {}", _in_words(work.event))
-    question = (
-        say("{}, given that {}.", question, _in_words(work.given))
-        if work.given
-        else say("{}.", question)
-    )
+    given = say(", given that {}", _in_words(work.given)) if work.given else ()
+    question = say("Find the probability that {}{}.", _in_words(work.event), given)
     has_start = lesson.args["start"] is not None
     yield say("The chain starts {}.", starting(work.law)) + question if has_start else question
     if not has_start:
@@ -120,10 +105,10 @@ def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Bloc
         yield say("What is left at the end adds up to {}.", equation(name, sieve.probability))
 
 
-def _weighted(law: Vector, values: Vector) -> list[Expr]:
-    terms = [(x, values[s]) for s, x in law.items() if x and values[s]]
+def _weighted(law: Vector | None, values: Vector) -> list[Expr]:
+    terms = [(x, values[s]) for s, x in (law or {}).items() if x and values[s]]
     brief = len(terms) <= 8 and is_short([x for pair in terms for x in pair], 24)
-    return [added(Num(x) * y for x, y in terms)] * brief
+    return [products(law, values)] if law and brief else []
 
 
 @narrator("mean", "variance", "covariance")
@@ -213,9 +198,7 @@ def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Iter
         if len(means) > 1:
             yield say("With constants fitted in the same way for each mean,")
     for key, mean in means.items() if law is not None or len(means) > 1 else ():
-        yield equation(
-            mean, *(_weighted(law, work.columns[key]) if law is not None else ()), mean.known
-        )
+        yield equation(mean, *_weighted(law, work.columns[key]), mean.known)
 
 
 def _at_any_lag(lesson: Lesson, work: Moments, now: str, k: str) -> Iterator[Block]:

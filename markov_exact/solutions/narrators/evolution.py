@@ -4,17 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Matrix
 from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.expressions import (
-    Expr,
-    Name,
-    Num,
-    added,
-    matrix,
-    row,
-)
+from markov_exact.solutions.expressions import Name, matrix, products, row
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -26,16 +19,13 @@ from markov_exact.solutions.phrases import (
     named,
     starting,
     stepping,
+    telling,
     the,
 )
 from markov_exact.theory.evolution import Evolution, Power
 
 MOST_STATES_TO_MULTIPLY = 6
 MOST_STEPS_TO_SQUARE = 64
-
-
-def _row_times_column(weights: Vector, entries: Vector) -> Expr:
-    return added(Num(x) * entries[s] for s, x in weights.items() if x and entries[s])
 
 
 @narrator("power")
@@ -72,9 +62,7 @@ def _squaring(P: Matrix, n: int) -> Iterator[Block]:
     s, square = P.labels[0], Name("P^2", P @ P)
     t = next(iter(square.known.row(s)))
     yield say("Each entry of a product is a row times a column. For example,")
-    yield equation(
-        square.at(s, t), _row_times_column(P.full_row(s), P.column(t)), square.known[s, t]
-    )
+    yield equation(square.at(s, t), products(P.full_row(s), P.column(t)), square.known[s, t])
     yield say("Altogether," if n == 2 else f"Build $P^{{{n}}}$ by squaring:")
     for bit in bin(n)[3:]:
         for other in [k] + [1] * int(bit):
@@ -116,10 +104,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
             *(counted(n, "step"), named(top, "or"), about(work.distribution[top[0]])),
         )
     else:
-        s, law = (
-            max(work.distribution, key=lambda s: bool(work.distribution[s])),
-            Name(f"{mu}_{{{n}}}", work.distribution),
-        )
+        s, law = telling(work.distribution), Name(f"{mu}_{{{n}}}", work.distribution)
         yield say(
             "So after {} the chain is in {} with probability {}.",
             counted(n, "step"),

@@ -20,15 +20,7 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
-from markov_exact.solutions.expressions import (
-    Call,
-    Decimal,
-    Expr,
-    Name,
-    Num,
-    Product,
-    added,
-)
+from markov_exact.solutions.expressions import Call, Decimal, Expr, Name, Num, Product, added
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -36,8 +28,8 @@ from markov_exact.solutions.phrases import (
     adding_up,
     as_path,
     fullest,
-    largest,
     named,
+    telling,
     the,
 )
 from markov_exact.theory.deciding import maximum
@@ -80,13 +72,20 @@ def _tabulating(lesson: Lesson, M: Matrix, letter: str) -> Iterator[Block]:
     )
 
 
-def _first_rounds(
+def _going_forward(
     lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: str
 ) -> Iterator[Block]:
-    """The first two rows of the forward pass, with sums or with maxima."""
+    """The recursion, with sums or with maxima, its first two rows, and the whole trellis."""
+    x, over = letter, "∑" if isinstance(work, Trellis) else "max"
+    step = f"{x}_{{n + 1}}(t) = {over}_s {x}_n(s) P(s, t) e_{{n + 1}}(t)"
+    yield Maths(f'{x}_1(t) = μ(t) e_1(t) " and " {step}')
+    if lesson.full and len(work.model.states) <= MOST_STATES_WORKED:
+        yield from (say("So it begins"), _first_rounds(lesson, work, M, letter))
+    yield from _tabulating(lesson, M, letter)
+
+
+def _first_rounds(lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: str) -> Block:
     model, states = work.model, work.model.states
-    if not lesson.full or len(states) > MOST_STATES_WORKED:
-        return
 
     def arriving(t: Label) -> Expr:
         ways = [
@@ -96,8 +95,7 @@ def _first_rounds(
             return added(ways)
         return Call(tuple(ways), "max", lambda *x: maximum(x, lesson.domain))
 
-    yield say("So it begins")
-    yield equations(
+    return equations(
         equation(
             Name(f"{letter}_{n}", M[n, t], (t,)),
             Product(
@@ -116,11 +114,7 @@ def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
         f"{_EMISSION} Let ${a}_n(s)$ be the probability of the first $n$ observations and of "
         "the state $s$ at the last of them. With $μ$ for the initial law, the forward algorithm is"
     )
-    yield Maths(
-        f'{a}_1(t) = μ(t) e_1(t) " and " {a}_{{n + 1}}(t) = ∑_s {a}_n(s) P(s, t) e_{{n + 1}}(t)'
-    )
-    yield from _first_rounds(lesson, work, work.forward, a)
-    yield from _tabulating(lesson, work.forward, a)
+    yield from _going_forward(lesson, work, work.forward, a)
 
 
 def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
@@ -149,11 +143,7 @@ def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
         f"{_EMISSION} Let ${v}_n(s)$ be the largest probability that any path to $s$ has, together "
         "with the first $n$ observations. With $μ$ for the initial law, Viterbi's algorithm is"
     )
-    yield Maths(
-        f'{v}_1(t) = μ(t) e_1(t) " and " {v}_{{n + 1}}(t) = max_s {v}_n(s) P(s, t) e_{{n + 1}}(t)'
-    )
-    yield from _first_rounds(lesson, work, work.best, v)
-    yield from _tabulating(lesson, work.best, v)
+    yield from _going_forward(lesson, work, work.best, v)
 
 
 @narrator("likelihood", "filtering", "smoothing")
@@ -170,8 +160,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
     if lesson.quantity == "filtering":
         yield say("By Bayes' rule, divide each row of the trellis by its sum:")
         yield Maths(f"Pr(X_n = s | y_1, …, y_n) = {a}_n(s)/∑_t {a}_n(t)")
-        yield from lesson.answer()
-        yield from _checking_beliefs(lesson)
+        yield from _beliefs(lesson)
         return
     L, row = Name(lesson.letter("L", "Λ"), work.likelihood), list(work.forward.row(last).values())
     yield say("The likelihood is the sum of the last row:")
@@ -180,8 +169,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
         yield from _backward(lesson, work)
         yield say("Given the state, what was seen before and after it is independent, so")
         yield Maths(f"Pr(X_n = s | y_1, …, y_{{{last}}}) = {a}_n(s) {b}_n(s)/{L.letter}")
-        yield from lesson.answer()
-        yield from _checking_beliefs(lesson)
+        yield from _beliefs(lesson)
     else:
         yield from lesson.answer(L.letter)
         yield from _checking_passes(lesson, work)
@@ -210,12 +198,13 @@ def _checking_path(lesson: Lesson, work: Viterbi, path: Sequence[Label]) -> Iter
     yield from verifying(lesson.domain, words, Product(factors), work.best[last, path[-1]])
 
 
-def _checking_beliefs(lesson: Lesson) -> Iterator[Block]:
+def _beliefs(lesson: Lesson) -> Iterator[Block]:
+    yield from lesson.answer()
     laws = cast(Matrix, lesson.result.value)
     n = fullest(laws)
     words = say(f"Each row is the law at one time. Row {n} adds up to 1")
     yield from adding_up(lesson, laws.row(n).values(), 1, words)
-    s = (largest(laws.full_row(n)) or list(laws.row(n)))[0]
+    s = telling(laws.full_row(n))
     seen = "all that was seen" if lesson.quantity == "smoothing" else "what was seen by then"
     yield say(
         f"So given {seen}, the hidden state at time {n} is {{}} with probability {{}}.",

@@ -8,15 +8,14 @@ from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.solutions.blocks import Block, Maths, bullets, say
-from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
+from markov_exact.solutions.by_hand.first_steps import (
+    checking_first_steps,
+    first_steps,
+    state_by_state,
+)
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.phrases import (
-    about,
-    largest,
-    named,
-    the,
-)
+from markov_exact.solutions.phrases import about, named, telling, the
 from markov_exact.theory.hitting import HittingProbability, HittingTime
 
 
@@ -69,7 +68,7 @@ def hitting_probability(lesson: Lesson) -> Iterator[Block]:
 @narrator("hitting_time")
 def hitting_time(lesson: Lesson) -> Iterator[Block]:
     work: HittingTime = lesson.record
-    P, goal = work.chain.P, named(work.target, "or")
+    goal = named(work.target, "or")
     k = Name(letter := lesson.letter("k", "m", "τ"), work.k)
     yield say("From each state, find the mean number of steps until the chain reaches {}.", goal)
     opening = say(
@@ -88,17 +87,17 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
     yield opening
     if work.cost:
         yield say("From any other state, count the first step and condition on where it leads:")
-        yield Maths(f"{letter}(s) = 1 + ∑_t P(s, t) {letter}(t)")
-        yield say("State by state,")
-        yield from first_steps(lesson, k, P, work.cost)
-    yield from lesson.answer(letter)
-    yield from checking_first_steps(lesson, k, P, work.cost)
-    yield from longest_wait(work, k, "steps")
+    yield from mean_times(lesson, work, k, "1", "steps")
 
 
-def longest_wait(work: HittingTime, k: Name, unit: str) -> Iterator[Block]:
+def mean_times(lesson: Lesson, work: HittingTime, k: Name, stay: str, unit: str) -> Iterator[Block]:
+    """From the equations on, in either kind of time. `stay` is the formula for one stay."""
+    if work.cost:
+        yield from state_by_state(lesson, f"{stay} +", k, work.chain.P, work.cost)
+    yield from lesson.answer(k.letter)
+    yield from checking_first_steps(lesson, k, work.chain.P, work.cost)
     if finite := work.k.on(work.cost):
-        s = (largest(finite) or finite.labels)[0]
+        s = telling(finite)
         yield say(
             f"So from {{}} it takes {{}} {unit} on average to reach {{}}.",
             *(the(s), about(k.at(s)), named(work.target, "or")),

@@ -9,7 +9,11 @@ from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.solutions.blocks import Block, Maths, equation, say
-from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
+from markov_exact.solutions.by_hand.first_steps import (
+    checking_first_steps,
+    first_steps,
+    state_by_state,
+)
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result
@@ -26,11 +30,11 @@ from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
     about,
     at_value,
-    largest,
     named,
+    presenting,
     stepping,
+    telling,
     the,
-    written,
 )
 from markov_exact.theory.hitting_law import (
     ConditionalTime,
@@ -57,6 +61,7 @@ def variance(lesson: Lesson) -> Iterator[Block]:
             "From {} the target may be missed, and the variance counts as $∞$.", named(lost)
         )
     yield opening
+    cost, spread = work.mean.on(Q.labels).map(lambda x: 2 * x - 1), Name("Var", work.variance)
     if Q.labels:
         yield say(f"Elsewhere, first find the mean ${k.letter}(s)$ of $T$, by the first step:")
         yield from first_steps(lesson, k, Q, time.cost)
@@ -64,22 +69,15 @@ def variance(lesson: Lesson) -> Iterator[Block]:
             f"Let ${v.letter}(s)$ be the mean of $T^2$. After one step $T = 1 + T′$, so that "
             "$T^2 = 2T - 1 + T′^2$ and"
         )
-        yield Maths(f"{v.letter}(s) = 2{k.letter}(s) - 1 + ∑_t P(s, t) {v.letter}(t)")
-        yield say("State by state,")
-        yield from first_steps(lesson, v, Q, work.mean.map(lambda x: 2 * x - 1))
+        yield from state_by_state(lesson, f"2{k.letter}(s) - 1 +", v, Q, cost)
         yield say("The variance is the mean of $T^2$ less the square of the mean:")
-        spread = Name("Var", work.variance)
         yield from stated(
-            [equation(spread.at(s), v.at(s) - k.at(s) ** 2, work.variance[s]) for s in Q.labels]
+            equation(spread.at(s), v.at(s) - k.at(s) ** 2, work.variance[s]) for s in Q.labels
         )
     yield from lesson.answer("Var")
-    yield from checking_first_steps(lesson, v, Q, work.mean.on(Q.labels).map(lambda x: 2 * x - 1))
+    yield from checking_first_steps(lesson, v, Q, cost)
     s = (Q.labels or lost or time.target)[0]
-    yield say(
-        "So from {} the time to the target has variance {}.",
-        the(s),
-        about(Name("Var", work.variance).at(s)),
-    )
+    yield say("So from {} the time to the target has variance {}.", the(s), about(spread.at(s)))
 
 
 @narrator("hitting_time_distribution")
@@ -98,10 +96,10 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         "With $S$ for $P$ without the steps out of the target,"
     )
     yield Maths(f"{f}_{{j + 1}}(s) = ∑_t S(s, t) {f}_j(t)")
-    is_small = len(S.labels) <= MOST_STATES_SHOWN
+
     chances = Name(f"{f}_{{{n}}}", work.chances)
     if found:
-        yield from [written("S", S)] * is_small
+        yield from presenting("", "S", S)
         yield from restricted(found, len(S.labels), "S")
         key = richest(found)
         yield from fitting(lesson, found, "S", key, say("the probability from {}", the(key)))
@@ -109,10 +107,10 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         yield from checking_fit(lesson, found, "S", key)
     else:
         assert isinstance(work.steps, int)
-        if lesson.full and is_small:
+        if lesson.full and len(S.labels) <= MOST_STATES_SHOWN:
             yield from stepping(work.arrived, lambda chances: S @ chances, work.steps, "j")
         yield from lesson.answer(chances.letter)
-        key = (largest(work.chances) or S.labels)[0]
+        key = telling(work.chances)
         waiting = row_times_power(Vector({key: ONE}).on(S.labels), S, work.steps)
         words = say(
             f"From {{}}, take the probability that the first arrival is at time {n} or "
@@ -150,9 +148,7 @@ def generating_function(lesson: Lesson) -> Iterator[Block]:
     nothing = Vector.constant(work.hopeful, ZERO)
     if work.hopeful:
         yield say("From any other state, the first step adds 1 to $T$, and so a factor $z$:")
-        yield Maths(f"{G.letter}(s) = z ∑_t P(s, t) {G.letter}(t)")
-        yield say("State by state,")
-        yield from first_steps(lesson, G, P, nothing)
+        yield from state_by_state(lesson, "z", G, P, nothing)
     yield from lesson.answer(G.letter)
     yield from checking_first_steps(lesson, G, P, nothing)
     yield say(
@@ -186,15 +182,12 @@ def conditional_time(lesson: Lesson) -> Iterator[Block]:
         yield from first_steps(lesson, h, chance.chain.P, Vector.constant(maybe, ZERO))
     if Q.labels:
         yield say(
-            f"Let ${y.letter}(s)$ be the mean number of steps, where a failure "
-            f"counts as 0. The first step "
-            f"then counts only with probability ${h.letter}(s)$:"
+            f"Let ${y.letter}(s)$ be the mean number of steps, where a failure counts as 0. The "
+            f"first step then counts only with probability ${h.letter}(s)$:"
         )
-        yield Maths(f"{y.letter}(s) = {h.letter}(s) + ∑_t P(s, t) {y.letter}(t)")
-        yield say("State by state,")
-        yield from first_steps(lesson, y, Q, chance.h.on(Q.labels))
+        yield from state_by_state(lesson, f"{h.letter}(s) +", y, Q, chance.h.on(Q.labels))
         yield say("Dividing by the probability of success gives the conditional mean:")
-        yield from stated([equation(k.at(s), y.at(s) / h.at(s), Num(k.known[s])) for s in Q.labels])
+        yield from stated(equation(k.at(s), y.at(s) / h.at(s), Num(k.known[s])) for s in Q.labels)
     yield from lesson.answer(k.letter)
     yield from checking_first_steps(lesson, y, Q, chance.h.on(Q.labels))
     s = (Q.labels or chance.target)[0]

@@ -1,4 +1,4 @@
-"""Limits, time averages, cyclic classes and lumpability."""
+"""Limits, time averages and lumpability."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from typing import cast
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO
+from markov_exact.algebra.scalars import ZERO
+from markov_exact.models.chains import Chain
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.continuous import jumping
 from markov_exact.solutions.narrators.stationary import finding_law, moves_of
-from markov_exact.solutions.narrators.structure import finding_period, transient_and_closed
+from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
     MOST_CLASSES_WORKED,
     MOST_STATES_SHOWN,
@@ -22,15 +23,15 @@ from markov_exact.solutions.phrases import (
     as_set,
     checking_rows,
     fullest,
-    largest,
+    presenting,
     starting,
+    telling,
     the,
-    written,
 )
 from markov_exact.theory.long_run import LongRun
 from markov_exact.theory.new_chains import Lumping
 from markov_exact.theory.stationary import StationaryLaws
-from markov_exact.theory.structure import Periodicity, recurrent_periods
+from markov_exact.theory.structure import classify, recurrent_periods
 
 
 def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
@@ -48,6 +49,10 @@ def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
             yield say("Thus {}.", [equation(own.at(s), law[s]) for s in members])
     if larger[MOST_CLASSES_WORKED:]:
         yield say("The other closed classes are solved in the same way.")
+
+
+def finding_pi(lesson: Lesson, chain: Chain, pi: Vector) -> Iterator[Block]:
+    return finding_laws(lesson, StationaryLaws(classify(chain), [pi]))
 
 
 def _why_it_settles(lesson: Lesson, work: LongRun) -> Paragraph:
@@ -68,11 +73,9 @@ def limit(lesson: Lesson) -> Iterator[Block]:
     work: LongRun = lesson.record
     found, pi, start = work.laws.classification, lesson.notation.stationary, work.start
     goal = "limiting probability of" if lesson.quantity == "limit" else "long-run share of time in"
-    origin = (
-        say("From each start, find")
-        if start is None
-        else say("The chain starts {}. Find", starting(start))
-    )
+    origin = say("From each start, find")
+    if start is not None:
+        origin = say("The chain starts {}. Find", starting(start))
     yield origin + say(f"the {goal} each state.")
     if not found.is_irreducible:
         yield transient_and_closed(found) if found.transient else say("No state is transient.")
@@ -100,7 +103,7 @@ def limit(lesson: Lesson) -> Iterator[Block]:
         yield from adding_up(lesson, L.values(), 1, say("The entries add up to 1"))
     law = L.full_row(fullest(L)) if isinstance(L, Matrix) else L
     place = (fullest(L),) if isinstance(L, Matrix) else ()
-    t = (largest(law) or [s for s in law if law[s]])[0]
+    t = telling(law)
     yield say(
         f"So from {{}} the {goal} {{}} is {{}}.",
         the(*place) if place else "this start",
@@ -120,30 +123,8 @@ def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
         the(c),
     )
     yield from first_steps(lesson, h, found.chain.P, Vector.constant(found.transient, ZERO))
-    if len(found.transient) <= MOST_STATES_SHOWN:
-        yield say("Doing the same for each class gives")
-        yield written("B", work.ending.block(found.transient, work.ending.columns))
-
-
-@narrator("cyclic_classes")
-def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
-    found: Periodicity = lesson.record
-    whole = lesson.args["state"] is None
-    yield say(
-        "Find the cyclic classes of {}.",
-        "the chain" if whole else say("the class of {}", found.state),
-    )
-    yield from finding_period(found)
-    if found.period == 1:
-        yield say("With period 1 the class does not split: it is its only cyclic class.")
-    else:
-        yield say(
-            "Two states share a cyclic class if the paths to them from {} have the same length "
-            "modulo {}.",
-            *(found.state, ONE * found.period),
-        )
-    yield from lesson.answer()
-    yield say("Each step takes the chain from one cyclic class to the next, round and round.")
+    B = work.ending.block(found.transient, work.ending.columns)
+    yield from presenting("Doing the same for each class gives", "B", B)
 
 
 @narrator("is_lumpable")

@@ -8,21 +8,14 @@ from markov_exact.algebra.functions import log
 from markov_exact.algebra.linear import matrix_power
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar
-from markov_exact.models.chains import Chain
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Name, Num, added
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.long_run import finding_laws
+from markov_exact.solutions.narrators.long_run import finding_pi
 from markov_exact.solutions.narrators.stationary import checking_law
-from markov_exact.solutions.phrases import (
-    MOST_STATES_SHOWN,
-    about,
-    counted,
-    resting_on,
-    starting,
-)
+from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, counted, resting_on, starting
 from markov_exact.theory.deciding import absolute
 from markov_exact.theory.mixing import (
     Contraction,
@@ -34,15 +27,9 @@ from markov_exact.theory.mixing import (
     first_laws,
     worst_distance,
 )
-from markov_exact.theory.stationary import StationaryLaws
-from markov_exact.theory.structure import classify
 
 MOST_STEPS_RETRACED = 200
 MOST_PAIRS_LISTED = 15
-
-
-def _finding_pi(lesson: Lesson, chain: Chain, pi: Vector) -> Iterator[Block]:
-    yield from finding_laws(lesson, StationaryLaws(classify(chain), [pi]))
 
 
 def _origin(start: Vector | None) -> Paragraph:
@@ -67,9 +54,8 @@ def _halving(lesson: Lesson, name: str, mu: Vector, nu: Vector) -> Block:
 
 def _furthest(lesson: Lesson, laws: Matrix, pi: Vector) -> tuple[Label, Scalar]:
     worst = worst_distance(laws, pi, lesson.domain)
-    return next(
-        s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst
-    ), worst
+    rows = (s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst)
+    return next(rows), worst
 
 
 def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block]:
@@ -105,7 +91,7 @@ def total_variation(lesson: Lesson) -> Iterator[Block]:
         "Find the total-variation distance from the stationary law for up to {}, {}.",
         *(counted(n, "step"), _origin(work.start)),
     )
-    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield from finding_pi(lesson, work.chain, work.pi)
     yield from _defining_distance(lesson, work.start)
     yield from _at_step(lesson, n, work.last, work.pi)
     if n:
@@ -128,7 +114,7 @@ def mixing_time(lesson: Lesson) -> Iterator[Block]:
         "stationary law, {}.",
         *(work.epsilon, _origin(work.start)),
     )
-    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield from finding_pi(lesson, work.chain, work.pi)
     yield from _defining_distance(lesson, work.start)
     yield say("It never rises, so we need the step at which it falls to {} or below.", work.epsilon)
     is_retraced = work.time <= MOST_STEPS_RETRACED and len(work.pi) <= MOST_STATES_SHOWN
@@ -191,7 +177,7 @@ def entropy_rate(lesson: Lesson) -> Iterator[Block]:
     work: Entropy = lesson.record
     P, pi, H = work.chain.P, lesson.notation.stationary, lesson.letter("H", "η")
     yield say("Find the entropy rate of the chain, {}.", _unit(work.base))
-    yield from _finding_pi(lesson, work.chain, work.pi)
+    yield from finding_pi(lesson, work.chain, work.pi)
     yield say("Each state has the entropy of its next step, and the rate is the mean of these:")
     yield Maths(f'{H}(s) = -∑_t P(s, t) log P(s, t) " and " {H} = ∑_s {pi}(s) {H}(s)')
     if len(P.labels) <= MOST_STATES_SHOWN:

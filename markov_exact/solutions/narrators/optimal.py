@@ -12,18 +12,19 @@ from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.decision_phrases import (
     MOST_ROWS,
+    action_rule,
     action_table,
     answer_by_cases,
-    backup,
     best_of,
     checking_optimum,
-    discounting,
+    expected_total,
     extreme,
     number_table,
     one_case,
     taking,
+    worth,
 )
-from markov_exact.solutions.expressions import Name, Num, combination
+from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.thresholds import walking
 from markov_exact.solutions.narrators.values import looking_ahead
@@ -46,9 +47,7 @@ def _optimality_equation(lesson: Lesson, mdp: DecisionProcess) -> Iterator[Block
         "The best value of a state is that of its best action, followed by the best values. "
         "That is the Bellman optimality equation"
     )
-    yield Maths(
-        f"{V}(s) = {extreme(mdp)}_a [r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)]"
-    )
+    yield Maths(f"{V}(s) = {extreme(mdp)}_a [{action_rule(lesson, V)}]")
 
 
 def _state_by_state(lesson: Lesson, work: Optimum) -> Iterator[Block]:
@@ -59,14 +58,7 @@ def _state_by_state(lesson: Lesson, work: Optimum) -> Iterator[Block]:
     order = Order(lesson.domain, ties=False)
     yield say("Here it reads")
     yield equations(
-        equation(
-            V.at(s),
-            best_of(
-                [backup(mdp.r[a][s], mdp.gamma, combination(mdp.P[a].row(s), V.at)) for a in own],
-                order,
-                mdp.minimize,
-            ),
-        )
+        equation(V.at(s), best_of([worth(mdp, s, a, V.at) for a in own], order, mdp.minimize))
         for s, own in mdp.choices.items()
     )
 
@@ -95,10 +87,7 @@ def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Iterato
         return
     yield from _evaluating(lesson, candidate, letter)
     q = lookahead(mdp, v)
-    yield say(
-        "Now try each action for one step: "
-        f"$Q(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {letter}(t)$."
-    )
+    yield say(f"Now try each action for one step: $Q(s, a) = {action_rule(lesson, letter)}$.")
     if worked and lesson.full and sum(map(len, q.values())) <= MOST_EQUATIONS_STATED:
         yield from looking_ahead(mdp, Name("Q", q), Name(letter, v))
     best = work.best["bias" if test == "loop" else test]
@@ -196,7 +185,7 @@ def optimal_values(lesson: Lesson) -> Iterator[Block]:
     yield from _finding_optimum(lesson, lesson.record)
     yield from answer_by_cases(lesson, V, "State", "Value")
     yield from checking_optimum(lesson, *one_case(lesson.record))
-    total = f"expected total {'discounted ' * (mdp.gamma != 1)}{noun(mdp)}"
+    total = expected_total(mdp)
     yield say(f"No {'stationary ' * (mdp.gamma == 1)}policy has a better {total}, from any state.")
 
 
@@ -206,7 +195,7 @@ def optimal_q_values(lesson: Lesson) -> Iterator[Block]:
     yield say("Find the optimal value $Q^*(s, a)$ of each action in each state.")
     yield from _finding_optimum(lesson, lesson.record)
     yield say(f"With those values as ${V}$, take each action once and act optimally afterwards:")
-    yield Maths(f"Q^*(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)")
+    yield Maths(f"Q^*(s, a) = {action_rule(lesson, V)}")
     yield from answer_by_cases(lesson, "Q^*", "State", "Action", "Value")
     yield from checking_optimum(lesson, *one_case(lesson.record))
     yield say(f"In each state the best of these is ${V}(s)$, and its action is optimal.")

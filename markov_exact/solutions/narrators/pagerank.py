@@ -3,30 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
-from markov_exact.models.base import State
 from markov_exact.models.chains import WebGraph
 from markov_exact.solutions.blocks import Block, Maths, equation, say
-from markov_exact.solutions.by_hand.checking import checking
-from markov_exact.solutions.by_hand.systems import (
-    MOST_EQUATIONS,
-    right_sides,
-    solving,
-    stated,
-)
-from markov_exact.solutions.expressions import Expr, Name, Num
+from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
+from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.stationary import checking_law, finding_law
 from markov_exact.solutions.phrases import (
-    MOST_STATES_SHOWN,
     about,
     adding_up,
     checking_rows,
     largest,
     named,
-    written,
+    presenting,
 )
 from markov_exact.theory.pagerank import LinkMatrices, PageRank
 
@@ -46,8 +39,7 @@ def _about_links(web: WebGraph, lesson: Lesson) -> Block:
 
 def _surfing(web: WebGraph, lesson: Lesson) -> Iterator[Block]:
     yield _about_links(web, lesson)
-    if len(web.states) <= MOST_STATES_SHOWN:
-        yield written("H", web.link_matrix)
+    yield from presenting("", "H", web.link_matrix)
     yield say(
         "With probability {} the surfer follows a link, and otherwise jumps to any of the $n =$ {} "
         "pages. That gives the Google matrix:",
@@ -100,19 +92,13 @@ def pagerank(lesson: Lesson) -> Iterator[Block]:
         yield Maths(f"{letter}(t) = (1 - d)/n + d ∑_s {letter}(s) H(s, t)")
         M = web.link_matrix.transposed * d
         b = Vector.constant(web.states, (ONE - d) / len(web.states))
-        sides = right_sides(pi, M, b.on(web.states[:MOST_EQUATIONS]))
         yield say("Page by page,")
-        yield from stated([equation(pi.at(t), side) for t, side in sides.items()], len(b))
-        yield from solving(pi, M, b, lesson.domain, full=lesson.full)
-        check = _checking(lesson, pi, sides)
+        yield from first_steps(lesson, pi, M, b)
+        adding = adding_up(lesson, work.ranks.values(), 1, say("The ranks add up to 1"))
+        check = chain(adding, checking_first_steps(lesson, pi, M, b))
     yield from lesson.answer(letter)
     yield from check
     meaning = say("A page's rank is the share of the time that the surfer spends there.")
     if top := largest(work.ranks):
         meaning += say("The top rank, {}, goes to {}.", about(work.ranks[top[0]]), named(top))
     yield meaning
-
-
-def _checking(lesson: Lesson, pi: Name, sides: dict[State, Expr]) -> Iterator[Block]:
-    yield from adding_up(lesson, pi.known.values(), 1, say("The ranks add up to 1"))
-    yield from checking(pi, sides, lesson.domain)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from markov_exact.algebra.entries import INFINITY
+from markov_exact.algebra.entries import INFINITY, Entry
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
+from markov_exact.models.base import State
 from markov_exact.solutions.blocks import Block, Maths, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
@@ -24,7 +25,7 @@ from markov_exact.solutions.expressions import (
 )
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.absorption import finding_fundamental
-from markov_exact.solutions.narrators.long_run import finding_laws
+from markov_exact.solutions.narrators.long_run import finding_laws, finding_pi
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -32,12 +33,10 @@ from markov_exact.solutions.phrases import (
     adding_up,
     fullest,
     named,
+    presenting,
     the,
-    written,
 )
 from markov_exact.theory.passage import Passage, Potential, ReturnTimes, Visits
-from markov_exact.theory.stationary import StationaryLaws
-from markov_exact.theory.structure import classify
 
 METHODS = ("first-step", "fundamental")
 MOST_TARGETS_WORKED = 3
@@ -45,7 +44,7 @@ MOST_TARGETS_WORKED = 3
 
 def _finding_z(lesson: Lesson, work: Potential) -> Iterator[Block]:
     P, pi = work.chain.P, lesson.notation.stationary
-    yield from finding_laws(lesson, StationaryLaws(classify(work.chain), [work.pi]))
+    yield from finding_pi(lesson, work.chain, work.pi)
     W = Name("W", Matrix(dict.fromkeys(P.labels, work.pi)))
     A = identity(P.labels) - Name("P", P) + W
     yield say(
@@ -58,10 +57,9 @@ def _finding_z(lesson: Lesson, work: Potential) -> Iterator[Block]:
             yield from inversion(A, work.Z, lesson.domain, lesson.notation)
 
 
-def _showing_z(work: Potential) -> Iterator[Block]:
-    if len(work.pi) <= MOST_STATES_SHOWN:
-        yield say("So")
-        yield written("Z", work.Z)
+def _ways(M: Matrix[Entry]) -> dict[State, list[State]]:
+    """For each target, the other states that are sure to reach it."""
+    return {t: [s for s in M.labels if M[s, t] and M[s, t] != INFINITY] for t in M.columns}
 
 
 @narrator("ergodic_fundamental")
@@ -89,7 +87,7 @@ def kemeny(lesson: Lesson) -> Iterator[Block]:
         "stationary law."
     )
     yield from _finding_z(lesson, work)
-    yield from _showing_z(work)
+    yield from presenting("So", "Z", work.Z)
     yield say(
         f"The mean passage time from $s$ to $t$ is $(Z(t, t) - Z(s, t))/{pi}(t)$, which is 0 for "
         f"$t = s$. Weight it by ${pi}(t)$ and add. The $Z(s, t)$ add up to 1, so $s$ drops out:"
@@ -115,16 +113,12 @@ def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
         + " Elsewhere, count the first step and condition on where it leads:"
     )
     yield Maths(f"{m}(s) = 1 + ∑_u P(s, u) {m}(u)")
-    open_states = {
-        t: [s for s, x in work.M.column(t).items() if x and x != INFINITY] for t in P.labels
-    }
-    targets = [t for t in P.labels if open_states[t]]
+    ways = _ways(work.M)
+    targets = [t for t in P.labels if ways[t]]
     worked = targets[: MOST_TARGETS_WORKED if len(P.labels) <= MOST_TARGETS_WORKED else 1]
     for t in worked:
         yield say("For the target {}:", t)
-        yield from first_steps(
-            lesson, Name(m, work.M.column(t)), P, Vector.constant(open_states[t], ONE)
-        )
+        yield from first_steps(lesson, Name(m, work.M.column(t)), P, Vector.constant(ways[t], ONE))
     if targets != worked:
         yield say("Each other target has a system of the same kind.")
 
@@ -132,7 +126,7 @@ def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
 def _by_fundamental_matrix(lesson: Lesson, work: Passage, found: Potential) -> Iterator[Block]:
     pi, Z = Name(lesson.notation.stationary, found.pi), Name("Z", found.Z)
     yield from _finding_z(lesson, found)
-    yield from _showing_z(found)
+    yield from presenting("So", "Z", found.Z)
     yield say("All the mean passage times follow from this one matrix:")
     yield Maths(f"M(s, t) = (Z(t, t) - Z(s, t))/{pi.letter}(t)")
     s, t = work.M.labels[0], work.M.labels[-1]
@@ -155,13 +149,11 @@ def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
     else:
         yield from _target_by_target(lesson, work)
     if is_commute:
-        if len(states) <= MOST_STATES_SHOWN:
-            yield say("Altogether,")
-            yield written("M", work.M)
+        yield from presenting("Altogether,", "M", work.M)
         yield say("A commute is the way there and the way back: $C(s, t) = M(s, t) + M(t, s)$.")
     yield from lesson.answer("C" if is_commute else "M")
     M, P = work.M, work.chain.P
-    ways = {t: [s for s, x in M.column(t).items() if x and x != INFINITY] for t in states}
+    ways = _ways(M)
     t = max(states, key=lambda t: len(ways[t]))
     if work.potential and ways[t]:
         pi = Name(lesson.notation.stationary, work.potential.pi).at(t)
@@ -185,11 +177,8 @@ def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
 @narrator("mean_return_time")
 def mean_return_time(lesson: Lesson) -> Iterator[Block]:
     work: ReturnTimes = lesson.record
-    found, pi, m = (
-        work.laws.classification,
-        lesson.notation.stationary,
-        lesson.letter("m", "r", "τ"),
-    )
+    found, pi = work.laws.classification, lesson.notation.stationary
+    m = lesson.letter("m", "r", "τ")
     yield say("For each state, find the mean number of steps until the chain is back in it.")
     yield say(
         f"In the long run a recurrent state takes the share ${pi}(s)$ of the steps in its class, "
@@ -264,7 +253,7 @@ def return_probability(lesson: Lesson) -> Iterator[Block]:
         )
         N = Name("N", work.N)
         yield from stated(
-            [equation(f.at(s), 1 - 1 / N.at(s, s), f.known[s]) for s in found.transient]
+            equation(f.at(s), 1 - 1 / N.at(s, s), f.known[s]) for s in found.transient
         )
     yield from lesson.answer(f.letter)
     yield from _checking_visits(lesson, work)

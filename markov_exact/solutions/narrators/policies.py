@@ -7,14 +7,7 @@ from collections.abc import Iterator
 from markov_exact.solutions.blocks import Block, Maths, equation, equations, say, table
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
-from markov_exact.solutions.expressions import (
-    Name,
-    Num,
-    added,
-    combination,
-    row,
-    times,
-)
+from markov_exact.solutions.expressions import Name, Num, added, combination, row, times
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
     MOST_STATES_SHOWN,
@@ -22,8 +15,8 @@ from markov_exact.solutions.phrases import (
     fullest,
     named,
     noun,
+    presenting,
     the,
-    written,
 )
 from markov_exact.theory.policies import Induced
 
@@ -88,10 +81,8 @@ def mixing_rewards(lesson: Lesson, work: Induced) -> Iterator[Block]:
     if len(mdp.states) <= MOST_STATES_SHOWN:
         paid = {s: {a: mdp.r[a][s] for a in own} for s, own in work.policy.rows()}
         yield from stated(
-            [
-                equation(r.at(s), combination(own, paid[s].__getitem__), r.known[s])
-                for s, own in work.policy.rows()
-            ]
+            equation(r.at(s), combination(own, paid[s].__getitem__), r.known[s])
+            for s, own in work.policy.rows()
         )
 
 
@@ -99,8 +90,7 @@ def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Iterator
     """The policy, P^π and r^π."""
     yield from stating_policy(work)
     yield from mixing_transitions(lesson, work)
-    if len(work.mdp.states) <= MOST_STATES_SHOWN:
-        yield written("P^π", work.process.chain.P)
+    yield from presenting("", "P^π", work.process.chain.P)
     if rewards:
         yield from mixing_rewards(lesson, work)
 

@@ -4,23 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    equation,
-    equations,
-    say,
-)
-from markov_exact.solutions.by_hand.systems import (
-    MOST_EQUATIONS,
-    stated,
-)
+from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
+from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.stationary import balance_ratio, spanning_links
-from markov_exact.solutions.phrases import (
-    as_path,
-)
+from markov_exact.solutions.phrases import as_path
 from markov_exact.theory.stationary import DetailedBalance
 
 
@@ -58,10 +47,9 @@ def _weighing(work: DetailedBalance, w: Name, P: Name) -> Iterator[Block]:
     )
     lines = [equation(w.at(members[0]), 1) for members in classes]
     lines += [
-        equation(w.at(t), balance_ratio(P.known, s, t) * w.at(s), w.known[t])
-        for s, t in tree[:MOST_EQUATIONS]
+        equation(w.at(t), balance_ratio(P.known, s, t) * w.at(s), w.known[t]) for s, t in tree
     ]
-    yield from stated(lines, len(w.known))
+    yield from stated(lines)
     used = set(map(frozenset, tree))
     others = {frozenset((s, t)): (s, t) for s, row in P.known.rows() for t in row if s != t}
     rest = [work.unbalanced] if work.unbalanced else [l for k, l in others.items() if k not in used]
@@ -79,9 +67,6 @@ def _weighing(work: DetailedBalance, w: Name, P: Name) -> Iterator[Block]:
     else:
         yield say("The remaining links balance too:")
         yield from stated(
-            [
-                equation(w.at(s) * P.at(s, t), w.known[s] * P.known[s, t], w.at(t) * P.at(t, s))
-                for s, t in rest[:MOST_EQUATIONS]
-            ],
-            len(rest),
+            equation(w.at(s) * P.at(s, t), w.known[s] * P.known[s, t], w.at(t) * P.at(t, s))
+            for s, t in rest
         )

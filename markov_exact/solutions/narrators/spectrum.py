@@ -6,21 +6,13 @@ from collections.abc import Iterator
 
 from markov_exact.algebra.closed_forms.expressions import Expression, Roots, square_root
 from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbol, total
+from markov_exact.algebra.scalars import ONE, Formula, Rational, symbol, total
 from markov_exact.notation.names import symbol_name
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    Paragraph,
-    bullets,
-    equation,
-    joined,
-    say,
-)
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, bullets, equation, joined, say
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.by_hand.systems import right_sides, stated
+from markov_exact.solutions.by_hand.systems import right_side, stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result, in_letter, near_roots, root_letter
 from markov_exact.solutions.expressions import Name, Num, Product, added, times
@@ -31,6 +23,7 @@ from markov_exact.solutions.phrases import (
     about,
     at_value,
     named,
+    presenting,
     written,
 )
 from markov_exact.theory.spectrum import (
@@ -215,18 +208,20 @@ def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
             "chain has left for good within a few steps. Keep only the other states in $Q$.",
             named(empty, "or"),
         )
-    if len(Q.labels) <= MOST_STATES_SHOWN:
-        yield written("Q", Q)
+    yield from presenting("", "Q", Q)
     yield from finding_eigenvalues(lesson, "Q", work.m, work.m.factors())
     yield say(
         "By the Perron–Frobenius theorem, the eigenvector with positive entries belongs to the "
         f"largest eigenvalue, so ${rho}$ is {{}}.",
         about(work.rate),
     )
-    if not isinstance(work.rate, Expression) and Q.labels[1:]:
-        yield from _eigenvector(Name(nu, work.law), Q, work.rate)
-    yield say("Scale the eigenvector so that its entries add up to 1.")
     law = Name(nu, work.law)
+    if not isinstance(work.rate, Expression) and Q.labels[1:]:
+        yield say("Its equations are")
+        yield from stated(
+            equation(Num(work.rate) * law.at(t), right_side(law, Q.transposed, t)) for t in Q.labels
+        )
+    yield say("Scale the eigenvector so that its entries add up to 1.")
     yield from closed_result(lesson, [(law.at(s), law.known[s]) for s in work.law])
     words = say(
         f"Weighted by ${nu}$, the probabilities of staying transient for one step give ${rho}$"
@@ -237,9 +232,3 @@ def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
         "Started in this law, the chain survives each step with probability {}.",
         about(Name(rho, work.rate)),
     )
-
-
-def _eigenvector(nu: Name, Q: Matrix, rate: Scalar) -> Iterator[Block]:
-    sides = right_sides(nu, Q.transposed, Vector.constant(Q.labels, ZERO))
-    yield say("Its equations are")
-    yield from stated([equation(Num(rate) * nu.at(t), side) for t, side in sides.items()])

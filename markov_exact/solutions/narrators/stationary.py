@@ -11,23 +11,16 @@ from markov_exact.algebra.scalars import ONE, ZERO, symbols_of
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import ContinuousChain
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    equation,
-    equations,
-    say,
-)
-from markov_exact.solutions.by_hand.checking import checking
+from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
 from markov_exact.solutions.by_hand.substitution import plan, substitution
 from markov_exact.solutions.by_hand.systems import (
-    MOST_EQUATIONS,
     by_rows,
     is_thin,
-    right_sides,
+    right_side,
     stated,
     without_working,
 )
+from markov_exact.solutions.by_hand.verifying import putting_back
 from markov_exact.solutions.expressions import Expr, Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, boxed_result, conditions_of, narrator, showing
 from markov_exact.solutions.narrators.structure import transient_and_closed
@@ -100,11 +93,9 @@ def finding_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
         yield from _by_detailed_balance(lesson, pi, P, is_tree)
         return
     into, out = _inflows(lesson, P)
-    balance = right_sides(pi, into, dict.fromkeys(states[:MOST_EQUATIONS], ZERO))
     yield say("The balance equations are")
-    yield from stated(
-        [equation(times(out[t], pi.at(t)), side) for t, side in balance.items()], len(states)
-    )
+    balance = (equation(times(out[t], pi.at(t)), right_side(pi, into, t)) for t in states)
+    yield from stated(balance, len(states))
     # The fullest equation is the one to drop.
     anchor = max(reversed(states), key=lambda t: len(into.row(t)))
     others = [t for t in states if t != anchor]
@@ -136,8 +127,7 @@ def _solving_balance(
     elif rounds:
         if any(out[t] != 1 for t in M.labels):
             yield say("Divide each of the others by the rate of leaving its state:")
-            sides = right_sides(pi, M, Vector.constant(M.labels, ZERO))
-            yield equations(equation(pi.at(t), side) for t, side in sides.items())
+            yield equations(equation(pi.at(t), right_side(pi, M, t)) for t in M.labels)
         if working := list(substitution(pi, rounds, lesson.domain)):
             yield say("First express every unknown through {}.", pi.at(anchor))
             yield from working
@@ -198,13 +188,11 @@ def _by_detailed_balance(lesson: Lesson, pi: Name, P: Matrix, is_tree: bool) -> 
     )
     lines = (
         equation(
-            pi.at(t),
-            balance_ratio(P, s, t) * pi.at(s),
-            times(law[t] / law[anchor], pi.at(anchor)),
+            pi.at(t), balance_ratio(P, s, t) * pi.at(s), times(law[t] / law[anchor], pi.at(anchor))
         )
         for s, t in spanning_links(P, anchor)
     )
-    yield from stated(list(islice(lines, MOST_EQUATIONS)), len(P.labels) - 1)
+    yield from stated(lines, len(P.labels) - 1)
     if not is_tree:
         yield say("These ratios satisfy detailed balance on every other link as well.")
     yield from _normalising(lesson, pi, P.labels, anchor)
@@ -225,8 +213,8 @@ def checking_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
     yield from adding_up(lesson, pi.known.values(), 1, say("The entries add up to 1"))
     if len(support) > 1:
         into = _shares(*_inflows(lesson, P.block(support)))
-        yield from checking(
-            pi, right_sides(pi, into, dict.fromkeys(support[:4], ZERO)), lesson.domain
+        yield from putting_back(
+            pi, {t: right_side(pi, into, t) for t in support[:4]}, lesson.domain
         )
 
 

@@ -122,14 +122,10 @@ def is_absorbing(lesson: Lesson) -> Iterator[Block]:
         "Every state leads to a closed class. So the chain is absorbing exactly if each closed "
         "class is a single state."
     )
+    verdict = say("Yes: the chain is absorbed in {}.", named(found.recurrent, "or"))
     if larger := [members for members in found.closed if members[1:]]:
-        yield from lesson.concluding(
-            say("No: from {} no absorbing state is reached.", as_set(larger[0]))
-        )
-    else:
-        yield from lesson.concluding(
-            say("Yes: the chain is absorbed in {}.", named(found.recurrent, "or"))
-        )
+        verdict = say("No: from {} no absorbing state is reached.", as_set(larger[0]))
+    yield from lesson.concluding(verdict)
 
 
 def finding_period(found: Periodicity) -> Iterator[Block]:
@@ -199,6 +195,27 @@ def period(lesson: Lesson) -> Iterator[Block]:
         yield say("A return is possible only at multiples of {} steps.", Rational(found.period))
 
 
+@narrator("cyclic_classes")
+def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
+    found: Periodicity = lesson.record
+    whole = lesson.args["state"] is None
+    yield say(
+        "Find the cyclic classes of {}.",
+        "the chain" if whole else say("the class of {}", found.state),
+    )
+    yield from finding_period(found)
+    if found.period == 1:
+        yield say("With period 1 the class does not split: it is its only cyclic class.")
+    else:
+        yield say(
+            "Two states share a cyclic class if the paths to them from {} have the same length "
+            "modulo {}.",
+            *(found.state, Rational(found.period)),
+        )
+    yield from lesson.answer()
+    yield say("Each step takes the chain from one cyclic class to the next, round and round.")
+
+
 @narrator("is_aperiodic", "is_ergodic")
 def is_aperiodic(lesson: Lesson) -> Iterator[Block]:
     work: RecurrentPeriods = lesson.record
@@ -235,14 +252,8 @@ def transient_and_closed(found: Classification) -> Paragraph:
     if len(found.transient) == 1:
         transient = say("The only transient state is {}.", found.transient[0])
     ends = found.recurrent if found.is_absorbing else [as_set(c) for c in found.closed]
-    one, several = (
-        ("absorbing state", "absorbing states")
-        if found.is_absorbing
-        else ("closed class", "closed classes")
-    )
-    return transient + say(
-        f"The {several} are {{}}." if ends[1:] else f"The {one} is {{}}.", named(ends)
-    )
+    one, plural = ("absorbing state", "s") if found.is_absorbing else ("closed class", "es")
+    return transient + say(f"The {one}{plural + ' are' if ends[1:] else ' is'} {{}}.", named(ends))
 
 
 @narrator("canonical_form")

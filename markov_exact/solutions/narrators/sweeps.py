@@ -11,44 +11,31 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.notation.cases import spans
 from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
 from markov_exact.solutions.decision_phrases import (
     MOST_CASES_WORKED,
     MOST_COLUMNS,
+    action_rule,
     action_table,
     answer_by_cases,
     backup,
     best_of,
-    discounting,
+    case_by_case,
+    expected_total,
     extreme,
     in_states,
     number_table,
     one_case,
+    policy_rule,
     taking,
-    where,
 )
-from markov_exact.solutions.expressions import (
-    Expr,
-    Name,
-    Num,
-    added,
-    combination,
-    times,
-)
+from markov_exact.solutions.expressions import Expr, Name, Num, added, combination, times
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import looking_ahead
-from markov_exact.solutions.phrases import (
-    about,
-    counted,
-    fullest,
-    named,
-    noun,
-    the,
-)
+from markov_exact.solutions.phrases import about, counted, fullest, named, noun, the
 from markov_exact.theory.backups import Process, Sweep
 from markov_exact.theory.horizon import Horizon
 from markov_exact.theory.orders import Cases, Order
@@ -61,12 +48,10 @@ SWEEPS_WORKED = 2
 
 def _rule(lesson: Lesson, model: Process, mark: str = "") -> Maths:
     """The backup from V_k to V_{k+1}."""
-    V, gamma = lesson.notation.value, discounting(lesson)
+    V = lesson.notation.value
     if isinstance(model, DecisionProcess):
-        right = f"{extreme(model)}_a [r(s, a) + {gamma}∑_t P(t | s, a) {V}_k(t)]"
-    else:
-        right = f"r{mark}(s) + {gamma}∑_t P{mark}(s, t) {V}_k(t)"
-    return Maths(f"{V}_{{k+1}}(s) = {right}")
+        return Maths(f"{V}_{{k+1}}(s) = {extreme(model)}_a [{action_rule(lesson, V + '_k')}]")
+    return Maths(f"{V}_{{k+1}}(s) = {policy_rule(lesson, V + '_k', mark)}")
 
 
 def _iterate(lesson: Lesson, k: int) -> str:
@@ -109,15 +94,15 @@ def sweep_in_numbers(
     return [equations(lines)] if lines else []
 
 
-def _iterates_table(lesson: Lesson, iterates: Sequence[Vector]) -> Iterator[Block]:
-    """V₀, V₁, ... side by side; of many, the first and the last few."""
-    states, count = iterates[0].labels, len(iterates)
+def _iterates_table(lesson: Lesson, first: Vector, later: Sequence[Any]) -> Iterator[Block]:
+    """V₀, V₁, ... side by side; of many, the first and the last few. Each of `later` has a `v`."""
+    states, count = first.labels, len(later) + 1
     most = MOST_ITERATES if len(states) <= MOST_COLUMNS else MOST_COLUMNS - 2
     shown = range(count) if count <= most else [*range(most - 3), None, count - 2, count - 1]
     lines: list[list[Any]] = [
         ["…"] * (len(states) + 1)
         if k is None
-        else [Maths(_iterate(lesson, k)), *iterates[k].values()]
+        else [Maths(_iterate(lesson, k)), *(later[k - 1].v if k else first).values()]
         for k in shown
     ]
     if len(states) <= MOST_COLUMNS:
@@ -136,10 +121,8 @@ def _checking_sweep(
         paid, ahead = [model.r[s]], list(model.chain.P.row(s))
     elif done.q:
         s = max(done.q, key=lambda s: len(done.q[s]))
-        paid, ahead = (
-            [model.r[a][s] for a in done.q[s]],
-            [t for a in done.q[s] for t in model.P[a].row(s)],
-        )
+        paid = [model.r[a][s] for a in done.q[s]]
+        ahead = [t for a in done.q[s] for t in model.P[a].row(s)]
     else:
         return
     values = [v[t] for v in [done.before, *[done.v] * in_place] for t in ahead]
@@ -173,17 +156,13 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
     yield _rule(lesson, model, mark)
     if work.in_place:
         yield say("In place, each state uses the new values of the states that come before it.")
-    iterates = [work.initial]
-    for k, done in enumerate(work.sweeps(), 1):
-        iterates.append(done.v)
-        is_worked = lesson.full and k <= SWEEPS_WORKED
-        if is_worked and (
-            lines := sweep_in_numbers(model, done, _iterate(lesson, k), work.order, work.in_place)
-        ):
+    sweeps = list(work.sweeps())
+    for k, done in enumerate(sweeps[: SWEEPS_WORKED * lesson.full], 1):
+        if lines := sweep_in_numbers(model, done, _iterate(lesson, k), work.order, work.in_place):
             yield from (say(f"**Sweep {k}.**"), *lines)
     if work.count > 1:
         yield say("The iterates are")
-        yield from _iterates_table(lesson, iterates)
+        yield from _iterates_table(lesson, work.initial, sweeps)
     yield from lesson.answer(_iterate(lesson, work.count))
     if work.last:
         yield from _checking_sweep(lesson, model, work.last, "the last sweep", {}, work.in_place)
@@ -232,7 +211,7 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
         "evaluates that policy only roughly, by sweeps of"
     )
     V = lesson.notation.value
-    yield Maths(f"{V}(s) ← r^π(s) + {discounting(lesson)}∑_t P^π(s, t) {V}(t)")
+    yield Maths(f"{V}(s) ← {policy_rule(lesson, V, '^π')}")
     for k, done in enumerate(work.rounds[:MOST_CASES_WORKED]):
         yield say(
             f"**Round {k + 1}.** One step ahead of ${_iterate(lesson, k)}$ the actions are worth"
@@ -245,7 +224,7 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
         yield from number_table(["State", *(f"Sweep {j}" for j, _ in steps)], rows)
     if work.rounds[1:]:
         yield say("The values after each round are")
-        yield from _iterates_table(lesson, [work.initial, *(done.v for done in work.rounds)])
+        yield from _iterates_table(lesson, work.initial, work.rounds)
     yield from lesson.answer(_iterate(lesson, len(work.rounds)))
     for done in work.rounds[-1:]:
         yield from _checking_sweep(
@@ -260,7 +239,7 @@ def greedy_actions(lesson: Lesson) -> Iterator[Block]:
     mdp, V = lesson.result.question.subject, lesson.notation.value
     yield say("Find the greedy actions for {}.", _starting(V, work.before))
     yield say("Try each action for one step, and value what follows by those numbers:")
-    yield Maths(f"Q(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t)")
+    yield Maths(f"Q(s, a) = {action_rule(lesson, V)}")
     if work.q:
         yield say("For each state and action,")
         yield from looking_ahead(mdp, Name("Q", work.q), Name(V, work.before))
@@ -317,7 +296,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
             yield from (say(f"**{counted(k, 'step')} to go** (time {len(steps) - k})."), *lines)
     if work.stages:
         yield say("By the number of steps to go, the values are")
-        yield from _iterates_table(lesson, [work.terminal, *(done.v for done in work.stages)])
+        yield from _iterates_table(lesson, work.terminal, work.stages)
 
 
 @narrator("finite_horizon_values", "finite_horizon_policy")
@@ -342,24 +321,18 @@ def finite_horizon(lesson: Lesson) -> Iterator[Block]:
     if cases.name is None:
         yield from _stages(lesson, work, Order(lesson.domain, ties=False))
     else:
-        runs = [
-            run
-            for run in cases.runs([piece.record for piece in cases.pieces])
-            if not run.interval.is_point
-        ]
+        runs = cases.runs([piece.record for piece in cases.pieces])
         yield say(
             "The best actions depend on {}, so the working splits into cases.", symbol(cases.name)
         )
-        labels = spans(cases.name, [run.interval for run in runs])
-        for span, run in list(zip(labels, runs, strict=True))[:MOST_CASES_WORKED]:
-            yield say("**Case** {}.", where(span))
-            yield from _stages(replace(lesson, full=False), run.record, None)
+        for opening, case in case_by_case(cases.name, runs):
+            yield from (opening, *_stages(replace(lesson, full=False), case, None))
     if lesson.quantity == "finite_horizon_policy":
         yield from answer_by_cases(lesson, None, "Time", "State", "Actions")
         meaning = "The rows go by time, from 0, so the last has one step to go."
     else:
         yield from answer_by_cases(lesson, _iterate(lesson, N), "State", "Value")
-        total = f"expected total {'discounted ' * (model.gamma != 1)}{noun(model)}"
+        total = expected_total(model)
         meaning = (
             f"So ${_iterate(lesson, N)}(s)$ is the {total} of {counted(N, 'step')} from $s$, "
             f"the terminal one included{how}."

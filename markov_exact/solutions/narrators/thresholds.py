@@ -27,10 +27,10 @@ from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.decision_phrases import (
     LONGEST_FORMULA,
+    action_rule,
     action_table,
     at_point,
     checking_optimum,
-    discounting,
     in_states,
     one_case,
     taking,
@@ -103,7 +103,7 @@ def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Iterato
     V, values = Name(lesson.notation.value, region.v), region.v.on(region.actions)
     if 0 < len(values) <= MOST_VALUES_SHOWN and is_short(values.values(), LONGEST_FORMULA):
         yield words + say("The Bellman equations of that policy give")
-        yield from stated([equation(V.at(s), x) for s, x in values.items()])
+        yield from stated(equation(V.at(s), x) for s, x in values.items())
     else:
         yield words
 
@@ -228,14 +228,12 @@ def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
     yield say("Find the conditions under which the policy $π$ is optimal.")
     yield from finding_values(lesson, values)
     yield say("The policy is optimal exactly where no action has an advantage over it:")
-    yield Maths(
-        f"A^π(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V}(t) - {V}(s) "
-        + ("≥ 0" if mdp.minimize else "≤ 0")
-    )
+    sign = "≥" if mdp.minimize else "≤"
+    yield Maths(f"A^π(s, a) = {action_rule(lesson, V)} - {V}(s) {sign} 0")
     cases = [(s, a, x) for s, row in work.conditions.items() for a, x in row.items()]
     if cases:
         yield say("Here")
-        yield from stated([equation(A.at(s, a), Num(A.known[s][a])) for s, a, _ in cases])
+        yield from stated(equation(A.at(s, a), Num(A.known[s][a])) for s, a, _ in cases)
     needed = tuple(dict.fromkeys(x.condition for *_, x in cases if isinstance(x, Inequality)))
     if beaten := [in_states([a], [s]) for s, a, x in cases if x is False]:
         verdict = say("The policy is not optimal: it is beaten by {}.", named(beaten))

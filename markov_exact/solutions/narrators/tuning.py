@@ -11,15 +11,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbol
 from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    Relation,
-    equation,
-    equations,
-    say,
-    table,
-)
+from markov_exact.solutions.blocks import Block, Maths, Relation, equation, equations, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -32,10 +24,7 @@ from markov_exact.solutions.decision_phrases import (
 from markov_exact.solutions.expressions import Name, combination
 from markov_exact.solutions.lesson import Lesson, boxed_result, narrator
 from markov_exact.solutions.narrators.values import finding_values
-from markov_exact.solutions.phrases import (
-    named,
-    starting,
-)
+from markov_exact.solutions.phrases import named, starting
 from markov_exact.theory.tuning import BestParameter, Gradient
 
 

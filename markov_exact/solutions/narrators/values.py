@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import starmap
 from typing import Any
 
 from markov_exact.algebra.entries import Infinity, symbols_in
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO
-from markov_exact.models.base import State
+from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.solutions.blocks import Block, Heading, Maths, bullets, equation, say
+from markov_exact.solutions.blocks import Block, Equation, Heading, Maths, bullets, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
-from markov_exact.solutions.by_hand.systems import MOST_EQUATIONS, right_sides, solving, stated
-from markov_exact.solutions.decision_phrases import backup, discounting
+from markov_exact.solutions.by_hand.systems import right_side, solving, stated
+from markov_exact.solutions.decision_phrases import (
+    action_rule,
+    backup,
+    discounting,
+    expected_total,
+    policy_rule,
+    worth,
+)
 from markov_exact.solutions.expressions import (
     Expr,
     Name,
@@ -55,7 +63,7 @@ def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Blo
         f"{noun(process)}s from $s$ on" + (", the first one undiscounted" * bool(gamma)) + ". "
         "Splitting off the first step gives the Bellman equation"
     )
-    yield Maths(f"{V}(s) = r{mark}(s) + {gamma}∑_t P{mark}(s, t) {V}(t)")
+    yield Maths(f"{V}(s) = {policy_rule(lesson, V, mark)}")
     if not mark:
         yield from _expected_rewards(process)
     if isinstance(work, Undiscounted):
@@ -73,24 +81,23 @@ def _expected_rewards(process: RewardProcess) -> Iterator[Block]:
     if not (rewards.entering or any(rewards.by_move.nonzero())):
         return
     yield say(f"Here $r(s)$ is the mean {noun(process)} of a step from $s$, over the next states:")
-    lines = [
+    lines = (
         equation(
             r.at(s),
             added(times(p, x) for t, p in row.items() if (x := rewards.paid(s, t))),
             r.known[s],
         )
-        for s, row in list(process.chain.P.rows())[:MOST_EQUATIONS]
-    ]
+        for s, row in process.chain.P.rows()
+    )
     yield from stated(lines, len(process.states))
 
 
 def _by_equations(lesson: Lesson, work: Discounted, V: Name) -> Iterator[Block]:
     process = work.process
     P, r, gamma = process.chain.P, process.r, process.gamma
-    shown = process.states[:MOST_EQUATIONS]
-    ahead = right_sides(V, P, dict.fromkeys(shown, ZERO))
     yield say("State by state,")
-    yield from stated([equation(V.at(s), backup(r[s], gamma, ahead[s])) for s in shown], len(r))
+    lines = (equation(V.at(s), backup(r[s], gamma, right_side(V, P, s))) for s in process.states)
+    yield from stated(lines, len(r))
     if gamma:
         yield from solving(V, P * gamma, r, lesson.domain, full=lesson.full)
 
@@ -184,7 +191,7 @@ def values(lesson: Lesson) -> Iterator[Block]:
     yield from evaluating(lesson, work, mark)
     yield from lesson.answer(V.letter)
     yield from checking_values(lesson, work, V)
-    total = f"expected total {'discounted ' * (process.gamma != 1)}{noun(process)}"
+    total = expected_total(process)
     s = next((s for s, x in work.v.items() if x), process.states[0])
     if is_short([work.v[s]], 24) or not symbols_in(work.v[s]):
         yield say(f"So from {{}} the {total} is {{}}.", the(s), about(work.v[s]))
@@ -194,18 +201,17 @@ def values(lesson: Lesson) -> Iterator[Block]:
 
 def looking_ahead(mdp: DecisionProcess, Q: Name, V: Name) -> Iterator[Block]:
     """Q(s, a) = r(s, a) + γ Σ P V for each feasible action, in names and then in numbers."""
-    pairs = [(s, a) for s, own in Q.known.items() for a in own]
-    lines = []
-    for s, a in pairs[:MOST_EQUATIONS]:
-        row, r, q = mdp.P[a].row(s), mdp.r[a][s], Q.known[s][a]
-        sides = [backup(r, mdp.gamma, combination(row, V.at))]
+
+    def line(s: State, a: Action) -> Equation:
+        row, q = mdp.P[a].row(s), Q.known[s][a]
         if isinstance(q, Infinity):
-            lines.append(equation(Q.at(s, a), q, note="an infinite value may follow"))
-            continue
-        if is_short([V.known[t] for t in row], 60 // len(row) // 2):
-            sides += [backup(r, mdp.gamma, combination(row, V.known.__getitem__)), Num(q)]
-        lines.append(equation(Q.at(s, a), *sides))
-    yield from stated(lines, len(pairs))
+            return equation(Q.at(s, a), q, note="an infinite value may follow")
+        is_brief = is_short([V.known[t] for t in row], 60 // len(row) // 2)
+        numbers = [worth(mdp, s, a, V.known.__getitem__), q] if is_brief else []
+        return equation(Q.at(s, a), worth(mdp, s, a, V.at), *numbers)
+
+    pairs = [(s, a) for s, own in Q.known.items() for a in own]
+    return stated(starmap(line, pairs), len(pairs))
 
 
 def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
@@ -222,7 +228,7 @@ def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:
     yield say("The state values come first.")
     yield from finding_values(lesson, work.values)
     yield say("The value of an action is that of taking it once, and following $π$ afterwards:")
-    yield Maths(f"Q^π(s, a) = r(s, a) + {discounting(lesson)}∑_t P(t | s, a) {V.letter}(t)")
+    yield Maths(f"Q^π(s, a) = {action_rule(lesson, V.letter)}")
     yield say("For each state and action,")
     yield from looking_ahead(induced.mdp, Name("Q^π", work.q), V)
 

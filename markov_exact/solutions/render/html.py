@@ -11,7 +11,7 @@ from latex2mathml.converter import convert
 from markov_exact.algebra.matrices import Label
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer
-from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Picture, Table, Text
+from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.lines import Line
 from markov_exact.solutions.render.renderer import Renderer
@@ -94,15 +94,9 @@ class MathmlWriter(LatexWriter):
         left, right = "()" if self.notation.brackets == "round" else "[]"
         return self._keep(f"<mrow><mo>{left}</mo>{self._table(cells, bar)}<mo>{right}</mo></mrow>")
 
-    def labelled(
-        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
-    ) -> str:
-        rows = [header, *cells] if header else cells
-        if labels:
-            names = [""] * bool(header) + labels
-            rows = [[name, *line] for name, line in zip(names, rows, strict=True)]
-        table = self._table(rows, 1 if labels else None)
-        return self._keep(table.replace("<mtr>", '<mtr class="head">', bool(header)))
+    def labelled(self, rows: list[list[str]], has_labels: bool, has_header: bool) -> str:
+        table = self._table(rows, 1 if has_labels else None)
+        return self._keep(table.replace("<mtr>", '<mtr class="head">', has_header))
 
     def _table(self, cells: list[list[str]], bar: int | None) -> str:
         rows = (
@@ -124,7 +118,6 @@ def _converted(latex: str) -> str:
 
 class HtmlRenderer(Renderer):
     writer_class = LatexWriter  # for measuring
-    draws = True
     shrink = 0.8
     page_break = '<div style="break-after: page"></div>'
 
@@ -187,9 +180,8 @@ class HtmlRenderer(Renderer):
         body = "\n".join(f"<tr>{row}</tr>" for row in rows)
         return _display(head + body, "grid" + " boxed" * table.boxed)
 
-    def figure(self, picture: Picture, caption: Text) -> str:
-        below = f"<figcaption>{self.text(caption)}</figcaption>\n" if caption else ""
-        return f"<figure>\n{picture.svg()}\n{below}</figure>"
+    def figure(self, figure: Figure) -> str:
+        return f"<figure>\n{picture.svg()}\n</figure>" if (picture := figure.draw()) else ""
 
 
 def _display(rows: str, classes: str) -> str:

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from markov_exact.notation.labels import label_text, prose_latex
-from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Picture, Table, Text
+from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragraph, Table, Text
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.lines import Line, broken
 from markov_exact.solutions.render.renderer import Renderer
@@ -17,12 +17,19 @@ MOST_UNBROKEN_LINES = 20  # a box or a tabular cannot break across pages
 _SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
 
 
-def alignment(lines: Sequence[Line], notes: Sequence[str]) -> str:
+def as_one_formula(lines: Sequence[Line], writer: Writer, boxed: bool) -> str:
+    body = f"{lines[0].left} {lines[0].right}".strip()
+    if lines[1:] or lines[0].note:
+        body = environment("aligned", _alignment(lines, writer))
+    return rf"\boxed{{{body}}}" if boxed else body
+
+
+def _alignment(lines: Sequence[Line], writer: Writer) -> str:
     """The rows of an `align*` or `aligned` environment."""
     rows = [
         (f"{line.left} &" + r"\qquad " * line.continued + _continuation(line)).lstrip()
-        + (f" && {note}" if note else "")
-        for line, note in zip(lines, notes, strict=True)
+        + (f" && {writer.note(line.note)}" if line.note else "")
+        for line in lines
     ]
     gap = "[4pt]" if any(r"\frac" in row or r"\begin" in row for row in rows) else ""
     return f" \\\\{gap}\n".join(rows)
@@ -40,7 +47,6 @@ def environment(name: str, body: str, arguments: str = "") -> str:
 
 class LatexRenderer(Renderer):
     writer_class = LatexWriter
-    draws = True
     shrink = 0.62
     page_break = r"\newpage"
     soft_break = r"\filbreak"
@@ -61,9 +67,7 @@ class LatexRenderer(Renderer):
         return f"${written}$"
 
     def display(self, written: str) -> str:
-        if self.writer.width(written) > self.writer.page:
-            written = _within_margins(f"$\\displaystyle {written}$")
-        return f"\\[\n{textwrap.indent(written, '  ')}\n\\]"
+        return _displayed(written, self.writer.width(written) > self.writer.page)
 
     def heading(self, words: str, level: int) -> str:
         return f"\\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{self.words(words)}}}"
@@ -86,8 +90,6 @@ class LatexRenderer(Renderer):
 
     def equations(self, system: Equations) -> str:
         lines = broken(system, self.writer)
-        notes = [self.writer.note(line.note) for line in lines]
-        rows = alignment(lines, notes)
         width = self.writer.width
         left, right = (
             max(map(width, side)) for side in zip(*((l.left, l.right) for l in lines), strict=True)
@@ -95,19 +97,12 @@ class LatexRenderer(Renderer):
         too_wide = left + right > self.writer.page
         is_tall = sum(1 + (r"\frac" in line.right) for line in lines) > MOST_UNBROKEN_LINES
         if lines[1:] and ((not system.boxed and not too_wide) or is_tall):
-            body = environment("align*", rows) if not too_wide else self._one_by_one(lines)
+            if too_wide:
+                body = "\n".join(self.display(f"{line.left} {line.right}") for line in lines)
+            else:
+                body = environment("align*", _alignment(lines, self.writer))
             return _between_rules(body) if system.boxed else body
-        if lines[1:] or notes[0]:
-            single = environment("aligned", rows)
-        else:
-            single = f"{lines[0].left} {lines[0].right}".strip()
-        single = f"\\boxed{{{single}}}" if system.boxed else single
-        if too_wide:
-            single = _within_margins(f"$\\displaystyle {single}$")
-        return f"\\[\n{textwrap.indent(single, '  ')}\n\\]"
-
-    def _one_by_one(self, lines: list[Line]) -> str:
-        return "\n".join(self.display(f"{line.left} {line.right}") for line in lines)
+        return _displayed(as_one_formula(lines, self.writer, system.boxed), too_wide)
 
     def augmented(self, step: Augmented) -> str:
         return self.display(with_operations(step, self.writer))
@@ -136,9 +131,8 @@ class LatexRenderer(Renderer):
     def _row(self, cells: Sequence[Text]) -> str:
         return " & ".join(map(self.text, cells)) + r" \\"
 
-    def figure(self, picture: Picture, caption: Text) -> str:
-        below = f"\\\\[4pt]\n{{\\small {self.text(caption)}}}" if caption else ""
-        return environment("center", _within_margins(f"%\n{picture.tikz().strip()}%\n") + below)
+    def figure(self, figure: Figure) -> str:
+        return environment("center", picture.tikz()) if (picture := figure.draw()) else ""
 
 
 def with_operations(step: Augmented, writer: Writer) -> str:
@@ -147,9 +141,11 @@ def with_operations(step: Augmented, writer: Writer) -> str:
     return rf"{array} \qquad {environment('array', operations, '{l}')}" if operations else array
 
 
-def _within_margins(box: str) -> str:
-    """Scaled down if it is wider than the line, and never up."""
-    return rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{box}}}"
+def _displayed(formula: str, may_be_too_wide: bool) -> str:
+    if may_be_too_wide:  # scaled down if it is wider than the line, and never up
+        width = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
+        formula = rf"\resizebox{{{width}}}{{!}}{{$\displaystyle {formula}$}}"
+    return f"\\[\n{textwrap.indent(formula, '  ')}\n\\]"
 
 
 def _between_rules(body: str) -> str:

@@ -23,6 +23,7 @@ _ALIASES = {"𝟏": r"\mathbf{1}", "′": "'", "⋯": r"\cdots", "𝔼": r"\math
 
 class LatexWriter(Writer):
     form = "latex"
+    bare_factor = Binding.FRACTION
     page = 40  # ems: A4 or letter paper at 11 points, with margins of an inch
 
     def label(self, label: Label) -> str:
@@ -44,17 +45,10 @@ class LatexWriter(Writer):
     def fraction(self, above: Expr, below: Expr) -> str:
         return rf"\frac{{{self.write(above)}}}{{{self.write(below)}}}"
 
-    def factor(self, e: Expr) -> str:
-        return self.held(e, Binding.FRACTION)
-
     def joint(self, left: str, right: str, numbers: bool) -> str:
-        return (
-            r" \cdot "
-            if numbers
-            else r"\,"
-            if left[-1] != ")" and "(" in right[1:] and not left.isdigit()
-            else " "
-        )
+        if numbers:
+            return r" \cdot "
+        return r"\," if left[-1] != ")" and "(" in right[1:] and not left.isdigit() else " "
 
     def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str:
         count = len(cells[0])
@@ -66,14 +60,9 @@ class LatexWriter(Writer):
         environment = "{pmatrix}" if is_round else "{bmatrix}"
         return array.replace(f"{{array}}{{{columns}}}", environment).replace("{array}", environment)
 
-    def labelled(
-        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
-    ) -> str:
-        columns = "c" * len(cells[0])
-        if labels is None:
-            return latex_array(columns, cells, header)
-        rows = [[name, *line] for name, line in zip(labels, cells, strict=True)]
-        return latex_array("l|" + columns, rows, header and ["", *header])
+    def labelled(self, rows: list[list[str]], has_labels: bool, has_header: bool) -> str:
+        columns = "l|" * has_labels + "c" * (len(rows[0]) - has_labels)
+        return latex_array(columns, rows[has_header:], rows[0] if has_header else None)
 
     def width(self, text: str) -> float:
         return latex_width(text)

@@ -6,7 +6,7 @@ import re
 
 from markov_exact.notation.labels import label_text
 from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Table
-from markov_exact.solutions.render.latex import alignment, environment, with_operations
+from markov_exact.solutions.render.latex import as_one_formula, with_operations
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.lines import broken
 from markov_exact.solutions.render.renderer import Renderer
@@ -43,12 +43,7 @@ class MarkdownRenderer(Renderer):
         return "\n".join(f"- {_not_a_list(item)}" for item in items)
 
     def equations(self, system: Equations) -> str:
-        lines = broken(system, self.writer)
-        notes = [self.writer.note(line.note) for line in lines]
-        body = f"{lines[0].left} {lines[0].right}".strip()
-        if lines[1:] or notes[0]:
-            body = environment("aligned", alignment(lines, notes))
-        return self.display(rf"\boxed{{{body}}}" if system.boxed else body)
+        return self.display(as_one_formula(broken(system, self.writer), self.writer, system.boxed))
 
     def augmented(self, step: Augmented) -> str:
         return self.display(with_operations(step, self.writer))

@@ -17,7 +17,6 @@ from markov_exact.solutions.blocks import (
     Maths,
     PageBreak,
     Paragraph,
-    Picture,
     Section,
     SoftBreak,
     Strong,
@@ -32,7 +31,7 @@ from markov_exact.solutions.settings import Notation
 class Renderer(ABC):
     writer_class: ClassVar[type[Writer]]
     shrink: ClassVar[float] = 1
-    draws: ClassVar[bool] = False
+
     page_break: ClassVar[str] = ""
     soft_break: ClassVar[str] = ""
 
@@ -71,9 +70,8 @@ class Renderer(ABC):
                 return self.augmented(block)
             case Table():
                 return self.table(block)
-            case Figure(draw, caption):
-                picture = draw() if self.draws else None
-                return self.figure(picture, caption) if picture else ""
+            case Figure():
+                return self.figure(block)
             case PageBreak():
                 return self.page_break
             case SoftBreak():
@@ -90,8 +88,9 @@ class Renderer(ABC):
             for part in text
         )
 
-    def figure(self, picture: Picture, caption: Text) -> str:
-        raise NotImplementedError
+    def figure(self, figure: Figure) -> str:
+        """Nothing, in a format without pictures."""
+        return ""
 
     @abstractmethod
     def words(self, words: str) -> str:

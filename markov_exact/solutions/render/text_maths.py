@@ -18,6 +18,7 @@ _FENCES = {"round": ("()", "⎛⎞", "⎜⎟", "⎝⎠"), "square": ("[]", "⎡�
 
 class TextWriter(Writer):
     form = "text"
+    bare_factor = Binding.PRODUCT
     page = 92
 
     def join(self, *pieces: str) -> str:
@@ -55,9 +56,6 @@ class TextWriter(Writer):
     def fraction(self, above: Expr, below: Expr) -> str:
         return self.join(self.held(above, Binding.PRODUCT), "/", self.held(below))
 
-    def factor(self, e: Expr) -> str:
-        return self.held(e, Binding.PRODUCT)
-
     def joint(self, left: str, right: str, numbers: bool) -> str:
         if numbers:
             return "·"
@@ -78,17 +76,12 @@ class TextWriter(Writer):
             for (left, right), line in zip(map(tuple, fences), lines, strict=True)
         )
 
-    def labelled(
-        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
-    ) -> str:
-        rows = [header, *cells] if header else cells
-        if labels:
-            names = [""] * bool(header) + labels
-            rows = [[name, "│", *line] for name, line in zip(names, rows, strict=True)]
-        top, *rest = aligned(rows).split("\n")
-        if not (labels and header):
-            return "\n".join([top, *rest])
-        rule = ("─" * top.index("│") + "┼").ljust(int(self.width("\n".join([top, *rest]))), "─")
+    def labelled(self, rows: list[list[str]], has_labels: bool, has_header: bool) -> str:
+        table = aligned([[name, "│", *line] for name, *line in rows] if has_labels else rows)
+        if not (has_labels and has_header):
+            return table
+        top, *rest = table.split("\n")
+        rule = ("─" * text_width(top[: top.index("│")]) + "┼").ljust(_width(table), "─")
         return "\n".join([top, rule, *rest])
 
     def sides(self, equation: Equation) -> list[str]:

@@ -58,6 +58,7 @@ def _is_a_cell(args: Sequence[Label]) -> bool:
 
 class Writer(ABC):
     form: Form
+    bare_factor: Binding  # the loosest factor of a product that needs no parentheses
     page: float  # the width of a line, in the unit of `width`
 
     def __init__(self, printer: Printer, notation: Notation) -> None:
@@ -161,22 +162,25 @@ class Writer(ABC):
     def _product(self, factors: Sequence[Expr]) -> str:
         if (positive := self._without_sign(Product(tuple(factors)))) is not None:
             return self.join("-", self.write(positive))
-        pieces = [self.factor(factors[0])]
+        pieces = [self.held(factors[0], self.bare_factor)]
         for factor in factors[1:]:
             lead = factor.parts[0] if isinstance(factor, Product) else factor
             lead = lead.part if isinstance(lead, Power) else lead
             lead = lead.short if isinstance(lead, Nicknamed) else lead
             numbers = isinstance(lead, Num | Quotient) and self.binding(factor) > Binding.SIGN
-            pieces += [self.joint(pieces[-1], text := self.factor(factor), numbers), text]
+            text = self.held(factor, self.bare_factor)
+            pieces += [self.joint(pieces[-1], text, numbers), text]
         return self.join(*pieces)
 
     def _array(self, e: Array) -> str:
         cells = [[self.write(cell) for cell in line] for line in e.cells]
         if not e.labelled:
             return self.bracketed(cells)
-        header = None if e.columns is None else [self.label(t) for t in e.columns]
-        labels = None if e.labels is None else [self.label(s) for s in e.labels]
-        return self.labelled(cells, labels, header)
+        if e.labels is not None:
+            cells = [[self.label(s), *line] for s, line in zip(e.labels, cells, strict=True)]
+        if e.columns is not None:
+            cells.insert(0, [""] * (e.labels is not None) + [self.label(t) for t in e.columns])
+        return self.labelled(cells, e.labels is not None, e.columns is not None)
 
     def augmented(self, step: Augmented) -> str:
         cells = [
@@ -227,8 +231,7 @@ class Writer(ABC):
     def power(self, base: str, exponent: int) -> str: ...
     @abstractmethod
     def fraction(self, above: Expr, below: Expr) -> str: ...
-    @abstractmethod
-    def factor(self, e: Expr) -> str: ...
+
     @abstractmethod
     def joint(self, left: str, right: str, numbers: bool) -> str:
         """What stands between two factors; `numbers` would run together without a dot."""
@@ -236,9 +239,9 @@ class Writer(ABC):
     @abstractmethod
     def bracketed(self, cells: list[list[str]], bar: int | None = None) -> str: ...
     @abstractmethod
-    def labelled(
-        self, cells: list[list[str]], labels: list[str] | None, header: list[str] | None
-    ) -> str: ...
+    def labelled(self, rows: list[list[str]], has_labels: bool, has_header: bool) -> str:
+        """An array whose first column may hold labels, and whose first row may."""
+
     @abstractmethod
     def width(self, text: str) -> float: ...
     @abstractmethod
