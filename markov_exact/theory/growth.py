@@ -1,17 +1,27 @@
-"""Refusing, early, an iteration whose fractions would grow out of reach."""
+"""Refusing, early, an iteration that would grow out of reach.
+
+Work is estimated from sizes and not timed, so the same question gets the same reply everywhere.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import sqrt
 
 from markov_exact.algebra.limits import bits, too_large
-from markov_exact.algebra.scalars import Formula, Scalar
+from markov_exact.algebra.numerators import Whole, WholePolynomial
+from markov_exact.algebra.reals.roots import AlgebraicNumber, Point
+from markov_exact.algebra.scalars import Formula, Scalar, size
 
 # A fraction of b bits counts as b^1.5, for its gcds. The most is about ten seconds of work.
 MOST_WORK = 5e10
 TRIAL_WORK = MOST_WORK / 100  # what is done before the rest is foretold
 WORK_ON_ANY_NUMBER = 10_000
 WORK_ON_A_BIT_OF_A_FORMULA = 30
+WORK_ON_ANY_SIGN = 1_000_000  # of a formula
+WORK_ON_A_COEFFICIENT = 700
+WORK_ON_ANY_PIECE = 500_000
+WORK_ON_A_ROOT = 300  # for each bit of its polynomial, times the root of the degree
 
 
 class Budget:
@@ -21,16 +31,49 @@ class Budget:
         self.count, self.unit, self.effort, self.done = count, unit, effort, 0
         self.growing = self.steady = 0.0
 
-    def spend(self, numbers: Iterable[Scalar]) -> None:
+    def spend(self, numbers: Iterable[Scalar | Whole]) -> None:
         """Note the numbers that one step made."""
         self.done += 1
         for x in numbers:
             self.steady += WORK_ON_ANY_NUMBER
             if isinstance(x, Formula):
-                self.growing += WORK_ON_A_BIT_OF_A_FORMULA * (bits(x.num) + bits(x.den))
+                self.growing += WORK_ON_A_BIT_OF_A_FORMULA * size(x)
             else:
                 self.growing += self.effort * bits(x) ** 1.5
         factor = self.count / self.done
         is_worth_stopping = self.growing + self.steady > TRIAL_WORK and factor > 2
         if is_worth_stopping and self.growing * factor**2.5 + self.steady * factor > MOST_WORK:
             raise too_large(f"The fractions of {self.count} {self.unit}", "ask for fewer")
+
+
+class Allowance:
+    """For work that splits into cases, whose number nothing foretells."""
+
+    def __init__(self, what: str, fix: str) -> None:
+        self.what, self.fix, self.spent = what, fix, 0.0
+
+    def spend(self, work: float) -> None:
+        self.expect(work)
+        self.spent += work
+
+    def expect(self, work: float) -> None:
+        """At least this much is still to come."""
+        if self.spent + work > MOST_WORK:
+            raise too_large(self.what, self.fix)
+
+
+def work_to_compare(x: Scalar | Whole | WholePolynomial) -> float:
+    """About what it takes to make an amount like x, and to compare it with another."""
+    if isinstance(x, WholePolynomial):
+        return 3 * WORK_ON_ANY_NUMBER + len(x) * (WORK_ON_A_COEFFICIENT + x.height_bits())
+    if isinstance(x, Formula):
+        return WORK_ON_ANY_SIGN + WORK_ON_A_BIT_OF_A_FORMULA * size(x)
+    return WORK_ON_ANY_NUMBER
+
+
+def work_to_find(point: Point) -> float:
+    """About what it takes to factor out and isolate a breakpoint."""
+    if not isinstance(point, AlgebraicNumber):
+        return 0
+    length = sum(c.bit_length() + 64 for c in point.coefficients)
+    return WORK_ON_A_ROOT * length * sqrt(len(point.coefficients))

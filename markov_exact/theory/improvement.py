@@ -20,6 +20,7 @@ from markov_exact.models.base import Action, State
 from markov_exact.models.chains import Chain
 from markov_exact.models.processes import DecisionProcess, Policy, deterministic
 from markov_exact.theory.average import Average, average
+from markov_exact.theory.growth import Allowance, work_to_compare
 from markov_exact.theory.loops import Choices, end_components
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import induce
@@ -70,6 +71,11 @@ class Candidate:
     def worth(self) -> Vector:
         """The values; at discount 1 the bias, which is the value wherever that is finite."""
         return self.average.h if self.mdp.gamma == 1 else self.v
+
+    @cached_property
+    def value_margins(self) -> dict[State, dict[Action, Scalar]]:
+        """Kept, because a walk over a symbol tests one policy at several points."""
+        return self.margins("value", self.mdp.choices)
 
     def margins(self, test: Test, among: Choices) -> dict[State, dict[Action, Scalar]]:
         """By how much each action beats the policy in a test, up to one positive factor."""
@@ -127,10 +133,16 @@ class Round:
         return self.improved == self.candidate.chosen
 
 
-def policy_rounds(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -> Iterator[Round]:
+def policy_rounds(
+    candidate: Candidate, order: Order, tests: tuple[Test, ...], allowance: Allowance
+) -> Iterator[Round]:
     """Howard's method. A state keeps its action on a tie, or else takes the first of the best."""
     while True:
         order.forget()
+        if candidate.mdp.symbols:
+            worth = candidate.v if tests == DISCOUNTED else candidate.average.h
+            rivals = sum(len(own) - 1 for own in candidate.mdp.choices.values())
+            allowance.spend(rivals * sum(map(work_to_compare, worth.values())) / len(worth))
         yield (done := _round(candidate, order, tests))
         if done.is_last:
             return
@@ -144,7 +156,8 @@ def _round(candidate: Candidate, order: Order, tests: tuple[Test, ...]) -> Round
     for test in tests:
         if test == "loop" and not candidate.may_gain_by_looping(among):
             break
-        margins, among, improves = candidate.margins(test, among), {}, False
+        margins = candidate.value_margins if test == "value" else candidate.margins(test, among)
+        among, improves = {}, False
         for s, row in margins.items():
             signs = {a: mdp.sense * order.sign(x) for a, x in row.items()}
             if better := {a: x for a, x in row.items() if signs[a] > 0}:

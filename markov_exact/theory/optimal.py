@@ -15,6 +15,7 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, deterministic
 from markov_exact.theory.evaluation import infinity_minus_infinity, rewards_by_phase
+from markov_exact.theory.growth import Allowance, work_to_find
 from markov_exact.theory.guessing import first_actions, guess
 from markov_exact.theory.improvement import (
     AVERAGE,
@@ -85,16 +86,24 @@ class Optimizer:
 
     def __init__(self, mdp: DecisionProcess, tests: tuple[Test, ...] | None = None) -> None:
         self.mdp, self.tests = mdp, tests or tests_for(mdp)
+        self.allowance = Allowance(
+            "The best policy as a function of the symbols",
+            "use fewer states, narrow the range of a symbol, or give it a value",
+        )
 
     def __call__(self, order: Order, before: Optimum | None = None) -> Optimum:
+        self.allowance.spend(work_to_find(order.point))
         last = self._last_round(before.last.candidate if before else self._first, order)
         if self.tests == AVERAGE:
             kept, g = last.best["gain"], last.candidate.average.g
             return Optimum(last, g, last.best["bias"], kept, last.best["bias"])
         return optimum_after(last, order)
 
+    def rounds(self, candidate: Candidate, order: Order) -> Iterator[Round]:
+        return policy_rounds(candidate, order, self.tests, self.allowance)
+
     def _last_round(self, candidate: Candidate, order: Order) -> Round:
-        return deque(policy_rounds(candidate, order, self.tests), maxlen=1)[0]
+        return deque(self.rounds(candidate, order), maxlen=1)[0]
 
     @cached_property
     def _first(self) -> Candidate:
@@ -222,5 +231,5 @@ def policy_iteration(mdp: DecisionProcess, policy: Policy | None = None) -> Poli
     """Every round from a given policy, or from the first action of each state."""
     first = deterministic(mdp, first_actions(mdp)) if policy is None else policy
     order = Order(mdp.domain_under(first), ties=mdp.gamma == 1)
-    rounds = list(policy_rounds(Candidate(mdp, first), order, tests_for(mdp)))
+    rounds = list(Optimizer(mdp).rounds(Candidate(mdp, first), order))
     return PolicyIteration(rounds, optimum_after(rounds[-1], order))

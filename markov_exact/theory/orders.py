@@ -6,9 +6,10 @@ value of a symbol, or just beside that value.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cmp_to_key
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from markov_exact.algebra.domains import Domain, Interval
@@ -16,9 +17,11 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import constant_sign, substitute
 from markov_exact.algebra.matrices import Label, Vector
+from markov_exact.algebra.numerators import Whole, WholePolynomial, as_scalar
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.reals.intervals import intersection
-from markov_exact.algebra.reals.roots import Point, Real, compare, real_roots, sign_at, sign_beside
+from markov_exact.algebra.reals.intervals import intersection, touch
+from markov_exact.algebra.reals.roots import Point, compare, sign_at, sign_beside
+from markov_exact.algebra.reals.stretches import Stretch, first_root, stretch
 from markov_exact.algebra.scalars import (
     ZERO,
     Formula,
@@ -38,7 +41,9 @@ LONGEST_FORMULA_IN_A_MESSAGE = 120
 
 @dataclass
 class Order:
-    """Signs throughout `domain`, except that the symbol `name` is at `point`, or on a `side` of it.
+    """Signs throughout `domain`, except that the symbol `name` is at `point`.
+
+    With `towards`, it is just beside that point, on the side of this other one.
 
     Without `ties`, a formula that is 0 only on an edge of the domain has the sign that it has
     inside. That is enough for a maximum, but not for the list of those that attain it.
@@ -48,11 +53,28 @@ class Order:
     ties: bool = True
     name: str | None = None
     point: Point = ZERO
-    side: int = 0
-    relied_on: dict[Scalar, int] = field(default_factory=dict, compare=False)  # formulas in `name`
+    towards: Point | None = None
+    relied_on: list[Formula] = field(default_factory=list, compare=False)  # formulas in `name`
 
-    def sign(self, x: Scalar) -> int:
-        if isinstance(x, Rational):
+    @cached_property
+    def side(self) -> int:
+        return 0 if self.towards is None else compare(self.towards, self.point)
+
+    @cached_property
+    def _stretch(self) -> Stretch:
+        ends = self.point, self.point if self.towards is None else self.towards
+        return stretch(*ends[:: self.side or 1])
+
+    def at(self, point: Point, towards: Point | None = None) -> Order:
+        return Order(self.domain, self.ties, self.name, point, towards)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Order, (self.domain, self.ties, self.name, self.point, self.towards)
+
+    def sign(self, x: Scalar | Whole | WholePolynomial) -> int:
+        if isinstance(x, WholePolynomial):  # in `name`
+            return self._stretch.evident_sign(x) or self.sign(as_scalar(x, str(self.name)))
+        if not isinstance(x, Formula):
             return (x > 0) - (x < 0)
         if not (names := symbols_of(x)):
             return constant_sign(x)
@@ -73,14 +95,11 @@ class Order:
             raise self._undecided(unsettled)
         return sign
 
-    def _local_sign(self, x: Scalar, name: str) -> int:
-        if x not in self.relied_on:
-            self.relied_on[x] = (
-                sign_beside(x, name, self.point, self.side)
-                if self.side or isinstance(self.point, Infinity)
-                else sign_at(x, name, self.point)
-            )
-        return self.relied_on[x]
+    def _local_sign(self, x: Formula, name: str) -> int:
+        if not self.side and not isinstance(self.point, Infinity):
+            return sign_at(x, name, self.point)
+        self.relied_on.append(x)
+        return sign_beside(x, name, self.point, self.side)
 
     def _settled(self, x: Scalar) -> int | None:
         signs = {sign for sign in self.domain.signs(x) if sign or self.ties}
@@ -100,33 +119,32 @@ class Order:
 
     def compare(self, a: Scalar | Infinity, b: Scalar | Infinity) -> int:
         """The sign of a - b. Equal infinities tie."""
+        if isinstance(a, (Rational, Whole)) and isinstance(b, (Rational, Whole)):
+            return (a > b) - (a < b)
         if isinstance(a, Infinity) or isinstance(b, Infinity):
             return compare(*(x if isinstance(x, Infinity) else ZERO for x in (a, b)))
         return self.sign(a - b)
 
-    def best(
-        self, amounts: Mapping[Label, Scalar | Infinity], minimize: bool = False
-    ) -> list[Label]:
+    def best(self, amounts: Mapping[Label, Any], minimize: bool = False) -> list[Label]:
         """Every label with the best amount. How the others rank among themselves may stay open."""
-        if all(isinstance(x, Rational) for x in amounts.values()):
-            top = (min if minimize else max)(cast(Iterable[Rational], amounts.values()))
-            return [label for label, x in amounts.items() if x == top]
-        sense, doubts = -1 if minimize else 1, []
-        leader, *rest = amounts
+        sense, (first, *rest) = -1 if minimize else 1, amounts
+        leaders, doubts = [first], []
+
+        def challenge(label: Label) -> None:
+            sign = sense * self.compare(amounts[label], amounts[leaders[0]])
+            if sign > 0:
+                leaders.clear()
+            if sign >= 0:
+                leaders.append(label)
+
         for label in rest:
             try:
-                if sense * self.compare(amounts[label], amounts[leader]) > 0:
-                    leader = label
+                challenge(label)
             except UndecidedError:
                 doubts.append(label)
         for label in doubts:
-            if sense * self.compare(amounts[label], amounts[leader]) > 0:
-                leader = label
-        return [
-            label
-            for label, x in amounts.items()
-            if label is leader or not self.compare(x, amounts[leader])
-        ]
+            challenge(label)
+        return [label for label in amounts if label in leaders] if doubts else leaders
 
     def extreme(self, amounts: Sequence[Scalar], minimize: bool = False) -> Scalar:
         by_place: dict[Label, Scalar] = dict(enumerate(amounts))
@@ -136,9 +154,9 @@ class Order:
         """The comparisons so far only led the way; the result rests on those that follow."""
         self.relied_on.clear()
 
-    def turning_points(self) -> list[Real]:
-        """Where a sign that was relied on may change."""
-        return [root for x in self.relied_on for root in real_roots(x, str(self.name))]
+    def turning_point(self) -> Point:
+        """The first point on the way at which a sign that was relied on may change."""
+        return first_root(self.relied_on, str(self.name), self.point, cast(Point, self.towards))
 
 
 class Piece(NamedTuple, Generic[Record]):
@@ -169,25 +187,36 @@ class Cases(Generic[Record]):
 
     def runs(self, parts: list[Any]) -> list[Piece[Any]]:
         """The longest intervals on which these parts, one for each piece, agree."""
-        runs: list[Piece[Any]] = []
-        for (interval, _), part in zip(self.pieces, parts, strict=True):
-            if runs and _touch(before := runs[-1].interval, interval):
-                both = replace(before, high=interval.high, high_closed=interval.high_closed)
-                earlier = runs[-1].record
-                if self._agree(earlier, part, interval):
-                    runs[-1] = Piece(both, earlier)
+        firsts, kept = [0], [parts[0]]
+        for k, part in enumerate(parts[1:], 1):
+            if self._joints[k - 1]:
+                if kept[-1] is part or self._agree(kept[-1], part, k):
                     continue
-                if self._agree(earlier, part, before):
-                    runs[-1] = Piece(both, part)
+                if firsts[-1] == k - 1 and self._agree(kept[-1], part, k - 1):
+                    kept[-1] = part
                     continue
-            runs.append(Piece(interval, part))
-        return runs
+            firsts.append(k)
+            kept.append(part)
+        ends = pairwise([*firsts, len(parts)])
+        spans = ((self.pieces[i].interval, self.pieces[j - 1].interval) for i, j in ends)
+        return [
+            Piece(Interval(a.low, b.high, a.low_closed, b.high_closed), part)
+            for (a, b), part in zip(spans, kept, strict=True)
+        ]
 
-    def _agree(self, a: Any, b: Any, where: Interval) -> bool:
+    @cached_property
+    def _joints(self) -> list[bool]:
+        """Whether each piece touches the next."""
+        return [touch(left, right) for (left, _), (right, _) in pairwise(self.pieces)]
+
+    def _agree(self, a: Any, b: Any, piece: int) -> bool:
+        if a == b:
+            return True
         if isinstance(a, Mapping):
-            return all(self._agree(x, b[key], where) for key, x in a.items())
-        if a == b or not (where.is_point and isinstance(a, Scalar) and isinstance(b, Scalar)):
-            return bool(a == b)
+            return all(self._agree(x, b[key], piece) for key, x in a.items())
+        where = self.pieces[piece].interval
+        if not (isinstance(a, Scalar) and isinstance(b, Scalar) and where.is_point):
+            return False
         try:
             return not Order(Domain(), name=self.name, point=where.low).sign(a - b)
         except (UndecidedError, ZeroDivisionError):
@@ -200,10 +229,6 @@ class Cases(Generic[Record]):
         return x
 
 
-def _touch(left: Interval, right: Interval) -> bool:
-    return (left.high_closed or right.low_closed) and not compare(left.high, right.low)
-
-
 # Given an order, and the record of the piece before to start from.
 Solver = Callable[[Order, Record | None], Record]
 
@@ -213,9 +238,15 @@ def by_cases(domain: Domain, solve: Solver[Record], *, ties: bool = True) -> Cas
     try:
         return Cases(None, [Piece(Interval(), solve(Order(domain, ties), None))])
     except UndecidedError as doubt:
-        if not (isinstance(names := doubt.found, list) and len(names) == 1):
-            raise
-    return walk(domain, solve, names[0], ties=ties)
+        name = deciding_symbol(doubt)
+    return walk(domain, solve, name, ties=ties)
+
+
+def deciding_symbol(doubt: UndecidedError) -> str:
+    """The one symbol on which an open sign depends. If there are more, the error stands."""
+    if not (isinstance(names := doubt.found, list) and len(names) == 1):
+        raise doubt
+    return str(names[0])
 
 
 def walk(
@@ -226,33 +257,44 @@ def walk(
     *,
     ties: bool = True,
 ) -> Cases[Record]:
-    """Solve just right of a point. That holds until a sign that it relied on changes; go there."""
+    """A record for each piece of the range of a symbol."""
     pieces: list[Piece[Record]] = []
+    for interval in range_of(domain, name, within):
+        for piece in split(
+            Order(domain, ties, name),
+            interval,
+            lambda order: solve(order, pieces[-1].record if pieces else None),
+        ):
+            pieces.append(piece)
+    return Cases(name, pieces)
+
+
+def split(
+    like: Order, interval: Interval, solve: Callable[[Order], Record]
+) -> Iterator[Piece[Record]]:
+    """Solve just right of a point. That holds until a sign that it relied on changes; go there."""
 
     def solved(order: Order) -> Record:
         try:
-            return solve(order, pieces[-1].record if pieces else None)
+            return solve(order)
         except QuestionError as error:
             start = Interval(order.point, order.point, True, True)
-            place = f"{'Just above' if order.side else 'At'} {write_interval(name, start)}"
+            place = (
+                f"{'Just above' if order.side else 'At'} {write_interval(str(like.name), start)}"
+            )
             if not isinstance(error, UndecidedError) and not isinstance(order.point, Infinity):
                 error.places.insert(0, place)
             raise
 
-    for interval in range_of(domain, name, within):
-        point, is_closed = interval.low, interval.low_closed
-        while True:
-            if is_closed:
-                record = solved(Order(domain, ties, name, point))
-                pieces.append(Piece(Interval(point, point, True, True), record))
-            if not compare(point, interval.high):
-                break
-            record = solved(order := Order(domain, ties, name, point, side=1))
-            ahead: list[Point] = [x for x in order.turning_points() if compare(x, point) > 0]
-            end = min([interval.high, *ahead], key=cmp_to_key(compare))
-            pieces.append(Piece(Interval(point, end), record))
-            point, is_closed = end, end is not interval.high or interval.high_closed
-    return Cases(name, pieces)
+    point, is_closed = interval.low, interval.low_closed
+    while True:
+        if is_closed:
+            yield Piece(Interval(point, point, True, True), solved(like.at(point)))
+        if not compare(point, interval.high):
+            return
+        record = solved(order := like.at(point, interval.high))
+        yield Piece(Interval(point, end := order.turning_point()), record)
+        point, is_closed = end, end is not interval.high or interval.high_closed
 
 
 def range_of(domain: Domain, name: str, within: Interval | None = None) -> list[Interval]:

@@ -11,7 +11,7 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.piecewise import Inequality
-from markov_exact.algebra.reals.roots import Real, ascending, compare
+from markov_exact.algebra.reals.roots import Real, compare
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import Action, State
@@ -85,9 +85,8 @@ def blackwell(mdp: DecisionProcess) -> Blackwell:
     """The policy that is optimal for all discounts near 1: policy iteration just left of 1."""
     discount = Varied.discount_of(mdp)
     mdp = discount.within(mdp)
-    optimum = Optimizer(mdp)(order := Order(mdp.domain, name=discount.name, point=ONE, side=-1))
-    earlier = [x for x in order.turning_points() if compare(x, ONE) < 0]
-    return Blackwell(discount.name, optimum, ascending([ZERO, *earlier])[-1])
+    order = Order(mdp.domain, name=discount.name, point=ONE, towards=ZERO)
+    return Blackwell(discount.name, Optimizer(mdp)(order), cast(Real, order.turning_point()))
 
 
 @dataclass(frozen=True)

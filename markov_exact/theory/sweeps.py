@@ -1,12 +1,9 @@
-"""The methods that repeat a Bellman backup: iterative evaluation, value iteration and their kin.
-
-A terminal state stays put with reward 0, so a sweep multiplies its value by γ.
-"""
+"""The methods that repeat a Bellman backup: iterative evaluation, value iteration and their kin."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Context
 from functools import cached_property
@@ -14,59 +11,21 @@ from math import ceil
 
 from markov_exact.algebra.functions import approximate, constant_sign
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.scalars import Scalar, symbols_of, total
+from markov_exact.algebra.numerators import Numerators
+from markov_exact.algebra.scalars import Scalar, symbols_of
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
+from markov_exact.theory.backups import Backup, Process, Sweep
 from markov_exact.theory.growth import Budget
-from markov_exact.theory.loops import Choices
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Induced, induce
 
-Process = RewardProcess | DecisionProcess
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """One backup of every state. `q` and `best` are empty where there is nothing to choose."""
-
-    before: Vector
-    q: dict[State, dict[Action, Scalar]]
-    best: Choices
-    v: Vector
-
-    @property
-    def numbers(self) -> list[Scalar]:
-        return [*self.v.values(), *(x for row in self.q.values() for x in row.values())]
-
 
 def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) -> Sweep:
-    """v(s) = r(s) + γ Σₜ P[s, t] before(t), with the best action where there is a choice.
-
-    In place, each state uses the new values of the states that come before it.
-    """
-    v, q, best = dict(before), {}, {}
-
-    def ahead(law: Mapping[State, Scalar]) -> Scalar:
-        return total(p * v[t] for t, p in law.items()) if in_place else before.dot(law)
-
-    for s in model.states:
-        steps: dict[Action, tuple[Scalar, Mapping[State, Scalar]]]
-        if isinstance(model, RewardProcess):
-            steps = {None: (model.r[s], model.chain.P.row(s))}
-        elif s in model.choices:
-            steps = {a: (model.r[a][s], model.P[a].row(s)) for a in model.choices[s]}
-        else:
-            v[s] *= model.gamma
-            continue
-        row: dict[Action, Scalar] = {
-            a: r + model.gamma * ahead(law) for a, (r, law) in steps.items()
-        }
-        leaders = order.best(row, model.minimize)
-        v[s] = row[leaders[0]]
-        if isinstance(model, DecisionProcess):
-            q[s], best[s] = row, leaders
-    return Sweep(before, q, best, Vector(v))
+    """v(s) = r(s) + γ Σₜ P[s, t] before(t), with the best action where there is a choice."""
+    backup = Backup(model)
+    return (backup.in_place if in_place else backup)(Numerators(before), order)
 
 
 def distance(u: Vector, v: Vector, order: Order) -> Scalar:
@@ -89,11 +48,12 @@ class Iteration:
         """V₁, V₂, ...: value iteration, or evaluation where the model has no actions."""
         # In place the values share no denominator, so every term of every sum takes a gcd.
         effort = _longest_row(self.model) if self.in_place else 1
-        v, budget = self.initial, Budget(self.count, "sweeps", effort)
+        budget, backup = Budget(self.count, "sweeps", effort), Backup(self.model)
+        v, step = Numerators.of(self.initial), backup.in_place if self.in_place else backup
         for _ in range(self.count):
-            yield (done := sweep(self.model, v, self.order, self.in_place))
+            yield (done := step(v, self.order))
             budget.spend(done.numbers)
-            v = done.v
+            v = done.end
 
     @cached_property
     def last(self) -> Sweep | None:
@@ -147,20 +107,21 @@ class ModifiedRound:
 
 
 def modified_rounds(
-    mdp: DecisionProcess, v: Vector, sweeps: int, rounds: int
+    mdp: DecisionProcess, initial: Vector, sweeps: int, rounds: int
 ) -> Iterator[ModifiedRound]:
-    """Take the first greedy action for v, and make so many sweeps under that policy."""
+    """Take the first greedy action, and make so many sweeps under that policy."""
     order, budget = Order(mdp.domain, ties=False), Budget(rounds * sweeps, "sweeps in all")
+    v, greedily = Numerators.of(initial), Backup(mdp)
     for _ in range(rounds):
-        made = [sweep(mdp, v, order)]
+        made = [greedily(v, order)]
         budget.spend(made[0].numbers)
         chosen = {s: own[0] for s, own in made[0].best.items()}
-        process = induce(mdp, deterministic(mdp, chosen)).process
+        following = Backup(induce(mdp, deterministic(mdp, chosen)).process)
         for _ in range(sweeps - 1):
-            made.append(sweep(process, made[-1].v, order))
+            made.append(following(made[-1].end, order))
             budget.spend(made[-1].numbers)
         yield ModifiedRound(made[0], chosen, made[1:])
-        v = made[-1].v
+        v = made[-1].end
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ from markov_exact.algebra.entries import INFINITY, to_float
 from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.reals.roots import (
     AlgebraicNumber,
+    ascending,
     compare,
     rational_between,
     real_roots,
     sign_at,
     sign_beside,
 )
+from markov_exact.algebra.reals.stretches import first_root
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol, total
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import UndecidedError
@@ -109,3 +111,33 @@ def test_no_simpler_fraction_lies_between(ends):
         if low < Fraction(n, d) < high
     )
     assert (found.p, found.q) == next(inside).as_integer_ratio()
+
+
+ends = st.sampled_from([-INFINITY, ZERO, ONE, Rational(-2, 3), ROOT_2, Rational(9, 4), INFINITY])
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(polynomials, min_size=1, max_size=3), ends, ends)
+def test_the_first_root_on_the_way_is_the_first_of_all_roots(fs, start, stop):
+    side = compare(stop, start)
+    roots = [root for f in fs for root in real_roots(f, "x")]
+    between = [r for r in roots if side and compare(r, start) == side == compare(stop, r)]
+    expected = ascending(between)[::side][0] if between else stop
+    assert compare(first_root(fs, "x", start, stop), expected) == 0
+
+
+@pytest.mark.parametrize("gap", [Rational(1, 10**k) for k in (3, 30, 300)])
+def test_a_root_that_only_touches_or_lies_very_near_is_not_missed(gap):
+    third = Rational(1, 3)
+    assert first_root([(x - third) ** 2 * (x - ROOT_2)], "x", ZERO, ONE) == third
+    assert first_root([(x - third) ** 2 + gap], "x", ZERO, ONE) == ONE
+    assert first_root([(x - third) ** 2 - gap**2], "x", ZERO, ONE) == third - gap
+    assert first_root([(x - third) * (x - third - gap)], "x", third, ONE) == third + gap
+    assert first_root([x - 1 + gap], "x", ZERO, ONE) == 1 - gap
+
+
+def test_a_root_of_a_conjugate_is_not_a_root():
+    (root,) = real_roots(x**3 - ROOT_2, "x")
+    tiny = Rational(1, 10**200)
+    assert sign_at((x**3 - ROOT_2) ** 2 * (x + ROOT_2), "x", root) == 0
+    assert sign_at((x**3 + ROOT_2) * (x**3 - ROOT_2 + tiny), "x", root) == 1

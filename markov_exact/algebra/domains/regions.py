@@ -27,6 +27,7 @@ from markov_exact.algebra.scalars import (
     generated_by,
     symbol,
     symbols_of,
+    term_count,
     terms,
 )
 from markov_exact.algebra.signs import (
@@ -37,9 +38,10 @@ from markov_exact.algebra.signs import (
     scaled_signs,
     sum_signs,
 )
-from markov_exact.errors import UndecidedError
+from markov_exact.errors import LimitError, UndecidedError
 
 MOST_TERMS_TO_TRY = 2000
+MOST_TERMS_TO_FACTOR_FIRST = 8
 HIGHEST_DEGREE_FOR_ROOTS = 1000
 MOST_CONDITIONS_TO_MATCH = 12
 HIGHEST_TAYLOR_DEGREE = 40
@@ -75,7 +77,7 @@ class Region:
             return
         if len(names) == 1 and _has_modest_degree(x):
             (name,) = names
-            with suppress(UndecidedError):
+            with suppress(UndecidedError, LimitError):
                 before = self.ranges.get(name, [Interval()])
                 self.ranges[name] = solutions(condition, name, before)
                 if self.ranges[name] != before:
@@ -143,6 +145,9 @@ class Region:
         return self._known[x]
 
     def _signs(self, x: Formula) -> Signs:
+        is_long = term_count(x) > MOST_TERMS_TO_FACTOR_FIRST and len(symbols_of(x)) == 1
+        if is_long and not self.others and (signs := self._exact_signs(x)) != ANY_SIGN:
+            return signs
         coefficient, factors = modest_factors(x)
         settled, unsettled = scaled_signs(coefficient, _POSITIVE), _POSITIVE
         changing = []
@@ -174,7 +179,7 @@ class Region:
     def _exact_signs(self, x: Formula) -> Signs:
         name, *more = symbols_of(x)
         if not more and _has_modest_degree(x):
-            with suppress(UndecidedError):
+            with suppress(UndecidedError, LimitError):
                 return signs_within(x, name, self.intervals(name))
         return ANY_SIGN
 

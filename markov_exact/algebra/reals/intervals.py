@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import cast
 
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY, Infinity
@@ -14,9 +15,9 @@ from markov_exact.algebra.reals.roots import (
     ascending,
     compare,
     rational_between,
-    real_roots,
     sign_at,
 )
+from markov_exact.algebra.reals.stretches import stretch
 from markov_exact.algebra.scalars import Scalar, denominator
 from markov_exact.algebra.signs import Signs
 
@@ -37,6 +38,11 @@ class Interval:
     @property
     def is_point(self) -> bool:
         return not compare(self.low, self.high)
+
+
+def touch(left: Interval, right: Interval) -> bool:
+    """Whether one ends where the other starts, with no point missing."""
+    return (left.high_closed or right.low_closed) and not compare(left.high, right.low)
 
 
 def intersection(first: list[Interval], second: list[Interval]) -> list[Interval]:
@@ -60,7 +66,7 @@ def solutions(condition: Condition, name: str, within: list[Interval]) -> list[I
         if sign not in condition.allowed:
             continue
         last = result[-1] if result else None
-        if last and (last.high_closed or piece.low_closed) and not compare(last.high, piece.low):
+        if last and touch(last, piece):
             result[-1] = Interval(last.low, piece.high, last.low_closed, piece.high_closed)
         else:
             result.append(piece)
@@ -74,11 +80,12 @@ def signs_within(x: Scalar, name: str, within: list[Interval]) -> Signs:
 
 def _pieces(x: Scalar, name: str, within: list[Interval]) -> list[tuple[Interval, int]]:
     """Points and open intervals on which x has one sign, with that sign. Poles are left out."""
-    turns = real_roots(x, name) + real_roots(denominator(x), name)
     result = []
     for interval in within:
-        ends = [end for end in (interval.low, interval.high) if not isinstance(end, Infinity)]
-        points = ascending([point for point in ends + turns if point in interval])
+        inside = stretch(interval.low, interval.high)
+        turns = inside.roots(x, name) + inside.roots(denominator(x), name)
+        ends = (interval.low, interval.low_closed), (interval.high, interval.high_closed)
+        points = ascending([cast(Real, end) for end, is_closed in ends if is_closed] + turns)
         cuts: list[Point] = [*points]
         if not interval.low_closed:
             cuts.insert(0, interval.low)

@@ -6,24 +6,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, cmp_to_key, lru_cache
 from itertools import islice, pairwise
-from math import isqrt
+from math import isqrt, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from flint import arb, ctx, fmpq_mpoly, fmpq_poly, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpq_poly, fmpz_poly
 
 from markov_exact.algebra.entries import INFINITY, ClosedForm, Infinity, to_float
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import (
     approximate,
-    ball_at,
     constant_sign,
     derivative,
+    real_ball,
     solved_for,
     sqrt,
     substitute,
 )
+from markov_exact.algebra.limits import too_large
+from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.isolation import isolated
+from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -31,6 +34,7 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     denominator,
+    generated_by,
     numerator,
     symbol,
     symbols_of,
@@ -41,6 +45,7 @@ if TYPE_CHECKING:
     import sympy
 
 MOST_BITS_UNDER_A_ROOT = 80
+HIGHEST_DEGREE_OF_A_NORM = 1024
 FIRST_BITS = 4
 
 
@@ -64,8 +69,9 @@ class AlgebraicNumber(ClosedForm):
         return fmpq_poly(list(self.coefficients))
 
     @cached_property
-    def _narrowest(self) -> list[tuple[Rational, Rational]]:
-        return [self.interval]
+    def _enclosures(self) -> dict[int, tuple[Rational, Rational]]:
+        """Those found so far, by bits; each lies within the one before."""
+        return {-1: self.interval}
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -76,7 +82,10 @@ class AlgebraicNumber(ClosedForm):
 
     def enclosure(self, bits: int) -> tuple[Rational, Rational]:
         """Fractions on either side, with a relative gap below 2^-bits."""
-        f, (low, high) = self.polynomial, self._narrowest[0]
+        known, (low, high) = next(reversed(self._enclosures.items()))
+        if known >= bits:
+            return low, high
+        f = self.polynomial
         pieces = 4
         while (high - low) * 2**bits >= min(abs(low), abs(high)):
             # Abbott's refinement: try the piece that the secant points to, with ever more pieces.
@@ -87,7 +96,7 @@ class AlgebraicNumber(ClosedForm):
             else:
                 middle, pieces = (low + high) / 2, max(4, isqrt(pieces))
                 low, high = (middle, high) if (f(middle) > 0) == (at_low > 0) else (low, middle)
-        self._narrowest[0] = low, high
+        self._enclosures[bits] = low, high
         return low, high
 
     def approximate(self, bits: int = 64) -> Rational:
@@ -119,9 +128,9 @@ def real_roots(x: Scalar, name: str) -> list[Real]:
     """
     if not isinstance(x, Formula):
         return []
-    _require_one_symbol(x, name)
+    require_one_symbol(x, name)
     if all(g.kind == "symbol" for g in x.generators):
-        return ascending(_roots_of(_univariate(x.num, x, name).numer()))
+        return ascending(_roots_of(univariate(x, name).numer()))
     roots: list[Real] = []
     for part, _ in factor(numerator(x))[1]:
         if not symbols_of(part):
@@ -153,7 +162,7 @@ def ascending(numbers: list[Real]) -> list[Real]:
     return ordered[:1] + [b for a, b in pairwise(ordered) if compare(a, b)]
 
 
-def _require_one_symbol(x: Formula, name: str) -> None:
+def require_one_symbol(x: Formula, name: str) -> None:
     if others := sorted(symbols_of(x) - {name}):
         raise UndecidedError(
             f"Exact roots in {name} need a value for {', '.join(others)}.", found=x
@@ -166,15 +175,28 @@ def _require_one_symbol(x: Formula, name: str) -> None:
         )
 
 
-def _univariate(polynomial: fmpq_mpoly, x: Formula, name: str) -> fmpq_poly:
-    """A polynomial of x's ring, in which nothing but the symbol occurs."""
+def ball_polynomial(x: Formula, name: str) -> arb_poly:
+    """The numerator of x, a function of one symbol, at FLINT's working precision."""
     place = x.ring.position(name)
-    coefficients = [ZERO] * (int(polynomial.degrees()[place]) + 1)
-    for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
-        coefficients[powers[place]] = c
-    return fmpq_poly(coefficients)
+    if not x.ring.has_constants and len(x.num) > x.num.degrees()[place]:  # no power is missing
+        return arb_poly(x.num.coeffs()[::-1])
+    constants = [
+        (i, _constant(g, ctx.prec)) for i, g in enumerate(x.ring.generators) if not g.symbols
+    ]
+    coefficients = [arb(0)] * (int(x.num.degrees()[place]) + 1)
+    for powers, c in zip(x.num.monoms(), x.num.coeffs(), strict=True):
+        factors = [ball ** powers[i] for i, ball in constants if powers[i]]
+        coefficients[powers[place]] += prod(factors, start=arb(c))
+    return arb_poly(coefficients)
 
 
+@lru_cache(maxsize=256)
+def _constant(g: Generator, bits: int) -> arb:
+    with ctx.workprec(bits):
+        return real_ball(generated_by(g))
+
+
+@lru_cache(maxsize=8)
 def _norm(x: Formula, name: str) -> fmpq_poly:
     """The product of the conjugates of a polynomial: it has rational coefficients."""
     if any(g.kind not in ("symbol", "root") for g in x.generators):
@@ -183,11 +205,14 @@ def _norm(x: Formula, name: str) -> fmpq_poly:
             "coefficients; write those as decimals.",
             found=x,
         )
+    degree = x.num.degrees()[x.ring.position(name)] * prod(g.order for g in x.generators)
+    if degree > HIGHEST_DEGREE_OF_A_NORM and len(x.generators) > 1:
+        raise too_large(f"A root in {name}, of degree up to {degree},", "write roots as decimals")
     norm = x.num
     for i, relation in x.ring.relations.items():
         if norm.degrees()[i] > 0:
             norm = norm.resultant(relation, i)
-    return _univariate(norm, x, name)
+    return univariate(Formula(x.ring, norm, x.ring.one), name)
 
 
 def _roots_of(polynomial: fmpz_poly) -> list[Real]:
@@ -223,6 +248,8 @@ def enclosure(x: Real, bits: int) -> tuple[Rational, Rational]:
 
 def compare(a: Point, b: Point) -> int:
     """The sign of a - b."""
+    if a is b:
+        return 0
     if isinstance(a, Rational) and isinstance(b, Rational):
         return (a > b) - (a < b)
     if isinstance(a, Infinity) or isinstance(b, Infinity):
@@ -258,7 +285,7 @@ def sign_at(x: Scalar, name: str, point: Real) -> int:
     """The sign of x where the symbol is `point`. Raises ZeroDivisionError at a pole."""
     if not isinstance(x, Formula) or not symbols_of(x):
         return constant_sign(x)
-    _require_one_symbol(x, name)
+    require_one_symbol(x, name)
     if below := _polynomial_sign(denominator(x), name, point):
         return _polynomial_sign(numerator(x), name, point) * below
     if (order := _order(x, name, point)) < 0:
@@ -274,7 +301,7 @@ def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
     """
     if not isinstance(x, Formula) or not symbols_of(x):
         return constant_sign(x)
-    _require_one_symbol(x, name)
+    require_one_symbol(x, name)
     if isinstance(point, Infinity):
         top, bottom = (Polynomial.of(f(x), name).coefficients for f in (numerator, denominator))
         is_odd = (len(top) + len(bottom)) % 2
@@ -301,27 +328,44 @@ def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
         return constant_sign(x)
     if not isinstance(point, AlgebraicNumber):
         return constant_sign(substitute(x, {name: point}))
-    signs = _narrowing_signs(x, point)
-    if sign := next(filter(None, islice(signs, 3)), 0):  # far quicker than the test for 0
+    signs = _narrowing_signs(x, name, point)
+    if sign := next(filter(None, islice(signs, 2)), 0):  # far quicker than the test for 0
         return sign
     return 0 if _vanishes(x, name, point) else next(filter(None, signs))
 
 
 def _vanishes(x: Formula, name: str, point: AlgebraicNumber) -> bool:
-    if all(g.kind == "symbol" for g in x.generators):
-        return bool((_univariate(x.num, x, name) % point.polynomial).is_zero())
+    if all(g.kind in ("symbol", "root") for g in x.generators):
+        others, rest = divmod(_norm(x, name), point.polynomial)
+        if rest or all(g.kind == "symbol" for g in x.generators):
+            return not rest
+        if _changes_sign(x, name, point, others):
+            return True
     # x vanishes only if its common divisor with the minimal polynomial does, and so changes sign.
     shared = Polynomial.of(x, name).euclid(Polynomial(map(Rational, point.coefficients)))[0]
     return len({constant_sign(shared(end)) for end in point.interval}) == 2
 
 
-def _narrowing_signs(x: Formula, point: AlgebraicNumber) -> Iterator[int]:
-    """The sign of x on ever smaller intervals around a point; 0 while it is unsure."""
-    bits = 16
+def _changes_sign(x: Formula, name: str, point: AlgebraicNumber, others: fmpq_poly) -> bool:
+    """Whether x does so at the point, given a polynomial that has all its other roots."""
+    while not others % point.polynomial:
+        others //= point.polynomial
+    bits = 64
+    while True:
+        ends = point.enclosure(bits)
+        with ctx.workprec(bits + 64):
+            if 0 not in others.numer()(arb(ends[0]).union(arb(ends[1]))):
+                return prod(_polynomial_sign(x, name, end) for end in ends) < 0
+        bits *= 4
+
+
+def _narrowing_signs(x: Formula, name: str, point: AlgebraicNumber) -> Iterator[int]:
+    """The sign of a polynomial on ever smaller intervals around a point; 0 while it is unsure."""
+    bits = 64
     while True:
         low, high = point.enclosure(bits)
         with ctx.workprec(bits + 64):
-            ball = ball_at(x, arb(low).union(arb(high)))
+            ball = ball_polynomial(x, name)(arb(low).union(arb(high)))
         yield (ball > 0) - (ball < 0)
         bits *= 4
 

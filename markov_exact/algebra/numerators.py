@@ -1,0 +1,112 @@
+"""Vectors as whole numbers, or whole polynomials in one symbol, over a common denominator.
+
+Their sums and multiples need no gcd, which is most of the cost of long fractions.
+"""
+
+from __future__ import annotations
+
+import copyreg
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from flint import fmpq_poly, fmpz, fmpz_poly
+
+from markov_exact.algebra.matrices import Label, Vector
+from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.scalars import (
+    ZERO,
+    Formula,
+    Rational,
+    Scalar,
+    in_lowest_terms,
+    symbol,
+)
+
+Whole: TypeAlias = fmpz
+WholePolynomial: TypeAlias = fmpz_poly
+copyreg.pickle(fmpz_poly, lambda f: (fmpz_poly, (f.coeffs(),)))  # answers hold them
+
+
+def univariate(x: Formula, name: str) -> fmpq_poly:
+    """The numerator of x, in which nothing but the symbol occurs."""
+    place = x.ring.position(name)
+    coefficients = [ZERO] * (int(x.num.degrees()[place]) + 1)
+    for powers, c in zip(x.num.monoms(), x.num.coeffs(), strict=True):
+        coefficients[powers[place]] = c
+    return fmpq_poly(coefficients)
+
+
+def as_scalar(f: WholePolynomial, name: str) -> Scalar:
+    ring = symbol(name).ring
+    terms: Any = {(k,): c for k, c in enumerate(f.coeffs())}
+    return in_lowest_terms(ring, ring.context.from_dict(terms), ring.one)
+
+
+def common_denominator(xs: Collection[Scalar], name: str | None = None) -> Whole | None:
+    """For fractions, and polynomials in the symbol `name`.
+
+    None if there is any other formula, or if the denominators have too little in common.
+    """
+    below = set()
+    for x in xs:
+        if isinstance(x, Rational):
+            below.add(x.q)
+        elif name and x.den.is_one() and x.generators == (Generator("symbol", name),):
+            below.add(univariate(x, name).denom())
+        else:
+            return None
+    common, most_bits = fmpz(1), 1000 + 8 * max(below, default=fmpz(1)).bit_length()
+    for q in below:
+        if (common := common.lcm(q)).bit_length() > most_bits:
+            return None
+    return common
+
+
+def cleared(x: Scalar, denominator: Whole, name: str | None = None) -> Any:
+    """x times a multiple of its denominator."""
+    if isinstance(x, Rational):
+        return x.p * (denominator // x.q)
+    return (univariate(x, str(name)) * denominator).numer()
+
+
+@dataclass(frozen=True, eq=False)
+class Numerators:
+    """`entries` over `denominator`. Without a denominator they are ordinary scalars.
+
+    >>> v = Numerators.of(Vector({"a": Rational(1, 2), "b": Rational(2, 3)}))
+    >>> v.entries, v.denominator, v.vector
+    ({'a': 3, 'b': 4}, 6, {'a': 1/2, 'b': 2/3})
+    """
+
+    entries: Mapping[Label, Any]
+    denominator: Whole | None = None
+    name: str | None = None
+
+    @staticmethod
+    def of(v: Vector, name: str | None = None) -> Numerators:
+        if (below := common_denominator(v.values(), name)) is None:
+            return Numerators(v)
+        return Numerators({s: cleared(x, below, name) for s, x in v.items()}, below, name)
+
+    @cached_property
+    def vector(self) -> Vector:
+        if (below := self.denominator) is None:
+            return Vector(self.entries)
+        return Vector(
+            (s, Rational(x, below))
+            if isinstance(x, Whole)
+            else (s, as_scalar(x, str(self.name)) / Rational(below))
+            for s, x in self.entries.items()
+        )
+
+    def reduced(self, factor: Whole) -> Numerators:
+        """Whole numbers without what they share with `factor`, which divides the denominator."""
+        if self.denominator is None or self.name:
+            return self
+        for x in self.entries.values():
+            if (factor := factor.gcd(x)) == 1:
+                return self
+        entries = {s: x // factor for s, x in self.entries.items()}
+        return Numerators(entries, self.denominator // factor)

@@ -1,0 +1,155 @@
+"""Signs and roots between two points, without finding the roots that lie elsewhere.
+
+Ball arithmetic proves that most functions keep their sign. Only the others are factored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from math import inf
+from typing import Any
+
+from flint import arb, arb_poly, ctx
+
+from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.numerators import WholePolynomial
+from markov_exact.algebra.reals.roots import (
+    Point,
+    Real,
+    ball_polynomial,
+    compare,
+    enclosure,
+    real_roots,
+    require_one_symbol,
+)
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, numerator, symbol, symbols_of
+
+FEWEST_BITS = 128
+BITS_AT_A_POINT = 256
+MOST_HALVINGS = 24
+
+
+class Stretch:
+    """The numbers between two points, which may be the same one."""
+
+    def __init__(self, low: Point, high: Point) -> None:
+        self.low, self.high = low, high
+
+    @cached_property
+    def _bits(self) -> int:
+        """Enough to tell the ends well apart."""
+        low, high, bits = self.low, self.high, FEWEST_BITS
+        if isinstance(low, Infinity) or isinstance(high, Infinity):
+            return bits
+        if not compare(low, high):
+            return BITS_AT_A_POINT
+        while True:
+            a, b = enclosure(low, bits)[1], enclosure(high, bits)[0]
+            if (b - a) * 2 ** (bits // 2) > abs(a):
+                return bits
+            bits *= 2
+
+    @cached_property
+    def _ends(self) -> list[arb | None]:
+        """Exact numbers just outside, or at the ends; None for an infinity."""
+        with ctx.workprec(self._bits):
+            return [
+                None if isinstance(end, Infinity) else outward(arb(enclosure(end, self._bits)[i]))
+                for i, end, outward in ((0, self.low, arb.lower), (1, self.high, arb.upper))
+            ]
+
+    @cached_property
+    def _ball(self) -> arb:
+        a, b = self._ends
+        with ctx.workprec(self._bits):
+            return arb(0, inf) if a is None or b is None else a.union(b)
+
+    def evident_sign(self, f: WholePolynomial) -> int:
+        """The sign of f here and at both ends, if a quick bound shows one; else 0."""
+        ball = self._ball
+        if 0 in (value := f(ball)):
+            with ctx.workprec(self._bits + 64):
+                middle = ball.mid()
+                value = f(middle) + f.derivative()(ball) * (ball - middle)  # the mean value theorem
+        return (value > 0) - (value < 0)
+
+    def roots(self, x: Scalar, name: str) -> list[Real]:
+        """The zeros of x strictly between the ends, in ascending order.
+
+        >>> Stretch(Rational(0), Rational(1)).roots(symbol("p") ** 3 - symbol("p") / 4, "p")
+        [1/2]
+        """
+        if not self._may_vanish(x, name):
+            return []
+        return [r for r in real_roots(x, name) if compare(self.low, r) < 0 < compare(self.high, r)]
+
+    def _may_vanish(self, x: Scalar, name: str) -> bool:
+        if not isinstance(x, Formula) or not symbols_of(x):
+            return False
+        require_one_symbol(x, name)
+        x = numerator(x)
+        for end in (self.low, self.high):
+            while isinstance(end, Rational) and not substitute(x, {name: end}):
+                x /= symbol(name) - end
+        if not isinstance(x, Formula) or not symbols_of(x):
+            return False
+        with ctx.workprec(self._bits + 64 + 2 * int(x.num.total_degree())):
+            f, (a, b) = ball_polynomial(x, name), self._ends
+            if a is None or b is None:
+                *lower, lead = f.coeffs()
+                beyond = sum((abs(c / lead) for c in lower), arb(1)).upper()  # Cauchy's bound
+                a, b = -beyond if a is None else a, beyond if b is None else b
+            return not _keeps_sign(f, a, b)
+
+
+stretch = lru_cache(maxsize=4096)(Stretch)
+
+
+def _keeps_sign(f: arb_poly, a: arb, b: arb) -> bool:
+    """True if f is proved to have no root from a to b, by Descartes' rule of signs on parts."""
+    if 0 not in f(a.union(b)):
+        return True
+    if not f(a) * f(b) > 0:
+        return False
+    parts = [(a, b)]
+    for _ in range(MOST_HALVINGS):
+        a, b = parts.pop()
+        # The roots between a and b become the positive ones.
+        moved = arb_poly(f(arb_poly([a, b - a])).coeffs()[::-1])(arb_poly([1, 1])).coeffs()
+        if not all(c * moved[0] > 0 for c in moved):
+            middle = ((a + b) / 2).mid()
+            if not f(a) * f(middle) > 0:
+                return False
+            parts += [(a, middle), (middle, b)]
+        if not parts:
+            return True
+    return False
+
+
+def first_root(xs: Iterable[Formula], name: str, start: Point, stop: Point) -> Point:
+    """The first zero of any x that lies beyond `start` on the way to `stop`, or else `stop`.
+
+    >>> p = symbol("p")
+    >>> first_root([p**2 - 2, p * (3 * p - 2), p - 1], "p", Rational(0), Infinity(1))
+    2/3
+    """
+    xs = list(xs)
+    if not xs or not (side := compare(stop, start)):
+        return stop
+    if len(xs) > 1 and not isinstance(start, Infinity):
+        # Each root that is found shortens the way, so the likeliest go first.
+        near = enclosure(start, FEWEST_BITS)[0]
+        xs.sort(key=lambda x: _newton_distance(x, name, near, side))
+    for x in xs:
+        if roots := stretch(*(start, stop)[::side]).roots(x, name):
+            stop = roots[::side][0]
+    return stop
+
+
+def _newton_distance(x: Formula, name: str, start: Rational, side: int) -> Any:
+    with ctx.workprec(FEWEST_BITS):
+        f = ball_polynomial(x, name)
+        step = -side * f(arb(start)) / f.derivative()(arb(start))
+    return float(step) if step > 0 else inf

@@ -1,0 +1,154 @@
+"""The Bellman backup, Q(s, a) = r(s, a) + γ Σₜ Pₐ[s, t] v(t), of every state at once.
+
+A terminal state stays put with reward 0, so a sweep multiplies its value by γ.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from operator import mul
+from typing import Any, NamedTuple
+
+from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.numerators import Numerators, Whole, cleared, common_denominator
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
+from markov_exact.models.base import Action, State
+from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.theory.loops import Choices
+from markov_exact.theory.orders import Order
+
+Process = RewardProcess | DecisionProcess
+
+
+class Lookahead(NamedTuple):
+    """The numerators of Q by state and action, over a denominator as in `Numerators`."""
+
+    rows: dict[State, dict[Action, Any]]
+    denominator: Whole | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One backup of every state. `q` and `best` are empty where there is nothing to choose.
+
+    Fractions are put in lowest terms only when they are asked for.
+    """
+
+    start: Numerators
+    ahead: Lookahead
+    best: Choices
+    end: Numerators
+
+    @property
+    def before(self) -> Vector:
+        return self.start.vector
+
+    @cached_property
+    def q(self) -> dict[State, dict[Action, Scalar]]:
+        rows, below = self.ahead
+        return {s: dict(Numerators(rows[s], below, self.end.name).vector) for s in self.best}
+
+    @property
+    def v(self) -> Vector:
+        return self.end.vector
+
+    @property
+    def numbers(self) -> list[Any]:
+        """What it took to make, for a `Budget`."""
+        return [
+            *self.end.entries.values(),
+            *(x for s in self.best for x in self.ahead.rows[s].values()),
+        ]
+
+
+class _WholeModel(NamedTuple):
+    """A reward, targets and weights for each action. r and γ P are these over `scale`."""
+
+    steps: dict[State, dict[Action, tuple[Any, list[State], list[Any]]]]
+    gamma: Any
+    scale: Whole
+
+
+class Backup:
+    """The backup of one model, where it can in whole numbers or polynomials in `name`."""
+
+    def __init__(self, model: Process, name: str | None = None) -> None:
+        self.model, self.name = model, name
+        self.choosing = model.choices if isinstance(model, DecisionProcess) else {}
+        self.steps = {s: self._steps(s) for s in model.states}
+
+    def _steps(self, s: State) -> dict[Action, tuple[Scalar, Mapping[State, Scalar]]]:
+        model = self.model
+        if isinstance(model, RewardProcess):
+            return {None: (model.r[s], model.chain.P.row(s))}
+        if s not in model.choices:
+            return {None: (ZERO, {s: ONE})}
+        return {a: (model.r[a][s], model.P[a].row(s)) for a in model.choices[s]}
+
+    @cached_property
+    def _whole(self) -> _WholeModel | None:
+        name, steps = self.name, [step for own in self.steps.values() for step in own.values()]
+        if (
+            below := common_denominator([p for _, law in steps for p in law.values()], name)
+        ) is None:
+            return None
+        gamma = self.model.gamma / Rational(below)
+        if (scale := common_denominator([gamma, *(r for r, _ in steps)], name)) is None:
+            return None
+        whole = {
+            s: {
+                a: (
+                    cleared(r, scale, name),
+                    [*law],
+                    [cleared(p, below, name) for p in law.values()],
+                )
+                for a, (r, law) in own.items()
+            }
+            for s, own in self.steps.items()
+        }
+        return _WholeModel(whole, cleared(gamma, scale, name), scale)
+
+    def ahead(self, v: Numerators) -> Lookahead:
+        if (below := v.denominator) is None or self._whole is None:
+            gamma, x = self.model.gamma, v.vector
+            return Lookahead(
+                {
+                    s: {a: r + gamma * x.dot(law) for a, (r, law) in own.items()}
+                    for s, own in self.steps.items()
+                }
+            )
+        (steps, gamma, scale), at = self._whole, v.entries.__getitem__
+
+        def q(r: Any, targets: list[State], weights: list[Any]) -> Any:
+            terms = map(mul, map(at, targets), weights)
+            return gamma * sum(terms, next(terms)) + r * below
+
+        rows = {s: {a: q(*step) for a, step in own.items()} for s, own in steps.items()}
+        return Lookahead(rows, below * scale)
+
+    def choose(self, before: Numerators, ahead: Lookahead, order: Order) -> Sweep:
+        rows, minimize = ahead.rows, self.model.minimize
+        best = {s: order.best(rows[s], minimize) for s in self.choosing}
+        v = {s: row[best[s][0] if s in best else None] for s, row in rows.items()}
+        after = Numerators(v, ahead.denominator, self.name)
+        if ahead.denominator and self._whole:
+            after = after.reduced(self._whole.scale)
+        return Sweep(before, ahead, best, after)
+
+    def __call__(self, before: Numerators, order: Order) -> Sweep:
+        """v(s) = maxₐ Q(s, a)."""
+        return self.choose(before, self.ahead(before), order)
+
+    def in_place(self, before: Numerators, order: Order) -> Sweep:
+        """Each state uses the new values of the states that come before it."""
+        v, rows, best = dict(before.vector), {}, {}
+        for s, own in self.steps.items():
+            rows[s] = row = {
+                a: r + self.model.gamma * total(p * v[t] for t, p in law.items())
+                for a, (r, law) in own.items()
+            }
+            best[s] = order.best(row, self.model.minimize)
+            v[s] = row[best[s][0]]
+        return Sweep(before, Lookahead(rows), {s: best[s] for s in self.choosing}, Numerators(v))
