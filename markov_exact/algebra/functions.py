@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import comb, prod
 
 from flint import arb, ctx, fmpq_mpoly, fmpz
 
-from markov_exact.algebra.limits import too_large
+from markov_exact.algebra.limits import Element, require_modest_power, too_large
 from markov_exact.algebra.rings import Generator, Monomial, join_all
 from markov_exact.algebra.scalars import (
     ONE,
@@ -40,6 +40,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     >>> power(Rational(8), Rational(1, 2)) * power(Rational(2), Rational(1, 2))
     4
     """
+    if isinstance(exponent, Rational):
+        _require_modest([(base, abs(exponent).ceil())])
     if isinstance(exponent, Rational) and exponent.q == 1:
         return base ** int(exponent.p)
     if isinstance(base, Formula):
@@ -61,6 +63,17 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
             root = generated_by(Generator("root", prime=prime, order=int(part.q)))
             result *= root ** int(part.p)
     return result
+
+
+def _require_modest(powers: Iterable[tuple[Scalar, Element]]) -> None:
+    """Refuse a product of powers whose numbers would be too long, or its degree too high."""
+    bits = degree = 0
+    for base, k in powers:
+        if isinstance(base, Formula):
+            degree += k * max(base.num.total_degree(), base.den.total_degree())
+            base = base.num.leading_coefficient()
+        bits += k * (base.height_bits() - 1)
+    require_modest_power(bits, degree)
 
 
 def sqrt(x: Scalar) -> Scalar:
@@ -146,6 +159,8 @@ def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:
     }
     if not images:
         return x
+    degrees = list(map(max, x.num.degrees(), x.den.degrees()))
+    _require_modest((image, degrees[i]) for i, image in images.items())
     numbers: dict[int | str, Rational] = {
         i: image for i, image in images.items() if isinstance(image, Rational)
     }
@@ -222,15 +237,14 @@ def approximate(x: Scalar, bits: int = 64) -> Rational:
     precision = bits + 32
     while True:  # ends, because a Formula is never 0
         with ctx.workprec(precision):
-            ball = ball_at(x, arb(1))
+            ball = _ball(x)
             if ball.is_finite() and ball.rel_accuracy_bits() > bits:
                 return midpoint(ball)
         precision *= 2
 
 
-def ball_at(x: Formula, value: arb) -> arb:
-    """A ball around x where its one symbol lies in `value`, at FLINT's working precision."""
-    point = [value if g.symbols else _enclosure(g) for g in x.ring.generators]
+def _ball(x: Formula) -> arb:
+    point = [arb(1) if g.symbols else _enclosure(g) for g in x.ring.generators]
     above, below = (
         sum(arb(c) * prod(point[i] ** k for i, k in enumerate(ks) if k) for ks, c in part.terms())
         for part in (x.num, x.den)

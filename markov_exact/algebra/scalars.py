@@ -17,7 +17,7 @@ from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly, fmpz
 
-from markov_exact.algebra.limits import bits, product
+from markov_exact.algebra.limits import bits, common_factor, product
 from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
 
 Rational: TypeAlias = fmpq
@@ -57,7 +57,7 @@ class Formula:
         (a, b), (c, d) = self.within(ring), other.within(ring)
         if b == d:
             return quotient(ring, a + c, b)
-        shared = b.gcd(d)
+        shared = common_factor(b, d)
         if shared.is_one() and not ring.relations:
             return in_lowest_terms(ring, product(a, d) + product(c, b), product(b, d))
         d /= shared
@@ -182,7 +182,7 @@ def in_lowest_terms(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
 def _cancelled(num: fmpq_mpoly, den: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_mpoly]:
     if den.is_one():
         return num, den
-    shared = num.gcd(den)
+    shared = common_factor(num, den)
     return (num, den) if shared.is_one() else (num / shared, den / shared)
 
 

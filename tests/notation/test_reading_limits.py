@@ -119,3 +119,30 @@ READERS = [
 def test_any_text_gives_a_value_or_a_refusal(read, text):
     with suppress(MarkovError):
         assert read(text) is not None
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("1 - p^9999", "p^9999"),
+        ("1 - p^9999", "(1/3)^200000"),
+        ("exp(-9999p)", "999999*log(999)"),
+        ("1/(1 + exp(-9999p) + exp(-1))", "999999"),
+    ],
+)
+def test_a_value_is_not_raised_to_a_power_beyond_reach(formula, value):
+    with pytest.raises(LimitError, match="smaller exponents"):
+        substitute(read_scalar(formula), {"p": read_scalar(value)})
+
+
+def test_exponentials_too_far_apart_are_refused_before_flint_cancels_them():
+    with pytest.raises(LimitError):
+        read_scalar("1 - exp(-9999)") / read_scalar("1 - exp(-1/9999)")
+
+
+def test_a_power_from_sympy_has_a_limit_too():
+    import sympy
+
+    for power in (sympy.Pow(3, -(10**11), evaluate=False), sympy.Symbol("p") ** 10**9):
+        with pytest.raises(LimitError):
+            read_scalar(power)
