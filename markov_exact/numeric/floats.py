@@ -34,6 +34,7 @@ class Routes(dict[str, Any]):
 class ErrorAccount:
     amplification: float = 1.0  # the worst condition number met
     size: float = 0.0  # the largest number that may have cancelled on the way
+    scope: str = ""  # what was checked, where floats only confirm the exact answer
 
     def tolerance(self, results: Iterable[float]) -> float:
         size = max([self.size, *(abs(x) for x in results if isfinite(x))])
@@ -65,6 +66,12 @@ def amplified(factor: float) -> None:
             f"the model is ill-conditioned, and magnifies rounding {factor:.0e} times"
         )
     account.amplification = max(account.amplification, factor)
+
+
+def checked(scope: str) -> None:
+    """Say what was checked, where that is less than working out the answer anew."""
+    if (account := _ACCOUNT.get()) is not None:
+        account.scope = scope
 
 
 def sized(numbers: Array) -> Array:

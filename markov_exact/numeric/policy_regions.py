@@ -2,97 +2,155 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
-from math import nan
 from typing import Any
 
 import numpy as np
 
 from markov_exact.algebra.domains import Interval
-from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.entries import Infinity, to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.intervals import intersection
-from markov_exact.algebra.reals.roots import Point, Real, enclosure, rational_between
+from markov_exact.algebra.reals.roots import Point, Real, ascending, rational_between
 from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import MarkovError
 from markov_exact.models.base import substituted
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.models.varying import SlopedPolicy, Varied
 from markov_exact.notation.cases import Span
-from markov_exact.numeric.control import (
-    TIE,
-    Chosen,
-    Control,
-    best_actions,
-    optimal_values,
-    with_ties,
+from markov_exact.numeric.control import TIE, Chosen, Control, best_actions, with_ties
+from markov_exact.numeric.floats import (
+    Array,
+    ErrorAccount,
+    Inconclusive,
+    array,
+    checked,
+    identity_minus,
+    labelled,
+    solve,
 )
-from markov_exact.numeric.floats import array, identity_minus, solve
-from markov_exact.numeric.rewards import (
-    advantages,
-    discount,
-    process_arrays,
-    total_reward,
-)
+from markov_exact.numeric.rewards import advantages, discount, process_arrays, total_reward
+from markov_exact.numeric.scanning import measured, near, peaks, scan
 from markov_exact.numeric.structure import transient_mask
 
 MOST_TERMS = 12
+STEPS_IN_A_PIECE, STEPS_IN_A_RANGE = 8, 32
+_SCANNED = (
+    "at even steps, beside both ends, and wherever another action comes close. That is a search, "
+    "and no proof that none is missing."
+)
 
 
-def _inside(low: Point, high: Point, depth: int) -> list[Rational]:
-    """2^depth - 1 simple fractions between the ends, in order."""
-    if not depth:
-        return []
-    middle = rational_between(low, high)
-    return [*_inside(low, middle, depth - 1), middle, *_inside(middle, high, depth - 1)]
+def _range(mdp: DecisionProcess, name: str, interval: Interval | None) -> list[Interval]:
+    return intersection(mdp.domain.intervals(name), [interval or Interval()])
 
 
-def _near(x: Real) -> Rational:
-    return enclosure(x, 80)[0]
+def _always_best(mdp: DecisionProcess, name: str, piece: Interval) -> dict[Rational, Array]:
+    """At each point of a scan, which actions have been best at all points so far."""
+
+    def shortfall(x: Rational, error: ErrorAccount) -> Array:
+        control = Control(mdp.at({name: x}))
+        q = control.q(control.values())
+        with np.errstate(invalid="ignore"):
+            gap = np.nan_to_num(control.sense * (q - control.best(q)), neginf=-1e150)
+        is_best = control.leaders(q) | (gap >= -error.tolerance([]))
+        return np.where(control.feasible, np.where(is_best, 0, gap), -1e150).ravel()
+
+    found = scan(piece, shortfall, STEPS_IN_A_PIECE)
+    is_best = (rows := np.array([*found.values()])) == 0
+    always = np.logical_and.accumulate(is_best).reshape(len(found), len(mdp.actions), -1)
+    before, after = (np.logical_or.accumulate(~is_best[::way])[::way] for way in (1, -1))
+    touching = [*np.flatnonzero((is_best & before & after).any(axis=1)), *peaks(rows)]
+    if touching and always[-1].any(axis=0).all():
+        where = to_float(list(found)[touching[0]])
+        raise Inconclusive(f"near {where:.6g} an action comes too close to rule out a threshold")
+    return dict(zip(found, always, strict=True))
 
 
 def thresholds(
     mdp: DecisionProcess, symbol: Varied, interval: Interval | None, claimed: list[Real]
-) -> list[float]:
-    """Each claimed point at which the best actions do change; NaN for a false or a missing one."""
-    mdp, found = symbol.within(mdp), []
-
-    def actions(x: Rational) -> Any:
-        return best_actions(mdp.at({symbol.name: x}))
-
-    for part in intersection(mdp.domain.intervals(symbol.name), [interval or Interval()]):
-        if part.is_point:
-            continue
+) -> list[float | str]:
+    """Each claimed point at which the best actions do change; words for a false or missing one."""
+    mdp, name, found = symbol.within(mdp), symbol.name, list[float | str]()
+    checked(
+        "Floats confirm that the best actions change at each of these points, and look for a "
+        f"change between them: {_SCANNED}"
+    )
+    for part in _range(mdp, name, interval):
         points = [x for x in claimed if isinstance(x, Real) and x in Interval(part.low, part.high)]
         ends: list[Point] = [part.low, *points, part.high]
-        between = [[actions(x) for x in _inside(*pair, depth=3)] for pair in pairwise(ends)]
-        for x, (left, right) in zip(points, pairwise(between), strict=True):
-            there = actions(_near(x))
-            found.append(to_float(x) if any(there != y for y in left + right) else nan)
-        for samples in between:
-            if not all(
-                set(own).intersection(*(y[s] for y in samples)) for s, own in samples[0].items()
-            ):
-                found.append(nan)
+        pieces = [] if part.is_point else [Interval(*pair) for pair in pairwise(ends)]
+        inside = [best_actions(mdp.at(Span(name, piece).sample)) for piece in pieces]
+        for x, (left, right) in zip(points, pairwise(inside), strict=True):
+            there = best_actions(mdp.at({name: near(x)}))
+            found.append("no change" if left == there == right else to_float(x))
+        for piece in pieces:
+            for (a, _), (b, kept) in pairwise(_always_best(mdp, name, piece).items()):
+                if not kept.any(axis=0).all():
+                    found.append(f"another, between {to_float(a):.6g} and {to_float(b):.6g}")
+                    break
     return found
 
 
 def policy_regions(
     mdp: DecisionProcess, symbol: Varied, interval: Interval | None, claimed: Mapping[Span, Any]
 ) -> Any:
-    found = {}
-    for span, region in claimed.items():
-        there = symbol.within(mdp).at(span.sample)
-        theirs = {s: row["actions"] for s, row in region.items()}
-        v, actions = optimal_values(there), with_ties(best_actions(there), theirs)
-        found[span] = {s: {"actions": own, "value": v[s]} for s, own in actions.items()}
+    """Each claimed piece at one point, and any point at which the pieces are wrong or silent."""
+    mdp, name = symbol.within(mdp), symbol.name
+    checked(
+        "Floats give the actions and values at one point of each piece. They confirm that the "
+        f"pieces cover the range, and look for another piece inside each: {_SCANNED}"
+    )
+
+    def solved(x: Rational, theirs: Any) -> Any:
+        control = Control(mdp.at({name: x}))
+        v = control.values()
+        actions = control.listed(control.leaders(control.q(v)))
+        if theirs:
+            with_ties(actions, {s: row["actions"] for s, row in theirs.items()})
+        values = labelled(v, mdp.states)
+        return {s: {"actions": own, "value": values[s]} for s, own in actions.items()}
+
+    def faults() -> Iterator[Rational]:
+        yield from _uncovered(_range(mdp, name, interval), [span.interval for span in claimed])
+        for span, region in claimed.items():
+            if (piece := span.interval).is_point:
+                continue
+            named = [(s, a) for s, row in region.items() for a in row["actions"]]
+            places = [(mdp.actions.index(a), mdp.states.index(s)) for s, a in named]
+            kept = _always_best(mdp, name, piece).items()
+            yield from (x for x, best in kept if not all(best[place] for place in places))
+            for end in (piece.low, piece.high):  # a tie there would be a piece of its own
+                if not isinstance(end, Infinity) and end in piece:
+                    solved(near(end), region)
+
+    found = {span: solved(span.sample[name], region) for span, region in claimed.items()}
+    if (x := next(faults(), None)) is not None:
+        found[Span(name, Interval(x, x, True, True))] = solved(x, None)
     return found
+
+
+def _uncovered(whole: list[Interval], pieces: list[Interval]) -> Iterator[Rational]:
+    ends = [end for own in (*whole, *pieces) for end in (own.low, own.high)]
+    cuts = ascending([end for end in ends if not isinstance(end, Infinity)])
+    gaps = pairwise([Infinity(-1), *cuts, Infinity(1)])
+    for x in (*cuts, *(rational_between(a, b) for a, b in gaps)):
+        if any(x in own for own in whole) and not any(x in own for own in pieces):
+            yield near(x)
 
 
 def blackwell_policy(mdp: DecisionProcess, claimed: Chosen) -> Any:
     """The first n + 2 terms about discount 1 decide; floats look at the first few."""
-    control = Control(mdp)
-    best, ties = control.improved(terms=min(len(mdp.states) + 2, MOST_TERMS))
+    control, needed = Control(mdp), len(mdp.states) + 2
+    terms = min(needed, MOST_TERMS)
+    checked(
+        f"Floats confirm that no action beats this policy in the first {terms} terms of the "
+        "values' series about discount 1"
+        + (", which decide." if terms == needed else f"; a tie there can take {needed} to break.")
+    )
+    best, ties = control.improved(terms=terms)
     theirs = control.choice(claimed)
     return control.named(theirs if ties[theirs, control.all].all() else best)
 
@@ -124,18 +182,34 @@ def policy_gradient(mdp: DecisionProcess, start: Vector, policy: SlopedPolicy) -
 def best_parameter(
     mdp: DecisionProcess, symbol: Varied, start: Vector, policy: Policy, claimed: Any
 ) -> Any:
-    """The claimed point if none on a grid, or just beside it, does better."""
+    """The claimed point, unless a scan of the range finds a better one."""
     name, sense = symbol.name, mdp.sense
+    checked(
+        "Floats give the return at this point, and look for a better one: at the ends of the "
+        "range, at even steps, and around each peak. That is a search, and no proof that there is "
+        "none."
+    )
 
     def score(x: Rational) -> float:
         there, weights = mdp.at({name: x}), array(substituted(start, {name: x}))
         v = total_reward(*process_arrays(there, substituted(policy, {name: x})), discount(there))
         return sense * float(weights @ np.where(weights != 0, v, 0))
 
-    parts = mdp.domain_under(policy).intervals(name)
-    theirs, step = _near(claimed[name]), Rational(1, 1000)
-    beside = [x for x in (theirs - step, theirs + step) if any(x in part for part in parts)]
-    best = max([*beside, *(x for i in parts for x in _inside(i.low, i.high, 5))], key=score)
-    if any(theirs in Interval(i.low, i.high, True, True) for i in parts):
-        best = theirs if score(theirs) >= score(best) - TIE * abs(score(best)) else best
+    def gain(x: Rational, error: ErrorAccount) -> Array:
+        """Over the claimed point, beyond what rounding could explain."""
+        own = score(x)
+        return np.nan_to_num(
+            [own - theirs - error.tolerance([own]) - TIE * abs(theirs)], neginf=-1e150
+        )
+
+    parts, best = mdp.domain_under(policy).intervals(name), near(claimed[name])
+    is_allowed = any(claimed[name] in Interval(i.low, i.high, True, True) for i in parts)
+    theirs, found = score(best) if is_allowed else 0.0, dict[Rational, Array]()
+    for part in parts:
+        found |= {} if part.is_point else scan(part, gain, STEPS_IN_A_RANGE)
+        for end in (x for x in (part.low, part.high) if isinstance(x, Rational)):
+            with suppress(MarkovError):  # the model may have no value there
+                found |= {} if (y := measured(gain, end)) is None else {end: y}
+    other = max(found, key=lambda x: found[x][0])
+    best = best if is_allowed and found[other] <= 0 else other
     return {name: to_float(best), "return": sense * score(best)}

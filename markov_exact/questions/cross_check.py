@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf, isfinite
-from typing import Any, Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from markov_exact.algebra.entries import ENTRY_TYPES, Entry, to_float
 from markov_exact.algebra.piecewise import resolved
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.notation.cases import Span
 from markov_exact.notation.printing import show
+from markov_exact.notation.terminal import wrapped
 from markov_exact.notation.values import aligned
 from markov_exact.numeric.floats import Inconclusive, Routes, watching_error
 from markov_exact.questions.question import Question, Result
@@ -30,6 +31,7 @@ class Comparison:
     routes: Mapping[str, Mapping[Place, object]] = field(default_factory=dict)
     tolerance: float = 0.0
     doubt: str = ""  # why floats cannot tell
+    scope: str = ""  # what they checked, if they only confirm the exact answer
 
     @property
     def gap(self) -> float:
@@ -78,9 +80,11 @@ class CrossCheck:
 
     @property
     def caption(self) -> str:
-        """The sample point of `table`, if there is one."""
-        values = ", ".join(f"{name} = {show(x)}" for name, x in self._telling.point.items())
-        return f"At {values}:" if values and not self._telling.doubt else ""
+        """What was checked, where that needs saying, and the sample point of `table`."""
+        telling = self._telling
+        values = ", ".join(f"{show(symbol(name))} = {show(x)}" for name, x in telling.point.items())
+        where = f"At {values}:" if values and not telling.doubt else ""
+        return f"{telling.scope} {where}".strip()
 
     @property
     def table(self) -> list[list[str]]:
@@ -101,7 +105,7 @@ class CrossCheck:
 
     def __str__(self) -> str:
         table = aligned(self.table) if self.table else ""
-        return "\n".join(part for part in (self.summary, self.caption, table) if part)
+        return "\n".join(part for part in (self.summary, wrapped(self.caption), table) if part)
 
     __repr__ = __str__
 
@@ -134,19 +138,29 @@ def _compare(result: Result, point: Mapping[str, Rational]) -> Comparison:
         place: to_float(x, point | sample_within(place)) if isinstance(x, ENTRY_TYPES) else x
         for place, x in leaves(value)
     }
-    claim = {"claimed": value} if question.quantity.confirms else {}
     shown = {name: x for name, x in point.items() if name in result.question.symbols}
     try:
-        with watching_error() as error:
-            found = question.quantity.float_function()(question.subject, **question.args, **claim)
-            by_route = found if isinstance(found, Routes) else {"floats": found}
-            routes = {name: dict(leaves(value)) for name, value in by_route.items()}
-            numbers = [
-                x for route in routes.values() for x in route.values() if isinstance(x, float)
-            ]
-            return Comparison(shown, exact, routes, error.tolerance(numbers))
+        found = in_floats(question, value)
     except Inconclusive as doubt:
         return Comparison(shown, exact, doubt=str(doubt))
+    routes = {name: dict(leaves(x)) for name, x in found.routes.items()}
+    return Comparison(shown, exact, routes, found.tolerance, scope=found.scope)
+
+
+class Floats(NamedTuple):
+    routes: Mapping[str, Any]  # the answer by each
+    tolerance: float
+    scope: str
+
+
+def in_floats(question: Question, claimed: Value = None) -> Floats:
+    """The answer to a question without symbols. Raises `Inconclusive`."""
+    claim = {"claimed": claimed} if question.quantity.confirms else {}
+    with watching_error() as error:
+        found = question.quantity.float_function()(question.subject, **question.args, **claim)
+        routes = found if isinstance(found, Routes) else {"floats": found}
+        numbers = (x for own in routes.values() for _, x in leaves(own) if isinstance(x, float))
+        return Floats(routes, error.tolerance(numbers), error.scope)
 
 
 def _rank(item: Any, point: Mapping[str, Rational]) -> list[float]:
