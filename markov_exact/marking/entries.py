@@ -25,9 +25,9 @@ from markov_exact.notation.arrays import parse_entry
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.names import symbol_name
-from markov_exact.notation.numerals import numeral, read_float
+from markov_exact.notation.numerals import read_float
 from markov_exact.notation.reading import read_scalar
-from markov_exact.notation.tree import Node, Number, nodes, typed_decimal
+from markov_exact.notation.tree import Node, Number, nodes, numeral, typed_decimal
 
 MOST_SIDES = 8
 _BEYOND_GRAMMAR = re.compile(r"where|\bif\b|[Rr]oot|Piecewise|[<>≤≥]|\\[lg]e\b|\b[rRiI][em]\b")
@@ -73,14 +73,24 @@ class EntryReader:
 
         Such a spelling may hold commas, words and equations, which no layout could tell apart.
         """
-        for spelling, form in self.judge.spellings.items() if _BEYOND_GRAMMAR.search(text) else ():
-            words = spelling.split()
-            if _BEYOND_GRAMMAR.search(spelling) and all(word in text for word in words):
-                mark = chr(_FIRST_MARK + len(self._marks))
-                text, count = re.subn(r"\s+".join(map(re.escape, words)), mark, text)
-                if count:
-                    self._marks[mark] = form
+        spellings = self.judge.spellings
+        for style in spellings.styles(text) if spellings.closed_forms else ():
+            if not _BEYOND_GRAMMAR.search(text):
+                break
+            written = {spellings.of(x, style): x for x in spellings.closed_forms}
+            for spelling in sorted(written, key=len, reverse=True):
+                if _BEYOND_GRAMMAR.search(spelling):
+                    text = self._marked(text, spelling, written[spelling])
         return text
+
+    def _marked(self, text: str, spelling: str, form: ClosedForm) -> str:
+        mark, words = chr(_FIRST_MARK + len(self._marks)), spelling.split()
+        marked = text.replace(spelling, mark)
+        if all(word in marked for word in words):  # with other spaces, as in a table
+            marked = re.sub(r"\s+".join(map(re.escape, words)), mark, marked)
+        if marked != text:
+            self._marks[mark] = form
+        return marked
 
     def without_dots(self, text: str) -> str:
         """The text with 0.333 for 0.333…, which is then known to trail off."""
@@ -98,7 +108,9 @@ class EntryReader:
         if isinstance(data, str):
             found = self._marks.get(data.strip(" '\"")) if self._marks else None
             if not found and isinstance(due, ClosedForm) and not _NUMBER.fullmatch(data):
-                found = self.judge.squeezed_spellings.get(squeezed(data).strip("'\""))
+                spellings, bare = self.judge.spellings, squeezed(data).strip("'\"")
+                own = (squeezed(spellings.of(due, style)) for style in spellings.styles(data))
+                found = due if bare in own else None
             return Typed(found) if found else None
         if isinstance(due, ClosedForm) and hasattr(data, "free_symbols"):
             return Typed(due) if _with_plain_symbols(data) == due.to_sympy() else None

@@ -13,11 +13,9 @@ from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.algebra.values import leaves
 from markov_exact.errors import MarkovError, QuestionError
 from markov_exact.marking.attempts import Typed
-from markov_exact.marking.layouts import squeezed
 from markov_exact.marking.rounding import is_shown_by, is_within_noise, significant_digits
+from markov_exact.marking.spellings import Spellings
 from markov_exact.models.base import symbols_within
-from markov_exact.notation.printing import plain
-from markov_exact.notation.values import value_text
 from markov_exact.questions.question import Result
 
 Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
@@ -54,6 +52,7 @@ class Judge:
         self.question, self.digits = result.question, digits or USUAL_DIGITS
         self.counts_places = counts_places
         self.domain, self._value = self.question.domain, result.value
+        self.spellings = Spellings(self.question, self._value)
         self._decided: dict[tuple[Entry, Entry], bool | None] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
 
@@ -82,19 +81,6 @@ class Judge:
                 cases.compared(x, y, self)[0] if by_cases else closed_forms.decided(x, y, self)
             )
         return self._decided[x, y]
-
-    @cached_property
-    def spellings(self) -> dict[str, ClosedForm]:
-        """Each way in which we write a closed form of the answer, the longest first."""
-        printer, found = self.question.printer(), dict[str, ClosedForm]()
-        for x in dict.fromkeys(x for _, x in leaves(self._value) if isinstance(x, ClosedForm)):
-            own = printer.text(x), printer.latex(x), plain(x, printer.domain), str(x.to_sympy())
-            found |= dict.fromkeys((*own, value_text(x, printer)), x)
-        return dict(sorted(found.items(), key=lambda item: -len(item[0])))
-
-    @cached_property
-    def squeezed_spellings(self) -> dict[str, ClosedForm]:
-        return {squeezed(text): x for text, x in self.spellings.items()}
 
     def rounds(self, typed: Typed, due: Entry) -> bool:
         """Whether this is the due number, correctly rounded and to enough digits."""

@@ -19,8 +19,9 @@ _TIDYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\r\n?", "\n"),
+        (r"\Afrom, to\n", ""),
         (r"(?m)^ *[┌└]─+[┐┘]$|│", ""),
-        (r"(?:\n+for |\\qquad )(?=.*(?:[<>≤≥≠]|\\[lgn]e\b)).*\s*\Z|This holds for (?s:.*)", ""),
+        (r"This holds for (?s:.*)", ""),
         (r"\\\\(?:\[[-0-9.]+(?:pt|ex|em|mm)\])?", "\0"),
         (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline|boxed)(?![A-Za-z])", ""),
         (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
@@ -28,7 +29,7 @@ _TIDYING = [
         (r"\\approx", "≈"),
         (r"(?<=[0-9])\.\.\.", "…"),
         (r"(?<=[0-9%…])\.\s*\Z", ""),
-        (r"\\(?:to|mapsto|rightarrow)(?![A-Za-z])|-+>|=>|↦", "→"),
+        (r"\\(?:to|mapsto|rightarrow)(?![A-Za-z])|(?<!-)-++>|=>|↦", "→"),
         (r"(?<!\\)&\s*(?=[=≈])", ""),
         (r"\\(?:begin|end)\{(?:aligned|align\*?|gathered)\}", ""),
     )
@@ -37,6 +38,8 @@ _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}(.*)\\end\{\w+\}"
 _FACTOR = re.compile(r"([^\n]+?) (?:×\n|\\times (?=\\begin\{array\}))(.*)", re.DOTALL)
 _TRANSPOSED = re.compile(r"(?:\^\{?(?:T|\\top)\}?|['ᵀ])\Z")
 DOTS = r" ?(?:…|\.\.\.|\\[lc]?dots)"  # after a decimal that trails off
+_CONDITIONS = re.compile(r"\nfor |\\qquad ")
+RELATION = re.compile(r"[<>≤≥≠]|\\[lgn]eq?\b")
 _EMPTY = ("", "none", "empty", "∅", "emptyset", "varnothing", "set()")
 _JOINT = re.compile(r"(?<![<>!])==?|[:≈→]")
 _FORMULA = re.compile(r"\\[dt]?frac|\\?(?:sqrt|exp|ln|log)\b|e\^")
@@ -48,11 +51,18 @@ _HEAD = re.compile(
 def tidied(text: str) -> str:
     """The text without what only serves the eye, nor a closing line of conditions."""
     require_at_most(len(text), MOST_CHARACTERS, "characters")
-    text = text.replace("\0", " ")
+    text = _without_conditions(text.replace("\0", " "))
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
     text = text.replace("\0", "\\\\" if "\\begin" in text else "\n")
     return textwrap.dedent(text).strip("\n").rstrip()
+
+
+def _without_conditions(text: str) -> str:
+    """Without a last line such as `for 0 < p < 1`, or LaTeX's `\\qquad 0 < p < 1`."""
+    last = max(text.rstrip().rfind("\n"), 0)
+    start = _CONDITIONS.search(text, last)
+    return text[: start.start()] if start and RELATION.search(text, start.end()) else text
 
 
 def squeezed(text: str) -> str:
@@ -91,7 +101,8 @@ def opened(text: str) -> str | None:
 def factored(text: str) -> tuple[str, str] | None:
     """The factor that is written once in front of a labelled table, and that table."""
     match = _FACTOR.fullmatch(text) if "×\n" in text or "\\times \\begin" in text else None
-    return (match[1], textwrap.dedent(match[2])) if match else None
+    is_once = match and not _FACTOR.match(match[2])
+    return (match[1], textwrap.dedent(match[2])) if match and is_once else None
 
 
 def is_head(text: str) -> bool:
@@ -142,7 +153,8 @@ def grid(text: str) -> tuple[list[list[str]], bool]:
     if all(line.lstrip().startswith("|") for line in lines):
         return [split(line.strip()[1:].removesuffix("|"), r"(?<!\\)\|") for line in lines], True
     rows = [
-        re.split(r"\s{2,}|\t", re.sub(r" +(?=[≈=] )|(?<=;) +", " ", line.strip())) for line in lines
+        re.split(r"\s{2,}|\t", re.sub(r"(?<! ) ++(?=[≈=] )|(?<=;) +", " ", line.strip()))
+        for line in lines
     ]
     if rows and all(len(row) > 1 for row in rows[len(rows) > 1 :]):
         return rows, True

@@ -20,7 +20,7 @@ from markov_exact.notation.complaints import ambiguous
 if TYPE_CHECKING:
     from markov_exact.marking.reading import AttemptReader
 
-_NUMBERED = re.compile(r"(?m)^\s*([0-9]{1,4})\s*(?:[:&]|  |, [^\W\d])")
+_NUMBERED = re.compile(r"(?m)^ *(?:(?:\\text\{)?law )?([0-9]{1,4})\}? *(?:[:&]|  |, [^\W\d])")
 _NUMBERS = re.compile(r"-?[0-9.…]+(?:/[0-9]+)?(?: +-?[0-9.…]+(?:/[0-9]+)?)+")
 _MIXED_NUMBER = re.compile(r"(?:^| )-?[1-9][0-9]* +[0-9]+/")
 _A_NAME = "name"

@@ -23,12 +23,14 @@ from markov_exact.marking.attempts import (
 )
 from markov_exact.marking.breaches import breach
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
-from markov_exact.marking.diagnosis import Catalogue, Mistake
+from markov_exact.marking.diagnosis import Mistake, diagnose
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.naming import Index, index_of, place_of, place_text
 from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.rounding import rounded_to
+from markov_exact.marking.sizes import require_short
 from markov_exact.marking.steps import Step
+from markov_exact.marking.variants import Catalogue
 from markov_exact.marking.verdict import Carried, Verdict
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
 from markov_exact.models.loose import read_choice
@@ -91,15 +93,13 @@ class Marker:
         """
         step = self.working.steps[self.working.last]
         found: dict[str, bool] = {}
-        for variant in self.catalogue.in_turn(step.name):
-            if variant.code not in found:
+        for variant in self.catalogue.variants(step.name):
+            if variant.code not in found and variant.value is not None:
                 value = part_at(variant.value, self.place)
                 found[variant.code] = not any(
                     self._is_right(step, self._placed(mapped(value, typed)))
                     for typed in (Typed, self._as_decimal)
                 )
-            if variant.code == "rounded-early":  # all that follow are of this kind
-                break
         return found
 
     def _as_decimal(self, x: Any) -> Typed:
@@ -155,7 +155,7 @@ class Marker:
             return verdict
         comparer = Comparer(self.judge, step.order)
         wrong = [f for f in findings if f.status == "wrong"]
-        mistakes = tuple(self.catalogue.mistakes(step, attempt, wrong, comparer))
+        mistakes = tuple(diagnose(self.catalogue, step, attempt, wrong, comparer))
         sources = self._sources(step, attempt, mistakes, before) if is_whole else ()
         unexplained = verdict.carried and not (mistakes or sources)
         broken = breach(step, attempt, true) if unexplained else None
@@ -172,6 +172,7 @@ class Marker:
     def _read(self, step: Step, data: object, true: Value) -> Attempt:
         if data is None or (isinstance(data, str) and not data.strip()):
             raise NotationError("Nothing is written here.")
+        require_short(data, part_at(true, self._place_in(step)), self.judge.spellings)
         try:
             return self._read_as(step, data, true)
         except LimitError:
@@ -186,14 +187,13 @@ class Marker:
         if self._place_in(step):
             return self._placed(self._read_entry(data, true))
         if self.by_columns and isinstance(true, Matrix):
-            return flipped(AttemptReader(self.judge, true).whole(data, true.transposed))
-        return AttemptReader(self.judge, true).whole(data, true)
+            return flipped(AttemptReader(self.judge, true).read(data, true.transposed))
+        return AttemptReader(self.judge, true).read(data, true)
 
     def _read_entry(self, data: object, true: Value) -> Attempt:
         """The entry that is asked for. A name in front of it must not be that of another."""
         place, due = self.place, part_at(true, self.place)
         reader = AttemptReader(self.judge, due)
-        reader.require_short(data, due)
         heads, rest = layouts.heads(data) if isinstance(data, str) else ([], "")
         # V2 may be the second iterate, and not the entry 2.
         heads = [head for head in heads if not self.working.is_last(head)]

@@ -13,6 +13,7 @@ from markov_exact.errors import UnknownNameError, unknown_name
 from markov_exact.marking.layouts import is_head, masked, opened, split
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.names import FONTS, GREEK, plain_letters
+from markov_exact.questions.plain import NUMBERED_ROWS
 
 _LONGEST = 500
 _MARKUP = re.compile(rf"""{FONTS}|[\\{{}}$'"`\s]""")
@@ -36,6 +37,10 @@ class Index:
                 self._exact.setdefault(text, label)
                 for spelling in _spellings(text, isinstance(label, Group)):
                     self._loose.setdefault(spelling, set()).add(label)
+
+        for label in labels:
+            for noun in NUMBERED_ROWS.values() if isinstance(label, int) else ():
+                self._loose.setdefault((False, f"{noun}{label}"), {label})  # as in `time 3`
 
     def find(self, name: object) -> Place:
         """The label in a tuple, which is empty if there is none."""

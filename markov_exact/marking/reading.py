@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -23,15 +22,12 @@ from markov_exact.marking.tables import TableReader
 from markov_exact.models.loose import as_plain, is_list, is_nested
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.limits import require_at_most
-from markov_exact.notation.values import value_data, value_latex
 
-# Beyond what the answer itself needs:
-SPARE_READINGS, SPARE_CHARACTERS = 1000, 4000
-DEEPEST, LONG_FORMULA = 8, 500
+SPARE_READINGS = 1000  # beyond what the answer itself needs
+LONG_FORMULA = 100
 _TRUTHS = dict.fromkeys(("yes", "true", "y", "always"), True) | dict.fromkeys(
     ("no", "false", "n", "never"), False
 )
-_RELATION = re.compile(r"[<>≤≥]|\\[lg]eq?\b")
 
 
 class AttemptReader:
@@ -45,16 +41,6 @@ class AttemptReader:
         self.actions = getattr(model, "actions", ())
         self.names = index_of(dict.fromkeys([*self.actions, *model.states, *own]))
         self._readings, self._most = 0, SPARE_READINGS + 10 * len(found)
-
-    def whole(self, data: Any, due: Value) -> Attempt:
-        self.require_short(data, due)
-        return self.read(data, due)
-
-    def require_short(self, data: Any, due: Value) -> None:
-        """An attempt may not be far longer than the answer could be."""
-        if (size := _size(data)) > SPARE_CHARACTERS:
-            own = len(value_latex(due, self.judge.question.printer()))
-            require_at_most(size, SPARE_CHARACTERS + 4 * own, "characters in this answer")
 
     def read(self, data: Any, due: Value, order: Sequence[Label] | None = None) -> Attempt:
         """`order` gives the columns of a row, which has a blank for each that is not due."""
@@ -79,7 +65,7 @@ class AttemptReader:
         return (
             is_long
             and isinstance(due, Formula | ClosedForm)
-            and data == value_data(due, self.judge.question.printer().domain)
+            and data == self.judge.spellings.of(due, "data")
         )
 
     def tried(self, errors: list[MarkovError], read: Callable[..., Any], *args: Any) -> Any:
@@ -117,7 +103,7 @@ class AttemptReader:
         if own := self.entries.own_form(data, due):
             return own
         text = layouts.tidied(str(data))
-        if _RELATION.search(text):
+        if layouts.RELATION.search(text):
             return Typed(read_inequality(text, self.judge))
         truth = _TRUTHS.get(folded(layouts.headless(text) or text).lower().rstrip(".!"))
         if truth is None:
@@ -148,15 +134,3 @@ class AttemptReader:
         if list(taken.values()) != [1]:
             raise NotationError("One action is due here; name it, or give it the probability 1.")
         return tuple(taken)
-
-
-def _size(data: Any, depth: int = 0) -> int:
-    """About how many characters the text and the whole numbers of an attempt take."""
-    require_at_most(depth, DEEPEST, "lists inside one another")
-    if isinstance(data, Mapping):
-        data = [*data, *data.values()]
-    if isinstance(data, list | tuple | set | frozenset):
-        return sum(_size(part, depth + 1) for part in data)
-    if isinstance(data, int):
-        return 1 + data.bit_length() * 3 // 10
-    return len(data) if isinstance(data, str) else 1

@@ -18,16 +18,16 @@ from markov_exact.questions.question import Question, Result
 from markov_exact.solutions.blocks import Paragraph, say
 
 MOST_MIXTURES = 8
-Rewording = tuple[str, Paragraph, Callable[[], Result]]
+# The code, the words, and what gives the other question, or its result if that needs no solving.
+Rewording = tuple[str, Paragraph, Callable[[], Question | Result]]
 
 
 def rewordings(result: Result) -> Iterator[Rewording]:
-    """The code, the words and the result of each."""
     question = result.question
     model = question.model
 
-    def of_model(**changes: Any) -> Callable[[], Result]:
-        return lambda: replace(question, model=replace(model, **changes)).solve()
+    def of_model(**changes: Any) -> Callable[[], Question]:
+        return lambda: replace(question, model=replace(model, **changes))
 
     yield from _one_step_off(result)
     if isinstance(model, WebGraph):
@@ -81,8 +81,8 @@ def rewordings(result: Result) -> Iterator[Rewording]:
                 yield "policy-mixed-wrongly", words, _asked(question, policy=other)
 
 
-def _asked(question: Question, **args: Any) -> Callable[[], Result]:
-    return replace(question, args={**question.args, **args}).solve
+def _asked(question: Question, **args: Any) -> Callable[[], Question]:
+    return lambda: replace(question, args={**question.args, **args})
 
 
 def _moved(rewards: Rewards, model: RewardProcess | DecisionProcess) -> Rewards:

@@ -15,6 +15,7 @@ from markov_exact.algebra.values import leaves
 from markov_exact.marking.attempts import mapped, parts_of
 from markov_exact.marking.codes import KINDS
 from markov_exact.notation.values import value_data, value_latex, value_text
+from markov_exact.questions.plain import with_named_rows
 from markov_exact.questions.table import QUANTITIES
 from tests.strategies import ROW_IDS, answers
 
@@ -26,6 +27,8 @@ few = settings(max_examples=max(settings().max_examples // 8, 3))
 def printed_forms(answer):
     texts = [answer.text(), answer.text(3), repr(answer), json.dumps(answer.to_data())]
     texts += [answer.latex(), answer.latex(4), answer._repr_latex_()]
+    named, printer = with_named_rows(answer.result), answer.result.question.printer()
+    texts += [value_text(named, printer), value_latex(named, printer)]
     return [*dict.fromkeys(texts), answer.to_data(), answer.value, answer]
 
 
@@ -104,7 +107,7 @@ def assert_the_steps_lead_to_the_answer_and_each_trap_is_caught(answer):
     assert (verdict.status, verdict.score) == ("exact", 1), verdict
     assert marker.traps().keys() <= KINDS.keys()
     by_code = {}
-    for variant in marker.catalogue.variants(last.name)[:30]:
+    for variant in [v for v in marker.catalogue.variants(last.name) if v.value is not None][:30]:
         verdict = answer.check(variant.value)
         if verdict.status == "wrong":
             assert variant.code in verdict.mistakes, (variant, verdict)

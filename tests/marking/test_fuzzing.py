@@ -1,6 +1,7 @@
 """Whatever is handed in, the result is a verdict that can be shown."""
 
 import json
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -98,6 +99,9 @@ HUGE = {
     "powers": ", ".join(["(1 + p + q)^150"] * 2),
     "too long": "1 " * 400_000,
     "a list in itself": endless(),
+    "one list many times": reduce(lambda inner, _: [inner] * 50, range(7), 1),
+    "a range": range(10**10),
+    "an array": np.broadcast_to(0.5, (10**5, 10**5)),
     "code": "__import__('os').getcwd()",
 }
 

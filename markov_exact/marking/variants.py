@@ -1,0 +1,250 @@
+"""What each mistake makes of each step. None is worked out before it is needed, nor twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from math import inf, nan
+from typing import Any
+
+from markov_exact.algebra.entries import to_float
+from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.scalars import ZERO, Rational
+from markov_exact.algebra.values import Place, Value, leaves, parts_of
+from markov_exact.marking.attempts import mapped
+from markov_exact.marking.comparing import part_at
+from markov_exact.marking.rewording import rewordings
+from markov_exact.marking.rounding import rounded_to
+from markov_exact.marking.steps import Slip, has_formulas
+from markov_exact.marking.working import NO_RESULT, Working
+from markov_exact.questions.question import Question, Result
+from markov_exact.solutions.blocks import Maths, Paragraph, say
+
+# Nobody works larger models by hand, and each mistake costs as much as the answer did.
+MOST_STATES, MOST_STATES_WITH_SYMBOLS = 64, 10
+MOST_STATES_WITHOUT_FLOATS = 10  # up to here, solving is quicker than loading NumPy
+PLACES = (1, 2, 3, 4)
+MOST_STEPS_TO_ROUND_SINGLY = 8
+Estimate = tuple[Any, float]  # a value in floats, and its error
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One step under one mistake.
+
+    A `local` mistake can be made in some entries only. `sequel` gives the next of a series, whose
+    values never move away from `limit`, where that is known.
+    """
+
+    code: str
+    words: Paragraph
+    make: Callable[[], Any]
+    local: bool = False
+    sequel: Callable[[], Variant | None] | None = None
+    limit: Value = None
+    in_floats: Callable[[], Estimate | None] | None = None
+
+    @cached_property
+    def value(self) -> Any:
+        """None where the mistake leads to no result. A matrix is a dict of rows, to be quick."""
+        with suppress(*NO_RESULT):
+            return parts_of(value := self.make()) or value
+        return None
+
+    @cached_property
+    def estimate(self) -> Estimate | None:
+        return self.in_floats() if self.in_floats else None
+
+    def misses(self, place: Place, x: float, slack: float) -> bool:
+        """Whether floats show that the number at this place is not near x.
+
+        That is far quicker than an exact comparison, and with an estimate it needs no value.
+        """
+        if place not in self._near:
+            value, error = self.estimate or (self.value, 0.0)
+            part = part_at(value, place)
+            near = to_float(part) if isinstance(part, Rational) else part
+            self._near[place] = near if isinstance(near, float) else nan, error
+        near, error = self._near[place]
+        return abs(x - near) > slack + error
+
+    @cached_property
+    def _near(self) -> dict[Place, tuple[float, float]]:
+        return {}
+
+    @cached_property
+    def next(self) -> Variant | None:
+        with suppress(*NO_RESULT):
+            later = self.sequel() if self.sequel else None
+            return later if later and later.value is not None else None
+        return None
+
+    @cached_property
+    def reach(self) -> float:
+        """The sum of the errors. It bounds those of later iterates, be they Px + r or xP."""
+        if self.limit is None:
+            return inf
+        total, due = ZERO, dict(leaves(self.limit))
+        for place, x in leaves(self.value):
+            if not (isinstance(x, Rational) and isinstance(y := due.get(place), Rational)):
+                return inf
+            total += abs(x - y)
+        return to_float(total)
+
+
+class Catalogue:
+    """The mistakes that can be made on the way to one result."""
+
+    def __init__(self, working: Working) -> None:
+        self.working = working
+        self._variants: dict[str, list[Variant]] = {}
+        self._slips: dict[str, list[tuple[Slip, Callable[[], Any]]]] = {}
+
+    def variants(self, name: str) -> list[Variant]:
+        """Those made in the step itself come first, and those of early rounding last."""
+        if name not in self._variants:
+            question = self.working.result.question
+            most = MOST_STATES_WITH_SYMBOLS if has_formulas(question) else MOST_STATES
+            self._variants[name] = list(
+                self._made(name) if len(question.model.states) <= most else ()
+            )
+        return self._variants[name]
+
+    def lookalikes(self, name: str) -> Iterator[Variant]:
+        """The variants that have another shape than the step, such as Q-values for V."""
+        shape = _shape(self.working.true(name))
+        for v in self.variants(name):
+            value = v.estimate[0] if v.estimate else v.value
+            if value is not None and _shape(value) != shape and v.value is not None:
+                yield v
+
+    def _made(self, name: str) -> Iterator[Variant]:
+        working = self.working
+        earlier = working.before(name)
+        for slip, value in self._slips_in(name):
+            yield self._carried(slip, value, name, name)
+        for code, words, other in self._reworded:
+            in_floats = other.in_floats if name == working.last else None
+            step = partial(other.true, None if name == working.last else name)
+            yield Variant(code, words, step, in_floats=in_floats)
+        for own in reversed(earlier):
+            for slip, value in self._slips_in(own):
+                yield self._carried(slip, value, own, name)
+        if isinstance(true := working.true(name), Matrix):
+            words = say("you swap the rows and the columns")
+            yield Variant("transposed", words, partial(_transposed, true))
+        if not working.result.question.symbols:
+            yield from self._rounded_early(name, earlier)
+
+    def _carried(self, slip: Slip, value: Callable[[], Any], own: str, name: str) -> Variant:
+        """The step `name`, where a slip has given this value to the step `own`."""
+        working = self.working
+
+        def sequel() -> Variant | None:
+            later = slip.then() if slip.then else None
+            return self._carried(later, self._value(later, own), own, name) if later else None
+
+        def followed() -> Any:
+            fits = value() is not None and _shape(value()) == _shape(working.true(own))
+            return working.following(name, {own: value()}) if fits else None
+
+        if own != name:
+            return Variant(slip.code, slip.words, followed, sequel=slip.then and sequel)
+        limit = working.true(name) if slip.then else None
+        return Variant(slip.code, slip.words, value, slip.local, slip.then and sequel, limit)
+
+    def _value(self, slip: Slip, name: str) -> Callable[[], Any]:
+        return cache(partial(self.working.made, slip.make, name, {}))
+
+    def _slips_in(self, name: str) -> list[tuple[Slip, Callable[[], Any]]]:
+        if name not in self._slips:
+            found = self._slips[name] = []
+            with suppress(*NO_RESULT):
+                for slip in self.working.steps[name].slips:
+                    found.append((slip, self._value(slip, name)))
+        return self._slips[name]
+
+    @cached_property
+    def _reworded(self) -> list[tuple[str, Paragraph, _Other]]:
+        found = []
+        for code, words, ask in rewordings(self.working.result):
+            with suppress(*NO_RESULT):
+                found.append((code, words, _Other(ask())))
+        return found
+
+    def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Variant]:
+        working = self.working
+        first = [own for own in earlier if not working.steps[own].needs]
+
+        def singly(own: str, rounded: Callable[[Any], Any]) -> Any:
+            value = rounded(true := working.true(own))
+            return working.following(name, {own: value}) if value != true else None
+
+        def throughout(at_first: Callable[[Any], Any], rounded: Callable[[Any], Any]) -> Any:
+            given = {own: at_first(working.true(own)) for own in first}
+            return working.following(name, given, rounded)
+
+        for places in PLACES:
+            rounded = partial(mapped, leaf=partial(rounded_to, places=places))
+            to = say("to {} decimal {}", places, "place" if places == 1 else "places")
+            for own in earlier[::-1] if len(earlier) <= MOST_STEPS_TO_ROUND_SINGLY else ():
+                words = say("you round {} {} before you go on", Maths(own), to)
+                yield Variant("rounded-early", words, partial(singly, own, rounded))
+            words = say("you round each step {} before you go on", to)
+            for at_first in (lambda x: x, rounded) if len(earlier) > 1 else ():
+                yield Variant("rounded-early", words, partial(throughout, at_first, rounded))
+
+
+@dataclass(frozen=True)
+class _Other:
+    """A question that the student may have answered in place of the one asked."""
+
+    asked: Question | Result
+
+    @cached_property
+    def _working(self) -> Working | None:
+        with suppress(*NO_RESULT):
+            return Working(self.asked.solve() if isinstance(self.asked, Question) else self.asked)
+        return None
+
+    def true(self, name: str | None) -> Any:
+        """The step of this name, or else the answer."""
+        working = self._working
+        return (
+            working.true(name or working.last)
+            if working and name in (None, *working.steps)
+            else None
+        )
+
+    def in_floats(self) -> Estimate | None:
+        question = self.asked
+        if (
+            not isinstance(question, Question)
+            or len(question.model.states) <= MOST_STATES_WITHOUT_FLOATS
+            or question.symbols
+            or question.varied
+            or question.quantity.confirms
+        ):
+            return None
+        from markov_exact.numeric.floats import Inconclusive
+        from markov_exact.questions.cross_check import in_floats
+
+        with suppress(Inconclusive, *NO_RESULT):
+            routes, error, _ = in_floats(question)
+            return next(iter(routes.values())), error
+        return None
+
+
+def _transposed(M: Matrix[Any]) -> Matrix[Any]:
+    """The transpose, under the labels of M if it fits them."""
+    if len(M.labels) != len(M.columns):
+        return M.transposed
+    columns = (dict(zip(M.columns, M.column(t).values(), strict=True)) for t in M.columns)
+    return Matrix(dict(zip(M.labels, columns, strict=True)), M.columns)
+
+
+def _shape(value: Value) -> list[int] | None:
+    parts = parts_of(value)
+    return None if parts is None else [len(parts_of(part) or ()) for part in parts.values()]
