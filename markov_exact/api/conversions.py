@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf, nan
+from math import nan
 from typing import Any
 
 from markov_exact.algebra.entries import (
@@ -20,6 +20,7 @@ from markov_exact.models.loose import as_flat, as_plain, is_list
 from markov_exact.models.names import Names
 from markov_exact.models.reader import Reader
 from markov_exact.notation.lengths import require_writable
+from markov_exact.notation.numerals import read_infinity
 from markov_exact.notation.values import grid_of, is_flat
 from markov_exact.questions.question import Question
 
@@ -99,7 +100,7 @@ def equals(value: Value, other: Any, question: Question) -> bool:
 
 def _is_entry(x: Entry, other: Any, question: Question) -> bool:
     if isinstance(x, Infinity):
-        return bool(other in (x, x.sign * inf, repr(x)))
+        return read_infinity(other) == x
     if isinstance(x, ClosedForm):
         return bool(x == other or sympy_value(x, question) == other)
     return x == Reader(question.assumptions).scalar(other)

@@ -20,6 +20,7 @@ from markov_exact.formats.shorthands import expand
 from markov_exact.models.base import substituted
 from markov_exact.models.ladders import LEVEL, BirthDeath, Ruin
 from markov_exact.models.loose import is_nested, read_flag
+from markov_exact.notation.numerals import read_infinity
 
 __all__ = [
     "birth_death",
@@ -160,7 +161,7 @@ def _built(family: str, **fields: Any) -> Any:
 
 
 def _is_infinite(size: Any) -> bool:
-    return str(size).strip().lower() in ("oo", "inf", "infinity", "∞", "\\infty")
+    return read_infinity(size) == INFINITY
 
 
 def _is_general(size: Any) -> bool:

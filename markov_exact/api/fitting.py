@@ -17,12 +17,12 @@ from markov_exact.api.chain import MarkovChain
 from markov_exact.api.printable import Printable
 from markov_exact.api.simulation import Simulation
 from markov_exact.errors import ModelError, QuestionError, located
+from markov_exact.experiments.arguments import whole_number
 from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.experience import read_counts, read_sequences, state_names
 from markov_exact.models.loose import read_choice
 from markov_exact.models.names import Names
 from markov_exact.notation.printing import show
-from markov_exact.questions.experiments import whole_number
 from markov_exact.theory.estimation import NEVER_LEFT, count_transitions, most_likely
 from markov_exact.theory.new_chains import LONGEST_HISTORY
 

@@ -18,16 +18,25 @@ from markov_exact.api.model import Model, from_data
 from markov_exact.api.printable import Printable
 from markov_exact.api.simulation import Simulation
 from markov_exact.errors import QuestionError
+from markov_exact.experiments import replaying
+from markov_exact.experiments.arguments import whole_number
+from markov_exact.experiments.methods import (
+    EVERY_VISIT,
+    METHODS,
+    MONTE_CARLO,
+    Q_LEARNING,
+    SARSA,
+    TD,
+    Method,
+)
 from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.experience import Step, read_episodes, state_names
 from markov_exact.models.loose import read_choice
 from markov_exact.models.outcomes import END
-from markov_exact.questions import replaying
-from markov_exact.questions.experiments import whole_number
 from markov_exact.theory.estimation import empirical_process
 
 if TYPE_CHECKING:
-    from markov_exact.questions.training import Training
+    from markov_exact.experiments.training import Training
     from markov_exact.solutions.document import Document
 
 __all__ = ["estimate", "monte_carlo", "q_learning", "replay", "sarsa", "td"]
@@ -47,7 +56,7 @@ def monte_carlo(
     seed: Any = None,
 ) -> Learnt:
     """Estimate V by the mean return after the first visit to each state, or after every visit."""
-    method = "every_visit" if every_visit else "monte_carlo"
+    method = EVERY_VISIT if every_visit else MONTE_CARLO
     shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
     return _trained(model, method, policy=policy, initial=initial, seed=seed, **shared)
 
@@ -65,7 +74,7 @@ def td(
 ) -> Learnt:
     """Estimate V by TD(0): V(s) moves towards r + γ V(s′)."""
     shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, "td", policy=policy, initial=initial, seed=seed, **shared)
+    return _trained(model, TD, policy=policy, initial=initial, seed=seed, **shared)
 
 
 def sarsa(
@@ -84,7 +93,7 @@ def sarsa(
     It tends to the Q-values of the best ε-greedy policy, and is compared with those at the last ε.
     """
     shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, "sarsa", epsilon=epsilon, initial=initial, seed=seed, **shared)
+    return _trained(model, SARSA, epsilon=epsilon, initial=initial, seed=seed, **shared)
 
 
 def q_learning(
@@ -100,11 +109,11 @@ def q_learning(
 ) -> Learnt:
     """Act ε-greedily, and move Q(s, a) towards r + γ max Q(s′, ·). It tends to the optimal Q."""
     shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, "q_learning", epsilon=epsilon, initial=initial, seed=seed, **shared)
+    return _trained(model, Q_LEARNING, epsilon=epsilon, initial=initial, seed=seed, **shared)
 
 
-def _trained(model: Model, method: str, **arguments: Any) -> Learnt:
-    from markov_exact.questions.training import training
+def _trained(model: Model, method: Method, **arguments: Any) -> Learnt:
+    from markov_exact.experiments.training import training
 
     return Learnt(training(model._model, method, **arguments))
 
@@ -168,16 +177,16 @@ def replay(
     {'A': 1, 'B': 5/2}
     """
     given = Ingredients.under(options)
-    name = read_choice(str(method).replace("-", "_"), tuple(replaying.TITLES), "method")
+    chosen = METHODS[read_choice(str(method).replace("-", "_"), tuple(METHODS), "method")]
     episodes, ends = _episodes(given, transitions)
     if isinstance(transitions, Simulation):
         run = transitions._experiment
-        if name == "q_learning" and run.payment == "cost":
+        if chosen == Q_LEARNING and run.payment == "cost":
             raise QuestionError("A replay maximises; write the model's costs as negative rewards.")
         actions = run.choices if actions is None else actions
     settings = {"discount": discount, "alpha": alpha, "initial": initial, "actions": actions}
     terminal = ends if terminal is None else terminal
-    return Replayed(replaying.replay(given, name, episodes, terminal=terminal, **settings))
+    return Replayed(replaying.replay(given, chosen, episodes, terminal=terminal, **settings))
 
 
 class Replayed(Printable):
@@ -197,7 +206,7 @@ class Replayed(Printable):
 
     @property
     def values(self) -> dict[Hashable, Any]:
-        if self._work.learns_actions:
+        if self._work.method.learns_actions:
             raise QuestionError("This method learns Q, not V; use `.q_values`.")
         return {s: row[None] for s, row in self._estimates().items()}
 
@@ -250,5 +259,5 @@ def _episodes(given: Ingredients, data: Any) -> tuple[list[list[Step]], list[Has
 
 
 def _require_actions(work: Training | replaying.Replay) -> None:
-    if not work.learns_actions:
+    if not work.method.learns_actions:
         raise QuestionError("This method learns V, not Q; use `.values`.")

@@ -10,8 +10,8 @@ from markov_exact.api.printable import Printable
 from markov_exact.errors import QuestionError
 
 if TYPE_CHECKING:
+    from markov_exact.experiments.runs import Experiment
     from markov_exact.numeric.simulation import Path
-    from markov_exact.questions.experiments import Experiment
     from markov_exact.solutions.document import Document
 
 
@@ -34,7 +34,7 @@ def simulate(
     >>> simulate(mx.MarkovChain([[0, 1], [1, 0]], ["tick", "tock"]), "tick", 3).states
     ['tick', 'tock', 'tick', 'tock']
     """
-    from markov_exact.questions.experiments import run
+    from markov_exact.experiments.runs import run
 
     return Simulation(run(model._model, start, steps, time, policy, runs, seed))
 

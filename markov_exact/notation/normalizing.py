@@ -16,7 +16,7 @@ from markov_exact.notation.names import (
     split_name,
     symbol_name,
 )
-from markov_exact.notation.numerals import NUMERAL
+from markov_exact.notation.numerals import INFINITY_WORDS, NUMERAL
 
 _ONE_ARGUMENT = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh Abs floor ceiling"
 # Each function by its name in SymPy, with the number of its arguments (None for any).
@@ -35,7 +35,6 @@ _FUNCTIONS = {name.lower(): name for name in ARITY} | {
     "arctan": "atan",
     "ceil": "ceiling",
 }
-_INFINITIES = ("oo", "inf", "infty", "infinity")
 
 _CHARACTERS = str.maketrans(
     {
@@ -183,7 +182,7 @@ def _words(typed: str, known: Collection[str] | None) -> tuple[str, ...]:
         return (name,)
     if function := _FUNCTIONS.get(name.lower()):
         return (function,)
-    if name.lower() in _INFINITIES:
+    if name.lower() in INFINITY_WORDS:
         return ("∞",)
     if bare := re.fullmatch("(sqrt|ln)([0-9]+)", name):
         return (f"{_FUNCTIONS[bare[1]]} {bare[2]}",)

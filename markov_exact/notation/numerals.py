@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import numbers
 import re
 from fractions import Fraction
 from math import isfinite
 
+from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotationError
 from markov_exact.notation.complaints import ambiguous
 
+INFINITY_WORDS = ("oo", "inf", "infty", "infinity")
 NUMERAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: ?%)?"
 # Not in 1/2,1/2 or 0.5,0.5 or 1,2,3, which are lists.
 _WITH_COMMA = re.compile(r"(?<![\w./^])(?<![0-9],)([0-9]+),([0-9]+)(?![0-9./]|,[0-9])")
@@ -26,6 +29,14 @@ def plain_number(text: str) -> Rational | None:
     if decimals:
         return Rational(int(whole + decimals), 10 ** len(decimals))
     return Rational(int(whole), int(below)) if below else Rational(int(whole))
+
+
+def read_infinity(value: object) -> Infinity | None:
+    """None unless the value is infinite, as a word, a sign, or a number of Python's or SymPy's."""
+    text = "" if isinstance(value, numbers.Rational) else str(value).strip().lower()
+    if text.lstrip("+-−\\") not in (*INFINITY_WORDS, "∞"):
+        return None
+    return Infinity(-1 if text[0] in "-−" else 1)
 
 
 def with_decimal_commas_as(mark: str, text: str) -> str:

@@ -15,11 +15,10 @@ from markov_exact.algebra.matrices import Label
 from markov_exact.notation.printing import show
 from markov_exact.plots.canvas import STYLE, Plot, entitle, name_ticks
 from markov_exact.plots.palette import BLUE, COLOURS, DASHES, GREY, INK, PALE_BLUE
-from markov_exact.questions.replaying import TITLES
 
 if TYPE_CHECKING:
-    from markov_exact.questions.experiments import Experiment
-    from markov_exact.questions.training import Training
+    from markov_exact.experiments.runs import Experiment
+    from markov_exact.experiments.training import Training
 
 MOST_BARS = 40
 MOST_STEPS_DRAWN = 60
@@ -105,21 +104,23 @@ def learning_figure(run: Training) -> Plot:
     entries = [(s, a) for s, row in run.truth.items() for a in row]
     found = [run.learner.estimates[s][a] for s, a in entries]
     exact = [run.truth[s][a] for s, a in entries]
-    letter = "Q" if run.learns_actions else "V"
+    letter = "Q" if run.method.learns_actions else "V"
     with rc_context(STYLE):
         figure, (left, right) = _panels(2)
         episodes, errors = zip(*list(run.errors.items())[1:], strict=True)
         left.plot(episodes, errors, color=BLUE, lw=1.2, marker="." if len(errors) < 10 else "")
         left.set(xscale="log", xlabel="episodes", ylabel="root-mean-square error", ylim=(0, None))
         left.grid()
-        if len(entries) <= (12 if run.learns_actions else MOST_BARS):
-            names = [entry if run.learns_actions else entry[0] for entry in entries]
+        if len(entries) <= (12 if run.method.learns_actions else MOST_BARS):
+            names = [entry if run.method.learns_actions else entry[0] for entry in entries]
             _draw_bars(right, names, found, exact, "learnt")
-            right.set(xlabel="state and action" if run.learns_actions else "state", ylabel=letter)
+            right.set(
+                xlabel="state and action" if run.method.learns_actions else "state", ylabel=letter
+            )
         else:
             right.plot(exact, found, "o", color=BLUE, ms=3.5, mew=0, alpha=0.8)
             right.axline((exact[0], exact[0]), slope=1, color=GREY, lw=0.8, zorder=0)
             right.set(xlabel=f"exact {letter}", ylabel=f"learnt {letter}")
         details = f"{run.episodes:,} episodes, with seed {run.seed}"
-        entitle(figure, f"{TITLES[run.method]} against {run.aim}", details)
+        entitle(figure, f"{run.method.title} against {run.method.aim}", details)
     return figure

@@ -24,13 +24,13 @@ from markov_exact.models.validation import below_one, positive
 from markov_exact.models.varying import Episode, SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
+from markov_exact.notation.numerals import read_infinity
 from markov_exact.notation.printing import show
 from markov_exact.questions.parameters import POLICY, flag, read_repeats
 from markov_exact.questions.quantity import Parameter
 
 PROCESS_CLAIMS = ("bellman", "occupancy")
 POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
-_INFINITIES = ("oo", "inf", "infinity", "∞")
 
 
 def read_amounts(reader: Reader, model: Model, value: object) -> Vector:
@@ -118,9 +118,8 @@ def _discount_range(varied: Varied) -> Iterator[Condition]:
 
 def read_interval(reader: Reader, model: Model, value: object) -> Interval:
     def end(x: object) -> Point:
-        text = str(x).strip().lower()
-        if text.lstrip("+-−") in _INFINITIES:
-            return Infinity(-1 if text[0] in "-−" else 1)
+        if infinity := read_infinity(x):
+            return infinity
         if symbols_of(number := reader.scalar(x)):
             raise QuestionError(f"Found {show(number)}; the ends must be numbers.", found=number)
         return number

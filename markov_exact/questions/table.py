@@ -1,4 +1,4 @@
-"""The table of quantities: every row of the `*_rows` modules beside this one."""
+"""The table of quantities: every row of every module in `rows`."""
 
 from __future__ import annotations
 
@@ -6,16 +6,15 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-import markov_exact.questions
 from markov_exact.errors import QuestionError, unknown_name
 from markov_exact.models.base import Model
+from markov_exact.questions import rows as topics
 from markov_exact.questions.quantity import Quantity
 
 QUANTITIES: tuple[Quantity, ...] = tuple(
     row
-    for module in iter_modules(markov_exact.questions.__path__)
-    if module.name.endswith("_rows")
-    for row in import_module(f"markov_exact.questions.{module.name}").ROWS
+    for module in iter_modules(topics.__path__)
+    for row in import_module(f"{topics.__name__}.{module.name}").ROWS
 )
 
 _BY_NAME: dict[str, list[Quantity]] = {}

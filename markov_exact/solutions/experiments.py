@@ -11,15 +11,14 @@ from markov_exact.algebra.entries import Entry, to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import State
-from markov_exact.questions.replaying import TITLES
 from markov_exact.solutions.blocks import Block, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.expressions import Num
 
 if TYPE_CHECKING:
+    from markov_exact.experiments.runs import Experiment
+    from markov_exact.experiments.training import Training
     from markov_exact.numeric.simulation import Path
-    from markov_exact.questions.experiments import Experiment
-    from markov_exact.questions.training import Training
 
 MOST_STEPS_SHOWN = 12
 MOST_ROWS = 40
@@ -92,9 +91,9 @@ def learning_report(run: Training) -> Document:
     exact: Any = run.exact.value
     rows = [
         [
-            *([s, a] if run.learns_actions else [s]),
+            *([s, a] if run.method.learns_actions else [s]),
             _rounded(x),
-            _exactly(exact[s][a] if run.learns_actions else exact[s]),
+            _exactly(exact[s][a] if run.method.learns_actions else exact[s]),
             f"{learner.updates[s, a]:,}",
         ]
         for s, row in learner.estimates.items()
@@ -102,12 +101,12 @@ def learning_report(run: Training) -> Document:
     ]
     summary = say(
         "After {} episodes with seed {}, the root-mean-square error against {} is {}.",
-        *(f"{run.episodes:,}", str(run.seed), run.aim, _rounded(run.errors[run.episodes])),
+        *(f"{run.episodes:,}", str(run.seed), run.method.aim, _rounded(run.errors[run.episodes])),
     )
     if untried := len(rows) - len(learner.updates):
         summary += say("Of the {} estimates, {} had no update.", f"{len(rows):,}", f"{untried:,}")
-    header = ["State", *["Action"] * run.learns_actions, "Learnt", "Exact", "Updates"]
-    return Document(TITLES[run.method], (summary, *_listing(header, rows)))
+    header = ["State", *["Action"] * run.method.learns_actions, "Learnt", "Exact", "Updates"]
+    return Document(run.method.title, (summary, *_listing(header, rows)))
 
 
 def intervals_report(

@@ -9,30 +9,36 @@ from typing import Any
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbols_of
 from markov_exact.algebra.values import Value
+from markov_exact.experiments.methods import (
+    EVERY_VISIT,
+    Q_LEARNING,
+    SARSA,
+    TD,
+)
+from markov_exact.experiments.replaying import Replay
 from markov_exact.notation.printing import Printer
 from markov_exact.numeric.updates import Estimates, Update
-from markov_exact.questions.replaying import TITLES, Replay
 from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.expressions import Call, Expr, Name, Num, Product
 from markov_exact.solutions.phrases import named
 from markov_exact.theory.deciding import maximum
 
-_TARGETS = {"td": "r + γ V(s′)", "sarsa": "r + γ Q(s′, a′)", "q_learning": "r + γ max_b Q(s′, b)"}
+_TARGETS = {TD: "r + γ V(s′)", SARSA: "r + γ Q(s′, a′)", Q_LEARNING: "r + γ max_b Q(s′, b)"}
 
 
 def worked_updates(work: Replay) -> Document:
     let = {name: x for name, x in work.assumptions.let.items() if symbols_of(x)}
-    return Document(TITLES[work.method], tuple(_blocks(work)), Printer(work.domain, let))
+    return Document(work.method.title, tuple(_blocks(work)), Printer(work.domain, let))
 
 
 def _blocks(work: Replay) -> Iterator[Block]:
-    letter, entry = ("Q", "Q(s, a)") if work.learns_actions else ("V", "V(s)")
+    letter, entry = ("Q", "Q(s, a)") if work.method.learns_actions else ("V", "V(s)")
     target = _TARGETS.get(work.method, "G")
     if work.method in _TARGETS:
         yield say("A step from $s$ to $s′$ that pays $r$ moves one estimate towards a target:")
     else:
-        visit = "every visit" if work.method == "every_visit" else "the first visit"
+        visit = "every visit" if work.method == EVERY_VISIT else "the first visit"
         yield say(
             f"For {visit} to a state in an episode, in order, the estimate moves towards the "
             "return $G = r + γ G′$, where $G′$ is the return from the next step on:"
@@ -52,7 +58,7 @@ def _blocks(work: Replay) -> Iterator[Block]:
         yield rule + say("The estimates start at")
         yield Shown(_shown(work, work.initial), letter)
     header = [
-        say("$s, a → s′$" if work.learns_actions else "$s → s′$"),
+        say("$s, a → s′$" if work.method.learns_actions else "$s → s′$"),
         "Target",
         say(f"New ${entry}$"),
     ]
@@ -73,11 +79,13 @@ def _row(work: Replay, update: Update) -> list[Any]:
         target += future if work.gamma == 1 else Product((Num(work.gamma), future))
     moved = Num(update.old) + Num(update.alpha) * (Num(update.target) - update.old)
     after = "end" if t is None else t
-    step = say("{}, {} → {}", s, a, after) if work.learns_actions else say("{} → {}", s, after)
+    step = (
+        say("{}, {} → {}", s, a, after) if work.method.learns_actions else say("{} → {}", s, after)
+    )
     return [step, equation(target, update.target), equation(moved, update.new)]
 
 
 def _shown(work: Replay, estimates: Estimates) -> Value:
-    if work.learns_actions:
+    if work.method.learns_actions:
         return dict(estimates)
     return Vector({s: row[None] for s, row in estimates.items()})

@@ -98,7 +98,7 @@ def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[list[Any]] | None:
     if path := path_order(A):
         return shoot(A, B, path)
     solved = _over_one_denominator(A, B)
-    return solved and [_fractions(y, d) for y, d in solved]
+    return [_fractions(y, d) for y, d in solved] if solved else None
 
 
 def _over_one_denominator(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:

@@ -13,6 +13,14 @@ from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
 from markov_exact.errors import QuestionError, listed, located
+from markov_exact.experiments.arguments import policy_of, read_seed, start_of, whole_number
+from markov_exact.experiments.methods import (
+    EVERY_VISIT,
+    SARSA,
+    TD,
+    Method,
+)
+from markov_exact.experiments.replaying import schedule
 from markov_exact.models.base import Model
 from markov_exact.models.outcomes import resting_states
 from markov_exact.models.processes import DecisionProcess, RewardProcess
@@ -20,9 +28,7 @@ from markov_exact.models.reader import Reader
 from markov_exact.numeric.learning import Agent, train
 from markov_exact.numeric.simulation import World
 from markov_exact.numeric.updates import Estimates, Learner
-from markov_exact.questions.experiments import policy_of, read_seed, start_of, whole_number
 from markov_exact.questions.question import Result, ask
-from markov_exact.questions.replaying import TITLES, schedule
 from markov_exact.theory.exploration import exploring, with_exploration
 
 MOST_EPISODES = 10_000_000
@@ -31,7 +37,7 @@ LONGEST_EPISODE = 1_000_000
 
 @dataclass(frozen=True)
 class Training:
-    method: str
+    method: Method
     episodes: int
     seed: int
     learner: Learner
@@ -39,21 +45,10 @@ class Training:
     truth: Estimates  # the exact answer as floats, for the entries that an episode can reach
     errors: dict[int, float]
 
-    @property
-    def learns_actions(self) -> bool:
-        return self.method in ("sarsa", "q_learning")
-
-    @property
-    def aim(self) -> str:
-        return {
-            "q_learning": "the optimal Q-values",
-            "sarsa": "the Q-values of the best ε-greedy policy",
-        }.get(self.method, "the values")
-
 
 def training(
     model: Model,
-    method: str,
+    method: Method,
     *,
     episodes: Any,
     alpha: Any,
@@ -64,19 +59,19 @@ def training(
     policy: Any = None,
     epsilon: Any = None,
 ) -> Training:
-    control = method in ("sarsa", "q_learning")
+    control = method.learns_actions
     kind = DecisionProcess if control else RewardProcess
     if not isinstance(model, DecisionProcess | RewardProcess) or not isinstance(
         model, (kind, DecisionProcess)
     ):
-        raise QuestionError(f"{TITLES[method]} needs a {kind.noun}, and this is a {model.noun}.")
+        raise QuestionError(f"{method.title} needs a {kind.noun}, and this is a {model.noun}.")
     episodes, seed = whole_number("episodes", episodes, most=MOST_EPISODES), read_seed(seed)
     rule = None if control else policy_of(model, policy)
     world = World(model, _anywhere(model) if start is None else start_of(model, start), rule)
     if control:
         rate = _formula("epsilon", epsilon, {"n"})
         last = schedule(rate, "exploration rate")(episodes)
-        exact = _aim_of_control(model, last if method == "sarsa" else None)
+        exact = _aim_of_control(model, last if method == SARSA else None)
     else:
         exact = ask(model, "values", {"policy": rule}).solve()
     truth = _as_floats(exact.value, world, control)
@@ -94,10 +89,10 @@ def training(
         whole_number("steps", steps, most=LONGEST_EPISODE),
     )
     if control:
-        episode = agent.control(_in_floats(rate, "exploration rate"), method == "sarsa")
+        episode = agent.control(_in_floats(rate, "exploration rate"), method == SARSA)
     else:
-        episode = agent.td() if method == "td" else agent.monte_carlo(method == "every_visit")
-    errors = train(learner, episode, episodes, truth, TITLES[method])
+        episode = agent.td() if method == TD else agent.monte_carlo(method == EVERY_VISIT)
+    errors = train(learner, episode, episodes, truth, method.title)
     return Training(method, episodes, seed, learner, exact, truth, errors)
 
 

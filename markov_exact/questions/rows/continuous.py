@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from markov_exact.models.chains import ContinuousChain
-from markov_exact.questions import chain_rows
 from markov_exact.questions.chain_parameters import RATE, TIME
 from markov_exact.questions.parameters import START, TARGET
 from markov_exact.questions.quantity import Quantity
+from markov_exact.questions.rows import chain
 
 _SETTLED_BY_THE_JUMPS = (
     "classes",
@@ -29,7 +29,7 @@ ROWS = (
             exact=f"continuous.{row.exact.partition('.')[2]}",
             floats=f"continuous.{row.name}",
         )
-        for row in chain_rows.ROWS
+        for row in chain.ROWS
         if row.name in _SETTLED_BY_THE_JUMPS
     ),
     Quantity(

@@ -1,4 +1,4 @@
-"""The arguments of a random experiment, and the exact answers that it should approach."""
+"""Random runs of a model, and the exact answers that they should approach."""
 
 from __future__ import annotations
 
@@ -7,60 +7,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, repeat
-from math import inf
 from typing import Any
 
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
-from markov_exact.errors import LimitError, QuestionError, located
+from markov_exact.errors import QuestionError, located
+from markov_exact.experiments.arguments import policy_of, read_seed, start_of, whole_number
 from markov_exact.models.base import Action, Model, State
-from markov_exact.models.chains import ContinuousChain, HiddenChain
+from markov_exact.models.chains import ContinuousChain
 from markov_exact.models.experience import Step
 from markov_exact.models.names import Names
 from markov_exact.models.outcomes import outcomes_of
-from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative
 from markov_exact.notation.printing import show
 from markov_exact.numeric.simulation import Path, World, paths, shares, time_shares
-from markov_exact.questions.parameters import read_count, read_start
 from markov_exact.questions.question import ask, under
-
-
-def whole_number(name: str, value: object, least: int = 1, most: float = inf) -> int:
-    with located(name):
-        if (count := read_count(Reader(), None, value)) < least:  # type: ignore[arg-type]
-            raise QuestionError(f"Found {count}; give {least} or more.", found=count)
-        if count > most:
-            raise LimitError(f"That would take too long; give at most {most:,}.", found=count)
-    return count
-
-
-def read_seed(seed: object) -> int:
-    """Without a seed, a fresh one is drawn, so that the run can still be repeated."""
-    return random.SystemRandom().randrange(10**9) if seed is None else whole_number("seed", seed, 0)
-
-
-def policy_of(model: Model, policy: object) -> Policy | None:
-    if not isinstance(model, DecisionProcess):
-        if policy is not None:
-            raise QuestionError(f"A {model.noun} has no actions; leave `policy` out.")
-        return None
-    if policy is None:
-        raise QuestionError("A decision process needs a `policy`, such as uniform.")
-    with located("policy"):
-        return read_policy(Reader(model.assumptions), model, policy)
-
-
-def start_of(model: Model, start: object) -> Vector:
-    if start is None and isinstance(model, HiddenChain):
-        return model.initial
-    if start is None:
-        raise QuestionError("Give `start`: a state, a probability for each state, or uniform.")
-    with located("start"):
-        return read_start(Reader(model.assumptions), model, start)
 
 
 @dataclass(frozen=True)

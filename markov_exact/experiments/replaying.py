@@ -11,6 +11,11 @@ from typing import Any
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of
 from markov_exact.errors import ModelError, QuestionError, listed, located
+from markov_exact.experiments.methods import (
+    EVERY_VISIT,
+    Q_LEARNING,
+    Method,
+)
 from markov_exact.models.base import Action, Assumptions, State, require_room, substituted
 from markov_exact.models.experience import Step, state_names
 from markov_exact.models.loose import is_list, is_nested
@@ -20,15 +25,6 @@ from markov_exact.models.validation import require_in_unit_interval
 from markov_exact.numeric import updates
 from markov_exact.numeric.updates import Estimates, Learner, Update
 from markov_exact.theory.deciding import maximum
-
-TITLES = {
-    "monte_carlo": "First-visit Monte Carlo",
-    "every_visit": "Every-visit Monte Carlo",
-    "td": "TD(0)",
-    "sarsa": "SARSA",
-    "q_learning": "Q-learning",
-}
-_AVERAGING = ("monte_carlo", "every_visit")
 
 
 def schedule(x: Scalar, name: str) -> Callable[[int], Scalar]:
@@ -61,7 +57,7 @@ def terminal_states(given: Any, states: Names, episodes: Sequence[Sequence[Step]
 
 @dataclass(frozen=True)
 class Replay:
-    method: str
+    method: Method
     gamma: Scalar
     alpha: Scalar
     initial: Estimates
@@ -71,14 +67,10 @@ class Replay:
     domain: Domain
     assumptions: Assumptions
 
-    @property
-    def learns_actions(self) -> bool:
-        return self.method in ("sarsa", "q_learning")
-
 
 def replay(
     reader: Reader,
-    method: str,
+    method: Method,
     episodes: list[list[Step]],
     *,
     discount: Any,
@@ -87,22 +79,22 @@ def replay(
     actions: Any,
     terminal: Any,
 ) -> Replay:
-    if alpha is None and method not in _AVERAGING:
-        raise QuestionError(f"{TITLES[method]} needs a step size `alpha`, such as 1/2.")
+    if alpha is None and not method.averages_returns:
+        raise QuestionError(f"{method.title} needs a step size `alpha`, such as 1/2.")
     with located("discount"):
         require_in_unit_interval(gamma := reader.scalar(discount), "discount")
     with located("alpha"):
         size = reader.scalar("1/n" if alpha is None else alpha)
     steps = [step for episode in episodes for step in episode]
-    if method not in ("sarsa", "q_learning"):
+    if not method.learns_actions:
         episodes = [[Step(s, None, r, t) for s, _, r, t, _ in episode] for episode in episodes]
         actions = [None]
     elif steps[0].action is None:
-        raise ModelError(f"{TITLES[method]} needs actions: (state, action, reward, next state).")
+        raise ModelError(f"{method.title} needs actions: (state, action, reward, next state).")
     ends = (s for step in steps for s in (step.state, step.next_state) if s is not None)
     states = state_names(None, [*(initial if isinstance(initial, Mapping) else ()), *ends])
     table = _first_estimates(reader, states, _choices(states, steps, actions, initial), initial)
-    if method in _AVERAGING:
+    if method.averages_returns:
         _require_whole(episodes)
     elif terminal is None and not isinstance(initial, Mapping):
         _require_no_doubt(episodes, table)
@@ -120,10 +112,10 @@ def replay(
     return Replay(method, gamma, size, table, stops, done, estimates, domain, assumptions)
 
 
-def _learnt(method: str, learner: Learner, episode: list[Step]) -> list[Update]:
-    if method in _AVERAGING:
-        return list(updates.monte_carlo(learner, episode, method == "every_visit"))
-    if method == "q_learning":
+def _learnt(method: Method, learner: Learner, episode: list[Step]) -> list[Update]:
+    if method.averages_returns:
+        return list(updates.monte_carlo(learner, episode, method == EVERY_VISIT))
+    if method == Q_LEARNING:
         return list(updates.q_learning(learner, episode))
     followed = zip(episode, [*episode[1:], None], strict=False)
     steps = (_with_next_action(learner.estimates, step, after) for step, after in followed)

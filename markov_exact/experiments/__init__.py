@@ -1,0 +1,1 @@
+"""Simulation and learning, each beside the exact answer that it should approach."""
