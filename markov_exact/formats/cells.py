@@ -16,6 +16,7 @@ Entries: TypeAlias = dict[str, str | float]  # by the text of the cell
 
 _NUMBER = re.compile(r"[-+−]?[\d.,/ ]*\d(?:[eE][-+]?\d+)?\s?%?|[½-¾⅐-⅞]")
 _PLAIN = re.compile(r"[0-9]{1,99}(?:[./][0-9]*[1-9][0-9]*)?")
+_TOTAL = re.compile(r"(?:row |column |grand )?(?:totals?|sums?)|summe|gesamt|∑")
 _DASHES = ("", "-", "–", "—", "·")
 _NO_WORDS = {*_DASHES, *GREEK, "sqrt", "exp"}
 
@@ -40,6 +41,18 @@ def is_prose(cell: Cell) -> bool:
 def name_key(cell: Cell) -> str:
     """Equal for labels that differ only in letter case or spacing. R puts dots for spaces."""
     return " ".join(cell.text.casefold().replace(".", " ").split())
+
+
+def is_total(cell: Cell) -> bool:
+    return bool(_TOTAL.fullmatch(name_key(cell)))
+
+
+def require_one_spelling(names: Iterable[str]) -> None:
+    """Refuse sun beside Sun, which would count as two states. Short names may differ by case."""
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        if len(name) > 2 and (other := spellings.setdefault(name.casefold(), name)) != name:
+            raise FileError(f"The data hold both '{other}' and '{name}'; spell each state one way.")
 
 
 def entries_in(cells: Iterable[Cell]) -> Entries:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -32,8 +32,8 @@ def parse_yaml(text: str) -> Any:
         if "nesting depth" in str(problem):  # libyaml looks ahead, and has a limit of its own
             raise _too_deep() from None
         raise FileError(
-            f"{_line(mark)}This is not valid YAML ({problem}). Check the indentation and "
-            "brackets, and put quotes round names that hold , : # [ or {."
+            f"{_line(mark)}This is not valid YAML ({problem}). Check the brackets, indent with "
+            "spaces, and put quotes round names that hold , : # [ or {."
         ) from None
     if len(documents := [document for document in documents if document != ""]) > 1:
         raise FileError("A line of --- starts a second document; keep one to a file.")
@@ -53,8 +53,8 @@ class _YamlData:
         self._reached = 0
 
     def items(self, depth: int) -> tuple[list[Any], list[Any]]:
-        """What lies before the end of the open list or mapping, and where each item starts."""
-        items, marks = [], []
+        """What lies before the end of the open list or mapping, and the event that began each."""
+        items, starts = [], []
         self._reach(depth)
         for event in self._events:
             kind = type(event).__name__
@@ -68,22 +68,22 @@ class _YamlData:
                 break
             else:
                 continue
-            marks.append(event.start_mark)
+            starts.append(event)
             self._count += 1
             if self._count > MOST_ITEMS:
                 raise _too_many()
-        return items, marks
+        return items, starts
 
     def _item(self, kind: str, event: Any, depth: int) -> Any:
         count, reached, self._reached = self._count, self._reached, depth
         if kind == "ScalarEvent":
             item = event.value
         else:
-            item, marks = self.items(depth + 1)
+            item, starts = self.items(depth + 1)
             if event.flow_style:
-                _require_unbroken(item)
+                _require_unbroken(starts)
             if kind == "MappingStartEvent":
-                item = _mapping(item[::2], item[1::2], marks[::2])
+                item = _mapping(item[::2], item[1::2], starts[::2])
         if event.anchor:
             self._anchored[event.anchor] = item, self._count - count, self._reached - depth
         self._reach(reached)
@@ -106,15 +106,18 @@ class _YamlData:
         self._reached = max(self._reached, depth)
 
 
-def _mapping(keys: list[Any], values: list[Any], marks: Sequence[Any]) -> dict[Any, Any]:
+def _mapping(keys: list[Any], values: list[Any], starts: list[Any]) -> dict[Any, Any]:
     mapping = {}
-    for key, value, mark in zip(keys, values, marks, strict=True):
+    for key, value, start in zip(keys, values, starts, strict=True):
         if not isinstance(key, str):
-            raise FileError(f"{_line(mark)}A key starts with [ or {{; put quotes round it.")
+            raise FileError(
+                f"{_line(start.start_mark)}A key starts with [ or {{; put quotes round it."
+            )
         if key in mapping:
             hint = f", or {_DECIMAL_POINT}" if key.isdigit() else ""
             raise FileError(
-                f"{_line(mark)}The key '{key}' is given twice; keep one{hint}.", found=key
+                f"{_line(start.start_mark)}The key '{key}' is given twice; keep one{hint}.",
+                found=key,
             )
         mapping[key] = value
     if "" in values:
@@ -122,9 +125,9 @@ def _mapping(keys: list[Any], values: list[Any], marks: Sequence[Any]) -> dict[A
     return mapping
 
 
-def _require_unbroken(items: list[Any]) -> None:
+def _require_unbroken(events: list[Any]) -> None:
     """Inside [...] and {...}, YAML splits (1, 2) at its comma."""
-    texts = [item for item in items if isinstance(item, str) and item]
+    texts = [event.value for event in events if not getattr(event, "style", "|") and event.value]
     for first, second in pairwise(texts) if "(" in "".join(texts) else ():
         if _opened(first) > 0 > _opened(second):
             raise FileError(
@@ -149,7 +152,7 @@ def _too_deep() -> LimitError:
 def _too_many() -> LimitError:
     return LimitError(
         f"A file may stand for {MOST_ITEMS:,} keys and values, counting aliases in full; "
-        "leave zeros out, or use Python."
+        "make the model or the class smaller."
     )
 
 
@@ -197,9 +200,16 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def yaml_text(data: Mapping[str, Any]) -> str:
     import yaml
 
+    class Dumper(yaml.CSafeDumper):  # type: ignore[misc]
+        def quoting(self, text: str) -> Any:
+            """A name with an unpaired bracket would look like half of a split one."""
+            return self.represent_scalar("tag:yaml.org,2002:str", text, "'" * bool(_opened(text)))
+
+    Dumper.add_representer(str, Dumper.quoting)
+
     def dumped(allow_unicode: bool) -> str:
         style: dict[str, Any] = {"default_flow_style": None, "sort_keys": False, "width": 100}
-        text: str = yaml.dump(data, Dumper=yaml.CSafeDumper, allow_unicode=allow_unicode, **style)
+        text: str = yaml.dump(data, Dumper=Dumper, allow_unicode=allow_unicode, **style)
         return text
 
     # Reading evens out invisible differences, unless they are written as escapes.

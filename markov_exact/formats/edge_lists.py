@@ -8,10 +8,16 @@ from functools import partial
 from typing import Any
 
 from markov_exact.errors import FileError, located, unknown_name
-from markov_exact.formats.cells import entries_in, is_name, is_number
+from markov_exact.formats.cells import (
+    entries_in,
+    is_name,
+    is_number,
+    is_total,
+    require_one_spelling,
+)
 from markov_exact.formats.readings import Reading, extent, margin
 from markov_exact.formats.records import records_data
-from markov_exact.formats.tables import Cell, Table, are_row_numbers, with_corner
+from markov_exact.formats.tables import Cell, Table, are_row_numbers, filled, with_corner
 
 # R's as.data.frame writes Var1, Var2 and Freq, and pandas' stack heads its numbers 0.
 _HEADINGS = {
@@ -36,6 +42,7 @@ def is_edge_header(row: list[Cell]) -> bool:
 
 def headed_edge_data(header: list[Cell], rows: Table) -> dict[str, Any]:
     """Remarks and row numbers are passed over, but no other numbers."""
+    rows = [row for row in rows if not (is_total(row[0]) and len(filled(row)) < len(header))]
     # A cell too many may be a row's number on the left, or a remark or a probability on the right.
     if all(is_number(row[-1]) == (len(header) > 2) for row in rows):
         header = with_corner(header, rows)
@@ -78,6 +85,7 @@ def _edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
             if j >= len(row) or (role in named and not row[j].require_saved().text):
                 cell = Cell("", row[0].row, j + 1)
                 raise FileError(f"cell {cell.name}: This is empty; fill in each column, unmerged.")
+    require_one_spelling(row[columns[end]].text for row in rows for end in ("state", "next_state"))
     entries = entries_in(row[j] for row in rows for j in numbered.values())
     records: dict[tuple[str, ...], dict[str, Any]] = {}
     for row in rows:

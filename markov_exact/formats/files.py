@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from markov_exact.errors import FileError, LimitError
+from markov_exact.errors import FileError, LimitError, located
 from markov_exact.formats.typed import as_typed
 
 if TYPE_CHECKING:
@@ -24,10 +25,10 @@ def ending_of(path: FileName) -> str:
     return Path(path).suffix.lower()
 
 
-def require_few_bytes(content: bytes) -> bytes:
+def _within_limit(content: bytes) -> bytes:
     if len(content) > MOST_BYTES:
         raise LimitError(
-            f"A file may hold {MOST_BYTES // 2**20} MB; leave zeros out, or use Python."
+            f"A file may hold {MOST_BYTES // 2**20} MB; make the model or the class smaller."
         )
     return content
 
@@ -42,18 +43,20 @@ def _content(path: FileName) -> bytes:
         ) from None
     if not content:
         raise FileError("The file is empty; save it again.")
-    return require_few_bytes(content)
+    return _within_limit(content)
 
 
 def read_text(path: FileName) -> str:
-    """The text, with each line ending in a plain newline."""
+    """The text, with plain newlines, and without the code fence that a page put round it."""
     from bs4.dammit import UnicodeDammit
 
     decoded = UnicodeDammit(_content(path), user_encodings=_ENCODINGS)
     known = decoded.original_encoding in [*_ENCODINGS, "utf-16le", "utf-16be"]
     if decoded.contains_replacement_characters or not known:
         raise FileError("The file is not text in a known encoding; save it again as UTF-8.")
-    return as_typed(decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    text = as_typed(decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text
 
 
 def read_document(path: FileName) -> Any:
@@ -77,6 +80,17 @@ def read_tables(path: FileName) -> dict[str, Table]:
     from markov_exact.formats.tables import table_in_text
 
     return {"": printed_frame(text := read_text(path)) or table_in_text(text)}
+
+
+def document_contents(data: Mapping[str, Any], path: FileName) -> bytes:
+    """YAML or JSON for this path, unless `read_document` would refuse it as too large."""
+    from markov_exact.formats.documents import json_text, require_within_limits, yaml_text
+
+    with located(str(path)):
+        require_within_limits(data)
+        return _within_limit(
+            (json_text if ending_of(path) == ".json" else yaml_text)(data).encode()
+        )
 
 
 def require_no_input(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:

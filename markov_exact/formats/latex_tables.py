@@ -6,6 +6,7 @@ import re
 
 from markov_exact.errors import FileError
 from markov_exact.formats.tables import Table, table_of
+from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
 from markov_exact.notation.splitting import groups
 
 _ARGUMENT = r"\s*\{(?:[^{}]|\{[^{}]*\})*\}"
@@ -33,6 +34,7 @@ def matrix_in_latex(text: str) -> str | Table:
     >>> matrix_in_latex(r"Let $P = \frac12 \begin{pmatrix} 1 & 1 \\ 2 & 0 \end{pmatrix}$.")
     '\\frac12 \\begin{pmatrix} 1 & 1 \\\\ 2 & 0 \\end{pmatrix}'
     """
+    require_at_most(len(text), MOST_CHARACTERS, "characters")
     text = re.sub(r"(?<![\\\d])%.*", "", text)
     found = _innermost(text)
     if not found:
@@ -55,10 +57,12 @@ def _innermost(text: str) -> list[tuple[int, int, str, str]]:
     for mark in _OPENING.finditer(text):
         if len(found) > 3:
             break
-        if mark[2] and (braces := groups(text[mark.end() :])):
+        if mark[2]:
+            if not (braces := groups(text[mark.end() :])):
+                break
             end = mark.end() + braces[0][1]
             found.append((mark.start(), end, mark[2], text[mark.end() + 1 : end - 1]))
-        elif mark[1] or mark[2]:
+        elif mark[1]:
             opened = mark
         elif opened:
             body = text[opened.end() : mark.start()]

@@ -10,12 +10,11 @@ from typing import Any
 
 from markov_exact.algebra.scalars import total
 from markov_exact.errors import FileError, MarkovError, located, unknown_name
-from markov_exact.formats.cells import entries_in, is_name, is_number, is_prose, name_key
+from markov_exact.formats.cells import entries_in, is_name, is_number, is_prose, is_total, name_key
 from markov_exact.formats.readings import Reading, extent, margin
 from markov_exact.formats.tables import Cell, Table, filled
 from markov_exact.notation.reading import read_scalar
 
-_TOTAL = re.compile(r"(?:row |column |grand )?(?:totals?|sums?)|summe|gesamt|∑")
 _REMARKS = re.compile(r"(?:remark|note|comment|description)s?|bemerkung(?:en)?")
 _PAYMENTS = re.compile(r"reward|cost|payoff")
 
@@ -41,10 +40,12 @@ def labelled_readings(
     is_blank_corner = as_written and not header[left].text
     if is_blank_corner and not keys & set(map(name_key, heads.values())):
         # Where one side merely numbers the states, the other names them.
-        if len(top := filled(heads.values())) == len(side) and _counts_up(top, "[VX]?"):
-            heads |= dict(zip(heads, side, strict=False))
-        elif len(top) == len(side) and _counts_up(side, "") and not any(map(is_number, top)):
-            side = top
+        top = filled(heads.values())
+        if len(top) == len(side) and not all(map(is_number, top + side)):
+            if _counts_up(top, "[VX]?"):
+                heads |= dict(zip(heads, side, strict=False))
+            elif _counts_up(side, ""):
+                side = top
         keys = set(map(name_key, side))
     heads = {j: c for j, c in heads.items() if name_key(c) in keys or not _are_remarks(c, j, rows)}
     top = filled(heads.values())
@@ -53,16 +54,13 @@ def labelled_readings(
     )
     shared = keys & set(map(name_key, top))
     if (in_words or 2 * len(shared) >= len(top) > 0) and all(map(is_name, top)):
-        yield from _past_totals(rows, side, heads, counts)
-        if as_written and all(map(is_number, top + side)):  # or its first entry is a blank zero
-            yield Reading("one without labels", partial(_block, [header, *rows], left, []), True)
+        yield from _without_totals(rows, side, heads, counts)
 
 
 def _names_a_row(first: Cell, rows: Table) -> bool:
-    """Whether the first heading is a state, or a number for one, and so no corner cell."""
-    return _counts_up([first], "[VX]?") or any(
-        name_key(first) == name_key(row[0]) or _counts_up(rows[0][:1], "") for row in rows
-    )
+    """Whether the first heading is a state, or either side is numbered: then it is no corner."""
+    is_numbered = _counts_up([first], "[VX]?") or _counts_up(rows[0][:1], "")
+    return is_numbered or any(name_key(first) == name_key(row[0]) for row in rows)
 
 
 def _counts_up(labels: Sequence[Cell], prefix: str) -> bool:
@@ -78,26 +76,31 @@ def _are_remarks(heading: Cell, j: int, rows: Table) -> bool:
     cells = _column(rows, j)
     if _REMARKS.fullmatch(name_key(heading)):
         return not any(map(is_number, cells))
-    return (
-        all(is_prose(c) or c.is_date for c in filled(cells)) if filled(cells) else not heading.text
-    )
+    if not filled(cells):
+        return not heading.text
+    return all(is_prose(cell) or cell.is_date for cell in filled(cells))
 
 
-def _past_totals(
+def _without_totals(
     rows: Table, side: list[Cell], heads: dict[int, Cell], counts: bool
 ) -> Iterator[Reading]:
-    """`heads` has the heading of each column of numbers, by its position."""
+    """A last column is totals if it is called so, or if it holds the sum of each row.
+
+    `heads` has the heading of each column of numbers, by its position.
+    """
 
     def reading(
-        description: str, height: int, columns: Sequence[int], strict: bool = False
+        description: str, height: int, columns: Sequence[int], far_fetched: bool = False
     ) -> Reading:
         top = {j: heads[j] for j in columns}
-        return Reading(description, partial(_headed, rows[:height], side[:height], top), strict)
+        return Reading(
+            description, partial(_headed, rows[:height], side[:height], top), far_fetched
+        )
 
     *others, last = heads
-    n = len(side) - bool(_TOTAL.fullmatch(name_key(side[-1])))
+    n = len(side) - is_total(side[-1])
     is_state = name_key(heads[last]) in set(map(name_key, side))
-    if _TOTAL.fullmatch(name_key(heads[last])):
+    if is_total(heads[last]):
         yield reading("a labelled matrix", n, others)
         if is_state:
             yield reading("one with a state named Total", len(side), [*heads], True)
@@ -158,7 +161,7 @@ def shape_readings(rows: Table, counts: bool) -> Iterator[Reading]:
     With `counts`, any numbers may be a row.
     """
     last = filled(_column(rows, (right := extent(rows)) - 1))
-    if _TOTAL.fullmatch(name_key(last[0])) or all(map(is_prose, last)):
+    if is_total(last[0]) or all(map(is_prose, last)):
         yield from _by_shape([row[: right - 1] for row in rows], counts, labelled=True)
     yield from _by_shape(rows, counts, labelled=False)
 
@@ -182,13 +185,10 @@ def _by_shape(rows: Table, counts: bool, labelled: bool) -> Iterator[Reading]:
 
 def _rival(names: list[Cell], are_above: bool, counts: bool) -> str:
     """Labels such as 1, 0 may be entries of a matrix that lacks a row or a column."""
-    if (
-        not names
-        or _counts_up(names, "")
-        or not all(re.fullmatch(r"\d{1,9}", c.text) for c in names)
-    ):
+    numbers = [int(cell.text) for cell in names if re.fullmatch(r"\d{1,9}", cell.text)]
+    if len(numbers) < len(names) or _counts_up(names, ""):  # 0, 1 is the header that pandas writes
         return ""
-    if not (counts or (are_above and sum(int(cell.text) for cell in names) == 1)):
+    if not (counts or (are_above and sum(numbers) == 1)):
         return ""
     place = f"cells {names[0].name} to {names[-1].name}"
     return f"a matrix that lacks a {'column' if are_above else 'row'}, with entries in the {place}"

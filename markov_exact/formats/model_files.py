@@ -10,11 +10,11 @@ from markov_exact.formats.files import (
     DOCUMENTS,
     WORKBOOKS,
     FileName,
+    document_contents,
     ending_of,
     read_document,
     read_tables,
     read_text,
-    require_few_bytes,
     write_file,
 )
 from markov_exact.formats.shorthands import expand
@@ -69,13 +69,6 @@ def _model_in_workbook(path: FileName, added: Mapping[str, object]) -> Model:
 
 
 def save_model(model: Model, path: FileName) -> None:
-    """Write a file that `load_model` reads back, or refuse."""
-    from markov_exact.formats.documents import json_text, require_within_limits, yaml_text
-
-    with located(str(path)):
-        if ending_of(path) not in DOCUMENTS:
-            raise FileError("A model is saved as .yaml or .json; use one of those endings.")
-        require_within_limits(data := model_to_data(model))
-        text = json_text(data) if ending_of(path) == ".json" else yaml_text(data)
-        content = require_few_bytes(text.encode())
-    write_file(path, content)
+    if ending_of(path) not in DOCUMENTS:
+        raise FileError(f"{path}: A model is saved as .yaml or .json; use one of those endings.")
+    write_file(path, document_contents(model_to_data(model), path))

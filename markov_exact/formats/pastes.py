@@ -13,10 +13,11 @@ from markov_exact.formats.printouts import (
 )
 from markov_exact.formats.tables import Table, table_in_text
 from markov_exact.formats.typed import LONG_DECIMAL, float_or_text
+from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
 from markov_exact.notation.reading import read_scalar
 
 _IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[")
-_ARRAY_CALL = re.compile(r"(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
+_ARRAY_CALL = re.compile(r"\A(?:\w+\s*=\s*)?(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
 # Two numbers with a space between them, one with a decimal comma: no comma there parts cells.
 _DECIMAL_COMMAS = re.compile(r"(?<!\S)(?:-?\d+,\d+(?: ?%)? +-?\d+(?:,\d+)?|\d+ +-?\d+,\d+)%?(?!\S)")
 _SPARSE = re.compile(r"^ +\(\d+, ?\d+\) +\S", re.MULTILINE)
@@ -32,8 +33,9 @@ def matrix_in_text(text: str) -> str | Table:
     if has_r_indices(text) or _SPARSE.search(text):
         return printed_matrix(text)
     if _IN_BRACKETS.match(text):
+        require_at_most(len(text), MOST_CHARACTERS, "characters")
         matrix = text.strip().removesuffix(";")
-        return LONG_DECIMAL.sub(_meant, _ARRAY_CALL.sub(r"\1", matrix, count=1))
+        return LONG_DECIMAL.sub(_meant, _ARRAY_CALL.sub(r"\1", matrix))
     if table := matrix_in_r_code(text) or printed_frame(text):
         return table
     if _DECIMAL_COMMAS.search(text) and not re.search(r'[;\t]|,"', text):

@@ -56,22 +56,27 @@ def _lone_day_number(table: Table) -> Cell | None:
 
 
 def _readings(table: Table, counts: bool) -> list[Reading]:
+    """With `counts` the rows will be rescaled, so that their sums tell no readings apart."""
     table = [row for row in table if not _is_clutter(row)]
+    block = _without_titles([row for row in table if not _is_note(row)])
     for i, header in enumerate(table[: MOST_TITLE_ROWS + 1]):
         rows = _body(table[i + 1 :], header)
         if is_edge_header(header):
             return [Reading("an edge list", partial(headed_edge_data, header, rows))]
         for arranged in _arrangements(header, rows) if rows else ():
             if labelled := list(labelled_readings(*arranged, counts)):
-                return labelled
-    if not (rows := _without_titles([row for row in table if not _is_note(row)])):
+                # Numbers for labels may also be entries, after a blank zero.
+                is_numeric = all(map(is_number, filled(header)))
+                rivals = shape_readings(block, counts) if is_numeric else ()
+                return [*labelled, *(rival._replace(far_fetched=True) for rival in rivals)]
+    if not block:
         raise FileError("There is no matrix in the file; write one row to a line.")
-    if readings := [*shape_readings(rows, counts), *edge_readings(rows)]:
+    if readings := [*shape_readings(block, counts), *edge_readings(block)]:
         return readings
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    require_width(rows, width, width)
+    width = Counter(map(len, block)).most_common(1)[0][0]
+    require_width(block, width, width)
     raise FileError(
-        f"The table has {len(rows)} rows and {width} columns. A transition matrix is square, with "
+        f"The table has {len(block)} rows and {width} columns. A transition matrix is square, with "
         "the same names above as beside it; an edge list has the header from, to, probability."
     )
 
@@ -90,9 +95,10 @@ def _is_note(row: list[Cell]) -> bool:
 
 def _without_titles(rows: Table) -> Table:
     """Commas or spaces may have cut a title into cells, though not into one for each column."""
-    width = extent(rows[-1:]) - margin(rows[-1:])
+    left = margin(rows)
     for i, row in enumerate(rows[:MOST_TITLE_ROWS]):
-        if len(cells := filled(row)) == width or 2 * sum(map(is_prose, cells)) <= len(cells):
+        cells, widths = filled(row), (len(rows) - i - 1, len(rows[-1]) - left)
+        if len(cells) in widths or 2 * sum(map(is_prose, cells)) <= len(cells):
             return rows[i:]
     return rows
 

@@ -13,7 +13,7 @@ from markov_exact.errors import FileError, LimitError
 MOST_CELLS = 1_100_000  # a labelled matrix of 1,000 states
 MOST_ROWS = 250_000
 MOST_TITLE_ROWS = 10
-_SAMPLE = 20_000  # characters, from which the delimiter is told
+_SAMPLE = 10_000  # characters, from which the delimiter is told
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
     rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}[-./ ]+\d+(?:, \d{{4}})?|\d\d?\.\d\d?\.(?:\d\d)?"

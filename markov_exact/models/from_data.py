@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -313,7 +314,7 @@ def _link_counts(links: object, pages: Names) -> object:
     many = isinstance(links, Iterable) and not isinstance(links, str) and links not in pages
     targets: list[Label] = [pages[page] for page in (links if many else [links])]
     if len(set(targets)) < len(targets):
-        twice = next(page for page in targets if targets.count(page) > 1)
+        twice = Counter(targets).most_common(1)[0][0]
         raise ModelError(
             f"A page links to '{twice}' twice. List it once, or give weights: {{{twice}: 2}}."
         )

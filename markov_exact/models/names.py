@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from markov_exact.algebra.matrices import Label
-from markov_exact.errors import ModelError, unknown_name
+from markov_exact.errors import LimitError, ModelError, unknown_name
 from markov_exact.models.loose import as_plain, is_list
+
+MOST_NAMES = 10**6
 
 
 class Names:
@@ -15,14 +18,16 @@ class Names:
 
     def __init__(self, kind: str, labels: Iterable[Label]) -> None:
         self.kind, self.labels = kind, tuple(labels)
+        if len(self.labels) > MOST_NAMES:
+            raise LimitError(f"A model may have {MOST_NAMES:,} {kind}s; make it smaller.")
         for label in self.labels:
             if not isinstance(label, Hashable):
                 raise ModelError(f"{label} cannot name a {kind}; put it in quotes.", found=label)
         self._by_text = {str(label): label for label in self.labels}
         self._by_label = {label: label for label in self.labels}
         if min(len(self._by_text), len(self._by_label)) < len(self.labels):
-            texts = [str(self._by_label[label]) for label in self.labels]
-            twice = next(text for i, text in enumerate(texts) if text in texts[:i])
+            counts = Counter(str(self._by_label[label]) for label in self.labels)
+            twice = next(text for text, count in counts.items() if count > 1)
             raise ModelError(f"The {kind} '{twice}' is listed twice; rename one.", found=twice)
 
     def __len__(self) -> int:

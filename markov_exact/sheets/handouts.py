@@ -10,6 +10,7 @@ from pathlib import Path
 
 from markov_exact.api.answer import Answer
 from markov_exact.errors import FileError, QuestionError, listed, located
+from markov_exact.formats.endings import FORMATS, format_of
 from markov_exact.formats.files import FileName, read_document, require_no_input
 from markov_exact.models.loose import read_choice
 from markov_exact.sheets import pages, publishing
@@ -32,7 +33,7 @@ from markov_exact.sheets.variants import (
     reworded,
     write_record,
 )
-from markov_exact.solutions.document import FORMATS, Document, format_of
+from markov_exact.solutions.document import Document
 
 DOCUMENTS = {"sheet": pages.sheet_of, "solutions": pages.solutions_of, "key": pages.key_of}
 

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from markov_exact.errors import FileError, listed, located
+from markov_exact.formats.endings import format_of
 from markov_exact.formats.files import FileName
 from markov_exact.sheets import pages, publishing, reports
 from markov_exact.sheets.grading import Script, graded
@@ -16,7 +17,7 @@ from markov_exact.sheets.source import Source
 from markov_exact.sheets.students import file_names
 from markov_exact.sheets.submissions import Submissions, read_submissions
 from markov_exact.sheets.variants import Record
-from markov_exact.solutions.document import Document, format_of
+from markov_exact.solutions.document import Document
 
 FEWEST_TO_SUSPECT = 10  # answers
 

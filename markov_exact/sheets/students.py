@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from markov_exact.errors import FileError, listed, located
+from markov_exact.errors import FileError, LimitError, listed, located
 from markov_exact.formats.files import FileName, read_tables
 from markov_exact.formats.tables import Cell, Table, are_row_numbers, filled, with_corner
 from markov_exact.notation.labels import label_text
@@ -25,6 +25,8 @@ _HEADERS = {
 _POLITE = r"(?:(?:\d+|please|enter|type|write|what|which|is|s|the|your|students?) )*"
 _ID = re.compile(r"[A-Za-z]{0,3}\d{3,}|\d(?:\.\d+)?e\+\d\d")
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # no files on Windows
+MOST_STUDENTS = 10_000
+MOST_COLUMNS = 3_000
 MOST_ROWS_ABOVE = 30  # a header
 LONGEST_FILE_NAME = 40  # characters, of up to 4 bytes each
 
@@ -135,10 +137,21 @@ def cell_at(row: Sequence[Cell], column: int) -> Cell:
     return cell._replace(text=cell.text[1:]) if is_guarded else cell
 
 
+def class_tables(path: FileName) -> dict[str, Table]:
+    """The tables of a roster, or of answers."""
+    tables = read_tables(path)
+    rows = [row for table in tables.values() for row in table]
+    if len(rows) > MOST_STUDENTS or any(len(row) > MOST_COLUMNS for row in rows):
+        raise LimitError(
+            f"A class may have {MOST_STUDENTS:,} rows and {MOST_COLUMNS:,} columns; split it up."
+        )
+    return tables
+
+
 def read_roster(path: FileName) -> list[Student]:
     """A table with a header, or a plain list with one student to a line."""
     with located(str(path)):
-        tables = {title: _with_words(table) for title, table in read_tables(path).items()}
+        tables = {title: _with_words(table) for title, table in class_tables(path).items()}
         headed = {title: found for title, table in tables.items() if (found := _headed(table))}
         if len(found_in := headed or tables) > 1:
             raise FileError(f"The sheets {listed(found_in)} each hold names; keep one to a file.")
@@ -155,7 +168,11 @@ def _with_words(table: Table) -> Table:
 def _headed(table: Table) -> list[Student]:
     for i, header in enumerate(table[:MOST_ROWS_ABOVE]):
         if (columns := identity_columns(header)).keys() - {"variant"}:
-            rows = [row for row in table[i + 1 :] if identity_columns(row) != columns]
+            rows = [  # a header may come again on each page
+                row
+                for row in table[i + 1 :]
+                if identity_columns(cell_at(row, j) for j in columns.values()) != columns
+            ]
             columns = identity_columns(header := aligned(header, rows))
             if len(header) == 1:  # so a comma is part of the name
                 rows = [[row[0]._replace(text=", ".join(c.text for c in row))] for row in rows]

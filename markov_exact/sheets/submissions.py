@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from markov_exact.errors import FileError, listed, located
-from markov_exact.formats.files import read_tables
 from markov_exact.formats.tables import Cell, Table
 from markov_exact.sheets.source import Part
 from markov_exact.sheets.students import (
@@ -16,6 +15,7 @@ from markov_exact.sheets.students import (
     Student,
     aligned,
     cell_at,
+    class_tables,
     folded,
     identity_columns,
     student_in,
@@ -50,7 +50,7 @@ def read_submissions(path: Path, parts: Sequence[Part], wordings: Mapping[str, s
     with located(str(path)):
         found = {
             title: (table, start)
-            for title, table in read_tables(path).items()
+            for title, table in class_tables(path).items()
             if (start := _header_row(table, parts, wordings)) is not None
         }
         if len(found) > 1:

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from markov_exact.errors import FileError, LimitError, located
-from markov_exact.formats.documents import json_text
-from markov_exact.formats.files import read_document, write_file
+from markov_exact.formats.files import document_contents, read_document, write_file
 from markov_exact.models.from_data import require_known_version
 from markov_exact.numeric.progress import tracked
 from markov_exact.sheets.dice import Dice
@@ -177,10 +176,10 @@ def _posed(
 
 def write_record(record: Record, path: Path, replacing: bool) -> Path | None:
     """With `replacing`, the record that is there is kept under the name returned."""
-    kept = None
+    kept, contents = None, document_contents(record.to_data(), path)
     if replacing and path.exists():
         names = (path.with_suffix(f".old{i}.json") for i in count(1))
         kept = next(name for name in names if not name.exists())
         write_file(kept, path.read_bytes())
-    write_file(path, json_text(record.to_data()))
+    write_file(path, contents)
     return kept

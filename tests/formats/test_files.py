@@ -23,17 +23,6 @@ EDGES = (
     "Übung,sun,1/8\nÜbung,rain,3/8\nÜbung,Übung,1/2\n"
 )
 
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, ending="csv", **settings):
-        path = tmp_path / f"model.{ending}"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return mx.load(path, **settings)
-
-    return load
-
-
 LABELLED = {
     "clean": CLEAN,
     "german excel": CLEAN.replace(",", ";")

@@ -225,3 +225,10 @@ def test_one_variant_for_the_whole_class_needs_no_code():
     assert totals(
         marked(["Al", handout[0].answers["1a"].text()], text=VARIED, header=["Name", "1a"])
     ) == [1]
+
+
+def test_answers_as_r_writes_them():
+    Path("r.txt").write_text('"Name" "X1a" "X1b" "X2a"\n"1" "Al Roy" NA "7/3, 8/3" "2/3, 1/3"\n')
+    (script,) = sheet(FIXED).grade("r.txt").scripts
+    assert script.name == "Al Roy"
+    assert [mark.outcome for mark in script.marks.values()] == ["blank", "right", "right"]
