@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from markov_exact.algebra.matrices import Vector
+from markov_exact.models.arguments import Episode, Plan
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
-from markov_exact.models.varying import Episode, Plan
 from markov_exact.numeric.control import TIE, Control
 from markov_exact.numeric.floats import Inconclusive, array, labelled, picked
 from markov_exact.numeric.rewards import (

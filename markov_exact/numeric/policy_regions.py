@@ -16,9 +16,9 @@ from markov_exact.algebra.reals.intervals import intersection
 from markov_exact.algebra.reals.roots import Point, Real, ascending, rational_between
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import MarkovError
+from markov_exact.models.arguments import SlopedPolicy, Varied
 from markov_exact.models.base import substituted
 from markov_exact.models.processes import DecisionProcess, Policy
-from markov_exact.models.varying import SlopedPolicy, Varied
 from markov_exact.notation.cases import Span
 from markov_exact.numeric.control import TIE, Chosen, Control, best_actions, with_ties
 from markov_exact.numeric.floats import (

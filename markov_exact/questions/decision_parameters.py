@@ -14,6 +14,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.roots import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
 from markov_exact.errors import QuestionError, listed, located
+from markov_exact.models.arguments import Episode, SlopedPolicy, Varied
 from markov_exact.models.base import Model, symbols_within
 from markov_exact.models.loose import as_flat, is_list, is_nested, read_choice
 from markov_exact.models.names import Names
@@ -21,7 +22,6 @@ from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import below_one, positive
-from markov_exact.models.varying import Episode, SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.numerals import read_infinity

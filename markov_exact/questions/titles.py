@@ -11,8 +11,8 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
+from markov_exact.models.arguments import Episode
 from markov_exact.models.base import Model
-from markov_exact.models.varying import Episode
 from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import label_text, name_text
 from markov_exact.notation.printing import Printer

@@ -14,9 +14,9 @@ from markov_exact.algebra.piecewise import Inequality
 from markov_exact.algebra.reals.roots import Real, compare
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError, UndecidedError, listed
+from markov_exact.models.arguments import Varied
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy
-from markov_exact.models.varying import Varied
 from markov_exact.notation.cases import Span, spans
 from markov_exact.theory.loops import Choices, end_components
 from markov_exact.theory.optimal import Optimizer, Optimum

@@ -16,9 +16,9 @@ from markov_exact.algebra.reals.roots import Point, Real, compare, real_roots
 from markov_exact.algebra.reals.values import limit_at, value_at
 from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed, unknown_name
+from markov_exact.models.arguments import SlopedPolicy, Varied
 from markov_exact.models.base import State, substituted, symbols_within
 from markov_exact.models.processes import DecisionProcess, Policy
-from markov_exact.models.varying import SlopedPolicy, Varied
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.theory.comparison import value_from

@@ -1,4 +1,4 @@
-"""Arguments that treat a symbol as a variable, and episodes."""
+"""What questions about decisions take beside a policy: a varying symbol, an episode, a plan."""
 
 from __future__ import annotations
 
