@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ZERO, Formula, Rational
-from markov_exact.algebra.values import Value, parts_of
+from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.notation.values import grid_of
 
 Attempt: TypeAlias = Any  # Typed | bool | Label | list[Attempt] | dict[Label, Attempt]
@@ -55,6 +55,16 @@ def columns_of(value: Value) -> list[Label] | None:
         return None
     columns = value.columns if isinstance(value, Matrix) else grid_of(value).columns
     return None if columns is None else list(columns)
+
+
+def part_at(value: Any, place: Place) -> Any:
+    """The part of a value or an attempt at a finding's place; None if it has none."""
+    for key in place:
+        if isinstance(value, list):
+            value = value[key - 1] if isinstance(key, int) and key <= len(value) else None
+        else:
+            value = (parts_of(value) or {}).get(key)
+    return value
 
 
 def flipped(table: Mapping[Label, Mapping[Label, Any]]) -> dict[Label, dict[Label, Any]]:

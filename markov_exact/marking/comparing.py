@@ -103,15 +103,5 @@ class Comparer:
         return [chosen[i] if i in chosen else next(rest) for i in range(len(due))]
 
 
-def part_at(value: Any, place: Place) -> Any:
-    """The part of a value or an attempt at a finding's place; None if it has none."""
-    for key in place:
-        if isinstance(value, list):
-            value = value[key - 1] if isinstance(key, int) and key <= len(value) else None
-        else:
-            value = (parts_of(value) or {}).get(key)
-    return value
-
-
 def _is_long_list(value: Value) -> TypeGuard[list[Value]]:
     return isinstance(value, list) and not is_flat(value)

@@ -11,8 +11,8 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.values import Place, Value
 from markov_exact.marking import fitted
-from markov_exact.marking.attempts import Attempt, Typed, flipped
-from markov_exact.marking.comparing import Comparer, Finding, part_at
+from markov_exact.marking.attempts import Attempt, Typed, flipped, part_at
+from markov_exact.marking.comparing import Comparer, Finding
 from markov_exact.marking.rounding import TEN, is_too_short, is_truncated
 from markov_exact.marking.steps import Step
 from markov_exact.marking.variants import Catalogue, Variant

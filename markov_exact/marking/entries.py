@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from math import inf, isinf
+from numbers import Complex, Real
 from numbers import Rational as Ratio
-from numbers import Real
 from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
@@ -18,7 +18,7 @@ from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.layouts import DOTS, is_head, split, squeezed, tidied
-from markov_exact.marking.rounding import SOUND_DIGITS, is_shown_by, significant_digits
+from markov_exact.marking.rounding import SOUND_DIGITS, is_shown_by
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry
@@ -59,6 +59,8 @@ class EntryReader:
             return Typed(data)
         if getattr(data, "shape", None) == () and not isinstance(data, Real):
             return self.read(data.item(), due)  # a NumPy array without axes
+        if isinstance(data, Complex) and not isinstance(data, Real) and not data.imag:
+            return self.read(data.real, due)  # as in an eigenvector
         if isinstance(data, Decimal):
             return self._text(str(data), due)
         if isinstance(data, Real) and not isinstance(data, Ratio):
@@ -175,7 +177,7 @@ class EntryReader:
         meant, decimal = read_float(x), self._tree(parse_entry(repr(x)))
         if meant != decimal.value:
             return Typed(meant, float_bits=bits)
-        is_long = significant_digits(meant, decimal.places or 0) > SOUND_DIGITS[64]
+        is_long = Number(meant, decimal.places).digits > SOUND_DIGITS[64]
         # tolist() and pandas hand over a float32 as a float that ends in 29 zero bits.
         is_widened = is_long and int.from_bytes(struct.pack(">d", x)) % 2**29 == 0
         return replace(decimal, float_bits=32 if is_widened else bits)

@@ -13,9 +13,10 @@ from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.algebra.values import leaves
 from markov_exact.errors import MarkovError, QuestionError
 from markov_exact.marking.attempts import Typed
-from markov_exact.marking.rounding import is_shown_by, is_within_noise, significant_digits
+from markov_exact.marking.rounding import is_shown_by, is_within_noise
 from markov_exact.marking.spellings import Spellings
 from markov_exact.models.base import symbols_within
+from markov_exact.notation.tree import Number
 from markov_exact.questions.question import Result
 
 Status: TypeAlias = Literal["exact", "rounded", "wrong", "unreadable"]
@@ -89,7 +90,7 @@ class Judge:
             return False
         if is_within_noise(typed, due, self.digits, self._size):
             return True
-        shown = places if self.counts_places else max(significant_digits(x, places), places)
+        shown = places if self.counts_places else max(Number(x, places).digits, places)
         lacking = max(self.digits - shown, 0)
         if not (x or self.counts_places) or (lacking and not typed.float_bits):
             return False

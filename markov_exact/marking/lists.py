@@ -13,6 +13,7 @@ from markov_exact.algebra.values import Value
 from markov_exact.errors import NotationError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.naming import text_of
 from markov_exact.marking.tables import TableReader
 from markov_exact.models.loose import is_list
 from markov_exact.notation.complaints import ambiguous
@@ -39,7 +40,7 @@ class ListReader:
                 return numbered
             items = self._items(text, like)
         elif isinstance(data, Set):
-            items = sorted(data, key=str)
+            items = sorted(data, key=text_of)
         elif not is_list(data) or (_is_name(like) and reader.names.find(data)):
             items = [data]
         else:
@@ -63,7 +64,7 @@ class ListReader:
         first = data[0] if is_list(data) and data else data
         if self.reader.names.find(first):
             return _A_NAME
-        return [_A_NAME] if is_list(first) or str(first)[:1] in "{[" else ZERO
+        return [_A_NAME] if is_list(first) or text_of(first)[:1] in "{[" else ZERO
 
     def _item(self, data: Any, like: Value) -> Attempt:
         if isinstance(like, list) and isinstance(data, str) and not self.reader.names.find(data):

@@ -10,22 +10,22 @@ from typing import Any
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value, parts_of
-from markov_exact.errors import LimitError, MarkovError, NotationError, QuestionError, ShapeError
+from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import (
     Attempt,
     Refuted,
     Typed,
-    columns_of,
     flipped,
     mapped,
+    part_at,
     value_of,
 )
 from markov_exact.marking.breaches import breach
-from markov_exact.marking.comparing import RIGHT, Comparer, Finding, part_at, worst
+from markov_exact.marking.comparing import RIGHT, Comparer, Finding, worst
 from markov_exact.marking.diagnosis import Mistake, diagnose
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.naming import Index, index_of, place_of, place_text
+from markov_exact.marking.naming import asked_place, axes_of, place_of, place_text
 from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.sizes import require_short
@@ -57,7 +57,7 @@ class Marker:
         self.judge = Judge(result, places or digits, counts_places=bool(places))
         self.working = Working(result)
         self.catalogue = Catalogue(self.working)
-        self.place = () if entry is None else _place(result.value, entry)
+        self.place = () if entry is None else asked_place(result.value, entry)
         self.by_columns = read_choice(orientation, ("rows", "columns"), "orientation") != "rows"
 
     @property
@@ -197,7 +197,7 @@ class Marker:
         heads, rest = layouts.heads(data) if isinstance(data, str) else ([], "")
         # V2 may be the second iterate, and not the entry 2.
         heads = [head for head in heads if not self.working.is_last(head)]
-        named = [own for head in heads if (own := place_of(head, *_axes(true)))]
+        named = [own for head in heads if (own := place_of(head, *axes_of(true)))]
         if not named or (found := reader.tried([], reader.read, rest, due)) is None:
             return reader.read(data, due)
         if not any(own in (place, place[:1], place[1:]) for own in named):
@@ -267,20 +267,3 @@ class Marker:
 def _as_dicts(attempt: Attempt) -> Attempt:
     parts = parts_of(attempt)
     return attempt if parts is None else {key: _as_dicts(part) for key, part in parts.items()}
-
-
-def _axes(value: Value) -> tuple[Index, Index]:
-    return index_of(parts_of(value) or ()), index_of(columns_of(value) or ())
-
-
-def _place(value: Value, entry: object) -> Place:
-    """The place that a state, or a pair such as (row, column), names."""
-    if parts_of(value) is None:
-        raise QuestionError(f"There is no entry '{entry}' in a single value.")
-    rows, columns = _axes(value)
-    key = tuple(entry) if isinstance(entry, list) else entry
-    keys = (key, f"({key})", *(key if isinstance(key, tuple) and len(key) == 1 else ()))
-    for place in (place_of(own, rows, columns) for own in keys):
-        if place and part_at(value, place) is not None:
-            return place
-    raise rows.missing(entry, "entry")

@@ -8,8 +8,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 
 from markov_exact.algebra.matrices import Label
-from markov_exact.algebra.values import Group, Place
-from markov_exact.errors import UnknownNameError, unknown_name
+from markov_exact.algebra.values import Group, Place, Value, parts_of
+from markov_exact.errors import QuestionError, UnknownNameError, unknown_name
+from markov_exact.marking.attempts import columns_of, part_at
 from markov_exact.marking.layouts import is_head, masked, opened, split
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.names import FONTS, GREEK, plain_letters
@@ -23,6 +24,13 @@ _SPELT_OUT = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", **{c: n for n,
 def folded(text: str) -> str:
     """The text without spaces, quotes and LaTeX's markup, and with Greek letters spelt out."""
     return _MARKUP.sub("", plain_letters(text)).translate(_SPELT_OUT)
+
+
+def text_of(data: object) -> str:
+    try:
+        return str(data)
+    except ValueError:  # Python writes no whole number of more than 4,300 digits
+        return "a huge number"
 
 
 class Index:
@@ -46,7 +54,7 @@ class Index:
         """The label in a tuple, which is empty if there is none."""
         if isinstance(name, Hashable) and name in self._exact:
             return (self._exact[name],)
-        if len(text := str(name).strip()) < _LONGEST:
+        if len(text := text_of(name).strip()) < _LONGEST:
             if text in self._exact:
                 return (self._exact[text],)
             for spelling in _spellings(text, "{" in text):
@@ -55,7 +63,7 @@ class Index:
         return ()
 
     def missing(self, name: object, kind: str) -> UnknownNameError:
-        return unknown_name(kind, label_text(str(name)[:40]), self.labels)
+        return unknown_name(kind, label_text(text_of(name)[:40]), self.labels)
 
 
 def _spellings(text: str, is_set: bool) -> list[tuple[bool, str]]:
@@ -89,6 +97,23 @@ def place_of(key: object, rows: Index, columns: Index | None) -> Place:
     return ()
 
 
+def axes_of(value: Value) -> tuple[Index, Index]:
+    return index_of(parts_of(value) or ()), index_of(columns_of(value) or ())
+
+
+def asked_place(value: Value, entry: object) -> Place:
+    """The place that a state, or a pair such as (row, column), names."""
+    if parts_of(value) is None:
+        raise QuestionError(f"There is no entry '{entry}' in a single value.")
+    rows, columns = axes_of(value)
+    key = tuple(entry) if isinstance(entry, list) else entry
+    keys = (key, f"({key})", *(key if isinstance(key, tuple) and len(key) == 1 else ()))
+    for place in (place_of(own, rows, columns) for own in keys):
+        if place and part_at(value, place) is not None:
+            return place
+    raise rows.missing(entry, "entry")
+
+
 def place_text(place: Place) -> str:
     text = ", ".join(map(label_text, place))
     return f"({text})" if len(place) > 1 else text
@@ -103,7 +128,7 @@ def _arguments(key: str) -> Iterator[str]:
     """The names in `V(s)`, `N[s, t]`, `s, t`, `h_s`, `π1`, `state s` or `P(X = s)`."""
     key = plain_letters(key).strip()
     shape = masked(key)
-    if worded := re.fullmatch(r"(?i)(?:state|row|from|in) +(.+)", key):
+    if worded := re.fullmatch(r"(?i)(?:state|row|from|in|law|step|time) +(.+)", key):
         yield worded[1]
     elif bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
         if not bracket.start() or is_head(key[: bracket.start()].strip()):

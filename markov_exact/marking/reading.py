@@ -13,11 +13,12 @@ from markov_exact.algebra.values import Place, Value, leaves, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed, untyped
-from markov_exact.marking.cases import Split, has_cases, read_cases, read_inequality
+from markov_exact.marking.case_reading import has_cases, read_cases, read_inequality
+from markov_exact.marking.cases import Split
 from markov_exact.marking.entries import EntryReader
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
-from markov_exact.marking.naming import folded, index_of
+from markov_exact.marking.naming import folded, index_of, text_of
 from markov_exact.marking.tables import TableReader
 from markov_exact.models.loose import as_plain, is_list, is_nested
 from markov_exact.notation.complaints import unreadable
@@ -93,7 +94,7 @@ class AttemptReader:
         if isinstance(data, str) and has_cases(data):
             return Typed(read_cases(data, due, case, self.judge))
         if not isinstance(like, ENTRY_TYPES):  # the same actions in every case
-            return Typed(Split(str(data), ((case(data), ()),)))
+            return Typed(Split(text_of(data), ((case(data), ()),)))
         if is_list(data) or isinstance(data, Mapping):
             raise ShapeError(f"Expected one number or formula, but found {len(data)} entries.")
         return self.entries.read(data, due)
@@ -102,7 +103,7 @@ class AttemptReader:
         """Yes or no, or the condition under which it is yes."""
         if own := self.entries.own_form(data, due):
             return own
-        text = layouts.tidied(str(data))
+        text = layouts.tidied(text_of(data))
         if layouts.RELATION.search(text):
             return Typed(read_inequality(text, self.judge))
         truth = _TRUTHS.get(folded(layouts.headless(text) or text).lower().rstrip(".!"))

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import cast
 
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import approximate
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.marking.attempts import Typed
+from markov_exact.notation.tree import Number
 
 TEN, HALF = Rational(10), Rational(1, 2)
 # The digits that a float of so many bits keeps through a calculation.
 SOUND_DIGITS = {16: 3, 32: 5, 64: 12}
 # A decimal with so many digits was pasted from a float. What is left of a 0 shows that sooner.
 PASTED_DIGITS, PASTED_DIGITS_OF_ZERO = range(16, 21), range(7, 21)
-
-
-def significant_digits(x: Rational, places: int) -> int:
-    return len(str(abs(x) * TEN**places).lstrip("0"))
 
 
 def number(x: Entry, digits: int) -> Rational | None:
@@ -67,11 +65,21 @@ def is_within_noise(typed: Typed, due: Entry, digits: int, size: Rational) -> bo
     if places is None or not isinstance(x, Rational):
         return False
     pasted = PASTED_DIGITS if due else PASTED_DIGITS_OF_ZERO
-    if not typed.float_bits and significant_digits(x, places) not in pasted:
+    if not typed.float_bits and Number(x, places).digits not in pasted:
         return False
     noise = TEN ** -max(SOUND_DIGITS[typed.float_bits or 64], digits)
     near = number(due, 20)
     return near is not None and abs(x - near) < noise * (abs(near) or size)
+
+
+def stands_for(typed: Typed) -> tuple[Rational, Rational]:
+    """The least and the most that a typed probability may have been."""
+    x, places = cast(Rational, typed.value), typed.places
+    if places is None or not x:
+        return x, x
+    noise = HALF * abs(x) / TEN ** SOUND_DIGITS[typed.float_bits or 64]
+    slack = max(HALF / TEN**places, noise)
+    return x - slack, x + slack * (1 + typed.trails_off)
 
 
 def rounded_to(x: Entry, places: int) -> Entry:

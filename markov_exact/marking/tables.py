@@ -298,4 +298,6 @@ class TableReader:
 
 
 def is_blank(data: Any) -> bool:
+    if isinstance(data, Mapping):
+        return not data
     return isinstance(data, str | float | None) and folded(str(data)[:50]).lower() in _BLANKS

@@ -13,8 +13,7 @@ from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.values import Place, Value, leaves, parts_of
-from markov_exact.marking.attempts import mapped
-from markov_exact.marking.comparing import part_at
+from markov_exact.marking.attempts import mapped, part_at
 from markov_exact.marking.rewording import rewordings
 from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.steps import Slip, has_formulas

@@ -1,6 +1,7 @@
 """Whatever is handed in, the result is a verdict that can be shown."""
 
 import json
+from fractions import Fraction
 from functools import reduce
 
 import numpy as np
@@ -90,6 +91,7 @@ HUGE = {
     "digits": "1" * 400_000,
     "decimals": "0." + "3" * 90_000,
     "integer": 10**200_000,
+    "fraction": [Fraction(3**20_000, 2**20_000)],
     "brackets": "[" * 100_000,
     "names": "R: " * 100_000,
     "lines": "R  1\n" * 90_000,

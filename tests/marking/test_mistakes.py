@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import markov_exact as mx
+from tests.marking.examples import LEAKY
 
 R = sp.Rational
 some = settings(max_examples=settings().max_examples // 5)
@@ -301,3 +302,17 @@ def test_values_follow_through_from_the_same_policy_only(data):
     other = m.model.policy_transitions("a").check(own)
     assert values(m).check(m.solved(own, m.r), earlier=[same]).follows_through
     assert not values(m).check(m.solved(own, m.r), earlier=[other]).follows_through
+
+
+def test_a_mistake_that_floats_try_first_is_still_found():
+    # On a ring where each state pays 1, k sweeps give 2 - 2/2ᵏ, or k without the discount.
+    ring = {s: {(s + 1) % 12: 1} for s in range(12)}
+    swept = mx.MarkovDecisionProcess({"go": ring}, {"go": [1] * 12}, "1/2").value_iteration(30)
+    assert swept.check([30] * 12).mistakes == ["forgot-discount"]
+    assert swept.check(["2 - 2/2^29"] * 12).mistakes == ["off-by-one-step"]
+    assert swept.check([29] * 12).mistakes == []
+
+
+def test_words_in_a_broken_equation_keep_their_spaces():
+    message = LEAKY.hitting_probability("c").check("1/9 1/7 1 0").message
+    assert "h = Ph off the target" in message

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import markov_exact as mx
-from tests.marking.examples import FOREST, LEAKY, LOOPS
+from tests.marking.examples import FOREST, LEAKY, LOOPS, SPLIT
 from tests.marking.test_verdicts import EXACT, ROUNDED, UNREADABLE, WRONG, assert_statuses, chance
 
 ABSORBED = mx.MarkovChain("1 0; 1 0").stationary()
@@ -51,6 +51,13 @@ def test_a_decimal_that_trails_off():
         assert LEAKY.fundamental().check(text).status == ROUNDED
 
 
+def test_a_mixed_stationary_law_in_floats_or_trailing_off():
+    laws, third = SPLIT.stationary_distributions(), np.array([1 / 7, 4 / 21, 0, 2 / 3])
+    right = ["0.142… 0.190… 0 0.666…", third * [1 + 2e-13, 1 - 2e-13, 1, 1], third + 0j]
+    assert all(map(laws.check, right))
+    assert laws.check("0.142… 0.190… 0 0.668…").status == WRONG
+
+
 def test_an_entry_under_the_name_of_another():
     pi = mx.MarkovChain("[3/4 1/4; 1/2 1/2]", states=[1, 2]).stationary()
     own = [(f"{name} 2/3", EXACT) for name in ("π1 =", "π =", "1:", "P(X = 1) =", "state 1 =")]
@@ -93,6 +100,7 @@ def test_a_policy_by_its_probabilities():
         ({s: {"wait": 1} for s in range(3)}, EXACT),
         ({s: {"wait": 1.0, "cut": 0} for s in range(3)}, EXACT),
         (np.array([[1, 0]] * 3), EXACT),
+        ({"wait": 1}, EXACT),
         ("0: {wait: 1}, 1: {wait: 1}, 2: {cut: 1}", WRONG),
         ({s: {"wait": "1/2"} for s in range(3)}, UNREADABLE),
         ({s: {"wait": 1, "cut": 1} for s in range(3)}, UNREADABLE),

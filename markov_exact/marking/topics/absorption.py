@@ -131,7 +131,7 @@ def hitting_probability(result: Result) -> Iterator[Step]:
         ],
         unconverged(result, say("$h ← Ph$"), on_target, ahead),
     )
-    law = fixed_point('h = Ph "off the target, and 1 on it"', ahead)
+    law = fixed_point('h = Ph " off the target, and 1 on it"', ahead)
     yield Step("h", lambda N, b: Vector({**h, **(N @ b)}), ("N", "b"), slips, [law])
 
 
@@ -164,5 +164,5 @@ def hitting_time(result: Result) -> Iterator[Step]:
             returning,
         ),
     ]
-    law = fixed_point('k = 1 + Pk "off the target, and 0 on it"', ahead)
+    law = fixed_point('k = 1 + Pk " off the target, and 0 on it"', ahead)
     yield Step("k", lambda N: Vector({**k, **(N @ work.cost)}), ("N",), slips, [law], ("m", "t"))

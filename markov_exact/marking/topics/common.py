@@ -25,8 +25,12 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 
 def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Any) -> Step:
     """A square matrix that is read off the model, perhaps by columns."""
+    return given(name, M, read_by_columns(name, lambda: M.transposed), *slips, **more)
+
+
+def read_by_columns(name: str, make: Callable[[], Any]) -> Slip:
     words = say("you read {} by columns, so that each step goes backwards", Maths(name))
-    return given(name, M, Slip("transposed", words, lambda: M.transposed), *slips, **more)
+    return Slip("transposed", words, make)
 
 
 class Unchecked(Chain):
@@ -40,8 +44,7 @@ def by_columns(result: Result) -> Slip:
     """The same question of Pᵀ, for a quantity that only multiplies and adds."""
     question = result.question
     misread = Unchecked(question.subject.P.transposed, assumptions=question.subject.assumptions)
-    words = say("you read $P$ by columns, so that each step goes backwards")
-    return Slip("transposed", words, lambda: replace(question, model=misread).solve().value)
+    return read_by_columns("P", lambda: replace(question, model=misread).solve().value)
 
 
 def column_of(result: Result, quantity: str) -> Slip:

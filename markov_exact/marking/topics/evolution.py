@@ -11,9 +11,9 @@ from typing import Any
 from markov_exact.algebra.linear import determinant, matrix_power, row_times_power
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
-from markov_exact.marking.attempts import Attempt, value_of
+from markov_exact.marking.attempts import Attempt, Typed, value_of
 from markov_exact.marking.comparing import RIGHT, Comparer
-from markov_exact.marking.rounding import HALF, TEN
+from markov_exact.marking.rounding import stands_for
 from markov_exact.marking.steps import Law, Slip, Step, answer, given, instead, worked
 from markov_exact.marking.topics.common import (
     MOST_ITERATES_SHOWN,
@@ -146,10 +146,9 @@ def _weights(attempt: Attempt, laws: list[Vector]) -> list[Scalar]:
         return masses
 
     def bounds(law: Any) -> tuple[Rational, Rational]:
-        places = {s: getattr(attempt.get(s), "places", None) for s, x in law.items() if x}
-        slack = {s: ZERO if k is None or not own[s] else HALF / TEN**k for s, k in places.items()}
-        low = max((own[s] - gap) / law[s] for s, gap in slack.items())
-        return low, min((own[s] + gap) / law[s] for s, gap in slack.items())
+        ranges = {s: stands_for(attempt.get(s, Typed(ZERO))) for s, x in law.items() if x}
+        low = max(least / law[s] for s, (least, _) in ranges.items())
+        return low, min(most / law[s] for s, (_, most) in ranges.items())
 
     lows, highs = zip(*map(bounds, laws), strict=True)
     room: Any = total(highs) - total(lows)

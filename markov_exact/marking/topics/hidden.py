@@ -12,7 +12,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.steps import Slip, Step, answer, worked
-from markov_exact.marking.topics.common import Unchecked, adds_up
+from markov_exact.marking.topics.common import Unchecked, adds_up, read_by_columns
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory import hidden
@@ -26,11 +26,7 @@ def _misread(result: Result, of: Any) -> list[Slip]:
     model, seen = result.question.subject, result.question.args["observations"]
     P = model.chain.P
     return [
-        Slip(
-            "transposed",
-            say("you read $P$ by columns, so that each step goes backwards"),
-            lambda: of(replace(model, chain=Unchecked(P.transposed)), seen),
-        ),
+        read_by_columns("P", lambda: of(replace(model, chain=Unchecked(P.transposed)), seen)),
         Slip(
             "off-by-one-step",
             say("you take a step before the first observation"),

@@ -81,7 +81,7 @@ def mean_first_passage(result: Result) -> Iterator[Step]:
         say("you put the return times on the diagonal, where time 0 counts and gives 0"),
         lambda Z, pi: passage(Z, pi) + Matrix({s: {s: 1 / pi[s]} for s in pi}),
     )
-    law = fixed_point('M(s, t) = 1 + ∑_u P(s, u) M(u, t) "for" s ≠ t', first_step)
+    law = fixed_point('M(s, t) = 1 + ∑_u P(s, u) M(u, t) " for " s ≠ t', first_step)
     yield Step("M", passage, ("Z", "π"), [returns], [law])
 
 
@@ -135,7 +135,7 @@ def hitting_time_generating_function(result: Result) -> Iterator[Step]:
 
 
 @worked("hitting_time_distribution", "mean", "covariance")
-def read_by_columns(result: Result) -> Iterator[Step]:
+def sums_along_paths(result: Result) -> Iterator[Step]:
     yield answer(result, by_columns(result))
 
 

@@ -63,7 +63,8 @@ def _for_each_choice(mdp: DecisionProcess, data: Any) -> dict[Any, Any]:
         items = layouts.split(layouts.opened(data) or data, r"[\s,]+")
     if is_list(items) and len(items) == len(states) > 1:
         return dict(zip(states, items, strict=True))
-    if len(states) > 1 and not index_of(mdp.actions).find(data):
+    named = data if isinstance(data, Mapping) else [data]  # as in {left: 1}
+    if len(states) > 1 and not (named and all(map(index_of(mdp.actions).find, named))):
         raise NotationError("This is not one action.")
     return dict.fromkeys(states, data)
 

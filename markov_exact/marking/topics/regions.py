@@ -11,9 +11,10 @@ from markov_exact.algebra.reals.roots import Point, compare
 from markov_exact.errors import NotationError, listed
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Refuted
-from markov_exact.marking.cases import has_cases, pieces, split_of, written_cases
+from markov_exact.marking.case_reading import has_cases, split_of, written_cases
+from markov_exact.marking.cases import pieces
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.naming import index_of
+from markov_exact.marking.naming import index_of, text_of
 from markov_exact.marking.steps import Step, answer, worked
 from markov_exact.notation.cases import Span
 from markov_exact.questions.question import Result
@@ -30,7 +31,9 @@ def policy_regions(result: Result) -> Iterator[Step]:
         given = _written_pieces(data)
         ours, judge = index_of(spans), Judge(result)
         found = [
-            own[0].interval if (own := ours.find(where)) else _interval(str(where), spans, judge)  # type: ignore[attr-defined]
+            own[0].interval
+            if (own := ours.find(where))
+            else _interval(text_of(where), spans, judge)  # type: ignore[attr-defined]
             for _, where in given
         ]
         _require_our_ends(found, spans)

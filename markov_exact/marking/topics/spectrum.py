@@ -14,7 +14,7 @@ from markov_exact.notation.complaints import unreadable
 from markov_exact.questions.question import Result
 
 _UNIT = re.compile(r"(?<![A-Za-z\\_])[iIj](?![A-Za-z_])")
-_DECIMALS = re.compile(r"(-?[0-9.]+(?=\s*[-+]))?\s*([-+]?)\s*([0-9.]+)\s*\*?\s*[iIj]")
+_DECIMALS = re.compile(r"(-?[0-9.…]+(?=\s*[-+]))?\s*([-+]?)\s*([0-9.…]+)\s*\*?\s*[iIj]")
 _NOT_LINEAR = re.compile(r"\^|\*\*|exp|[²³]|/\s*(?:\([^()]*|[0-9]*)[iIj]\b|\}\{[^{}]*\b[iIj]\b")
 
 
