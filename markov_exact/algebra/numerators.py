@@ -24,6 +24,8 @@ from markov_exact.algebra.scalars import (
     symbol,
 )
 
+MOST_EXTRA_BITS = 20_000  # in a common denominator, beyond the longest single one
+
 Whole: TypeAlias = fmpz
 WholePolynomial: TypeAlias = fmpz_poly
 copyreg.pickle(fmpz_poly, lambda f: (fmpz_poly, (f.coeffs(),)))  # answers hold them
@@ -57,7 +59,7 @@ def common_denominator(xs: Collection[Scalar], name: str | None = None) -> Whole
             below.add(univariate(x, name).denom())
         else:
             return None
-    common, most_bits = fmpz(1), 1000 + 8 * max(below, default=fmpz(1)).bit_length()
+    common, most_bits = fmpz(1), MOST_EXTRA_BITS + max(below, default=fmpz(1)).bit_length()
     for q in below:
         if (common := common.lcm(q)).bit_length() > most_bits:
             return None

@@ -5,7 +5,7 @@ A terminal state stays put with reward 0, so a sweep multiplies its value by γ.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
@@ -63,11 +63,17 @@ class Sweep:
         ]
 
 
-class _WholeModel(NamedTuple):
-    """A reward, targets and weights for each action. r and γ P are these over `scale`."""
+class _WholeStep(NamedTuple):
+    """r and γ P for one state and action: `r` and `factor` · `weights`, over a common scale."""
 
-    steps: dict[State, dict[Action, tuple[Any, list[State], list[Any]]]]
-    gamma: Any
+    r: Any
+    factor: Any
+    targets: list[State]
+    weights: list[Any]
+
+
+class _WholeModel(NamedTuple):
+    steps: dict[State, dict[Action, _WholeStep]]
     scale: Whole
 
 
@@ -89,26 +95,19 @@ class Backup:
 
     @cached_property
     def _whole(self) -> _WholeModel | None:
-        name, steps = self.name, [step for own in self.steps.values() for step in own.values()]
-        if (
-            below := common_denominator([p for _, law in steps for p in law.values()], name)
-        ) is None:
+        name, parts = self.name, {}
+        for s, own in self.steps.items():
+            for a, (r, law) in own.items():
+                if (below := common_denominator(law.values(), name)) is None:
+                    return None
+                weights = [cleared(p, below, name) for p in law.values()]
+                parts[s, a] = r, self.model.gamma / Rational(below), [*law], weights
+        if not (scale := common_denominator([x for p in parts.values() for x in p[:2]], name)):
             return None
-        gamma = self.model.gamma / Rational(below)
-        if (scale := common_denominator([gamma, *(r for r, _ in steps)], name)) is None:
-            return None
-        whole = {
-            s: {
-                a: (
-                    cleared(r, scale, name),
-                    [*law],
-                    [cleared(p, below, name) for p in law.values()],
-                )
-                for a, (r, law) in own.items()
-            }
-            for s, own in self.steps.items()
-        }
-        return _WholeModel(whole, cleared(gamma, scale, name), scale)
+        steps: dict[State, dict[Action, _WholeStep]] = {s: {} for s in self.steps}
+        for (s, a), (r, factor, *rest) in parts.items():
+            steps[s][a] = _WholeStep(cleared(r, scale, name), cleared(factor, scale, name), *rest)
+        return _WholeModel(steps, scale)
 
     def ahead(self, v: Numerators) -> Lookahead:
         if (below := v.denominator) is None or self._whole is None:
@@ -119,11 +118,11 @@ class Backup:
                     for s, own in self.steps.items()
                 }
             )
-        (steps, gamma, scale), at = self._whole, v.entries.__getitem__
+        (steps, scale), at = self._whole, v.entries.__getitem__
 
-        def q(r: Any, targets: list[State], weights: list[Any]) -> Any:
+        def q(r: Any, factor: Any, targets: list[State], weights: list[Any]) -> Any:
             terms = map(mul, map(at, targets), weights)
-            return gamma * sum(terms, next(terms)) + r * below
+            return factor * sum(terms, next(terms)) + r * below
 
         rows = {s: {a: q(*step) for a, step in own.items()} for s, own in steps.items()}
         return Lookahead(rows, below * scale)
@@ -137,11 +136,20 @@ class Backup:
             after = after.reduced(self._whole.scale)
         return Sweep(before, ahead, best, after)
 
-    def __call__(self, before: Numerators, order: Order) -> Sweep:
+    def __call__(self, before: Numerators, order: Order, in_place: bool = False) -> Sweep:
         """v(s) = maxₐ Q(s, a)."""
+        if in_place:
+            return self._in_place(before, order)
         return self.choose(before, self.ahead(before), order)
 
-    def in_place(self, before: Numerators, order: Order) -> Sweep:
+    def repeated(
+        self, v: Numerators, order: Order, count: int, in_place: bool = False
+    ) -> Iterator[Sweep]:
+        for _ in range(count):
+            yield (done := self(v, order, in_place))
+            v = done.end
+
+    def _in_place(self, before: Numerators, order: Order) -> Sweep:
         """Each state uses the new values of the states that come before it."""
         v, rows, best = dict(before.vector), {}, {}
         for s, own in self.steps.items():

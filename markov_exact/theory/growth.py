@@ -17,6 +17,7 @@ from markov_exact.algebra.scalars import Formula, Scalar, size
 MOST_WORK = 5e10
 TRIAL_WORK = MOST_WORK / 100  # what is done before the rest is foretold
 WORK_ON_ANY_NUMBER = 10_000
+SHARE_WITHOUT_GCDS = 0.1  # for a numerator over a common denominator
 WORK_ON_A_BIT_OF_A_FORMULA = 30
 WORK_ON_ANY_SIGN = 1_000_000  # of a formula
 WORK_ON_A_COEFFICIENT = 700
@@ -39,7 +40,8 @@ class Budget:
             if isinstance(x, Formula):
                 self.growing += WORK_ON_A_BIT_OF_A_FORMULA * size(x)
             else:
-                self.growing += self.effort * bits(x) ** 1.5
+                gcds = SHARE_WITHOUT_GCDS if isinstance(x, Whole) else self.effort
+                self.growing += gcds * bits(x) ** 1.5
         factor = self.count / self.done
         is_worth_stopping = self.growing + self.steady > TRIAL_WORK and factor > 2
         if is_worth_stopping and self.growing * factor**2.5 + self.steady * factor > MOST_WORK:

@@ -28,21 +28,39 @@ def end_components(mdp: DecisionProcess, choices: Choices) -> list[Choices]:
         }
         if staying == choices:
             break
-        choices = staying
+        choices = _without_dead_ends(mdp, staying)
     grouped: dict[int, Choices] = {}
     for s, own in choices.items():
         grouped.setdefault(part[s], {})[s] = own
     return list(grouped.values())
 
 
-def leading_to(mdp: DecisionProcess, choices: Choices, goal: Iterable[State]) -> set[State]:
-    """The goal, and the states from which these actions may lead to it."""
-    behind: dict[State, list[State]] = {s: [] for s in mdp.states}
+def _without_dead_ends(mdp: DecisionProcess, choices: Choices) -> Choices:
+    """Drop each action that may lead to a state with none left, until no such action remains."""
+    left, behind = {s: list(own) for s, own in choices.items()}, _behind(mdp, choices)
+    dead = [s for s in mdp.states if s not in left]
+    for t in dead:
+        for s, a in behind[t]:
+            if a in left[s]:
+                left[s].remove(a)
+                dead += [] if left[s] else [s]
+    return {s: own for s, own in left.items() if own}
+
+
+def _behind(mdp: DecisionProcess, choices: Choices) -> dict[State, list[tuple[State, Action]]]:
+    """For each state, the states and actions that may lead to it in one step."""
+    behind: dict[State, list[tuple[State, Action]]] = {s: [] for s in mdp.states}
     for s, own in choices.items():
         for a in own:
             for t in mdp.P[a].row(s):
-                behind[t].append(s)
-    return set(distances(goal, behind.__getitem__))
+                behind[t].append((s, a))
+    return behind
+
+
+def leading_to(mdp: DecisionProcess, choices: Choices, goal: Iterable[State]) -> set[State]:
+    """The goal, and the states from which these actions may lead to it."""
+    behind = _behind(mdp, choices)
+    return set(distances(goal, lambda t: (s for s, _ in behind[t])))
 
 
 def stranded(mdp: DecisionProcess, allowed: Choices, resting: Choices) -> list[State]:
@@ -53,10 +71,23 @@ def stranded(mdp: DecisionProcess, allowed: Choices, resting: Choices) -> list[S
     return [s for s in allowed if s not in safe]
 
 
+def _always_recurrent(mdp: DecisionProcess, choices: Choices) -> set[State]:
+    """States that recur under every policy: no action leaves their set, and all roam through it."""
+    ahead, shared = successors(mdp, choices), dict[State, list[State]]()
+    for s in mdp.states:
+        shared[s] = [t for t in ahead[s] if all(t in mdp.P[a].row(s) for a in choices[s])]
+    parts = map(set, components(mdp.states, shared.__getitem__))
+    return {s for part in parts if all(part.issuperset(ahead[t]) for t in part) for s in part}
+
+
 def first_policy(
     mdp: DecisionProcess, allowed: Choices, resting: Choices
 ) -> Mapping[State, Action]:
     """State by state, the first allowed action such that only resting ones are taken for ever."""
+    unavoidable = _always_recurrent(mdp, allowed)
+    allowed = {
+        s: [a for a in own if s not in unavoidable or a in resting[s]] for s, own in allowed.items()
+    }
     risky = {
         s
         for loop in end_components(mdp, allowed)

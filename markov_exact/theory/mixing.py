@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -23,9 +24,19 @@ MOST_LOGARITHMS_TO_COLLECT = 20
 MOST_BITS_TO_COLLECT = 40
 
 
-def distance(mu: Vector, nu: Vector, domain: Domain) -> Scalar:
-    """Total variation: half the sum of |μ(s) - ν(s)|."""
-    return total(absolute(x, domain) for x in (mu - nu).values()) / 2
+def distance(mu: Mapping[State, Scalar], nu: Mapping[State, Scalar], domain: Domain) -> Scalar:
+    """Total variation: half the sum of |μ(s) - ν(s)|, which is μ(A) - ν(A) where μ ≥ ν on A.
+
+    Either law may leave out its zeros.
+    """
+
+    def is_above(x: Scalar, y: Scalar) -> bool:
+        if isinstance(x, Rational) and isinstance(y, Rational):
+            return x > y
+        return absolute(x - y, domain) == x - y
+
+    A = [s for s, x in mu.items() if is_above(x, nu.get(s, ZERO))]
+    return total(mu[s] for s in A) - total(nu.get(s, ZERO) for s in A)
 
 
 def first_laws(chain: Chain, start: Vector | None) -> Matrix:
@@ -33,7 +44,7 @@ def first_laws(chain: Chain, start: Vector | None) -> Matrix:
 
 
 def worst_distance(laws: Matrix, pi: Vector, domain: Domain) -> Scalar:
-    return maximum([distance(laws.full_row(s), pi, domain) for s in laws.labels], domain)
+    return maximum([distance(row, pi, domain) for _, row in laws.rows()], domain)
 
 
 @dataclass(frozen=True)
@@ -94,7 +105,7 @@ class Contraction:
 
 def dobrushin(chain: Chain) -> Contraction:
     """The largest total-variation distance between two rows of P."""
-    rows, domain = {s: chain.P.full_row(s) for s in chain.states}, chain.domain
+    rows, domain = dict(chain.P.rows()), chain.domain
     gaps = {(s, t): distance(rows[s], rows[t], domain) for s, t in combinations(rows, 2)}
     return Contraction(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
 

@@ -113,10 +113,12 @@ def lagged(chain: Chain, order: int) -> Chain:
     if order > LONGEST_HISTORY:
         raise LimitError(f"A history holds at most {LONGEST_HISTORY} states; lower the `order`.")
     histories: list[History] = [(s,) for s in chain.states]
+    place = {s: i for i, s in enumerate(chain.states)}
+    ahead = {s: sorted(row, key=place.__getitem__) for s, row in chain.P.rows()}
     for _ in range(order - 1):
-        if sum(len(chain.P.row(h[-1])) for h in histories) > MOST_HISTORIES:
+        if sum(len(ahead[h[-1]]) for h in histories) > MOST_HISTORIES:
             raise LimitError(f"There are over {MOST_HISTORIES:,} histories; lower the `order`.")
-        histories = [(*h, t) for h in histories for t in chain.states if chain.P[h[-1], t]]
+        histories = [(*h, t) for h in histories for t in ahead[h[-1]]]
     laws = {h: Vector(chain.P.row(h[-1])) for h in histories}
     return derived(chain, of_histories(laws, chain.assumptions).P)
 

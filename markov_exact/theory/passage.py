@@ -9,12 +9,12 @@ from functools import cached_property
 from markov_exact.algebra.entries import INFINITY, Entry
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
-from markov_exact.algebra.scalars import ONE, Scalar, total
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
-from markov_exact.theory.absorption import fundamental
-from markov_exact.theory.hitting import hitting_time, prospects
+from markov_exact.theory.absorption import absorption_time, fundamental
+from markov_exact.theory.hitting import prospects
 from markov_exact.theory.new_chains import with_absorbing
 from markov_exact.theory.stationary import StationaryLaws, stationary_distributions
 from markov_exact.theory.structure import Classification, classify, named_classes, reaching
@@ -101,10 +101,18 @@ def mean_first_passage(chain: Chain) -> Passage:
     if classes.is_irreducible:
         found = potential(chain)
         return Passage(chain, found, found.M)
-    columns = {t: hitting_time(chain, [t]).k for t in classes.transient}
+    columns = _passage_to_transient(chain, classes.transient)
     for members in classes.closed:
         columns |= _passage_into(chain.P, members)
     return Passage(chain, None, Matrix({t: columns[t] for t in chain.states}).transposed)
+
+
+def _passage_to_transient(chain: Chain, transient: list[State]) -> dict[State, Vector[Entry]]:
+    """Where every path passes t, the time to absorption is the time to t plus that from t."""
+    before = {t: prospects(chain.P, [t]).surely for t in transient}
+    T = absorption_time(chain).t if any(before.values()) else Vector({})
+    never = dict.fromkeys(chain.states, INFINITY)
+    return {t: Vector({**never, t: ZERO, **{s: T[s] - T[t] for s in before[t]}}) for t in before}
 
 
 def _passage_into(P: Matrix, members: list[State]) -> dict[State, Vector[Entry]]:

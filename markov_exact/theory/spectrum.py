@@ -168,8 +168,8 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
     There is one for each class whose largest eigenvalue beats that of every class after it.
     """
     found, domain = classify(chain), chain.domain
-    passing = chain.P.block(found.transient)
-    classes = [members for members in found.classes if members not in found.closed]
+    passing, transient = chain.P.block(found.transient), set(found.transient)
+    classes = [members for members in found.classes if members[0] in transient]
     rates = {c[0]: _largest_eigenvalue(passing.block(c), domain) for c in classes}
     leading = [c for c in classes if _outlasts(c[0], passing, rates, domain)]
     if not leading:

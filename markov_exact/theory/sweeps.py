@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Context
 from functools import cached_property
+from itertools import chain
 from math import ceil
 
 from markov_exact.algebra.functions import approximate, constant_sign
@@ -24,8 +25,7 @@ from markov_exact.theory.policies import Induced, induce
 
 def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) -> Sweep:
     """v(s) = r(s) + γ Σₜ P[s, t] before(t), with the best action where there is a choice."""
-    backup = Backup(model)
-    return (backup.in_place if in_place else backup)(Numerators(before), order)
+    return Backup(model)(Numerators(before), order, in_place)
 
 
 def distance(u: Vector, v: Vector, order: Order) -> Scalar:
@@ -49,11 +49,10 @@ class Iteration:
         # In place the values share no denominator, so every term of every sum takes a gcd.
         effort = _longest_row(self.model) if self.in_place else 1
         budget, backup = Budget(self.count, "sweeps", effort), Backup(self.model)
-        v, step = Numerators.of(self.initial), backup.in_place if self.in_place else backup
-        for _ in range(self.count):
-            yield (done := step(v, self.order))
+        v = Numerators.of(self.initial)
+        for done in backup.repeated(v, self.order, self.count, self.in_place):
+            yield done
             budget.spend(done.numbers)
-            v = done.end
 
     @cached_property
     def last(self) -> Sweep | None:
@@ -99,11 +98,19 @@ def greedy(mdp: DecisionProcess, values: Vector) -> Sweep:
 class ModifiedRound:
     greedy: Sweep  # the first sweep, which also chooses the policy
     chosen: dict[State, Action]
-    further: list[Sweep]
+    following: RewardProcess
+    sweeps: int
+    end: Numerators
+
+    @property
+    def further(self) -> list[Sweep]:
+        """The other sweeps, made again."""
+        order = Order(self.following.domain)
+        return list(Backup(self.following).repeated(self.greedy.end, order, self.sweeps - 1))
 
     @property
     def v(self) -> Vector:
-        return (self.further or [self.greedy])[-1].v
+        return self.end.vector
 
 
 def modified_rounds(
@@ -111,17 +118,15 @@ def modified_rounds(
 ) -> Iterator[ModifiedRound]:
     """Take the first greedy action, and make so many sweeps under that policy."""
     order, budget = Order(mdp.domain, ties=False), Budget(rounds * sweeps, "sweeps in all")
-    v, greedily = Numerators.of(initial), Backup(mdp)
+    v, backup = Numerators.of(initial), Backup(mdp)
     for _ in range(rounds):
-        made = [greedily(v, order)]
-        budget.spend(made[0].numbers)
-        chosen = {s: own[0] for s, own in made[0].best.items()}
-        following = Backup(induce(mdp, deterministic(mdp, chosen)).process)
-        for _ in range(sweeps - 1):
-            made.append(following(made[-1].end, order))
-            budget.spend(made[-1].numbers)
-        yield ModifiedRound(made[0], chosen, made[1:])
-        v = made[-1].end
+        first = backup(v, order)
+        chosen = {s: own[0] for s, own in first.best.items()}
+        process = induce(mdp, deterministic(mdp, chosen)).process
+        for done in chain([first], Backup(process).repeated(first.end, order, sweeps - 1)):
+            budget.spend(done.numbers)
+            v = done.end
+        yield ModifiedRound(first, chosen, process, sweeps, v)
 
 
 @dataclass(frozen=True)

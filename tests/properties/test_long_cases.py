@@ -125,3 +125,16 @@ def test_a_threshold_of_too_high_a_degree_is_refused():
     r = {"stop": {0: many}, "go": {1: 1, 2: 99}}
     with pytest.raises(LimitError, match="write roots as decimals"):
         mx.MarkovDecisionProcess(P, r, "g", states=range(4)).thresholds("g")
+
+
+def test_a_long_queue_is_served_fast_where_that_is_free():
+    """Serving fast keeps the queue short, so it is best wherever the two differ."""
+    top = 300
+
+    def serving(down):
+        return {s: {max(s - 1, 0): down, min(s + 1, top): 1 - down} for s in range(top + 1)}
+
+    P = {"slow": serving(Fraction(2, 3)), "fast": serving(Fraction(3, 4))}
+    waiting = {a: list(range(top + 1)) for a in P}
+    queue = mx.MarkovDecisionProcess(P, costs=waiting, discount=1, states=range(top + 1))
+    assert queue.optimal_gain_policy().value == dict.fromkeys(range(top + 1), "fast")
