@@ -14,6 +14,7 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.names import Names
 from markov_exact.notation.lengths import require_writable
 from markov_exact.notation.values import value_latex, value_text
+from markov_exact.questions.plain import with_named_rows
 from markov_exact.questions.question import Result
 
 if TYPE_CHECKING:
@@ -75,12 +76,12 @@ class Answer:
     def text(self, digits: int | None = None) -> str:
         """A labelled table, with decimals to `digits` places beside the exact numbers."""
         require_writable(self.result.value, "reading")
-        return value_text(self.result.value, self.result.question.printer(digits))
+        return value_text(with_named_rows(self.result), self.result.question.printer(digits))
 
     def latex(self, digits: int | None = None) -> str:
         """LaTeX for math mode."""
         require_writable(self.result.value, "reading")
-        return value_latex(self.result.value, self.result.question.printer(digits))
+        return value_latex(with_named_rows(self.result), self.result.question.printer(digits))
 
     def rounded(self, digits: int = 4) -> Rounded:
         """For reading: the table with decimals in place of the exact numbers.

@@ -408,9 +408,9 @@ class MarkovChain(Model):
         """½ Σ |P(Xₙ = s) - π(s)| for each n up to `steps`, from `start` or else the worst state.
 
         >>> oz.total_variation(2, start="N")
-        0  4/5
-        1  1/5
-        2  1/20
+        step 0  4/5
+        step 1  1/5
+        step 2  1/20
         """
         return self.ask("total_variation", steps=steps, start=start)
 

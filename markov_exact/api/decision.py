@@ -309,9 +309,9 @@ class MarkovDecisionProcess(Model):
         """Every best action, by time and state. The first step is at time 0.
 
         >>> car.finite_horizon_policy(2, terminal={"cool": 8})
-           cool  warm
-        0  fast  slow
-        1  slow  slow
+                cool  warm
+        time 0  fast  slow
+        time 1  slow  slow
         """
         return self.ask("finite_horizon_policy", horizon=horizon, terminal=terminal)
 

@@ -10,6 +10,7 @@ from markov_exact.api.decision import MarkovDecisionProcess
 from markov_exact.api.model import from_data
 from markov_exact.errors import QuestionError
 from markov_exact.formats.boards import board_of
+from markov_exact.formats.endings import IMAGE_FORMATS, format_of
 from markov_exact.formats.files import FileName, write_file
 from markov_exact.formats.shorthands import expand
 
@@ -79,16 +80,16 @@ class Grid:
 
     def save(self, path: FileName) -> None:
         """Write a .txt or .tex file, or the figure as .png, .svg or .pdf."""
-        from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of
+
         from markov_exact.solutions.render.preamble import whole_document
 
-        ending = ending_of(path, (".txt", ".tex", *IMAGE_ENDINGS))
-        if ending in IMAGE_ENDINGS:
+        format = format_of(path, {".txt": "text", ".tex": "latex", **IMAGE_FORMATS})
+        if format in IMAGE_FORMATS.values():
             self.plot().save(path)
         else:
             write_file(
                 path,
-                whole_document(f"\\[\n{self.latex()}\n\\]") if ending == ".tex" else f"{self}\n",
+                whole_document(f"\\[\n{self.latex()}\n\\]") if format == "latex" else f"{self}\n",
             )
 
     def __repr__(self) -> str:

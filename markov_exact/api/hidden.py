@@ -39,9 +39,9 @@ class HiddenMarkovModel(MarkovChain):
         """Row n is the law of the state at observation n, given the observations up to it.
 
         >>> coins.filtering("H T")
-           fair  bent
-        1  1/3   2/3
-        2  1     0
+                fair  bent
+        time 1  1/3   2/3
+        time 2  1     0
         """
         return self.ask("filtering", observations=observations)
 
@@ -49,9 +49,9 @@ class HiddenMarkovModel(MarkovChain):
         """Row n is the law of the state at observation n, given all the observations.
 
         >>> coins.smoothing("H T")
-           fair  bent
-        1  3/5   2/5
-        2  1     0
+                fair  bent
+        time 1  3/5   2/5
+        time 2  1     0
         """
         return self.ask("smoothing", observations=observations)
 
@@ -71,8 +71,8 @@ class HiddenMarkovModel(MarkovChain):
         """The unscaled table of the "forward" (the default), "backward" or "viterbi" algorithm.
 
         >>> coins.trellis("H T")
-           fair  bent
-        1  1/4   1/2
-        2  5/32  0
+                fair  bent
+        time 1  1/4   1/2
+        time 2  5/32  0
         """
         return self.ask("trellis", observations=observations, algorithm=algorithm)

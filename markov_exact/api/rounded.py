@@ -8,6 +8,7 @@ from markov_exact.algebra.values import leaves
 from markov_exact.api.conversions import require_numbers
 from markov_exact.notation.printing import Form, Printer
 from markov_exact.notation.values import value_latex, value_text
+from markov_exact.questions.plain import with_named_rows
 from markov_exact.questions.question import Result
 
 
@@ -26,7 +27,7 @@ class Rounded:
 
     def __init__(self, result: Result, digits: int) -> None:
         require_numbers([x for _, x in leaves(result.value) if isinstance(x, ENTRY_TYPES)])
-        self._value, self._printer = result.value, _InDecimals(digits=digits)
+        self._value, self._printer = with_named_rows(result), _InDecimals(digits=digits)
 
     def latex(self) -> str:
         """LaTeX for math mode."""

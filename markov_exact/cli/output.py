@@ -12,6 +12,7 @@ from markov_exact.cli.options import FILE, F
 from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
 from markov_exact.formats.documents import json_text
+from markov_exact.formats.endings import FORMATS
 from markov_exact.formats.files import write_file
 
 if TYPE_CHECKING:
@@ -57,7 +58,6 @@ def emit(
 
 
 def _format_for(output: Path, format: str | None) -> str:
-    from markov_exact.solutions.document import FORMATS
 
     endings = {**FORMATS, ".json": "json"}
     implied = endings.get(output.suffix.lower())

@@ -170,6 +170,7 @@ def value_text(value: Value, printer: Printer) -> str:
                 for k, line in enumerate(text.split("\n"))
             ]
         )
+        table = "from, to\n" * isinstance(value, Matrix) + table
     return table if factor == 1 else f"{printer.text(factor)} ×\n{_indented(table)}"
 
 

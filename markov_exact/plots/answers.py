@@ -47,7 +47,7 @@ PARTICULAR: dict[str, Callable[[Request], Plot | None]] = {
     "viterbi": histories.best_path,
     "value_iteration": histories.sweeps,
     "iterative_evaluation": histories.sweeps,
-    "modified_policy_iteration": histories.solved_at_each_step,
+    "modified_policy_iteration": histories.by_round,
     "policy_iteration": lambda r: histories.policy_iteration(r) or regions.best_actions(r),
     "finite_horizon_values": histories.by_horizon,
     "finite_horizon_policy": regions.actions_by_time,

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from math import ceil
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from markov_exact.algebra.entries import Entry, Infinity, symbols_in
 from markov_exact.algebra.matrices import Label
+from markov_exact.formats.endings import IMAGE_FORMATS, format_of
 from markov_exact.formats.files import FileName, write_file
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer
 from markov_exact.plots.palette import GREY
-from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of, image_bytes
 
 STYLE: Any = {
     "text.usetex": False,  # or TeX would run the names of states
@@ -37,6 +39,8 @@ STYLE: Any = {
 }
 CHARACTER = 0.085  # the width of one, in inches
 LONGEST_NAME = 48
+# Without a date, the same picture is the same file.
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 class Plot(Figure):
@@ -46,10 +50,15 @@ class Plot(Figure):
 
     def save(self, path: FileName) -> None:
         """Write a .png, .svg or .pdf file."""
-        write_file(path, image_bytes(self, ending_of(path, IMAGE_ENDINGS)))
+        write_file(path, self._image(format_of(path, IMAGE_FORMATS), dpi=200))
 
     def _repr_png_(self) -> bytes:
-        return image_bytes(self, ".png", dpi=110)
+        return self._image("png", dpi=110)
+
+    def _image(self, format: str, dpi: int) -> bytes:
+        with BytesIO() as image, rc_context({"svg.hashsalt": "markov-exact"}):
+            self.savefig(image, format=format, dpi=dpi, metadata=_UNDATED.get(format))
+            return image.getvalue()
 
 
 def single(width: float = 6.2, height: float = 3.7) -> tuple[Plot, Axes]:

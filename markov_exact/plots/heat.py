@@ -8,39 +8,49 @@ from typing import cast
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import PowerNorm
+from numpy.typing import NDArray
 
 from markov_exact.algebra.entries import Entry, to_float
+from markov_exact.algebra.matrices import Label
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.values import Grid
 from markov_exact.plots.canvas import CHARACTER, Plot, brief, name_ticks, named, single
 from markov_exact.plots.palette import INK, ORANGE, PALE_GREY, WHITE
 
+MOST_COLUMNS_WRITTEN = 16
 _MOST_INCHES = 7.5
 
 
-def heat_map(
-    grid: Grid, printer: Printer, nouns: Sequence[str], measure: str, root_scale: bool = False
-) -> Plot:
-    """Darker is larger. A missing cell is grey, and an infinite one is marked.
-
-    `root_scale` keeps small probabilities visible beside a 1.
-    """
-    cells, columns = cast(list[list[Entry | None]], grid.cells), grid.columns or ()
+def heat_map(grid: Grid, printer: Printer, nouns: Sequence[str], measure: str) -> Plot:
+    """Darker is larger. A missing cell is grey, and an infinite one is marked."""
+    cells = cast(list[list[Entry | None]], grid.cells)
     numbers = np.array([[np.nan if x is None else to_float(x) for x in row] for row in cells])
-    rows = len(cells)
-    texts = _texts(cells, printer) if len(columns) <= 16 and rows <= 30 else []
+    texts = exact_texts(cells, printer)
+    return shaded(numbers, texts, (grid.labels, grid.columns or ()), nouns, measure)
+
+
+def shaded(
+    numbers: NDArray[np.float64],
+    texts: Sequence[Sequence[str]],
+    names: tuple[Sequence[Label], Sequence[Label]],
+    nouns: Sequence[str],
+    measure: str,
+    power: float = 1,
+) -> Plot:
+    """A `power` below 1 keeps small probabilities visible beside a 1."""
+    (labels, columns), rows = names, len(numbers)
     wide = _cell_width(texts)
     if wide * len(columns) > _MOST_INCHES:
         texts = []
     width = min(max(wide * len(columns), 2.6), _MOST_INCHES) if texts else 5
     height = min(max(0.36 * rows, 0.55 * min(rows, 4)), _MOST_INCHES) if texts else 5
-    names = CHARACTER * max(len(named(label)) for label in grid.labels)
-    figure, axes = single(width + names + 1.7, height + 1.1)
+    margin = CHARACTER * max(len(named(label)) for label in labels)
+    figure, axes = single(width + margin + 1.7, height + 1.1)
 
     finite = numbers[np.isfinite(numbers)]
     low, high = finite.min(initial=0), finite.max(initial=0) or float(not finite.any())
     shades = colormaps["Blues"].with_extremes(bad=PALE_GREY)
-    darkness = PowerNorm(0.5 if root_scale else 1, low, high)
+    darkness = PowerNorm(power, low, high)
     image = axes.imshow(numbers, shades, darkness, aspect="auto", interpolation="none")
     if finite.any():
         figure.colorbar(image, label=measure, aspect=8 * height).ax.spines[:].set_visible(False)
@@ -54,14 +64,16 @@ def heat_map(
             axes.scatter(xs, ys, marker=mark, c=ORANGE, s=(300 / max(numbers.shape)) ** 2, lw=0)
 
     name_ticks(axes, columns, width)
-    name_ticks(axes, grid.labels, height, upright=True)
+    name_ticks(axes, labels, height, upright=True)
     axes.set(ylabel=nouns[0], xlabel=nouns[1])
     axes.tick_params(length=0 if texts else 2)
     axes.spines[:].set_visible(True)
     return figure
 
 
-def _texts(cells: Sequence[Sequence[Entry | None]], printer: Printer) -> list[list[str]]:
+def exact_texts(cells: Sequence[Sequence[Entry | None]], printer: Printer) -> list[list[str]]:
+    if len(cells[0]) > MOST_COLUMNS_WRITTEN or len(cells) > 30:
+        return []
     most = 11 if len(cells[0]) <= 6 else 7
     return [["–" if x is None else brief(x, printer, most) for x in row] for row in cells]
 

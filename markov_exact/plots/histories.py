@@ -13,14 +13,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from markov_exact.algebra.entries import Entry, to_float
-from markov_exact.algebra.matrices import Label, Vector
+from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import QuestionError
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.notation.values import Grid
 from markov_exact.plots.canvas import Plot, brief, legend, name_ticks, single
 from markov_exact.plots.captions import measure_of
-from markov_exact.plots.heat import heat_map
+from markov_exact.plots.heat import MOST_COLUMNS_WRITTEN, exact_texts, shaded
 from markov_exact.plots.lines import Series, by_step, draw_lines
 from markov_exact.plots.palette import BLUE, COLOURS, GREY, LIGHT_GREY, WHITE
 from markov_exact.plots.request import Request
@@ -49,16 +48,31 @@ def distribution(request: Request) -> Plot | None:
         return up_to_the_time(request)
     if not _shows_steps(request, args["steps"]):
         return None
-    steps = repeat(request.question.subject.P, args["steps"])
-    laws = list(accumulate(steps, matmul, initial=args["start"]))
-    states = request.chosen(laws[0].labels)
+    P, start, count = request.question.subject.P, args["start"], args["steps"]
+    states = request.chosen(P.labels)
+    series = _float_laws(P, start, count)
     if len(states) <= len(COLOURS):
-        figure = by_step(_courses(laws, request), "step", "probability")
+        figure = by_step({s: series[s] for s in states}, "step", "probability")
     else:
-        grid = Grid(states, range(len(laws)), [[law[s] for law in laws] for s in states])
-        figure = heat_map(grid, request.printer, ("state", "step"), "probability", root_scale=True)
+        texts = []
+        if count < MOST_COLUMNS_WRITTEN:
+            laws = list(accumulate(repeat(P, count), matmul, initial=start))
+            texts = exact_texts([[law[s] for law in laws] for s in states], request.printer)
+        courses, names = np.array([series[s] for s in states]), (states, range(count + 1))
+        figure = shaded(courses, texts, names, ("state", "step"), "probability", power=0.5)
     figure.heading = "Distribution by step"
     return figure
+
+
+def _float_laws(P: Matrix, start: Vector, count: int) -> Series:
+    """The course of each state. Exact laws grow with each step, and nothing cancels in floats."""
+    number = {s: i for i, s in enumerate(P.labels)}
+    moves = ((number[s], number[t], to_float(x)) for s, row in P.rows() for t, x in row.items())
+    sources, targets, chances = map(np.array, zip(*moves, strict=True))
+    laws = [np.array([to_float(start[s]) for s in number])]
+    for _ in range(count):
+        laws.append(np.bincount(targets, laws[-1][sources] * chances, len(number)))
+    return dict(zip(number, np.transpose(laws), strict=True))
 
 
 def up_to_the_time(request: Request) -> Plot | None:
@@ -75,15 +89,20 @@ def up_to_the_time(request: Request) -> Plot | None:
 
 def solved_at_each_step(request: Request) -> Plot | None:
     question = request.question
-    count = "rounds" if "rounds" in question.args else "steps"
-    if not _shows_steps(request, question.args[count], _MOST_SOLVED_AGAIN):
+    if not _shows_steps(request, count := question.args["steps"], _MOST_SOLVED_AGAIN):
         return None
-    found: list[Any] = [
-        replace(question, args={**question.args, count: n}).solve().value
-        for n in range(question.args[count] + 1)
-    ]
+    earlier = (replace(question, args={**question.args, "steps": n}) for n in range(count))
+    found = [*(each.solve().value for each in earlier), request.result.value]
     vectors: list[Any] = [x if isinstance(x, Vector) else {"": x} for x in found]
-    return by_step(_courses(vectors, request), count[:-1], measure_of(request))
+    return by_step(_courses(vectors, request), "step", measure_of(request))
+
+
+def by_round(request: Request) -> Plot | None:
+    work = request.result.record
+    if not _shows_steps(request, len(work.rounds)):
+        return None
+    values = [work.initial, *(done.v for done in work.rounds)]
+    return by_step(_courses(values, request), "round", measure_of(request))
 
 
 def by_horizon(request: Request) -> Plot | None:

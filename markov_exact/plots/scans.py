@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import ceil, floor, isfinite, nan
 from typing import TypeAlias, cast
@@ -15,6 +15,7 @@ from markov_exact.algebra.closed_forms.sequences import ExponentialSum
 from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.reals.roots import (
     Point,
@@ -29,7 +30,9 @@ from markov_exact.algebra.scalars import (
     ZERO,
     Formula,
     Rational,
+    Scalar,
     denominator,
+    numerator,
     symbol,
     symbols_of,
 )
@@ -69,7 +72,11 @@ class Scan:
         return [nan if place is None else curve(place) for place in places]
 
     def curve(self, x: Entry) -> Callable[[Rational], float]:
-        return partial(self._value, self._held(x))
+        x = self._held(x)
+        if not isinstance(x, Formula) or x.ring.has_constants or symbols_of(x) != {self.symbol}:
+            return partial(self._value, x)
+        above, below = (_evaluator(part(x), self.symbol) for part in (numerator, denominator))
+        return lambda place: to_float(above(place) / d) if (d := below(place)) else nan
 
     def _held(self, x: Entry) -> Entry:
         """x with the setting put in, once for all places."""
@@ -165,6 +172,14 @@ class Scan:
             if all(max(ys[2:]) - min(ys[2:]) <= 0.02 * change for ys in courses):
                 return ZERO, end if change or whole else ONE
         return ZERO, Rational(20)
+
+
+@lru_cache(maxsize=8)
+def _evaluator(polynomial: Scalar, name: str) -> Callable[[Rational], Rational]:
+    """Far quicker than substituting. It remembers, since most entries share their denominator."""
+    if isinstance(polynomial, Rational):
+        return lambda _: polynomial
+    return lru_cache(maxsize=4 * POINTS)(univariate(polynomial, name).__call__)
 
 
 def near(x: Point) -> Rational:

@@ -10,11 +10,13 @@ from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Formula
 from markov_exact.algebra.values import Value, leaves
+from markov_exact.errors import LimitError
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import Paragraph, say
 
 LONGEST_VALUE = 100_000  # characters, which make about 40 pages
 LONGEST_BEGINNING = 10_000
+LONGEST_ON_PAGES = 2_000_000  # laying out takes a second or two for each million
 
 
 def abridged(value: Any) -> tuple[Any, list[Paragraph]]:
@@ -29,6 +31,14 @@ def abridged(value: Any) -> tuple[Any, list[Paragraph]]:
         "would fill many pages. The plain answer is never cut."
     )
     return part, [note] * (shown < whole)
+
+
+def require_room_on_pages(value: Value) -> None:
+    if not _fits(value, LONGEST_ON_PAGES):
+        raise LimitError(
+            f"This answer has over {LONGEST_ON_PAGES:,} characters, which is too long to lay out "
+            "on pages; ask for the plain answer as text or JSON."
+        )
 
 
 def _fits(value: Value, room: int) -> bool:

@@ -2,25 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from pathlib import Path
-
-from markov_exact.errors import FileError
+from markov_exact.formats.endings import format_of
 from markov_exact.formats.files import FileName, write_file
 from markov_exact.solutions.blocks import Section
 
-FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".html": "html", ".pdf": "pdf"}
 NOTEBOOK_LEVEL = 3  # of a title, which must not outrank the notebook's own headings
-
-
-def format_of(path: FileName, formats: Mapping[str, str] = FORMATS) -> str:
-    """The format that a file's extension names."""
-    if (ending := Path(path).suffix).lower() not in formats:
-        raise FileError(
-            f"Cannot tell the format of '{path}'; end its name in one of {', '.join(formats)}.",
-            found=ending,
-        )
-    return formats[ending.lower()]
 
 
 class Document(Section):

@@ -242,7 +242,7 @@ def products(weights: Mapping[Label, Scalar], values: Mapping[Label, Scalar]) ->
 
 
 def leaves_of(*trees: Expr) -> Iterator[Any]:
-    """The value of each number, name and array."""
+    """The value of each number, name and array, in the order in which `rewritten` meets them."""
     for e in trees:
         if isinstance(e, Operation):
             yield from leaves_of(*e.parts)

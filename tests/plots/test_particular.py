@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import markov_exact as mx
+from markov_exact.errors import LimitError
 from tests.plots.examples import COINS, FROG, MACHINE, OZ, SHOP, lines, texts, walk
 
 HALF = SHOP.at(gamma="1/2")
@@ -130,3 +131,19 @@ def test_a_larger_chain_in_continuous_time_follows_its_law(time):
     for k, factorial in enumerate([1, 1, 2, 6, 24, 120]):
         t, y = drawn[str(k)]
         assert y == pytest.approx(np.exp(-2 * t) * (2 * t) ** k / factorial, abs=1e-12)
+
+
+def test_many_steps_of_many_states_are_shaded_by_their_law():
+    """Far from the ends, a fair walk is back after 20 steps with probability C(20, 10)/2²⁰."""
+    shades = walk(60).distribution(30, 20).plot().axes[0].images[0].get_array()
+    assert shades.shape == (61, 21)
+    assert shades[30, 20] == pytest.approx(184756 / 2**20)
+    assert shades[31, 20] == 0
+
+
+def test_formulas_too_long_to_draw_are_refused(monkeypatch):
+    monkeypatch.setattr("markov_exact.plots.curves.MOST_TERMS", 20)
+    answer = walk(8, "p", "1 - p").absorption_time()
+    with pytest.raises(LimitError, match="`only`"):
+        answer.plot()
+    assert list(lines(answer.plot(only=[4]).axes[0])) == ["4"]

@@ -9,10 +9,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 import markov_exact as mx
-from markov_exact.errors import FileError, QuestionError, UnknownNameError
+from markov_exact.errors import FileError, LimitError, QuestionError, UnknownNameError
 from markov_exact.questions.plain import plain_text
 from markov_exact.solutions import asked, present
 from markov_exact.solutions.blocks import Augmented
+from tests.plots.examples import COINS
 from tests.solutions.examples import AWKWARD, MIXED, gridworld, land_of_oz, ring, study, walk
 from tests.solutions.test_truth import false_claims
 
@@ -348,3 +349,29 @@ def test_a_formula_for_a_general_size_is_checked_at_a_small_one():
     )
     assert "(1/4)·1 = (1/8)·2" in words(mx.families.queue("oo", 1, 2).stationary(2))
     assert "Check" not in words(mx.families.gamblers_ruin("N", "1/3").ruin_probability(0))
+
+
+def test_a_plain_answer_too_long_for_pages_is_still_given_as_text(monkeypatch):
+    monkeypatch.setattr("markov_exact.solutions.abridging.LONGEST_ON_PAGES", 100)
+    document = present([walk(12).fundamental().result])
+    with pytest.raises(LimitError, match="as text or JSON"):
+        document.html()
+    assert "11/6" in str(document)
+
+
+def test_a_table_with_named_rows_can_be_pasted_as_an_attempt():
+    answers = (
+        walk(3).stationary_distributions(),
+        land_of_oz().total_variation(2),
+        study().at(gamma="1/2").finite_horizon_policy(2),
+        COINS.filtering(["H", "T"]),
+    )
+    for answer, row in zip(answers, ("law 2", "step 2", "time 1", "time 2"), strict=True):
+        assert row in str(answer)
+        assert answer.check(str(answer)).status == answer.check(answer.latex()).status == "exact"
+
+
+def test_a_matrix_that_is_listed_entry_by_entry_has_a_heading():
+    answer = mx.MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).power("n")
+    assert answer.text().startswith("from, to\n0, 0  ")
+    assert answer.check(answer.text()).status == "exact"

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from markov_exact.errors import QuestionError
+from markov_exact.formats.endings import IMAGE_FORMATS, format_of
 from markov_exact.formats.files import FileName, write_file
 from markov_exact.models.base import Model
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.plots.diagrams.graphs import graphs_of
 from markov_exact.plots.diagrams.scene import Scene, arrange
 from markov_exact.plots.diagrams.writers import as_dot, as_figure, as_svg, as_tikz
-from markov_exact.plots.saving import IMAGE_ENDINGS, ending_of, image_bytes
 from markov_exact.questions.question import read_values, under
 
 
@@ -37,9 +37,11 @@ class Diagram:
 
     def save(self, path: FileName) -> None:
         """Write a .png, .svg, .pdf, .dot or .tex file."""
-        ending = ending_of(path, (*IMAGE_ENDINGS, ".dot", ".tex"))
-        write = {".svg": as_svg, ".dot": as_dot, ".tex": as_tikz}.get(ending)
-        write_file(path, write(self.scene) if write else image_bytes(as_figure(self.scene), ending))
+        format = format_of(path, IMAGE_FORMATS | {".dot": "dot", ".tex": "tikz"})
+        if write := {"svg": as_svg, "dot": as_dot, "tikz": as_tikz}.get(format):
+            write_file(path, write(self.scene))
+        else:
+            as_figure(self.scene).save(path)
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -68,8 +68,8 @@ def _stated(point: Point) -> list[Equation]:
     return [equation(Name(name_text(name), y), y) for name, y in point.items()]
 
 
-def _needs_rounding(numbers: Iterable[Any]) -> bool:
-    return not is_short(numbers := list(numbers), 14) and not any(map(symbols_in, numbers))
+def _needs_rounding(numbers: list[Any]) -> bool:
+    return not is_short(numbers, 14) and not any(map(symbols_in, numbers))
 
 
 def putting_back(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Iterator[Block]:
@@ -117,13 +117,13 @@ def verifying(
     is_kept = relation == "=" and not (at or is_near) and is_short(numbers, 28)
     point = {} if is_kept else point_for(domain, numbers, at or {})
     try:
-        values = {x: _value(x, point) for x in numbers}
+        values = [_value(x, point) for x in numbers]
     except LimitError:  # a closed form with no case for this point
         return
-    is_rounded = _needs_rounding(values.values())
+    is_rounded, in_turn = _needs_rounding(values), iter(values)
 
     def number(leaf: Expr) -> Expr:
-        x = values[leaf.value()]
+        x = next(in_turn)
         if isinstance(leaf, Name):
             return replace(leaf, known=x)
         return Decimal(x) if is_rounded and not is_short([x], 5) else Num(x)

@@ -85,8 +85,11 @@ def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Bloc
         n, s = path[0]
         names = [Name(f"μ_{{{n}}}", sieve.kept[n]).at(s)]
         for (m, s), (n, t) in pairwise(path):
-            later = row_times_power(Vector({s: ONE}).on(P.labels), P, n - m)
-            names.append(Name("P" if n - m == 1 else f"P^{{{n - m}}}", later[t], (s, t)))
+            if before := sieve.kept[m][s]:
+                chance = sieve.kept[n][t] / before
+            else:
+                chance = row_times_power(Vector({s: ONE}).on(P.labels), P, n - m)[t]
+            names.append(Name("P" if n - m == 1 else f"P^{{{n - m}}}", chance, (s, t)))
         is_sure = names[0].known == 1 and len(names) > 1
         names = names[is_sure:]
         law = "" if is_sure else " Here $μ_n$ is the distribution at time $n$."

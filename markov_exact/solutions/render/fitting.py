@@ -15,6 +15,7 @@ from markov_exact.algebra.scalars import ONE, Formula
 from markov_exact.algebra.values import leaves
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.values import flat_value, grid_of, is_flat, shared_denominator
+from markov_exact.solutions.abridging import require_room_on_pages
 from markov_exact.solutions.blocks import (
     Block,
     Bullets,
@@ -90,6 +91,7 @@ class Fitter:
 
     def _laid_out(self, shown: Shown) -> Iterator[Block]:
         value: Any = shown.value
+        require_room_on_pages(value)
         if isinstance(value, ENTRY_TYPES):
             name = [Name(shown.letter, value)] if shown.letter else []
             yield Equations((equation(*name, value, decimal=True),), shown.boxed)

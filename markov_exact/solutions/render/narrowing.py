@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from markov_exact.algebra.scalars import Formula, Rational, denominator
+from markov_exact.algebra.scalars import Formula, Rational, denominator, term_count
 from markov_exact.notation.values import tidy_denominator
 from markov_exact.solutions.blocks import Equation, Inline, Text, equation
 from markov_exact.solutions.expressions import (
@@ -22,6 +22,7 @@ from markov_exact.solutions.render.writers import Nicknamed, Writer
 
 WIDEST_PIECE = 0.75  # of the page, which leaves room for the left side of an equation
 WIDEST_ARRAY = 0.88
+MOST_TERMS_MEASURED = 300  # a longer fraction cannot fit, so it is written only in its two parts
 MOST_ARRAY_ROWS = 30  # an array cannot break across pages, as a table can
 
 
@@ -72,9 +73,9 @@ class Narrower:
         if isinstance(e, Operation):
             e = replace(e, parts=tuple(map(self.breakable, e.parts)))
             return self._quotient(*e.parts) if isinstance(e, Quotient) else e
-        if not isinstance(e, Num) or self._widest_piece(e) <= WIDEST_PIECE:
+        if not (isinstance(e, Num) and isinstance(e.x, Rational | Formula)):
             return e
-        if not isinstance(e.x, Rational | Formula):
+        if term_count(e.x) <= MOST_TERMS_MEASURED and self._widest_piece(e) <= WIDEST_PIECE:
             return e
         below = tidy_denominator(denominator(e.x), [e.x], self.writer.printer.domain)
         return e if below == 1 else Nicknamed(e.x, self._quotient(Num(e.x * below), Num(below)))
