@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import comb, pow, prod
 from typing import Any, TypeAlias
 
@@ -12,7 +13,7 @@ from markov_exact.errors import LimitError
 Element: TypeAlias = Any  # a whole number (int or fmpz) or a polynomial (fmpq_mpoly)
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
-MOST_SECONDS = 10  # by estimate, for one step of a computation on polynomials
+MOST_SECONDS = 6  # by estimate, for one step on polynomials; the truth may be half as much again
 MOST_POWER_BITS = 2**22  # in a power of one number: over a million digits
 HIGHEST_DEGREE = 10**6
 FEWER_STATES = "use fewer states or shorter fractions"
@@ -38,6 +39,11 @@ def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
     if work > 1e6:
         work = min(work, 5 * (first + second + 64) * prod(k + 1 for k in _degrees(a, b)))
     return work * 1e-9
+
+
+def square_seconds(sizes: Iterable[int], n: int) -> float:
+    """About how long the last squaring takes, in a power whose fractions have these bits."""
+    return 1.8e-9 * (1 + n / 40) * sum(pow(size, 1.25) for size in sizes)
 
 
 def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:

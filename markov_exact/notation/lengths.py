@@ -29,7 +29,8 @@ _PRICES = {
     "data": _Prices(term=1000, digit=10, conversions=1, most=7e9),
     "SymPy": _Prices(term=15_000, digit=2, conversions=2.5, most=7e9),
 }
-_WITH_CONSTANTS = 10  # terms with roots or exponentials are arranged one by one
+_FACTORING = 6000  # for each of the first terms of a polynomial
+_WITH_CONSTANTS = 6  # terms with roots or exponentials are arranged one by one
 
 
 def require_writable(value: Value, purpose: Purpose) -> None:
@@ -38,7 +39,7 @@ def require_writable(value: Value, purpose: Purpose) -> None:
     for terms, bits, weight in _sizes(value):
         digits = 0.3 * bits
         each = prices.digit + prices.conversions * 0.15 * digits**0.42
-        cost += terms * digits * each + terms * weight * prices.term
+        cost += terms * digits * each + weight * (terms * prices.term + min(terms, 20) * _FACTORING)
         length += terms * (digits + 10)
     if cost > prices.most:
         raise LimitError(

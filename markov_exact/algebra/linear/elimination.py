@@ -37,7 +37,7 @@ def eliminate(
     """
     n = len(A)
     rows = [row | {n + c: b[i] for c, b in enumerate(B) if b[i]} for i, row in enumerate(A)]
-    d, triangle = _triangulate(A, [dict(row) for row in rows], order)
+    d, triangle = _triangulate(A, [dict(row) for row in rows], order, len(B))
     if not d or not B:
         return d, []
     _check_size(limits.bits(d) * n * len(B), 0)
@@ -45,7 +45,7 @@ def eliminate(
     if isinstance(d, fmpq_mpoly) and equations:
         work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
         largest = max((pivot for _, pivot, _ in equations), key=len)
-        _check_size(limits.product_bits(d, largest), 2 * len(B) * work)
+        _check_size(limits.product_bits(d, largest), (len(B) + 1) * work)
     X = []
     for c in range(len(B)):
         # The last pivot is ±d, which spares the longest product of all.
@@ -58,7 +58,7 @@ def eliminate(
 
 
 def _triangulate(
-    A: Sequence[Row], rows: list[Row], order: Order
+    A: Sequence[Row], rows: list[Row], order: Order, sides: int
 ) -> tuple[Element, list[_Equation]]:
     """The determinant and the pivot rows. Uses up `rows`, which are A with its right-hand sides."""
     holders = holders_of(A)
@@ -67,7 +67,7 @@ def _triangulate(
     divisors: list[Element] = [1] * len(A)
     last: Element = 1
     triangle, place = [], {}
-    forecast = _Forecast(order)
+    forecast = _Forecast(order, sides)
     for k, _ in order:
         below = holders.pop(k)
         if not below:
@@ -131,8 +131,8 @@ def _cheapest(A: Sequence[Row], rows: list[Row], triangle: list[_Equation]) -> l
 class _Forecast:
     """Refuses an elimination in polynomials well before the steps that would take too long."""
 
-    def __init__(self, order: Order) -> None:
-        self.updates = [degree**2 for _, degree in reversed(order)]  # in each step to come
+    def __init__(self, order: Order, sides: int) -> None:
+        self.updates = [k * (k + sides) for _, k in reversed(order)]  # in each step to come
         self.left = sum(self.updates)
         self.dearest = [0.0, 0.0]  # seconds for one product, up to each of the steps so far
 

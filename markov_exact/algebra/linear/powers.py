@@ -15,7 +15,7 @@ from markov_exact.algebra.whole_rows import whole_column
 from markov_exact.errors import LimitError
 
 _MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
-_MOST_STEP_WORK = 2**36  # about a minute, in nanoseconds
+_MOST_STEP_WORK = 2**33  # about ten seconds, in nanoseconds
 
 
 def matrix_power(P: Matrix, steps: int) -> Matrix:
@@ -112,6 +112,9 @@ class _Growth:
         factor = log2(max(ratio, 1)) * (doublings if is_trend else min(doublings, 1))
         most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
         share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
+        if not self.generators:  # the time grows as the 1.25th power of the length
+            n = len(sizes) // self.n
+            share = max(share, (limits.square_seconds(sizes, n) / limits.MOST_SECONDS) ** 0.8)
         if rate * self.steps > most * done or 2 ** min(factor, 99) * share > 1:
             raise _too_large()
 
