@@ -9,10 +9,7 @@ from typing import Any
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.reals.roots import (
-    Point,
-    compare,
-)
+from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotationError, unknown_name
 from markov_exact.marking import layouts

@@ -12,13 +12,8 @@ from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinit
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.piecewise import Conditional, Inequality, Piecewise
 from markov_exact.algebra.reals.intervals import solutions
-from markov_exact.algebra.reals.roots import (
-    AlgebraicNumber,
-    Point,
-    ascending,
-    rational_between,
-    sign_at,
-)
+from markov_exact.algebra.reals.points import AlgebraicNumber, Point, ascending, rational_between
+from markov_exact.algebra.reals.roots import sign_at
 from markov_exact.algebra.scalars import Formula, Rational, symbol
 from markov_exact.errors import MarkovError, NotationError
 from markov_exact.marking.judging import Judge, Witness

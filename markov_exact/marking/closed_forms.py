@@ -17,7 +17,7 @@ from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import approximate, log, substitute
-from markov_exact.algebra.reals.roots import AlgebraicNumber
+from markov_exact.algebra.reals.points import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError

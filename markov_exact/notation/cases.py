@@ -10,12 +10,7 @@ from typing import cast
 from markov_exact.algebra.entries import ENTRY_TYPES, Infinity
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.reals.intervals import Interval
-from markov_exact.algebra.reals.roots import (
-    AlgebraicNumber,
-    Point,
-    enclosure,
-    rational_between,
-)
+from markov_exact.algebra.reals.points import AlgebraicNumber, Point, enclosure, rational_between
 from markov_exact.algebra.scalars import Formula, Rational, symbol
 from markov_exact.algebra.values import Value
 from markov_exact.notation.labels import Typeset

@@ -13,7 +13,7 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity, to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.intervals import intersection
-from markov_exact.algebra.reals.roots import Point, Real, ascending, rational_between
+from markov_exact.algebra.reals.points import Point, Real, ascending, rational_between
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import MarkovError
 from markov_exact.models.arguments import SlopedPolicy, Varied

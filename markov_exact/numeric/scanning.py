@@ -9,7 +9,7 @@ import numpy as np
 
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.reals.roots import Real, enclosure
+from markov_exact.algebra.reals.points import Real, enclosure
 from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.numeric.floats import Array, ErrorAccount, Inconclusive, watching_error
 

@@ -17,7 +17,7 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.reals.roots import Point
+from markov_exact.algebra.reals.points import Point
 from markov_exact.errors import LimitError, QuestionError
 from markov_exact.models.base import Action, State
 from markov_exact.notation.labels import name_text

@@ -17,14 +17,8 @@ from markov_exact.algebra.entries import Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.reals.roots import (
-    Point,
-    Real,
-    ascending,
-    compare,
-    rational_between,
-    real_roots,
-)
+from markov_exact.algebra.reals.points import Point, Real, ascending, compare, rational_between
+from markov_exact.algebra.reals.roots import real_roots
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,

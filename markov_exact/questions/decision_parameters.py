@@ -11,7 +11,7 @@ from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import constant_sign, derivative
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.reals.roots import Point, compare
+from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
 from markov_exact.errors import QuestionError, listed, located
 from markov_exact.models.arguments import Episode, SlopedPolicy, Varied

@@ -10,7 +10,7 @@ from math import sqrt
 
 from markov_exact.algebra.limits import bits, too_large
 from markov_exact.algebra.numerators import Whole, WholePolynomial
-from markov_exact.algebra.reals.roots import AlgebraicNumber, Point
+from markov_exact.algebra.reals.points import AlgebraicNumber, Point
 from markov_exact.algebra.scalars import Formula, Scalar, size
 
 # A fraction of b bits counts as b^1.5, for its gcds. The most is about ten seconds of work.

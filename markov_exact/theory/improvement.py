@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import lcm
 from typing import Literal
 
 from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.numerators import common_denominator
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.models.base import Action, State
 from markov_exact.models.chains import Chain
@@ -86,7 +86,7 @@ class Candidate:
             run = self.average
             x = run.g if test == "gain" else run.h if test == "bias" else run.w
             owed = None if test == "gain" else run.g if test == "bias" else run.h
-        scale = _common_denominator(x)  # sums of whole numbers need no long gcds
+        scale = Rational(common_denominator(x.values()) or 1)  # whole numbers need no long gcds
         x = x * scale
         # A dense matrix of fractions is multiplied whole; otherwise only the rows that are needed.
         dense = (a for a, P in mdp.P.items() if P.whole_rows and P.whole_rows.is_dense)
@@ -109,10 +109,6 @@ class Candidate:
             and any(own != [self.chosen[s]] for s, own in loop.items())
             for loop in end_components(self.mdp, tied)
         )
-
-
-def _common_denominator(x: Vector) -> Rational:
-    return Rational(lcm(*{int(y.q) for y in x.values() if isinstance(y, Rational)}))
 
 
 @dataclass(frozen=True)

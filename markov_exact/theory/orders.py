@@ -20,7 +20,8 @@ from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.numerators import Whole, WholePolynomial, as_scalar
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.reals.intervals import intersection, touch
-from markov_exact.algebra.reals.roots import Point, compare, sign_at, sign_beside
+from markov_exact.algebra.reals.points import Point, compare
+from markov_exact.algebra.reals.roots import sign_at, sign_beside
 from markov_exact.algebra.reals.stretches import Stretch, first_root, stretch
 from markov_exact.algebra.scalars import (
     ZERO,

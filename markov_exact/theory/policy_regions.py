@@ -11,7 +11,7 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.piecewise import Inequality
-from markov_exact.algebra.reals.roots import Real, compare
+from markov_exact.algebra.reals.points import Real, compare
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.arguments import Varied

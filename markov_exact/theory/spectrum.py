@@ -25,7 +25,7 @@ from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.polynomials import Polynomial, vanishing_at
+from markov_exact.algebra.polynomials import Polynomial, combinations, vanishing_at
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError
@@ -188,10 +188,12 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
     Q = passing.block(s for s in passing.labels if s in reached)
     # A row of the adjugate of ρI - Q is a left eigenvector.
     m = polynomial_of(Q)
-    row = Vector.constant([first], ONE).on(Q.labels)
-    weights = dict.fromkeys(Q.labels, Polynomial())
-    for H in horner(m):
-        weights, row = {s: w + H % rho.f * row[s] for s, w in weights.items()}, row @ Q
+    rows = [Vector.constant([first], ONE).on(Q.labels)]
+    while len(rows) < m.degree:
+        rows.append(rows[-1] @ Q)
+    visits = [[row[s] for row in rows] for s in Q.labels]
+    basis = [H % rho.f for H in horner(m)]
+    weights = dict(zip(Q.labels, combinations(visits, basis), strict=True))
     whole = sum(weights.values(), Polynomial())
     law = Vector[Entry]({s: _ratio(w, whole, rho) for s, w in weights.items()})
     return QuasiStationary(found, Q, m, rho.real, law.on(found.transient))

@@ -12,7 +12,8 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.matrices import Vector
-from markov_exact.algebra.reals.roots import Point, Real, compare, real_roots
+from markov_exact.algebra.reals.points import Point, Real, compare
+from markov_exact.algebra.reals.stretches import stretch
 from markov_exact.algebra.reals.values import limit_at, value_at
 from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed, unknown_name
@@ -86,7 +87,7 @@ def best_parameter(
     if isinstance(J, Infinity) or name not in symbols_of(J):
         raise NotUniqueError(f"The return is {show(J)} whatever {shown} is, so no value is best.")
     slope, intervals = derivative(J, name), values.induced.process.domain.intervals(name)
-    inside = [x for x in real_roots(slope, name) if _is_inside(x, intervals)]
+    inside = [x for i in intervals for x in stretch(i.low, i.high).roots(slope, name)]
     critical: list[tuple[Real, Point]] = [(x, value_at(J, name, x)) for x in inside]
     edges = [(end, side) for i in intervals for end, side in ((i.low, 1), (i.high, -1))]
     ends = list(dict(_at_ends(mdp, start, policy, name, [end for end, _ in edges])).items())
@@ -106,10 +107,6 @@ def best_parameter(
             found=best,
         )
     return BestParameter(name, values, J, slope, intervals, critical, ends, best[0], value)
-
-
-def _is_inside(x: Real, intervals: list[Interval]) -> bool:
-    return any(x in Interval(interval.low, interval.high) for interval in intervals)
 
 
 def _at_ends(

@@ -10,15 +10,8 @@ from hypothesis import strategies as st
 
 from markov_exact.algebra.entries import INFINITY, to_float
 from markov_exact.algebra.functions import exp, sqrt
-from markov_exact.algebra.reals.roots import (
-    AlgebraicNumber,
-    ascending,
-    compare,
-    rational_between,
-    real_roots,
-    sign_at,
-    sign_beside,
-)
+from markov_exact.algebra.reals.points import AlgebraicNumber, ascending, compare, rational_between
+from markov_exact.algebra.reals.roots import real_roots, sign_at, sign_beside
 from markov_exact.algebra.reals.stretches import first_root
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol, total
 from markov_exact.algebra.sympy_bridge import to_sympy

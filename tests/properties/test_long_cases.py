@@ -12,7 +12,7 @@ import markov_exact as mx
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.piecewise import resolved
-from markov_exact.algebra.reals.roots import rational_between
+from markov_exact.algebra.reals.points import rational_between
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import LimitError
 

@@ -10,7 +10,7 @@ from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.factors import content
 from markov_exact.algebra.reals.intervals import Interval
-from markov_exact.algebra.reals.roots import Point
+from markov_exact.algebra.reals.points import Point
 from markov_exact.algebra.scalars import Formula, Rational, terms
 
 # (t, x₁, ..., xₙ) is the point x/t where t > 0, and a direction where t = 0.

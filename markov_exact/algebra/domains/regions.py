@@ -17,7 +17,7 @@ from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.functions import constant_sign, exponent_of
 from markov_exact.algebra.graphs import components
 from markov_exact.algebra.reals.intervals import Interval, intersection, signs_within, solutions
-from markov_exact.algebra.reals.roots import enclosure
+from markov_exact.algebra.reals.points import enclosure
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,

@@ -12,7 +12,7 @@ from markov_exact.algebra.domains.regions import Region
 from markov_exact.algebra.factors import content, modest_factors, simplicity
 from markov_exact.algebra.functions import MOST_BITS_TO_FACTOR, exponent_of, log
 from markov_exact.algebra.reals.intervals import Interval
-from markov_exact.algebra.reals.roots import compare
+from markov_exact.algebra.reals.points import compare
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, terms
 from markov_exact.algebra.signs import ANY_SIGN, power_signs, product_signs, scaled_signs
 

@@ -11,7 +11,7 @@ from markov_exact.algebra.domains.polyhedra import Polyhedron
 from markov_exact.algebra.domains.regions import Region
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.reals.intervals import Interval
-from markov_exact.algebra.reals.roots import enclosure, rational_between
+from markov_exact.algebra.reals.points import enclosure, rational_between
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import LimitError
 

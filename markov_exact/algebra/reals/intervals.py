@@ -9,14 +9,8 @@ from typing import cast
 
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.entries import INFINITY, Infinity
-from markov_exact.algebra.reals.roots import (
-    Point,
-    Real,
-    ascending,
-    compare,
-    rational_between,
-    sign_at,
-)
+from markov_exact.algebra.reals.points import Point, Real, ascending, compare, rational_between
+from markov_exact.algebra.reals.roots import sign_at
 from markov_exact.algebra.reals.stretches import stretch
 from markov_exact.algebra.scalars import Scalar, denominator
 from markov_exact.algebra.signs import Signs

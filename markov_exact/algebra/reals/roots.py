@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, cmp_to_key, lru_cache
+from functools import lru_cache
 from itertools import islice, pairwise
-from math import isqrt, prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from math import prod
 
 from flint import arb, arb_poly, ctx, fmpq_poly, fmpz_poly
 
-from markov_exact.algebra.entries import INFINITY, ClosedForm, Infinity, to_float
+from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import (
-    approximate,
     constant_sign,
     derivative,
     real_ball,
@@ -26,94 +23,27 @@ from markov_exact.algebra.limits import too_large
 from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.isolation import isolated
+from markov_exact.algebra.reals.points import (
+    AlgebraicNumber,
+    Point,
+    Real,
+    ascending,
+    rational_between,
+)
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
-    ONE,
-    ZERO,
     Formula,
     Rational,
     Scalar,
     denominator,
     generated_by,
     numerator,
-    symbol,
     symbols_of,
 )
 from markov_exact.errors import UndecidedError
 
-if TYPE_CHECKING:
-    import sympy
-
 MOST_BITS_UNDER_A_ROOT = 80
 HIGHEST_DEGREE_OF_A_NORM = 1024
-FIRST_BITS = 4
-
-
-@dataclass(frozen=True)
-class AlgebraicNumber(ClosedForm):
-    """The real root number `index`, from 0 upwards, of an irreducible polynomial.
-
-    `coefficients` are whole, with the constant first and the last one positive. No other root
-    lies in `interval`.
-    """
-
-    coefficients: tuple[int, ...]
-    index: int
-    interval: tuple[Rational, Rational] = field(compare=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return AlgebraicNumber, (self.coefficients, self.index, self.interval)
-
-    @cached_property
-    def polynomial(self) -> fmpq_poly:
-        return fmpq_poly(list(self.coefficients))
-
-    @cached_property
-    def _enclosures(self) -> dict[int, tuple[Rational, Rational]]:
-        """Those found so far, by bits; each lies within the one before."""
-        return {-1: self.interval}
-
-    @property
-    def symbols(self) -> frozenset[str]:
-        return frozenset()
-
-    def minimal_polynomial(self, name: str) -> Scalar:
-        return Polynomial(map(Rational, self.coefficients))(symbol(name))
-
-    def enclosure(self, bits: int) -> tuple[Rational, Rational]:
-        """Fractions on either side, with a relative gap below 2^-bits."""
-        known, (low, high) = next(reversed(self._enclosures.items()))
-        if known >= bits:
-            return low, high
-        f = self.polynomial
-        pieces = 4
-        while (high - low) * 2**bits >= min(abs(low), abs(high)):
-            # Abbott's refinement: try the piece that the secant points to, with ever more pieces.
-            at_low, step = f(low), (high - low) / pieces
-            left = low + step * (pieces * at_low / (at_low - f(high))).floor()
-            if (f(left) > 0) != (f(left + step) > 0):
-                low, high, pieces = left, left + step, pieces**2
-            else:
-                middle, pieces = (low + high) / 2, max(4, isqrt(pieces))
-                low, high = (middle, high) if (f(middle) > 0) == (at_low > 0) else (low, middle)
-        self._enclosures[bits] = low, high
-        return low, high
-
-    def approximate(self, bits: int = 64) -> Rational:
-        """A fraction with a relative error below 2^-bits."""
-        return self.enclosure(bits)[0]
-
-    def __float__(self) -> float:
-        return to_float(self.approximate())
-
-    def to_sympy(self) -> sympy.Expr:
-        import sympy
-
-        return sympy.CRootOf(sympy.Poly(self.coefficients[::-1], sympy.Symbol("x")), self.index)
-
-
-Real: TypeAlias = Scalar | AlgebraicNumber
-Point: TypeAlias = Real | Infinity
 
 
 def real_roots(x: Scalar, name: str) -> list[Real]:
@@ -122,9 +52,11 @@ def real_roots(x: Scalar, name: str) -> list[Real]:
     Its coefficients may hold roots such as sqrt(2); other constants only in factors of degree 1.
     A constant, even 0, has no roots to list.
 
+    >>> from markov_exact.algebra.scalars import symbol
     >>> p = symbol("p")
-    >>> [round(to_float(root), 4) for root in real_roots((2 * p - 1) * (p**3 - 2), "p")]
-    [0.5, 1.2599]
+    >>> half, other = real_roots((2 * p - 1) * (p**3 - 2), "p")
+    >>> half, round(float(other), 4)
+    (1/2, 1.2599)
     """
     if not isinstance(x, Formula):
         return []
@@ -154,12 +86,6 @@ def _own_roots(x: Formula, name: str) -> Iterator[Real]:
     for root, (before, after) in zip(candidates, pairwise(signs), strict=True):
         if before != after or not _polynomial_sign(x, name, root):
             yield root
-
-
-def ascending(numbers: list[Real]) -> list[Real]:
-    """The distinct numbers in order."""
-    ordered = sorted(numbers, key=cmp_to_key(compare))
-    return ordered[:1] + [b for a, b in pairwise(ordered) if compare(a, b)]
 
 
 def require_one_symbol(x: Formula, name: str) -> None:
@@ -237,50 +163,6 @@ def _irreducible_roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     return tuple(AlgebraicNumber(coefficients, *pair) for pair in enumerate(isolated(coefficients)))
 
 
-def enclosure(x: Real, bits: int) -> tuple[Rational, Rational]:
-    """Fractions below and above x, with a relative gap of about 2^-bits; x itself if it is one."""
-    if not isinstance(x, Formula):
-        return x.enclosure(bits) if isinstance(x, AlgebraicNumber) else (x, x)
-    near = approximate(x, bits + 1)
-    error = abs(near) / 2**bits
-    return near - error, near + error
-
-
-def compare(a: Point, b: Point) -> int:
-    """The sign of a - b."""
-    if a is b:
-        return 0
-    if isinstance(a, Rational) and isinstance(b, Rational):
-        return (a > b) - (a < b)
-    if isinstance(a, Infinity) or isinstance(b, Infinity):
-        gap = (a.sign if isinstance(a, Infinity) else 0) - (
-            b.sign if isinstance(b, Infinity) else 0
-        )
-        return (gap > 0) - (gap < 0)
-    if not isinstance(a, AlgebraicNumber):
-        return -compare(b, a) if isinstance(b, AlgebraicNumber) else constant_sign(a - b)
-    if a == b:
-        return 0
-    if isinstance(b, Rational) and not a.interval[0] < b < a.interval[1]:
-        return 1 if b <= a.interval[0] else -1
-    bits = FIRST_BITS
-    while True:
-        (a_low, a_high), (b_low, b_high) = a.enclosure(bits), enclosure(b, bits)
-        if a_high <= b_low or b_high <= a_low:
-            return -1 if a_high <= b_low else 1
-        if bits >= 64 and _is_written_as(a, b):
-            return 0
-        bits *= 4
-
-
-def _is_written_as(a: AlgebraicNumber, b: Real) -> bool:
-    return (
-        isinstance(b, Formula)
-        and not substitute(a.minimal_polynomial("x"), {"x": b})
-        and compare(a.interval[0], b) < 0 < compare(a.interval[1], b)
-    )
-
-
 def sign_at(x: Scalar, name: str, point: Real) -> int:
     """The sign of x where the symbol is `point`. Raises ZeroDivisionError at a pole."""
     if not isinstance(x, Formula) or not symbols_of(x):
@@ -296,6 +178,7 @@ def sign_at(x: Scalar, name: str, point: Real) -> int:
 def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
     """The sign of x just right (side 1) or left (side -1) of a point, or towards an infinity.
 
+    >>> from markov_exact.algebra.scalars import symbol
     >>> sign_beside(1 / (1 - symbol("p")), "p", Rational(1), -1)
     1
     """
@@ -368,39 +251,3 @@ def _narrowing_signs(x: Formula, name: str, point: AlgebraicNumber) -> Iterator[
             ball = ball_polynomial(x, name)(arb(low).union(arb(high)))
         yield (ball > 0) - (ball < 0)
         bits *= 4
-
-
-def rational_between(a: Point, b: Point) -> Rational:
-    """The simplest fraction strictly between a and a greater b.
-
-    >>> rational_between(Rational(3, 5), sqrt(Rational(1, 2)))
-    2/3
-    """
-    if compare(a, b) >= 0:
-        raise ValueError("the first end must be below the second")
-    if compare(a, ZERO) < 0 < compare(b, ZERO):
-        return ZERO
-    bits = FIRST_BITS
-    while True:
-        # The simplest in a wider interval is the answer, as soon as it lies in the true one.
-        low = None if isinstance(a, Infinity) else enclosure(a, bits)[0]
-        high = None if isinstance(b, Infinity) else enclosure(b, bits)[1]
-        if low is not None and low >= 0:
-            simplest = _simplest(low, high)
-        else:
-            simplest = -_simplest(-(high or ZERO), None if low is None else -low)
-        if compare(a, simplest) < 0 < compare(b, simplest):
-            return simplest
-        bits *= 4
-
-
-def _simplest(low: Rational, high: Rational | None) -> Rational:
-    """By the continued fraction that low ≥ 0 and high (None for ∞) have in common."""
-    wholes = []
-    while high is not None and (whole := low.floor()) + 1 >= high:
-        wholes.append(whole)
-        low, high = ONE / (high - whole), None if low == whole else ONE / (low - whole)
-    result = Rational(low.floor() + 1)
-    for whole in reversed(wholes):
-        result = whole + 1 / result
-    return result

@@ -15,15 +15,8 @@ from flint import arb, arb_poly, ctx
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.numerators import WholePolynomial
-from markov_exact.algebra.reals.roots import (
-    Point,
-    Real,
-    ball_polynomial,
-    compare,
-    enclosure,
-    real_roots,
-    require_one_symbol,
-)
+from markov_exact.algebra.reals.points import Point, Real, compare, enclosure
+from markov_exact.algebra.reals.roots import ball_polynomial, real_roots, require_one_symbol
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, numerator, symbol, symbols_of
 
 FEWEST_BITS = 128

@@ -8,15 +8,8 @@ from typing import cast
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.polynomials import UNKNOWN
-from markov_exact.algebra.reals.roots import (
-    AlgebraicNumber,
-    Point,
-    Real,
-    rational_between,
-    real_roots,
-    sign_at,
-    sign_beside,
-)
+from markov_exact.algebra.reals.points import AlgebraicNumber, Point, Real, rational_between
+from markov_exact.algebra.reals.roots import real_roots, sign_at, sign_beside
 from markov_exact.algebra.rings import joined
 from markov_exact.algebra.scalars import (
     ZERO,

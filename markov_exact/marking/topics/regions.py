@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from markov_exact.algebra.reals.intervals import Interval, intersection
-from markov_exact.algebra.reals.roots import Point, compare
+from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.errors import NotationError, listed
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Refuted
