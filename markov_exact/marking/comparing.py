@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeGuard
 
 from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.marking.attempts import Attempt, Typed, untyped
@@ -32,7 +34,11 @@ class Finding:
 
 
 def worst(statuses: Iterable[Status]) -> Status:
-    return min(statuses, key=_WORST_FIRST.index, default="exact")
+    found: Status = "exact"
+    for status in statuses:
+        if (found := min(found, status, key=_WORST_FIRST.index)) == "wrong":
+            break
+    return found
 
 
 @dataclass(frozen=True)
@@ -93,14 +99,27 @@ class Comparer:
         if self.order != "any" or all(map(self.matches, attempt, due)):
             return due
         left, chosen = dict(enumerate(due)), dict[int, Value]()
+        # Names fit only their equals, so that only those need be tried.
+        alike = defaultdict[Hashable, list[int]](list)
+        for j, part in left.items():
+            alike[_names_in(part)].append(j)
         for allowed in (("exact",), RIGHT, (*RIGHT, "unreadable")):
             for i, own in enumerate(attempt):
                 if i not in chosen:
-                    fits = (j for j, part in left.items() if self.status(own, part) in allowed)
-                    if (j := next(fits, None)) is not None:
+                    rivals = (j for j in alike[_names_in(own)] if j in left)
+                    fits = (j for j in rivals if self.status(own, left[j]) in allowed)
+                    if (j := next(fits, -1)) >= 0:
                         chosen[i] = left.pop(j)
         rest = iter(left.values())
         return [chosen[i] if i in chosen else next(rest) for i in range(len(due))]
+
+
+def _names_in(item: Any) -> frozenset[Label]:
+    """The states or actions in an item of a list; none in a number or a table."""
+    if isinstance(item, list):
+        return frozenset().union(*map(_names_in, item))
+    is_name = not isinstance(item, (Typed, Mapping, Matrix, *ENTRY_TYPES))
+    return frozenset([item] * is_name)
 
 
 def _is_long_list(value: Value) -> TypeGuard[list[Value]]:

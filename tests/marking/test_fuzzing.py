@@ -10,6 +10,7 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
+import markov_exact as mx
 from tests.marking.examples import FOREST, LEAKY, LOOPS, OZ, SPLIT, STUDENT, TWO
 
 ANSWERS = [
@@ -113,3 +114,10 @@ def test_a_huge_attempt_is_not_right(name):
     for answer in (OZ.kemeny(), TWO.stationary(), SPLIT.classes(), STUDENT.optimal_q_values()):
         assert_is_verdict(verdict := answer.check(HUGE[name]))
         assert not verdict
+
+
+def test_thousands_of_classes_in_another_order():
+    count = 2000
+    classes = mx.MarkovChain({s: {s: 1} for s in range(count)}).classes()
+    assert classes.check([[s] for s in reversed(range(count))])
+    assert classes.check([[s, (s + 1) % count] for s in range(count)]).status == "wrong"

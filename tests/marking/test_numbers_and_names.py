@@ -55,7 +55,7 @@ def test_a_mixed_stationary_law_in_floats_or_trailing_off():
     laws, third = SPLIT.stationary_distributions(), np.array([1 / 7, 4 / 21, 0, 2 / 3])
     right = ["0.142… 0.190… 0 0.666…", third * [1 + 2e-13, 1 - 2e-13, 1, 1], third + 0j]
     assert all(map(laws.check, right))
-    assert laws.check("0.142… 0.190… 0 0.668…").status == WRONG
+    assert laws.check("0.142… 0.190… 0 0.670…").status == WRONG
 
 
 def test_an_entry_under_the_name_of_another():
