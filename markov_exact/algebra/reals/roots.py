@@ -133,7 +133,7 @@ def _norm(x: Formula, name: str) -> fmpq_poly:
         )
     degree = x.num.degrees()[x.ring.position(name)] * prod(g.order for g in x.generators)
     if degree > HIGHEST_DEGREE_OF_A_NORM and len(x.generators) > 1:
-        raise too_large(f"A root in {name}, of degree up to {degree},", "write roots as decimals")
+        raise too_large(f"A root of degree up to {degree}", "write roots as decimals")
     norm = x.num
     for i, relation in x.ring.relations.items():
         if norm.degrees()[i] > 0:
