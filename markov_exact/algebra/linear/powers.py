@@ -113,7 +113,7 @@ class _Growth:
         most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
         share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
         if not self.generators:  # the time grows as the 1.25th power of the length
-            n = len(sizes) // self.n
+            n = len(sizes) // max(self.n, 1)
             share = max(share, (limits.square_seconds(sizes, n) / limits.MOST_SECONDS) ** 0.8)
         if rate * self.steps > most * done or 2 ** min(factor, 99) * share > 1:
             raise _too_large()
