@@ -34,6 +34,9 @@ class Block:
         yield from ()
 
 
+Steps: TypeAlias = Iterator[Block]
+
+
 @dataclass(frozen=True)
 class Maths(Block):
     r"""A general formula, in a sentence or on a line of its own. It is not evaluated.

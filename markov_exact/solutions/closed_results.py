@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots, nodes
@@ -13,12 +13,12 @@ from markov_exact.notation.closed_forms import WithoutLegend, decimal_roots
 from markov_exact.notation.printing import show
 from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import (
-    Block,
     Conditions,
     Equation,
     Equations,
     Heading,
     Maths,
+    Steps,
     equation,
     say,
 )
@@ -43,7 +43,7 @@ def near_roots(f: Polynomial, index: int | None = None) -> Maths:
     return Maths(decimal_roots(f, "text", index), decimal_roots(f, "latex", index))
 
 
-def closed_result(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Iterator[Block]:
+def closed_result(lesson: Lesson, entries: Sequence[tuple[Name, Node]]) -> Steps:
     kept, note = abridged([x for _, x in entries])
     entries = entries[: len(kept)]
     inside = [node for _, x in entries for node in nodes(x)]
@@ -84,7 +84,7 @@ def _by_case(x: Node) -> list[tuple[tuple[Condition, ...], Node]]:
     return [((), x)]
 
 
-def _boxes(lines: list[Equation]) -> Iterator[Block]:
+def _boxes(lines: list[Equation]) -> Steps:
     """A box cannot break across pages, so long formulas get few to a box."""
     box: list[Equation] = []
     used = 0

@@ -15,7 +15,7 @@ from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.cases import Span, spans
 from markov_exact.solutions.abridging import abridged
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, table
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
 from markov_exact.solutions.expressions import (
@@ -113,7 +113,7 @@ def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
     return named(parts) if all(len(own) == 1 for own in states.values()) else joined(parts, "; ")
 
 
-def number_table(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
+def number_table(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Steps:
     """A table, in decimals if its fractions are long; a note in its place if it is too large."""
     entries = [x for row in rows for x in row if isinstance(x, ENTRY_TYPES)]
     formulas = [x for x in entries if symbols_in(x)]
@@ -132,7 +132,7 @@ def action_table(
     q: Mapping[State, Mapping[Action, Entry]],
     best: Choices | None,
     *first: tuple[Any, Mapping[State, Any]],
-) -> Iterator[Block]:
+) -> Steps:
     """A row for each state: any `first` columns, the value of each action, and the best ones."""
     actions = mdp.actions if len(mdp.actions) <= MOST_COLUMNS else ()
     header = ["State", *(title for title, _ in first), *actions, *["Best"] * (best is not None)]
@@ -165,7 +165,7 @@ def one_case(cases: Cases[Record]) -> tuple[Record, Point]:
     return record, {} if cases.name is None else Span(cases.name, interval).sample
 
 
-def checking_optimum(lesson: Lesson, work: Optimum, at: Point) -> Iterator[Block]:
+def checking_optimum(lesson: Lesson, work: Optimum, at: Point) -> Steps:
     """The optimality equation in numbers, in the state with the most actions to compare."""
     mdp = work.mdp
     finite = {
@@ -185,7 +185,7 @@ def checking_optimum(lesson: Lesson, work: Optimum, at: Point) -> Iterator[Block
     yield from verifying(lesson.domain, words, best, work.v[s], at=at)
 
 
-def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Iterator[Block]:
+def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Steps:
     """The result, with a row for each case where it is piecewise. `titles` head the columns."""
     value = lesson.result.value
     if not any(isinstance(x, Piecewise) for _, x in leaves(value)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, singledispatch
 
 from markov_exact.algebra.matrices import Label, Matrix
@@ -12,7 +12,7 @@ from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebG
 from markov_exact.models.ladders import Ladder
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import Block, Figure, Paragraph, Picture, equation, say, table
+from markov_exact.solutions.blocks import Figure, Paragraph, Picture, Steps, equation, say, table
 from markov_exact.solutions.expressions import Name, Verbatim
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, counted, named, noun, written
 from markov_exact.solutions.settings import Notation
@@ -21,7 +21,7 @@ MOST_TABLE_ROWS = 30
 MOST_STATES_DRAWN = 8
 
 
-def describe(model: Model, notation: Notation) -> Iterator[Block]:
+def describe(model: Model, notation: Notation) -> Steps:
     """The model, and the abbreviations that formulas about it may use."""
     yield from statement(model, notation)
     if let := model.assumptions.let:
@@ -29,7 +29,7 @@ def describe(model: Model, notation: Notation) -> Iterator[Block]:
         yield say("We write {}.", meanings)
 
 
-def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
+def diagram_of(model: Model, wanted: bool | None) -> Steps:
     """The state diagram. Unless it was asked for, only a small and legible one is drawn."""
 
     @cache
@@ -48,12 +48,12 @@ def diagram_of(model: Model, wanted: bool | None) -> Iterator[Block]:
 
 
 @singledispatch
-def statement(model: Model, notation: Notation) -> Iterator[Block]:
+def statement(model: Model, notation: Notation) -> Steps:
     """The model's own part of a problem. Each kind of model registers one."""
     raise NotImplementedError(f"no description of a {model.noun}")
 
 
-def _matrix(letter: str, M: Matrix, opening: Paragraph, kind: str, n: Notation) -> Iterator[Block]:
+def _matrix(letter: str, M: Matrix, opening: Paragraph, kind: str, n: Notation) -> Steps:
     if len(M.labels) > MOST_STATES_SHOWN:
         yield opening + say(f"Its {kind} ${letter}$ is too large to print.")
     else:
@@ -70,23 +70,23 @@ def _states(kind: str, states: Sequence[Label]) -> Paragraph:
 
 
 @statement.register
-def _chain(model: Chain, notation: Notation) -> Iterator[Block]:
+def _chain(model: Chain, notation: Notation) -> Steps:
     yield from _matrix("P", model.P, _states("chain", model.states), "transition matrix", notation)
 
 
 @statement.register
-def _ladder(model: Ladder, notation: Notation) -> Iterator[Block]:
+def _ladder(model: Ladder, notation: Notation) -> Steps:
     yield from ()  # the question has said it all
 
 
 @statement.register
-def _continuous(model: ContinuousChain, notation: Notation) -> Iterator[Block]:
+def _continuous(model: ContinuousChain, notation: Notation) -> Steps:
     opening = _states("continuous-time chain", model.states)
     yield from _matrix("G", model.G, opening, "generator", notation)
 
 
 @statement.register
-def _hidden(model: HiddenChain, notation: Notation) -> Iterator[Block]:
+def _hidden(model: HiddenChain, notation: Notation) -> Steps:
     opening = _states("hidden chain", model.states)
     yield from _matrix("P", model.chain.P, opening, "transition matrix", notation)
     if len(model.states) <= MOST_STATES_SHOWN:
@@ -99,7 +99,7 @@ def _hidden(model: HiddenChain, notation: Notation) -> Iterator[Block]:
 
 
 @statement.register
-def _web(model: WebGraph, notation: Notation) -> Iterator[Block]:
+def _web(model: WebGraph, notation: Notation) -> Steps:
     yield say(
         "The web has {}, and the damping is {}.", counted(model.states, "page"), model.damping
     )
@@ -112,7 +112,7 @@ def _web(model: WebGraph, notation: Notation) -> Iterator[Block]:
 
 
 @statement.register
-def _reward_process(model: RewardProcess, notation: Notation) -> Iterator[Block]:
+def _reward_process(model: RewardProcess, notation: Notation) -> Steps:
     yield from _chain(model.chain, notation)
     payment, rewards = noun(model), model.rewards
     discount = _discount(model, notation)
@@ -129,7 +129,7 @@ def _reward_process(model: RewardProcess, notation: Notation) -> Iterator[Block]
 
 
 @statement.register
-def _decision_process(model: DecisionProcess, notation: Notation) -> Iterator[Block]:
+def _decision_process(model: DecisionProcess, notation: Notation) -> Steps:
     opening = _states("decision process", model.states)
     opening += say("Its actions are {}.", named(model.actions)) + _discount(model, notation)
     if terminal := [s for s in model.states if s not in model.choices]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from markov_exact.algebra.entries import Entry, to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import State
-from markov_exact.solutions.blocks import Block, say, table
+from markov_exact.solutions.blocks import Steps, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.expressions import Num
 
@@ -35,7 +35,7 @@ def _exactly(x: Entry) -> Any:
     return _rounded(to_float(x))
 
 
-def _listing(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[Block]:
+def _listing(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Steps:
     yield table(header, rows[:MOST_ROWS])
     if len(rows) > MOST_ROWS:
         yield say("These are the first {} of {} rows.", str(MOST_ROWS), f"{len(rows):,}")
@@ -45,7 +45,7 @@ def simulation_report(run: Experiment) -> Document:
     return Document("", tuple(_simulation(run)))
 
 
-def _simulation(run: Experiment) -> Iterator[Block]:
+def _simulation(run: Experiment) -> Steps:
     count, seed = len(run.paths), str(run.seed)
     if count == 1:
         path = run.paths[0]
@@ -68,7 +68,7 @@ def _simulation(run: Experiment) -> Iterator[Block]:
         yield found
 
 
-def _path(path: Path, payment: str) -> Iterator[Block]:
+def _path(path: Path, payment: str) -> Steps:
     shown = path.states[: MOST_STEPS_SHOWN + 1]
     columns: dict[str, Sequence[Any]] = {
         "Time": [_rounded(t) for t in path.times[: len(shown)]] or range(len(shown)),

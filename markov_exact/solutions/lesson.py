@@ -4,12 +4,12 @@ A narrator turns the record of one quantity into blocks. Its first block says wh
 model is put in after that. Any module in `narrators/` may register one:
 
     @narrator("hitting_time")
-    def hitting_time(lesson: Lesson) -> Iterator[Block]: ...
+    def hitting_time(lesson: Lesson) -> Steps: ...
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -24,12 +24,12 @@ from markov_exact.questions.plain import HOLDS_FOR, with_named_rows
 from markov_exact.questions.question import Result
 from markov_exact.solutions.abridging import abridged
 from markov_exact.solutions.blocks import (
-    Block,
     Conditions,
     Equations,
     Heading,
     Paragraph,
     Shown,
+    Steps,
     Table,
     say,
 )
@@ -54,6 +54,11 @@ class Lesson:
         return self.result.question.model
 
     @property
+    def subject(self) -> Any:
+        """The model in the kind that the quantity is about."""
+        return self.result.question.subject
+
+    @property
     def quantity(self) -> str:
         return self.result.question.quantity.name
 
@@ -74,18 +79,18 @@ class Lesson:
         taken = self.result.question.symbols | set(self.model.assumptions.let)
         return next((c for c in choices if symbol_name(c) not in taken), choices[0] + "′")
 
-    def answer(self, letter: str | None = None) -> Iterator[Block]:
+    def answer(self, letter: str | None = None) -> Steps:
         """The boxed result, with its entries named by `letter`, and where it holds."""
         value = self.result.value if letter else with_named_rows(self.result)
         return self.concluding(*showing(value, letter))
 
-    def concluding(self, *blocks: Conclusion) -> Iterator[Block]:
+    def concluding(self, *blocks: Conclusion) -> Steps:
         """The result in a form of the narrator's own, and where it holds."""
         yield from boxed_result(*blocks)
         yield from conditions_of(self.result)
 
 
-def boxed_result(*blocks: Conclusion) -> Iterator[Block]:
+def boxed_result(*blocks: Conclusion) -> Steps:
     yield Heading("Result")
     yield from (replace(block, boxed=True) for block in blocks)
 
@@ -96,12 +101,12 @@ def showing(value: Any, letter: str | None = None) -> list[Conclusion]:
     return [Shown(part, letter), *note]
 
 
-def conditions_of(result: Result) -> Iterator[Block]:
+def conditions_of(result: Result) -> Steps:
     if conditions := result.question.conditions:
         yield say(HOLDS_FOR, Conditions(conditions))
 
 
-Narrate = Callable[[Lesson], Iterator[Block]]
+Narrate = Callable[[Lesson], Steps]
 
 
 class Narrator(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any, cast
 
 from markov_exact.algebra.entries import Entry, symbols_in, to_float
@@ -15,6 +15,7 @@ from markov_exact.solutions.blocks import (
     Heading,
     Maths,
     Paragraph,
+    Steps,
     equation,
     joined,
     say,
@@ -122,7 +123,7 @@ def starting(start: Vector) -> Paragraph:
 
 def adding_up(
     lesson: Lesson, entries: Iterable[Scalar], total: Scalar | int, words: Paragraph
-) -> Iterator[Block]:
+) -> Steps:
     """The check that these add up to `total`."""
     terms = [x for x in entries if x]
     if terms[1:]:
@@ -131,13 +132,13 @@ def adding_up(
         yield from (Heading("Check"), say("{}.", words))
 
 
-def resting_on(words: str) -> Iterator[Block]:
+def resting_on(words: str) -> Steps:
     """The opening of a check that is about a step on the way, and not about the result itself."""
     yield Heading("Check")
     yield say(f"The result rests on {words}.")
 
 
-def checking_rows(lesson: Lesson, M: Matrix) -> Iterator[Block]:
+def checking_rows(lesson: Lesson, M: Matrix) -> Steps:
     """The check of a stochastic matrix."""
     s = fullest(M)
     words = say(
@@ -146,9 +147,7 @@ def checking_rows(lesson: Lesson, M: Matrix) -> Iterator[Block]:
     yield from adding_up(lesson, M.row(s).values(), 1, words)
 
 
-def stepping(
-    first: Vector, step: Callable[[Vector], Vector], count: int, index: str
-) -> Iterator[Block]:
+def stepping(first: Vector, step: Callable[[Vector], Vector], count: int, index: str) -> Steps:
     """A table of `first` and its next `count` images, as far as they stay short."""
     rows = [first]
     while len(rows) <= min(count, MOST_STEPS_IN_A_TABLE) and is_short(rows[-1].values(), 30):

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbols_of
 from markov_exact.algebra.values import Value
-from markov_exact.experiments.methods import (
-    EVERY_VISIT,
-    Q_LEARNING,
-    SARSA,
-    TD,
-)
+from markov_exact.experiments.methods import EVERY_VISIT, Q_LEARNING, SARSA, TD
 from markov_exact.experiments.replaying import Replay
 from markov_exact.notation.printing import Printer
 from markov_exact.numeric.updates import Estimates, Update
-from markov_exact.solutions.blocks import Block, Heading, Maths, Shown, equation, say, table
+from markov_exact.solutions.blocks import Heading, Maths, Shown, Steps, equation, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.expressions import Call, Expr, Name, Num, Product
 from markov_exact.solutions.phrases import named
@@ -32,7 +26,7 @@ def worked_updates(work: Replay) -> Document:
     return Document(work.method.title, tuple(_blocks(work)), Printer(work.domain, let))
 
 
-def _blocks(work: Replay) -> Iterator[Block]:
+def _blocks(work: Replay) -> Steps:
     letter, entry = ("Q", "Q(s, a)") if work.method.learns_actions else ("V", "V(s)")
     target = _TARGETS.get(work.method, "G")
     if work.method in _TARGETS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import gcd, lcm
 from typing import cast
 
@@ -10,7 +10,7 @@ from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbols_of
 from markov_exact.notation.printing import show
-from markov_exact.solutions.blocks import Augmented, Block, Maths, Text, say
+from markov_exact.solutions.blocks import Augmented, Block, Maths, Steps, Text, say
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.expressions import Expr, Name, added, times
 
@@ -36,7 +36,7 @@ def elimination(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> list[Block] 
     return blocks
 
 
-def _steps(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> Iterator[Block]:
+def _steps(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> Steps:
     rows = [[M[s, t] for M in (A, B) for t in M.columns] for s in A.labels]
     n = len(rows)
 
@@ -50,7 +50,7 @@ def _steps(A: Matrix, B: Matrix, X: Matrix, domain: Domain) -> Iterator[Block]:
         )
         return Augmented(left, right, X, tuple(operations))
 
-    def scaled(factors: list[Scalar]) -> Iterator[Block]:
+    def scaled(factors: list[Scalar]) -> Steps:
         rows[:] = [[x * c for x in row] for c, row in zip(factors, rows, strict=True)]
         if operations := [_becomes(i, times(c, _row(i))) for i, c in enumerate(factors) if c != 1]:
             yield shown(operations)

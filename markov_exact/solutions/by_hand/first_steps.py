@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.solutions.blocks import Block, Heading, Maths, equation, say
+from markov_exact.solutions.blocks import Heading, Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.systems import right_side, solving, stated
 from markov_exact.solutions.by_hand.verifying import putting_back
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson
 
 
-def first_steps(
-    lesson: Lesson, x: Name, P: Matrix, cost: Vector, *, solve: bool = True
-) -> Iterator[Block]:
+def first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector, *, solve: bool = True) -> Steps:
     """State and solve x(s) = cost(s) + Σ P(s, t) x(t) for each s of `cost`.
 
     At all other states x is known already, and its values are put in.
@@ -29,14 +25,14 @@ def first_steps(
         yield from solving(x, Q, b, lesson.domain, full=lesson.full)
 
 
-def state_by_state(lesson: Lesson, rule: str, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
+def state_by_state(lesson: Lesson, rule: str, x: Name, P: Matrix, cost: Vector) -> Steps:
     """The general rule x(s) = `rule` Σ P(s, t) x(t), and then its first-step equations."""
     yield Maths(f"{x.letter}(s) = {rule} ∑_t P(s, t) {x.letter}(t)")
     yield say("State by state,")
     yield from first_steps(lesson, x, P, cost)
 
 
-def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Iterator[Block]:
+def checking_first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector) -> Steps:
     if any(P.row(s) for s in cost):  # or there is nothing to put in
         yield Heading("Check")
         sides = {s: right_side(x, P, s, cost[s]) for s in cost.labels[:4]}

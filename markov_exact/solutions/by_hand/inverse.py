@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import symbols_of
-from markov_exact.solutions.blocks import Augmented, Block, equation, equations, joined, say
+from markov_exact.solutions.blocks import Augmented, Block, Steps, equation, equations, joined, say
 from markov_exact.solutions.by_hand.elimination import as_column, elimination
 from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, nonzero
 from markov_exact.solutions.expressions import Expr, Name, Num, combination, matrix
 from markov_exact.solutions.settings import Notation
 
 
-def inversion(A: Expr, inverse: Matrix, domain: Domain, notation: Notation) -> Iterator[Block]:
+def inversion(A: Expr, inverse: Matrix, domain: Domain, notation: Notation) -> Steps:
     """The working for A⁻¹: a formula up to 2 × 2, cofactors with symbols, or row reduction."""
     M: Matrix = A.value()
     n = len(M.labels)
@@ -34,7 +32,7 @@ def inversion(A: Expr, inverse: Matrix, domain: Domain, notation: Notation) -> I
             yield from steps
 
 
-def _two_by_two(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
+def _two_by_two(A: Expr, M: Matrix, domain: Domain) -> Steps:
     s, t = M.labels
     a, b, c, d = M[s, s], M[s, t], M[t, s], M[t, t]
     det = Name("Δ", a * d - b * c)
@@ -94,7 +92,7 @@ def cramer(x: Name, A: Matrix, b: Vector, domain: Domain) -> list[Block] | None:
     ]
 
 
-def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Iterator[Block]:
+def _by_cofactors(A: Expr, M: Matrix, domain: Domain) -> Steps:
     cofactors = _cofactors(M)
     det, expansion = _expanded(M, cofactors)
     yield say("Expanded by cofactors, its determinant is")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from markov_exact.algebra.domains import Domain
@@ -10,7 +10,7 @@ from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar, denominator, symbols_of
 from markov_exact.notation.printing import show
 from markov_exact.notation.values import tidy_denominator
-from markov_exact.solutions.blocks import Block, equation, equations, say
+from markov_exact.solutions.blocks import Steps, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.expressions import Expr, Name, combination
 
@@ -98,7 +98,7 @@ def _effort(s: Label, left: Mapping[Label, Linear]) -> tuple[int, int, int]:
     return others * max(users, 1), others, len(show(1 - left[s].weights.get(s, ZERO)))
 
 
-def substitution(x: Name, rounds: list[Round], domain: Domain) -> Iterator[Block]:
+def substitution(x: Name, rounds: list[Round], domain: Domain) -> Steps:
     """The working, once the equations have been stated."""
     for step in rounds:
         found = step.isolated.as_one_fraction(x, domain)
@@ -128,7 +128,7 @@ def substitution(x: Name, rounds: list[Round], domain: Domain) -> Iterator[Block
         yield equations(lines)
 
 
-def _isolating(x: Name, step: Round, found: Expr, domain: Domain) -> Iterator[Block]:
+def _isolating(x: Name, step: Round, found: Expr, domain: Domain) -> Steps:
     unknown = x.at(step.label)
     scale = step.before.denominator(domain) if symbols_of(step.divisor) else ONE
     factor, rest = step.divisor * scale, step.before.without(step.label).scaled(scale)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby, islice
 
 from markov_exact.algebra.domains import Domain
@@ -13,6 +13,7 @@ from markov_exact.solutions.blocks import (
     Block,
     Equation,
     Paragraph,
+    Steps,
     equation,
     equations,
     joined,
@@ -36,7 +37,7 @@ def right_side(x: Name, M: Matrix, s: Label, constant: Scalar | int = 0) -> Expr
     return combination({t: row[t] for t in M.columns if t in row}, x.at, constant)
 
 
-def stated(lines: Iterable[Equation], count: int | None = None) -> Iterator[Block]:
+def stated(lines: Iterable[Equation], count: int | None = None) -> Steps:
     """The equations; of a very large system, the first few. Given `count`, no others are made."""
     if count is None:
         count = len(lines := list(lines))
@@ -47,7 +48,7 @@ def stated(lines: Iterable[Equation], count: int | None = None) -> Iterator[Bloc
         yield say("and {} more of the same form.", count - EQUATIONS_OF_A_LARGER_SYSTEM)
 
 
-def solving(x: Name, M: Matrix, b: Vector, domain: Domain, *, full: bool = True) -> Iterator[Block]:
+def solving(x: Name, M: Matrix, b: Vector, domain: Domain, *, full: bool = True) -> Steps:
     """The working for x = b + M x, on the route that a person would take.
 
     `x.known` holds the solution. The equations must have been stated already.
@@ -95,9 +96,7 @@ def _from_outside(x: Name, row: Mapping[Label, Scalar], part: list[Label]) -> Sc
     return total(w * x.known[t] for t, w in row.items() if t not in part)
 
 
-def _one_at_a_time(
-    x: Name, M: Matrix, b: Vector, labels: list[Label], domain: Domain
-) -> Iterator[Block]:
+def _one_at_a_time(x: Name, M: Matrix, b: Vector, labels: list[Label], domain: Domain) -> Steps:
     lines = []
     for s in labels:
         others = {t: w for t, w in M.row(s).items() if t != s}

@@ -5,7 +5,7 @@ Long formulas are checked at one point, and long fractions in decimals.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice, product
 from typing import Any
@@ -19,11 +19,11 @@ from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import LimitError
 from markov_exact.notation.labels import name_text
 from markov_exact.solutions.blocks import (
-    Block,
     Equation,
     Heading,
     Paragraph,
     Relation,
+    Steps,
     equation,
     equations,
     say,
@@ -72,7 +72,7 @@ def _needs_rounding(numbers: list[Any]) -> bool:
     return not is_short(numbers, 14) and not any(map(symbols_in, numbers))
 
 
-def putting_back(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Iterator[Block]:
+def putting_back(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Steps:
     """Each right side should give its x(label). Up to three short ones are shown, else one."""
     numbers = [*(x.known[s] for s in sides), *leaves_of(*sides.values())]
     point = {} if is_short(numbers, 28) else point_for(domain, numbers, {})
@@ -106,7 +106,7 @@ def verifying(
     *sides: Operand,
     relation: Relation = "=",
     at: Point | None = None,
-) -> Iterator[Block]:
+) -> Steps:
     """The check that `words` announce. The leaves of its sides are finite entries.
 
     Formulas in a bound are checked at a point too, which extends `at`. A long sum ends in dots.

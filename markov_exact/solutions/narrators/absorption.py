@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.models.base import State
-from markov_exact.solutions.blocks import Block, Equation, Heading, Maths, equation, say
+from markov_exact.solutions.blocks import Equation, Heading, Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.elimination import MOST_ROWS
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import has_formulas, is_short
-from markov_exact.solutions.by_hand.systems import right_side, stated
-from markov_exact.solutions.by_hand.verifying import putting_back, verifying
+from markov_exact.solutions.by_hand.systems import stated
+from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import (
     Expr,
     Name,
@@ -61,7 +59,7 @@ def _until(form: CanonicalForm) -> str:
     return "is absorbed" if form.classification.is_absorbing else "enters a closed class"
 
 
-def _inverting(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
+def _inverting(lesson: Lesson, Q: Matrix, N: Matrix) -> Steps:
     A = identity(N.labels) - Name("Q", Q)
     yield say(
         "Let $Q$ hold the steps between transient states. The mean number of visits to $t$ from "
@@ -74,19 +72,27 @@ def _inverting(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
         yield from inversion(A, N, lesson.domain, lesson.notation)
 
 
-def finding_fundamental(lesson: Lesson, Q: Matrix, N: Matrix) -> Iterator[Block]:
+def finding_fundamental(lesson: Lesson, Q: Matrix, N: Matrix) -> Steps:
     yield from _inverting(lesson, Q, N)
     yield from presenting("So", "N", N)
 
 
+def checking_visits(lesson: Lesson, Q: Matrix, N: Matrix) -> Steps:
+    if N.labels:
+        s = fullest(N)
+        words = say("A visit to {} is the start, or comes after a first step", the(s))
+        later = combination(Q.row(s), N.column(s).__getitem__, 1)
+        yield from verifying(lesson.domain, words, later, Name("N", N).at(s, s), N[s, s])
+
+
 def _product(left: Matrix, right: Expr) -> list[Expr]:
     """The product written out, where it is small."""
-    small = len(left.labels) <= 5 and is_short(left.nonzero(), 14)
+    small = len(left.labels) <= MOST_ROWS and is_short(left.nonzero(), 14)
     return [matrix(left) @ right] if small else []
 
 
 @narrator("fundamental")
-def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
+def fundamental_matrix(lesson: Lesson) -> Steps:
     work: Fundamental = lesson.record
     Q, N = work.form.Q, work.N
     s = N.labels[0]
@@ -94,18 +100,11 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
     yield transient_and_closed(work.form.classification)
     yield from _inverting(lesson, Q, N)
     yield from lesson.answer("N")
-    yield Heading("Check")
     A = identity(Q.labels) - Name("Q", Q)
-    if product := _product(N, matrix(A.value())):
-        yield equation(Name("N", N) @ A, *product, identity(Q.labels))
+    if len(Q.labels) <= MOST_ROWS and (product := _product(N, matrix(A.value()))):
+        yield from (Heading("Check"), equation(Name("N", N) @ A, *product, identity(Q.labels)))
     else:
-        yield say(
-            f"A visit to {{}} is the start or comes after a first step, so the "
-            f"{lesson.notation.column} $x$ of $N$ for that state solves a first-step equation.",
-            the(s),
-        )
-        x = Name("x", N.column(s))
-        yield from putting_back(x, {s: right_side(x, Q, s, 1)}, lesson.domain)
+        yield from checking_visits(lesson, Q, N)
     yield say(
         f"So a chain that starts in {{}} is there {{}} times on average, the start included, "
         f"before it {_until(work.form)}.",
@@ -115,7 +114,7 @@ def fundamental_matrix(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("absorption", methods=METHODS)
-def absorption(lesson: Lesson) -> Iterator[Block]:
+def absorption(lesson: Lesson) -> Steps:
     work: Absorption = lesson.record
     form, B, n = work.form, work.B, lesson.notation
     end = "absorbing state" if form.classification.is_absorbing else "closed class"
@@ -155,7 +154,7 @@ def absorption(lesson: Lesson) -> Iterator[Block]:
     )
 
 
-def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> Iterator[Block]:
+def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> Steps:
     found, B = work.form.classification, work.B
     letter = lesson.letter("h", "u", "φ")
     yield say(
@@ -186,7 +185,7 @@ def _absorption_by_first_steps(lesson: Lesson, work: Absorption, end: str) -> It
         yield say("The others have the same equations, with other known values.")
 
 
-def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Iterator[Block]:
+def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Steps:
     Q = work.form.Q
     yield transient_and_closed(work.form.classification)
     if _uses_matrix(lesson, Q):
@@ -210,7 +209,7 @@ def _finding_times(lesson: Lesson, work: AbsorptionTime, t: Name) -> Iterator[Bl
 
 
 @narrator("absorption_time", methods=METHODS)
-def absorption_time(lesson: Lesson) -> Iterator[Block]:
+def absorption_time(lesson: Lesson) -> Steps:
     work: AbsorptionTime = lesson.record
     t, Q, until = Name(lesson.letter("t", "τ"), work.t), work.form.Q, _until(work.form)
     yield say(f"From each transient state, find the mean number of steps until the chain {until}.")
@@ -224,7 +223,7 @@ def absorption_time(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("absorption_time_variance", methods=METHODS)
-def absorption_time_variance(lesson: Lesson) -> Iterator[Block]:
+def absorption_time_variance(lesson: Lesson) -> Steps:
     work: AbsorptionVariance = lesson.record
     form, Q = work.time.form, work.time.form.Q
     t = Name(lesson.letter("t", "τ"), work.time.t)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.question import Result
-from markov_exact.solutions.blocks import Block, Paragraph, say
+from markov_exact.solutions.blocks import Paragraph, Steps, say
 from markov_exact.solutions.decision_phrases import in_states
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import named, noun
@@ -58,7 +58,7 @@ def _oddities(work: Audit, mdp: DecisionProcess, from_start: bool) -> Iterator[P
 
 
 @narrator("audit")
-def audit(lesson: Lesson) -> Iterator[Block]:
+def audit(lesson: Lesson) -> Steps:
     yield say("Say what is odd about the model.")
     yield say(
         "Follow the arrows of all actions to see which states can be reached, which can end, and "

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.scalars import symbol
-from markov_exact.solutions.blocks import Block, Maths, equation, joined, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, joined, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
@@ -38,7 +36,7 @@ from markov_exact.theory.optimal import Optimum
 from markov_exact.theory.orders import Cases
 
 
-def _finding_gain(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Iterator[Block]:
+def _finding_gain(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Steps:
     P, g = work.classification.chain.P, Name("g", work.g)
     yield say(
         "In a closed class the share of time in each state tends to the stationary law "
@@ -72,7 +70,7 @@ def _finding_gain(lesson: Lesson, work: Average, law_letter: str, mark: str) -> 
         yield from first_steps(lesson, g, P, work.r.on(transient) * 0)
 
 
-def _finding_bias(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Iterator[Block]:
+def _finding_bias(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Steps:
     P, h, excess = work.classification.chain.P, Name("h", work.h), work.r - work.g
     yield say("The bias adds up what each step pays beyond the gain. By the first step,")
     yield Maths(f"h(s) = r{mark}(s) - g(s) + ∑_t P{mark}(s, t) h(t)")
@@ -101,11 +99,11 @@ def _finding_bias(lesson: Lesson, work: Average, law_letter: str, mark: str) -> 
 
 
 @narrator("gain", "bias")
-def gain_and_bias(lesson: Lesson) -> Iterator[Block]:
+def gain_and_bias(lesson: Lesson) -> Steps:
     record, wants_bias = lesson.record, lesson.quantity == "bias"
     under_policy = isinstance(record, PolicyAverage)
     work: Average = record.average if under_policy else record
-    paid = noun(lesson.result.question.subject)
+    paid = noun(lesson.subject)
     wanted = "bias $h(s)$" if wants_bias else f"gain $g(s)$, the long-run mean {paid} of a step,"
     yield say(f"Find the {wanted} from each state{' under the policy $π$' * under_policy}.")
     if under_policy:
@@ -133,7 +131,7 @@ def gain_and_bias(lesson: Lesson) -> Iterator[Block]:
     yield say(f"The total {paid} of $n$ steps is about $n g + h$, up to any periodic swing.")
 
 
-def _verifying_gain(work: Optimum) -> Iterator[Block]:
+def _verifying_gain(work: Optimum) -> Steps:
     mdp, run, tests = work.mdp, work.last.candidate.average, work.last.best
     yield say(
         "Take {}. Its gain and bias, and the actions that attain each optimum, are",
@@ -148,7 +146,7 @@ def _verifying_gain(work: Optimum) -> Iterator[Block]:
     )
 
 
-def _trying_actions(work: Optimum) -> Iterator[Block]:
+def _trying_actions(work: Optimum) -> Steps:
     mdp, run = work.mdp, work.last.candidate.average
     pairs = [(s, a) for s, own in work.last.best["gain"].items() for a in own]
     if not 0 < len(pairs) <= MOST_STATES_SHOWN or not is_short(run.h.values(), 14):
@@ -166,7 +164,7 @@ def _trying_actions(work: Optimum) -> Iterator[Block]:
 
 
 @narrator("optimal_gain", "optimal_gain_policy")
-def optimal_gain(lesson: Lesson) -> Iterator[Block]:
+def optimal_gain(lesson: Lesson) -> Steps:
     cases: Cases[Optimum] = lesson.record
     mdp, wants_policy = cases.pieces[0].record.mdp, lesson.quantity == "optimal_gain_policy"
     best = f"the best long-run mean {noun(mdp)} of a step from each state"

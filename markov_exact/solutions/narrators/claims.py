@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import cast
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.decision_phrases import action_table, backup, extreme, number_table
@@ -23,7 +22,7 @@ from markov_exact.theory.sweeps import Contraction
 MOST_TERMS = 6
 
 
-def _on_this_model(lesson: Lesson, work: Claim, letter: str) -> Iterator[Block]:
+def _on_this_model(lesson: Lesson, work: Claim, letter: str) -> Steps:
     yield say("**On this model.**")
     if work.induced:
         yield from inducing(lesson, work.induced, rewards=work.v is not None)
@@ -36,7 +35,7 @@ def _is_brief(v: Vector) -> bool:
     return len(v) <= MOST_TERMS and is_short(v.values(), 24)
 
 
-def _bellman(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
+def _bellman(lesson: Lesson, work: Claim, mark: str) -> Steps:
     V, g, v = lesson.notation.value + mark, lesson.notation.discount, cast(Vector, work.v)
     yield say(f"Derive the Bellman equation for ${V}$, and verify it on this model.")
     yield say(
@@ -68,7 +67,7 @@ def _bellman(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         )
 
 
-def _stochastic(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
+def _stochastic(lesson: Lesson, work: Claim, mark: str) -> Steps:
     P = work.process.chain.P
     yield say("Show that $P^π$ is a stochastic matrix.")
     yield say(
@@ -82,7 +81,7 @@ def _stochastic(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         yield equations(equation(added(row.values()), 1, note=s) for s, row in P.rows())
 
 
-def _average(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
+def _average(lesson: Lesson, work: Claim, mark: str) -> Steps:
     assert work.induced
     assert work.q is not None
     V, v, q = lesson.notation.value + mark, cast(Vector, work.v), work.q
@@ -101,7 +100,7 @@ def _average(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
         )
 
 
-def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Iterator[Block]:
+def _occupancy(lesson: Lesson, work: Claim, mark: str) -> Steps:
     V, g = lesson.notation.value + mark, lesson.notation.discount
     v, d = cast(Vector, work.v), cast(Vector, work.d)
     start, process = lesson.args["start"], work.process
@@ -143,7 +142,7 @@ _ARGUMENTS = {
 
 
 @narrator("proof")
-def proof(lesson: Lesson) -> Iterator[Block]:
+def proof(lesson: Lesson) -> Steps:
     work: Claim = lesson.record
     yield from _ARGUMENTS[lesson.args["claim"]](lesson, work, "^π" * (work.induced is not None))
     yield from lesson.answer()
@@ -151,7 +150,7 @@ def proof(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("contraction")
-def contraction(lesson: Lesson) -> Iterator[Block]:
+def contraction(lesson: Lesson) -> Steps:
     work: Contraction = lesson.record
     model, g, induced = work.u.model, lesson.notation.discount, work.u.induced
     T = "T^π" if induced else "T^*"

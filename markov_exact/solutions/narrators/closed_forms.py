@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from markov_exact.algebra.closed_forms.balls import complex_roots
@@ -19,9 +19,9 @@ from markov_exact.algebra.scalars import ONE, Rational, symbol, symbols_of
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import (
-    Block,
     Maths,
     Paragraph,
+    Steps,
     equation,
     equations,
     joined,
@@ -48,9 +48,7 @@ def time_letter(lesson: Lesson, found: Expansion) -> str:
     return name_text(own[0]) if own else lesson.letter("t", "τ")
 
 
-def fitting(
-    lesson: Lesson, found: Expansion, matrix: str, key: Label, what: Paragraph
-) -> Iterator[Block]:
+def fitting(lesson: Lesson, found: Expansion, matrix: str, key: Label, what: Paragraph) -> Steps:
     """The working for the sequence `key`, which `what` describes."""
     n, u = time_letter(lesson, found), lesson.letter("u", "y")
     yield from finding_eigenvalues(lesson, matrix, found.m, found.factors)
@@ -112,7 +110,7 @@ def _modes(lesson: Lesson, found: Expansion, key: Label) -> list[Mode] | None:
 
 def _constants(
     found: Expansion, modes: list[Mode], key: Label, matrix: str, u: str, n: str
-) -> Iterator[Block]:
+) -> Steps:
     names = [Name(f"c_{i}", mode.weights[key]) for i, mode in enumerate(modes, 1)]
     terms = (product(symbol(f"c{i}"), mode.shape) for i, mode in enumerate(modes, 1))
     form = Expression("sum", tuple(terms))
@@ -140,7 +138,7 @@ def _combined(modes: list[Mode], j: int, constants: Sequence[Expr]) -> Expr:
     return added(times(mode.start[j], c) for mode, c in zip(modes, constants, strict=True))  # type: ignore[arg-type]
 
 
-def checking_fit(lesson: Lesson, found: Expansion, matrix: str, key: Label) -> Iterator[Block]:
+def checking_fit(lesson: Lesson, found: Expansion, matrix: str, key: Label) -> Steps:
     """The first value that the fit did not use; if that is long, an early one in decimals."""
     n, u, d = time_letter(lesson, found), lesson.letter("u", "y"), found.m.degree
     continuous = found.clock.continuous
@@ -179,7 +177,7 @@ def _value_name(u: str, j: int, continuous: bool) -> str:
     return f"{u}({j})" if not continuous else f"{u}{'′' * j}(0)" if j < 3 else f"{u}^{{({j})}}(0)"
 
 
-def _residues(lesson: Lesson, found: Expansion, key: Label, u: str, n: str) -> Iterator[Block]:
+def _residues(lesson: Lesson, found: Expansion, key: Label, u: str, n: str) -> Steps:
     x, continuous = root_letter(lesson), found.clock.continuous
     first = found.terms[key][:MOST_CONSTANTS_FITTED]
     if is_short(first, 30):
@@ -220,7 +218,7 @@ def richest(found: Expansion) -> Label:
     return max(found.terms, key=lambda key: sum(bool(part.g[key]) for part in found.blocks))
 
 
-def restricted(found: Expansion, size: int, matrix: str) -> Iterator[Block]:
+def restricted(found: Expansion, size: int, matrix: str) -> Steps:
     if found.m.degree < size:
         yield say(
             f"Only {{}} of the states matter here, since no path connects the others. Keep just "
@@ -229,7 +227,7 @@ def restricted(found: Expansion, size: int, matrix: str) -> Iterator[Block]:
         )
 
 
-def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
+def _opening(lesson: Lesson, found: Expansion) -> Steps:
     n = time_letter(lesson, found)
     if found.clock.continuous:
         side = lesson.notation.product(f"P_{{{n}}}", "G")
@@ -245,7 +243,7 @@ def _opening(lesson: Lesson, found: Expansion) -> Iterator[Block]:
         )
 
 
-def _closing(lesson: Lesson, found: Expansion) -> Iterator[Block]:
+def _closing(lesson: Lesson, found: Expansion) -> Steps:
     n = time_letter(lesson, found)
     words = "The other entries have the same form, each with constants of its own."
     words += f" Finally put in ${n} =$ {{}}." * (show(found.clock.time) != n)
@@ -253,7 +251,7 @@ def _closing(lesson: Lesson, found: Expansion) -> Iterator[Block]:
 
 
 @narrator("power", "transition_at", on=ClosedPower)
-def power(lesson: Lesson) -> Iterator[Block]:
+def power(lesson: Lesson) -> Steps:
     work: ClosedPower = lesson.record
     found, n = work.expansion, time_letter(lesson, work.expansion)
     if found.clock.continuous:
@@ -288,7 +286,7 @@ def power(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("distribution", on=ClosedEvolution)
-def distribution(lesson: Lesson) -> Iterator[Block]:
+def distribution(lesson: Lesson) -> Steps:
     work: ClosedEvolution = lesson.record
     found, n, mu = work.expansion, time_letter(lesson, work.expansion), lesson.letter("μ", "ν")
     matrix = "G" if found.clock.continuous else "P"

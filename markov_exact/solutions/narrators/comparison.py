@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import reduce
 from operator import mul
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.solutions.blocks import Block, Maths, bullets, equation, say
+from markov_exact.solutions.blocks import Maths, Steps, bullets, equation, say
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import discounting, number_table
 from markov_exact.solutions.expressions import Name, Num, added, expr, times
@@ -24,8 +23,8 @@ MOST_TERMS_SHOWN = 12
 
 
 @narrator("policy_count")
-def policy_count(lesson: Lesson) -> Iterator[Block]:
-    mdp: DecisionProcess = lesson.result.question.subject
+def policy_count(lesson: Lesson) -> Steps:
+    mdp: DecisionProcess = lesson.subject
     yield say("Count the deterministic stationary policies.")
     yield say("Such a policy picks one feasible action in each state, whatever it picks elsewhere.")
     states: dict[int, list[object]] = {}
@@ -46,14 +45,14 @@ def policy_count(lesson: Lesson) -> Iterator[Block]:
     yield say("A search through all policies would have to evaluate this many.")
 
 
-def _checking_first(lesson: Lesson, work: Evaluation) -> Iterator[Block]:
+def _checking_first(lesson: Lesson, work: Evaluation) -> Steps:
     if check := list(checking_values(lesson, work, Name(lesson.notation.value + "^π", work.v))):
         yield from resting_on("the values of each policy. Take the first policy")
         yield from check
 
 
 @narrator("all_policies")
-def all_policies(lesson: Lesson) -> Iterator[Block]:
+def all_policies(lesson: Lesson) -> Steps:
     work: Enumeration = lesson.record
     V, start = lesson.notation.value, lesson.args["start"]
     if start is None:
@@ -82,7 +81,7 @@ def all_policies(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("compare_policies")
-def compare_policies(lesson: Lesson) -> Iterator[Block]:
+def compare_policies(lesson: Lesson) -> Steps:
     work: Comparison = lesson.record
     V, mdp = lesson.notation.value, work.first.induced.mdp
     yield say(f"Compare two policies: find ${V}^π$ of the first less ${V}^π$ of the second.")
@@ -117,9 +116,9 @@ def compare_policies(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("episode_return")
-def episode_return(lesson: Lesson) -> Iterator[Block]:
+def episode_return(lesson: Lesson) -> Steps:
     work: Return = lesson.record
-    model, g, episode = lesson.result.question.subject, lesson.notation.discount, work.episode
+    model, g, episode = lesson.subject, lesson.notation.discount, work.episode
     yield say("Find the return $G$ of the episode {}.", as_path(episode.states))
     yield say(f"Each step has one {noun(model)}, and each is discounted once more than the last:")
     yield Maths(f"G = R_1 + {g} R_2 + {g}^2 R_3 + ⋯")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.models.chains import ContinuousChain
 from markov_exact.questions.question import ask
-from markov_exact.solutions.blocks import Block, Maths, equation, say, table
+from markov_exact.solutions.blocks import Maths, Steps, equation, say, table
 from markov_exact.solutions.expressions import Name, identity, matrix
 from markov_exact.solutions.lesson import Lesson, narrator, narrator_for
 from markov_exact.solutions.narrators.hitting import mean_times
@@ -17,32 +16,27 @@ from markov_exact.theory.continuous import Uniformization, jump_chain
 from markov_exact.theory.hitting import HittingTime
 
 
-def _model(lesson: Lesson) -> ContinuousChain:
-    assert isinstance(lesson.model, ContinuousChain)
-    return lesson.model
-
-
 def _leaving(lesson: Lesson) -> str:
     return lesson.letter("q", "ν", "a")
 
 
-def _competing(lesson: Lesson) -> Iterator[Block]:
+def _competing(lesson: Lesson) -> Steps:
     q = _leaving(lesson)
     yield say(
         f"The chain stays in $s$ for an exponential time with the rate ${q}(s) = -G(s, s)$, and "
         f"then jumps to $t$ with probability $P(s, t) = G(s, t)/{q}(s)$."
     )
-    G = _model(lesson).G
+    G = lesson.subject.G
     if stuck := [s for s in G.labels if not G[s, s]]:
         yield say(
             "Nothing leads out of {}, where the jump chain is taken to stay.", named(stuck, "or")
         )
 
 
-def jumping(lesson: Lesson) -> Iterator[Block]:
+def jumping(lesson: Lesson) -> Steps:
     """The matrix P of the jump chain."""
     yield from _competing(lesson)
-    P = jump_chain(_model(lesson)).P
+    P = jump_chain(lesson.subject).P
     yield from presenting("These are the steps of the jump chain:", "P", P)
 
 
@@ -51,8 +45,8 @@ def jumping(lesson: Lesson) -> Iterator[Block]:
     *("is_reversible", "absorption", "hitting_probability"),
     on=ContinuousChain,
 )
-def through_the_jumps(lesson: Lesson) -> Iterator[Block]:
-    question = ask(jump_chain(_model(lesson)), lesson.quantity, lesson.args)
+def through_the_jumps(lesson: Lesson) -> Steps:
+    question = ask(jump_chain(lesson.subject), lesson.quantity, lesson.args)
     discrete = replace(lesson.result, question=question)
     first, *rest = narrator_for(discrete).narrate(replace(lesson, result=discrete))
     yield first
@@ -62,8 +56,8 @@ def through_the_jumps(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("jump_chain")
-def jumps(lesson: Lesson) -> Iterator[Block]:
-    G = _model(lesson).G
+def jumps(lesson: Lesson) -> Steps:
+    G = lesson.subject.G
     yield say("Find the jump chain, which lists the states in the order visited.")
     yield from _competing(lesson)
     if len(G.labels) <= MOST_STATES_SHOWN:
@@ -71,12 +65,12 @@ def jumps(lesson: Lesson) -> Iterator[Block]:
             ["State", *G.labels], [[Maths(_leaving(lesson)), *(-G[s, s] for s in G.labels)]]
         )
     yield from lesson.answer("P")
-    yield from checking_rows(lesson, jump_chain(_model(lesson)).P)
+    yield from checking_rows(lesson, jump_chain(lesson.subject).P)
     yield say("The jump chain says where the process goes next, and nothing about when.")
 
 
 @narrator("hitting_time", "absorption_time", on=ContinuousChain)
-def hitting_time(lesson: Lesson) -> Iterator[Block]:
+def hitting_time(lesson: Lesson) -> Steps:
     work: HittingTime = lesson.record
     goal, q = named(work.target, "or"), _leaving(lesson)
     k = Name(lesson.letter("k", "m", "τ"), work.k)
@@ -99,7 +93,7 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("uniformization")
-def uniformization(lesson: Lesson) -> Iterator[Block]:
+def uniformization(lesson: Lesson) -> Steps:
     work: Uniformization = lesson.record
     G, rate = work.source.G, Name(lesson.letter("Λ", "ν"), work.rate)
     yield say("Uniformise the chain at the rate {}.", work.rate)

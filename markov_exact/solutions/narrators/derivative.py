@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +9,14 @@ from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.scalars import Formula, denominator, numerator, symbol
 from markov_exact.algebra.values import leaves
 from markov_exact.questions.derivative import Differentiation
-from markov_exact.solutions.blocks import Block, Heading, Paragraph, equation, say
+from markov_exact.solutions.blocks import Block, Heading, Paragraph, Steps, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Name, Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator, narrator_for
 
 
 @narrator("derivative")
-def differentiating(lesson: Lesson) -> Iterator[Block]:
+def differentiating(lesson: Lesson) -> Steps:
     work: Differentiation = lesson.record
     first, *steps = narrator_for(work.of).narrate(replace(lesson, result=work.of))
     assert isinstance(first, Paragraph)
@@ -47,7 +46,7 @@ def _as_a_step(block: Any) -> Block:
     return step
 
 
-def _quotient_rule(x: Formula, name: str) -> Iterator[Block]:
+def _quotient_rule(x: Formula, name: str) -> Steps:
     a, b = numerator(x), denominator(x)
     rule = added([times(derivative(a, name), b), -times(derivative(b, name), a)]) / Num(b) ** 2
     yield say("For example, if $u =$ {}, then the quotient rule gives", x)

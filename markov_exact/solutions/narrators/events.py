@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import cast
 
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, joined, say, table
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.closed_results import closed_result
@@ -32,7 +31,7 @@ def _in_words(event: Event) -> Paragraph:
 
 
 @narrator("probability")
-def probability(lesson: Lesson) -> Iterator[Block]:
+def probability(lesson: Lesson) -> Steps:
     work: EventProbability = lesson.record
     given = say(", given that {}", _in_words(work.given)) if work.given else ()
     question = say("Find the probability that {}{}.", _in_words(work.event), given)
@@ -63,7 +62,7 @@ def probability(lesson: Lesson) -> Iterator[Block]:
     )
 
 
-def _checking_sieve(lesson: Lesson, work: EventProbability) -> Iterator[Block]:
+def _checking_sieve(lesson: Lesson, work: EventProbability) -> Steps:
     law, now, missed = work.law, work.origin, []
     for n, kept in work.joint.kept.items():
         reached = row_times_power(law, work.chain.P, n - now)
@@ -75,7 +74,7 @@ def _checking_sieve(lesson: Lesson, work: EventProbability) -> Iterator[Block]:
     yield from verifying(lesson.domain, words, added([work.joint.probability, *missed]), 1)
 
 
-def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Iterator[Block]:
+def _sifting(work: EventProbability, sieve: Sieve, letter: str) -> Steps:
     P, name = work.chain.P, Name(f"Pr({letter})", sieve.probability)
     subject = f"${letter}$"
     if not all(sieve.event.values()):
@@ -115,7 +114,7 @@ def _weighted(law: Vector | None, values: Vector) -> list[Expr]:
 
 
 @narrator("mean", "variance", "covariance")
-def moments(lesson: Lesson) -> Iterator[Block]:
+def moments(lesson: Lesson) -> Steps:
     work: Moments = lesson.record
     n, k = (_time(lesson, work, x) for x in (work.steps, work.lag))
     later = int(n) + int(k) if (n + k).isdigit() else f"{n} + {k}"
@@ -158,7 +157,7 @@ def moments(lesson: Lesson) -> Iterator[Block]:
     yield say(meanings[lesson.quantity])
 
 
-def _checking_moments(lesson: Lesson, work: Moments, goal: str) -> Iterator[Block]:
+def _checking_moments(lesson: Lesson, work: Moments, goal: str) -> Steps:
     f, law = work.columns["f"], work.law
     if work.expansion or law is None:
         at = dict.fromkeys(symbols_of(ONE * work.steps + work.lag), ONE)
@@ -187,7 +186,7 @@ def _time(lesson: Lesson, work: Moments, x: int | Scalar) -> str:
     )
 
 
-def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Iterator[Block]:
+def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Steps:
     means = {key: Name(letter, work.means[key]) for key, letter in names.items()}
     states, law = work.chain.states, work.law
     rows = {"f": work.columns["f"], **({"g": work.columns["g"]} if "g" in names else {})}
@@ -204,7 +203,7 @@ def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Iter
         yield equation(mean, *_weighted(law, work.columns[key]), mean.known)
 
 
-def _at_any_lag(lesson: Lesson, work: Moments, now: str, k: str) -> Iterator[Block]:
+def _at_any_lag(lesson: Lesson, work: Moments, now: str, k: str) -> Steps:
     assert work.expansion is not None
     yield say(
         f"Let $μ$ be the distribution at time {work.steps}, under which $f$ has the mean {{}}. "

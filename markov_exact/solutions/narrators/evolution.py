@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Name, matrix, products, row
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -29,7 +27,7 @@ MOST_STEPS_TO_SQUARE = 64
 
 
 @narrator("power")
-def power(lesson: Lesson) -> Iterator[Block]:
+def power(lesson: Lesson) -> Steps:
     work: Power = lesson.record
     n, P, notation = work.steps, work.chain.P, lesson.notation
     yield say("Find the probabilities of going from each state to each in {}.", counted(n, "step"))
@@ -56,7 +54,7 @@ def power(lesson: Lesson) -> Iterator[Block]:
     )
 
 
-def _squaring(P: Matrix, n: int) -> Iterator[Block]:
+def _squaring(P: Matrix, n: int) -> Steps:
     """Read the bits of n from the left: square for each, and multiply by P for each 1."""
     powers, k = {1: Name("P", P)}, 1
     s, square = P.labels[0], Name("P^2", P @ P)
@@ -77,7 +75,7 @@ def _squaring(P: Matrix, n: int) -> Iterator[Block]:
 
 
 @narrator("distribution")
-def distribution(lesson: Lesson) -> Iterator[Block]:
+def distribution(lesson: Lesson) -> Steps:
     work: Evolution = lesson.record
     n, P, notation = work.steps, work.chain.P, lesson.notation
     mu = lesson.letter("μ", "ν")
@@ -113,7 +111,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
         )
 
 
-def _stepping(work: Evolution, mu: str) -> Iterator[Block]:
+def _stepping(work: Evolution, mu: str) -> Steps:
     P, start = work.chain.P, work.start
     is_written_out = len(P.labels) <= MOST_STATES_TO_MULTIPLY and is_short(start.values(), 30)
     if is_written_out:

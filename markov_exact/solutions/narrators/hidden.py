@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import cast
 
@@ -12,6 +12,7 @@ from markov_exact.solutions.blocks import (
     Block,
     Maths,
     Paragraph,
+    Steps,
     equation,
     equations,
     joined,
@@ -56,7 +57,7 @@ _EMISSION = (
 )
 
 
-def _tabulating(lesson: Lesson, M: Matrix, letter: str) -> Iterator[Block]:
+def _tabulating(lesson: Lesson, M: Matrix, letter: str) -> Steps:
     is_large = len(M.labels) > MOST_TIMES_SHOWN or len(M.columns) > MOST_STATES_SHOWN
     if is_large or lesson.quantity == "trellis":  # whose result it is
         return
@@ -72,9 +73,7 @@ def _tabulating(lesson: Lesson, M: Matrix, letter: str) -> Iterator[Block]:
     )
 
 
-def _going_forward(
-    lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: str
-) -> Iterator[Block]:
+def _going_forward(lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: str) -> Steps:
     """The recursion, with sums or with maxima, its first two rows, and the whole trellis."""
     x, over = letter, "∑" if isinstance(work, Trellis) else "max"
     step = f"{x}_{{n + 1}}(t) = {over}_s {x}_n(s) P(s, t) e_{{n + 1}}(t)"
@@ -108,7 +107,7 @@ def _first_rounds(lesson: Lesson, work: Trellis | Viterbi, M: Matrix, letter: st
     )
 
 
-def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+def _forward(lesson: Lesson, work: Trellis) -> Steps:
     a = lesson.letter("α", "f")
     yield say(
         f"{_EMISSION} Let ${a}_n(s)$ be the probability of the first $n$ observations and of "
@@ -117,7 +116,7 @@ def _forward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
     yield from _going_forward(lesson, work, work.forward, a)
 
 
-def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+def _backward(lesson: Lesson, work: Trellis) -> Steps:
     b, last, model = lesson.letter("β", "b"), len(work.observations), work.model
     yield say(
         f"Let ${b}_n(s)$ be the probability of the observations after number $n$, given the state "
@@ -137,7 +136,7 @@ def _backward(lesson: Lesson, work: Trellis) -> Iterator[Block]:
     yield from _tabulating(lesson, work.backward, b)
 
 
-def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
+def _maximising(lesson: Lesson, work: Viterbi) -> Steps:
     v = lesson.letter("v", "δ")
     yield say(
         f"{_EMISSION} Let ${v}_n(s)$ be the largest probability that any path to $s$ has, together "
@@ -147,7 +146,7 @@ def _maximising(lesson: Lesson, work: Viterbi) -> Iterator[Block]:
 
 
 @narrator("likelihood", "filtering", "smoothing")
-def sums(lesson: Lesson) -> Iterator[Block]:
+def sums(lesson: Lesson) -> Steps:
     work: Trellis = lesson.record
     a, b, last = lesson.letter("α", "f"), lesson.letter("β", "b"), len(work.observations)
     goal = {
@@ -178,7 +177,7 @@ def sums(lesson: Lesson) -> Iterator[Block]:
         )
 
 
-def _checking_passes(lesson: Lesson, work: Trellis) -> Iterator[Block]:
+def _checking_passes(lesson: Lesson, work: Trellis) -> Steps:
     words = say(
         "The backward pass gives the probability of the later observations from each first state. "
         "Weighted by the first row of the forward pass, these give the sum of its last row"
@@ -187,7 +186,7 @@ def _checking_passes(lesson: Lesson, work: Trellis) -> Iterator[Block]:
     yield from verifying(lesson.domain, words, added(terms), work.likelihood)
 
 
-def _checking_path(lesson: Lesson, work: Viterbi, path: Sequence[Label]) -> Iterator[Block]:
+def _checking_path(lesson: Lesson, work: Viterbi, path: Sequence[Label]) -> Steps:
     model, last = work.model, len(path)
     moves = [model.initial[path[0]], *(model.chain.P[s, t] for s, t in pairwise(path))]
     emitted = (model.emissions[s, seen] for s, seen in zip(path, work.observations, strict=True))
@@ -198,7 +197,7 @@ def _checking_path(lesson: Lesson, work: Viterbi, path: Sequence[Label]) -> Iter
     yield from verifying(lesson.domain, words, Product(factors), work.best[last, path[-1]])
 
 
-def _beliefs(lesson: Lesson) -> Iterator[Block]:
+def _beliefs(lesson: Lesson) -> Steps:
     yield from lesson.answer()
     laws = cast(Matrix, lesson.result.value)
     n = fullest(laws)
@@ -214,7 +213,7 @@ def _beliefs(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("viterbi")
-def viterbi(lesson: Lesson) -> Iterator[Block]:
+def viterbi(lesson: Lesson) -> Steps:
     work: Viterbi = lesson.record
     path, *tied = work.paths
     yield _seen(work.observations) + say("Find the most probable path of hidden states.")
@@ -243,7 +242,7 @@ def viterbi(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("trellis")
-def trellis(lesson: Lesson) -> Iterator[Block]:
+def trellis(lesson: Lesson) -> Steps:
     found: Table = lesson.record
     work = found.work
     name = "Viterbi" if isinstance(work, Viterbi) else found.algorithm

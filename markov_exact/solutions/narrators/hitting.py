@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ZERO
-from markov_exact.solutions.blocks import Block, Maths, bullets, say
+from markov_exact.solutions.blocks import Maths, Steps, bullets, say
 from markov_exact.solutions.by_hand.first_steps import (
     checking_first_steps,
     first_steps,
@@ -20,7 +18,7 @@ from markov_exact.theory.hitting import HittingProbability, HittingTime
 
 
 @narrator("hitting_probability")
-def hitting_probability(lesson: Lesson) -> Iterator[Block]:
+def hitting_probability(lesson: Lesson) -> Steps:
     work: HittingProbability = lesson.record
     P, found = work.chain.P, work.prospects
     h = Name(letter := lesson.letter("h", "u", "φ"), work.h)
@@ -66,7 +64,7 @@ def hitting_probability(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("hitting_time")
-def hitting_time(lesson: Lesson) -> Iterator[Block]:
+def hitting_time(lesson: Lesson) -> Steps:
     work: HittingTime = lesson.record
     goal = named(work.target, "or")
     k = Name(letter := lesson.letter("k", "m", "τ"), work.k)
@@ -90,7 +88,7 @@ def hitting_time(lesson: Lesson) -> Iterator[Block]:
     yield from mean_times(lesson, work, k, "1", "steps")
 
 
-def mean_times(lesson: Lesson, work: HittingTime, k: Name, stay: str, unit: str) -> Iterator[Block]:
+def mean_times(lesson: Lesson, work: HittingTime, k: Name, stay: str, unit: str) -> Steps:
     """From the equations on, in either kind of time. `stay` is the formula for one stay."""
     if work.cost:
         yield from state_by_state(lesson, f"{stay} +", k, work.chain.P, work.cost)

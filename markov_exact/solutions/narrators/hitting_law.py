@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.entries import INFINITY
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
-from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.first_steps import (
     checking_first_steps,
     first_steps,
@@ -45,7 +43,7 @@ from markov_exact.theory.hitting_law import (
 
 
 @narrator("hitting_time_variance")
-def variance(lesson: Lesson) -> Iterator[Block]:
+def variance(lesson: Lesson) -> Steps:
     work: HittingVariance = lesson.record
     time, Q = work.time, work.time.Q
     k, v = Name(lesson.letter("k", "m", "τ"), work.mean), Name(lesson.letter("v", "y"), work.second)
@@ -81,7 +79,7 @@ def variance(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("hitting_time_distribution")
-def distribution(lesson: Lesson) -> Iterator[Block]:
+def distribution(lesson: Lesson) -> Steps:
     work: HittingLaw = lesson.record
     found, S, f = work.expansion, work.S, lesson.letter("f", "g")
     n = time_letter(lesson, found) if found else str(work.steps)
@@ -128,7 +126,7 @@ def distribution(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("hitting_time_generating_function")
-def generating_function(lesson: Lesson) -> Iterator[Block]:
+def generating_function(lesson: Lesson) -> Steps:
     work: GeneratingFunction = lesson.record
     G, P = Name(lesson.letter("G", "φ"), work.G), work.chain.P * work.z
     yield say(
@@ -158,7 +156,7 @@ def generating_function(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("conditional_hitting_time")
-def conditional_time(lesson: Lesson) -> Iterator[Block]:
+def conditional_time(lesson: Lesson) -> Steps:
     work: ConditionalTime = lesson.record
     chance, Q = work.chance, work.Q
     h, y = Name(lesson.letter("h", "u", "φ"), chance.h), Name(lesson.letter("y", "w"), work.y)

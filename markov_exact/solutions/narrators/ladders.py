@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from markov_exact.errors import MarkovError
 from markov_exact.models.base import symbols_within
 from markov_exact.models.ladders import BirthDeath, Ladder, Ruin, at_level
 from markov_exact.questions.general_size import ask_in_general
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, say
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, say
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
 from markov_exact.solutions.expressions import Num, added, times
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -47,14 +46,10 @@ def _is_endless(lesson: Lesson) -> bool:
     return isinstance(lesson.record.model.size, Infinity)
 
 
-def _one_way(lesson: Lesson) -> bool:
-    return not (lesson.record.model.p and lesson.record.model.q)
-
-
 @narrator("ruin_probability", "win_probability", on=Ruin)
-def chances(lesson: Lesson) -> Iterator[Block]:
+def chances(lesson: Lesson) -> Steps:
     yield _game(lesson)
-    if _one_way(lesson):
+    if not (lesson.record.model.p and lesson.record.model.q):
         yield say("The fortune moves one way only, so the start settles where it ends.")
         yield from lesson.answer()
         return
@@ -78,9 +73,9 @@ def chances(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("duration", on=Ruin)
-def duration(lesson: Lesson) -> Iterator[Block]:
+def duration(lesson: Lesson) -> Steps:
     yield _game(lesson)
-    if _one_way(lesson):
+    if not (lesson.record.model.p and lesson.record.model.q):
         yield say("The fortune moves one way only: divide the distance by the chance of a move.")
         yield from lesson.answer()
         return
@@ -104,7 +99,7 @@ def duration(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("stationary_probability", on=BirthDeath)
-def stationary(lesson: Lesson) -> Iterator[Block]:
+def stationary(lesson: Lesson) -> Steps:
     chain: BirthDeath = lesson.record.model
     pi, k = lesson.notation.stationary, lesson.letter("k", "j", "m")
     up, down = (at_level(x, symbol(k)) for x in (chain.birth, chain.death))
@@ -157,7 +152,7 @@ def _formula_at(lesson: Lesson, model: Ladder, state: Scalar) -> Any:
     return question.solve().value
 
 
-def _checking_round(lesson: Lesson, cost: int) -> Iterator[Block]:
+def _checking_round(lesson: Lesson, cost: int) -> Steps:
     game = lesson.record.model
     inner = [game.state, ONE if _is_endless(lesson) else game.size - game.state]
     drift = (game.q - game.p) * (1 if cost else -1)  # the interesting one, if there is no goal
@@ -172,7 +167,7 @@ def _checking_round(lesson: Lesson, cost: int) -> Iterator[Block]:
         yield from verifying(lesson.domain, words, added([cost, *ahead]), here, at=point)
 
 
-def _checking_balance(lesson: Lesson) -> Iterator[Block]:
+def _checking_balance(lesson: Lesson) -> Steps:
     point, chain = _example(lesson.record.model)
     if chain is None:
         return

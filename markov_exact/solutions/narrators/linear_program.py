@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.models.base import Action, State
-from markov_exact.solutions.blocks import Block, Equation, Maths, Relation, equation, say
+from markov_exact.solutions.blocks import Equation, Maths, Relation, Steps, equation, say
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.decision_phrases import MOST_COLUMNS, backup, taking
@@ -17,7 +15,7 @@ from markov_exact.theory.linear_program import LinearProgram
 MOST_TERMS_SHOWN = 12
 
 
-def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
+def _primal(lesson: Lesson, work: LinearProgram) -> Steps:
     mdp, letter = work.optimum.mdp, lesson.notation.value
     V, g = Name(letter, work.optimum.v), lesson.notation.discount
     bound, goal = ("below", "Maximise") if mdp.minimize else ("above", "Minimise")
@@ -39,7 +37,7 @@ def _primal(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
     yield from stated(line(s, a) for s, own in mdp.choices.items() for a in own)
 
 
-def _dual(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
+def _dual(lesson: Lesson, work: LinearProgram) -> Steps:
     mdp, x = work.optimum.mdp, Name(lesson.letter("x", "y"), work.x)
     pairs = [(s, a) for s, own in mdp.choices.items() for a in own]
     X, g, is_long = x.letter, lesson.notation.discount, len(pairs) > MOST_TERMS_SHOWN
@@ -64,7 +62,7 @@ def _dual(lesson: Lesson, work: LinearProgram) -> Iterator[Block]:
 
 
 @narrator("linear_program")
-def linear_program(lesson: Lesson) -> Iterator[Block]:
+def linear_program(lesson: Lesson) -> Steps:
     work: LinearProgram = lesson.record
     mdp, V = work.optimum.mdp, lesson.notation.value
     yield say(

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import cast
 
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.models.chains import Chain
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, say, table
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -34,7 +33,7 @@ from markov_exact.theory.stationary import StationaryLaws
 from markov_exact.theory.structure import classify, recurrent_periods
 
 
-def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
+def finding_laws(lesson: Lesson, work: StationaryLaws) -> Steps:
     """The stationary law of each closed class that is more than one state."""
     found, pi = work.classification, lesson.notation.stationary
     larger = [pair for pair in zip(found.closed, work.laws, strict=True) if pair[0][1:]]
@@ -51,7 +50,7 @@ def finding_laws(lesson: Lesson, work: StationaryLaws) -> Iterator[Block]:
         yield say("The other closed classes are solved in the same way.")
 
 
-def finding_pi(lesson: Lesson, chain: Chain, pi: Vector) -> Iterator[Block]:
+def finding_pi(lesson: Lesson, chain: Chain, pi: Vector) -> Steps:
     return finding_laws(lesson, StationaryLaws(classify(chain), [pi]))
 
 
@@ -69,7 +68,7 @@ def _why_it_settles(lesson: Lesson, work: LongRun) -> Paragraph:
 
 
 @narrator("limit", "time_average")
-def limit(lesson: Lesson) -> Iterator[Block]:
+def limit(lesson: Lesson) -> Steps:
     work: LongRun = lesson.record
     found, pi, start = work.laws.classification, lesson.notation.stationary, work.start
     goal = "limiting probability of" if lesson.quantity == "limit" else "long-run share of time in"
@@ -112,7 +111,7 @@ def limit(lesson: Lesson) -> Iterator[Block]:
     )
 
 
-def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
+def _ending(lesson: Lesson, work: LongRun) -> Steps:
     found, c = work.laws.classification, work.ending.columns[0]
     if lesson.is_continuous:
         yield from jumping(lesson)
@@ -128,7 +127,7 @@ def _ending(lesson: Lesson, work: LongRun) -> Iterator[Block]:
 
 
 @narrator("is_lumpable")
-def is_lumpable(lesson: Lesson) -> Iterator[Block]:
+def is_lumpable(lesson: Lesson) -> Steps:
     work: Lumping = lesson.record
     blocks = [as_set(members) for members in work.partition.values()]
     yield say("Is the chain lumpable into the blocks {}?", blocks)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.functions import log
 from markov_exact.algebra.linear import matrix_power
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, equation, say, table
+from markov_exact.solutions.blocks import Block, Maths, Paragraph, Steps, equation, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Name, Num, added
@@ -36,10 +34,11 @@ def _origin(start: Vector | None) -> Paragraph:
     return say("from the worst start") if start is None else say("for a start {}", starting(start))
 
 
-def _defining_distance(lesson: Lesson, start: Vector | None) -> Iterator[Block]:
+def _defining_distance(lesson: Lesson, work: Distances | Mixing) -> Steps:
     pi = lesson.notation.stationary
+    yield from finding_pi(lesson, work.chain, work.pi)
     yield say("The total-variation distance at time $n$ is half the sum of the gaps to that law:")
-    if start is None:
+    if work.start is None:
         yield Maths(f"d(n) = max_s (1/2) ∑_t |P^n(s, t) - {pi}(t)|")
     else:
         yield Maths(f"d(n) = (1/2) ∑_t |Pr(X_n = t) - {pi}(t)|")
@@ -58,24 +57,21 @@ def _furthest(lesson: Lesson, laws: Matrix, pi: Vector) -> tuple[Label, Scalar]:
     return next(rows), worst
 
 
-def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Iterator[Block]:
+def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Steps:
     """The law that is furthest from π at time n, and its distance."""
     s, worst = _furthest(lesson, laws, pi)
     law = laws.full_row(s)
     origin = say(" the worst start is {}, and", s) if laws.labels[1:] else say("")
     if len(pi) <= MOST_STATES_SHOWN and is_short(law.values(), 24):
         yield say(f"At time {n}{{}} the two laws are", origin)
-        rows: list[list[object]] = [
-            [f"Time {n}", *law.values()],
-            [Maths(lesson.notation.stationary), *pi.values()],
-        ]
-        yield table(["State", *pi], rows)
+        rows = ((f"Time {n}", law), (Maths(lesson.notation.stationary), pi))
+        yield table(["State", *pi], ([name, *v.values()] for name, v in rows))
         yield _halving(lesson, f"d({n})", law, pi)
     else:
         yield say(f"At time {n}{{}} the distance is {{}}.", origin, about(worst))
 
 
-def _checking_overlap(lesson: Lesson, mu: Vector, nu: Vector, d: Scalar) -> Iterator[Block]:
+def _checking_overlap(lesson: Lesson, mu: Vector, nu: Vector, d: Scalar) -> Steps:
     words = say(
         "The distance of two laws is also 1 less the sum of the smaller entry in each state"
     )
@@ -84,15 +80,14 @@ def _checking_overlap(lesson: Lesson, mu: Vector, nu: Vector, d: Scalar) -> Iter
 
 
 @narrator("total_variation")
-def total_variation(lesson: Lesson) -> Iterator[Block]:
+def total_variation(lesson: Lesson) -> Steps:
     work: Distances = lesson.record
     n = len(work.d) - 1
     yield say(
         "Find the total-variation distance from the stationary law for up to {}, {}.",
         *(counted(n, "step"), _origin(work.start)),
     )
-    yield from finding_pi(lesson, work.chain, work.pi)
-    yield from _defining_distance(lesson, work.start)
+    yield from _defining_distance(lesson, work)
     yield from _at_step(lesson, n, work.last, work.pi)
     if n:
         yield say("The earlier times go in the same way. The distance never rises.")
@@ -107,15 +102,14 @@ def total_variation(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("mixing_time")
-def mixing_time(lesson: Lesson) -> Iterator[Block]:
+def mixing_time(lesson: Lesson) -> Steps:
     work: Mixing = lesson.record
     yield say(
         "Find the first time at which the chain is within the total-variation distance {} of its "
         "stationary law, {}.",
         *(work.epsilon, _origin(work.start)),
     )
-    yield from finding_pi(lesson, work.chain, work.pi)
-    yield from _defining_distance(lesson, work.start)
+    yield from _defining_distance(lesson, work)
     yield say("It never rises, so we need the step at which it falls to {} or below.", work.epsilon)
     is_retraced = work.time <= MOST_STEPS_RETRACED and len(work.pi) <= MOST_STATES_SHOWN
     if not is_retraced:
@@ -140,7 +134,7 @@ def mixing_time(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("dobrushin")
-def dobrushin(lesson: Lesson) -> Iterator[Block]:
+def dobrushin(lesson: Lesson) -> Steps:
     work: Contraction = lesson.record
     P, delta = work.chain.P, lesson.letter("δ", "τ")
     yield say("Find Dobrushin's coefficient of the chain.")
@@ -173,7 +167,7 @@ def _unit(base: Scalar) -> Paragraph:
 
 
 @narrator("entropy_rate")
-def entropy_rate(lesson: Lesson) -> Iterator[Block]:
+def entropy_rate(lesson: Lesson) -> Steps:
     work: Entropy = lesson.record
     P, pi, H = work.chain.P, lesson.notation.stationary, lesson.letter("H", "η")
     yield say("Find the entropy rate of the chain, {}.", _unit(work.base))

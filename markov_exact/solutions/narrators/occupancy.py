@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
-from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.blocks import Block, Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, times
@@ -24,7 +22,7 @@ def _asking(work: Occupancy, what: str) -> Block:
     )
 
 
-def _counting_visits(lesson: Lesson, work: Occupancy, d: Name, mark: str) -> Iterator[Block]:
+def _counting_visits(lesson: Lesson, work: Occupancy, d: Name, mark: str) -> Steps:
     gamma, g = work.process.gamma, lesson.notation.discount
     mu = lesson.letter("μ", "ν")
     factor = f"(1 - {g}) " * work.normalized
@@ -56,7 +54,7 @@ def _source(work: Occupancy) -> Vector:
 
 
 @narrator("occupancy")
-def occupancy(lesson: Lesson) -> Iterator[Block]:
+def occupancy(lesson: Lesson) -> Steps:
     under_policy = isinstance(lesson.record, PolicyOccupancy)
     work: Occupancy = lesson.record.occupancy if under_policy else lesson.record
     mark, gamma = "^π" * under_policy, work.process.gamma
@@ -78,7 +76,7 @@ def occupancy(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("state_action_occupancy")
-def state_action_occupancy(lesson: Lesson) -> Iterator[Block]:
+def state_action_occupancy(lesson: Lesson) -> Steps:
     work: StateActionOccupancy = lesson.record
     induced, states = work.states.induced, work.states.occupancy
     letter = lesson.letter("d", "ρ") + "^π"

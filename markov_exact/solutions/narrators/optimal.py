@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Vector
-from markov_exact.models.processes import DecisionProcess
-from markov_exact.solutions.blocks import Block, Maths, equation, equations, joined, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, equations, joined, say
 from markov_exact.solutions.by_hand.first_steps import first_steps
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.decision_phrases import (
@@ -41,16 +38,7 @@ MOST_EQUATIONS_STATED = 12
 MOST_ROUNDS_SHOWN = 6
 
 
-def _optimality_equation(lesson: Lesson, mdp: DecisionProcess) -> Iterator[Block]:
-    V = lesson.notation.value + "^*"
-    yield say(
-        "The best value of a state is that of its best action, followed by the best values. "
-        "That is the Bellman optimality equation"
-    )
-    yield Maths(f"{V}(s) = {extreme(mdp)}_a [{action_rule(lesson, V)}]")
-
-
-def _state_by_state(lesson: Lesson, work: Optimum) -> Iterator[Block]:
+def _state_by_state(lesson: Lesson, work: Optimum) -> Steps:
     mdp, V = work.mdp, Name(lesson.notation.value + "^*", work.v)
     terms = [sum(len(mdp.P[a].row(s)) for a in own) for s, own in mdp.choices.items()]
     if not terms or len(terms) > MOST_STATES_WORKED or max(terms) > 5 or _endless(work):
@@ -67,7 +55,7 @@ def _endless(work: Optimum) -> list[object]:
     return [s for s, x in work.v.items() if isinstance(x, Infinity)]
 
 
-def _evaluating(lesson: Lesson, candidate: Candidate, letter: str) -> Iterator[Block]:
+def _evaluating(lesson: Lesson, candidate: Candidate, letter: str) -> Steps:
     """The equations of a policy whose values are finite, and their solution if it is short."""
     mdp, (P, r), v = candidate.mdp, candidate.system, candidate.worth
     unknown = candidate.average.classification.transient if mdp.gamma == 1 else list(mdp.choices)
@@ -79,7 +67,7 @@ def _evaluating(lesson: Lesson, candidate: Candidate, letter: str) -> Iterator[B
     yield from first_steps(lesson, Name(letter, v), P * mdp.gamma, r.on(unknown), solve=is_worked)
 
 
-def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Iterator[Block]:
+def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Steps:
     candidate, mdp = work.candidate, work.candidate.mdp
     v, test = candidate.worth, list(work.best)[-1]
     if mdp.gamma == 1 and any(candidate.average.g.values()):
@@ -101,7 +89,7 @@ def _round(lesson: Lesson, work: Round, letter: str, *, worked: bool) -> Iterato
         yield say("Tied actions form a loop, but staying in it for ever does no better.")
 
 
-def _round_without_end(work: Round, *, explained: bool) -> Iterator[Block]:
+def _round_without_end(work: Round, *, explained: bool) -> Steps:
     mdp, run = work.candidate.mdp, work.candidate.average
     words = say(f"Under it the {noun(mdp)}s may never end, so compare gains and biases.")
     if not explained:
@@ -116,7 +104,7 @@ def _round_without_end(work: Round, *, explained: bool) -> Iterator[Block]:
     yield from number_table(["State", Maths("g"), Maths("h"), "Best"], rows)
 
 
-def _rounds(lesson: Lesson, rounds: list[Round]) -> Iterator[Block]:
+def _rounds(lesson: Lesson, rounds: list[Round]) -> Steps:
     mdp = rounds[0].candidate.mdp
     for k, work in enumerate(rounds):
         chosen = work.candidate.chosen
@@ -137,10 +125,14 @@ def _rounds(lesson: Lesson, rounds: list[Round]) -> Iterator[Block]:
             yield say("No action does better than the policy's own, so it is optimal.")
 
 
-def _finding_optimum(lesson: Lesson, cases: Cases[Optimum]) -> Iterator[Block]:
+def _finding_optimum(lesson: Lesson, cases: Cases[Optimum]) -> Steps:
     work = cases.pieces[0].record
-    mdp = work.mdp
-    yield from _optimality_equation(lesson, mdp)
+    mdp, V = work.mdp, lesson.notation.value + "^*"
+    yield say(
+        "The best value of a state is that of its best action, followed by the best values. "
+        "That is the Bellman optimality equation"
+    )
+    yield Maths(f"{V}(s) = {extreme(mdp)}_a [{action_rule(lesson, V)}]")
     if cases.name is not None:
         yield from walking(lesson, Regions(cases.name, cases))
         return
@@ -165,7 +157,7 @@ def _finding_optimum(lesson: Lesson, cases: Cases[Optimum]) -> Iterator[Block]:
         )
 
 
-def _idle_actions(cases: Cases[Optimum]) -> Iterator[Block]:
+def _idle_actions(cases: Cases[Optimum]) -> Steps:
     """The warning that greedy is not enough at discount 1, where this model shows it."""
     work = cases.pieces[0].record
     if cases.name is None and work.resting is not None:
@@ -179,7 +171,7 @@ def _idle_actions(cases: Cases[Optimum]) -> Iterator[Block]:
 
 
 @narrator("optimal_values", methods=METHODS)
-def optimal_values(lesson: Lesson) -> Iterator[Block]:
+def optimal_values(lesson: Lesson) -> Steps:
     V, mdp = lesson.notation.value + "^*", lesson.record.pieces[0].record.mdp
     yield say(f"Find the optimal value ${V}(s)$ of each state.")
     yield from _finding_optimum(lesson, lesson.record)
@@ -190,7 +182,7 @@ def optimal_values(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("optimal_q_values", methods=METHODS)
-def optimal_q_values(lesson: Lesson) -> Iterator[Block]:
+def optimal_q_values(lesson: Lesson) -> Steps:
     V = lesson.notation.value + "^*"
     yield say("Find the optimal value $Q^*(s, a)$ of each action in each state.")
     yield from _finding_optimum(lesson, lesson.record)
@@ -202,7 +194,7 @@ def optimal_q_values(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("optimal_actions", methods=METHODS)
-def optimal_actions(lesson: Lesson) -> Iterator[Block]:
+def optimal_actions(lesson: Lesson) -> Steps:
     yield say("Find every optimal action in each state.")
     yield from _finding_optimum(lesson, lesson.record)
     yield say("The optimal actions are all those that attain the optimum, ties included.")
@@ -213,7 +205,7 @@ def optimal_actions(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("optimal_policy", methods=METHODS)
-def optimal_policy(lesson: Lesson) -> Iterator[Block]:
+def optimal_policy(lesson: Lesson) -> Steps:
     yield say("Find an optimal policy.")
     yield from _finding_optimum(lesson, lesson.record)
     if any(own[1:] for _, work in lesson.record.pieces for own in work.actions.values()):
@@ -225,7 +217,7 @@ def optimal_policy(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("action_gap", methods=METHODS)
-def action_gap(lesson: Lesson) -> Iterator[Block]:
+def action_gap(lesson: Lesson) -> Steps:
     cases: Cases[ActionGap] = lesson.record
     yield say("Find by how much the best action of each state beats the second best.")
     optima = Cases(cases.name, [Piece(i, work.optimum) for i, work in cases.pieces])
@@ -246,7 +238,7 @@ def action_gap(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("policy_iteration")
-def iterating_policies(lesson: Lesson) -> Iterator[Block]:
+def iterating_policies(lesson: Lesson) -> Steps:
     work: PolicyIteration = lesson.record
     yield say("Find an optimal policy by policy iteration.")
     yield say(

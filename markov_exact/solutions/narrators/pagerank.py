@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import chain
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.models.chains import WebGraph
-from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.blocks import Block, Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -37,7 +36,7 @@ def _about_links(web: WebGraph, lesson: Lesson) -> Block:
     return sentence
 
 
-def _surfing(web: WebGraph, lesson: Lesson) -> Iterator[Block]:
+def _surfing(web: WebGraph, lesson: Lesson) -> Steps:
     yield _about_links(web, lesson)
     yield from presenting("", "H", web.link_matrix)
     yield say(
@@ -50,7 +49,7 @@ def _surfing(web: WebGraph, lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("link_matrix", "google_matrix")
-def link_matrices(lesson: Lesson) -> Iterator[Block]:
+def link_matrices(lesson: Lesson) -> Steps:
     work: LinkMatrices = lesson.record
     web, s = work.web, work.web.states[0]
     if lesson.quantity == "link_matrix":
@@ -73,7 +72,7 @@ def link_matrices(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("pagerank")
-def pagerank(lesson: Lesson) -> Iterator[Block]:
+def pagerank(lesson: Lesson) -> Steps:
     work: PageRank = lesson.record
     web, letter = work.web, lesson.notation.stationary
     pi, d = Name(letter, work.ranks), web.damping

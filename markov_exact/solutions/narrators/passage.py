@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.entries import INFINITY, Entry
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.models.base import State
-from markov_exact.solutions.blocks import Block, Maths, equation, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
-from markov_exact.solutions.expressions import (
-    Name,
-    Num,
-    added,
-    combination,
-    identity,
-    matrix,
-    times,
-)
+from markov_exact.solutions.expressions import Name, Num, added, identity, matrix, times
 from markov_exact.solutions.lesson import Lesson, narrator
-from markov_exact.solutions.narrators.absorption import finding_fundamental
+from markov_exact.solutions.narrators.absorption import checking_visits, finding_fundamental
 from markov_exact.solutions.narrators.long_run import finding_laws, finding_pi
 from markov_exact.solutions.narrators.structure import transient_and_closed
 from markov_exact.solutions.phrases import (
@@ -42,7 +32,7 @@ METHODS = ("first-step", "fundamental")
 MOST_TARGETS_WORKED = 3
 
 
-def _finding_z(lesson: Lesson, work: Potential) -> Iterator[Block]:
+def _finding_z(lesson: Lesson, work: Potential) -> Steps:
     P, pi = work.chain.P, lesson.notation.stationary
     yield from finding_pi(lesson, work.chain, work.pi)
     W = Name("W", Matrix(dict.fromkeys(P.labels, work.pi)))
@@ -63,7 +53,7 @@ def _ways(M: Matrix[Entry]) -> dict[State, list[State]]:
 
 
 @narrator("ergodic_fundamental")
-def ergodic_fundamental(lesson: Lesson) -> Iterator[Block]:
+def ergodic_fundamental(lesson: Lesson) -> Steps:
     work: Potential = lesson.record
     yield say("Find the fundamental matrix $Z$ of the chain.")
     yield from _finding_z(lesson, work)
@@ -78,7 +68,7 @@ def ergodic_fundamental(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("kemeny")
-def kemeny(lesson: Lesson) -> Iterator[Block]:
+def kemeny(lesson: Lesson) -> Steps:
     work: Potential = lesson.record
     pi, states = lesson.notation.stationary, work.chain.states
     K = Name(lesson.letter("K", "κ"), work.kemeny)
@@ -105,7 +95,7 @@ def kemeny(lesson: Lesson) -> Iterator[Block]:
     ) + say("Books that count a return to the start in place of 0 get 1 more than this.")
 
 
-def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
+def _target_by_target(lesson: Lesson, work: Passage) -> Steps:
     P, m = work.chain.P, lesson.letter("m", "k", "τ")
     yield say(
         f"Take one target $t$ at a time, and write ${m}(s) = M(s, t)$. It is 0 at $t$ itself"
@@ -123,7 +113,7 @@ def _target_by_target(lesson: Lesson, work: Passage) -> Iterator[Block]:
         yield say("Each other target has a system of the same kind.")
 
 
-def _by_fundamental_matrix(lesson: Lesson, work: Passage, found: Potential) -> Iterator[Block]:
+def _by_fundamental_matrix(lesson: Lesson, work: Passage, found: Potential) -> Steps:
     pi, Z = Name(lesson.notation.stationary, found.pi), Name("Z", found.Z)
     yield from _finding_z(lesson, found)
     yield from presenting("So", "Z", found.Z)
@@ -138,7 +128,7 @@ def _by_fundamental_matrix(lesson: Lesson, work: Passage, found: Potential) -> I
 
 
 @narrator("mean_first_passage", "commute_times", methods=METHODS)
-def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
+def mean_first_passage(lesson: Lesson) -> Steps:
     work: Passage = lesson.record
     is_commute, states = lesson.quantity == "commute_times", work.chain.states
     yield say(f"Find the mean number of steps from each state to each{' and back' * is_commute}.")
@@ -175,7 +165,7 @@ def mean_first_passage(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("mean_return_time")
-def mean_return_time(lesson: Lesson) -> Iterator[Block]:
+def mean_return_time(lesson: Lesson) -> Steps:
     work: ReturnTimes = lesson.record
     found, pi = work.laws.classification, lesson.notation.stationary
     m = lesson.letter("m", "r", "τ")
@@ -197,31 +187,18 @@ def mean_return_time(lesson: Lesson) -> Iterator[Block]:
     yield say("The less time a recurrent state gets in the long run, the longer the wait for it.")
 
 
-def _counting_visits(lesson: Lesson, work: Visits) -> Iterator[Block]:
-    return finding_fundamental(lesson, work.classification.chain.P.block(work.N.labels), work.N)
-
-
-def _checking_visits(lesson: Lesson, work: Visits) -> Iterator[Block]:
-    if work.N.labels:
-        Q, s = work.classification.chain.P.block(work.N.labels), fullest(work.N)
-        words = say("A visit to {} is the start, or comes after a first step", the(s))
-        later = combination(Q.row(s), work.N.column(s).__getitem__, 1)
-        yield from verifying(lesson.domain, words, later, Name("N", work.N).at(s, s), work.N[s, s])
-
-
 @narrator("expected_visits")
-def expected_visits(lesson: Lesson) -> Iterator[Block]:
+def expected_visits(lesson: Lesson) -> Steps:
     work: Visits = lesson.record
     found = work.classification
-    until = (
-        say(" before the chain reaches {}", named(work.target, "or")) if work.target else say("")
-    )
+    Q = found.chain.P.block(work.N.labels)
+    until = say(" before the chain reaches {}", named(work.target, "or")) if work.target else ()
     yield say("From each state, find the mean number of visits to each state{}.", until)
     if work.target:
         yield say("Make the target absorbing, so that nothing after it counts.")
     if found.transient:
         yield transient_and_closed(found)
-        yield from _counting_visits(lesson, work)
+        yield from finding_fundamental(lesson, Q, work.N)
     if endless := [s for s in found.recurrent if s not in work.target]:
         yield say(
             "Once the chain is in {}, it comes back there for ever. So the mean number of visits "
@@ -229,7 +206,7 @@ def expected_visits(lesson: Lesson) -> Iterator[Block]:
             named(endless, "or"),
         )
     yield from lesson.answer("V")
-    yield from _checking_visits(lesson, work)
+    yield from checking_visits(lesson, Q, work.N)
     yield say(
         "So $V(s, t)$ is the mean number of times that a chain from $s$ is in $t$, the "
         "start included."
@@ -237,16 +214,17 @@ def expected_visits(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("return_probability")
-def return_probability(lesson: Lesson) -> Iterator[Block]:
+def return_probability(lesson: Lesson) -> Steps:
     work: Visits = lesson.record
     found, f = work.classification, Name(lesson.letter("f", "ρ", "u"), work.returns)
+    Q = found.chain.P.block(work.N.labels)
     yield say("For each state, find the probability that a chain which starts there ever returns.")
     yield say(
         f"A state in a closed class is recurrent, so ${f.letter} = 1$ at {{}}.",
         named(found.recurrent),
     )
     if found.transient:
-        yield from _counting_visits(lesson, work)
+        yield from finding_fundamental(lesson, Q, work.N)
         yield say(
             f"Each visit to $s$ is the last with probability $1 - {f.letter}(s)$, so the number of "
             f"visits is geometric, with the mean $N(s, s) = 1/(1 - {f.letter}(s))$. Hence"
@@ -256,7 +234,7 @@ def return_probability(lesson: Lesson) -> Iterator[Block]:
             equation(f.at(s), 1 - 1 / N.at(s, s), f.known[s]) for s in found.transient
         )
     yield from lesson.answer(f.letter)
-    yield from _checking_visits(lesson, work)
+    yield from checking_visits(lesson, Q, work.N)
     s = (found.transient or found.recurrent)[0]
     yield say(
         "So a chain that starts in {} is there again some time with probability {}.",

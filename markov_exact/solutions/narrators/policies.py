@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from markov_exact.solutions.blocks import Block, Maths, equation, equations, say, table
+from markov_exact.solutions.blocks import Maths, Steps, equation, equations, say, table
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Name, Num, added, combination, row, times
@@ -23,7 +21,7 @@ from markov_exact.theory.policies import Induced
 MOST_STATES_TO_MIX = 6
 
 
-def stating_policy(work: Induced) -> Iterator[Block]:
+def stating_policy(work: Induced) -> Steps:
     policy = work.policy
     mixtures = {tuple(row.items()) for _, row in policy.rows()}
     if len(mixtures) == 1 and len(policy.labels) > 1:
@@ -43,7 +41,7 @@ def stating_policy(work: Induced) -> Iterator[Block]:
         )
 
 
-def mixing_transitions(lesson: Lesson, work: Induced) -> Iterator[Block]:
+def mixing_transitions(lesson: Lesson, work: Induced) -> Steps:
     mdp, P, line = work.mdp, work.process.chain.P, lesson.notation.row
     mixed = {s: own for s, own in work.policy.rows() if len(own) > 1}
     if mixed:
@@ -66,7 +64,7 @@ def mixing_transitions(lesson: Lesson, work: Induced) -> Iterator[Block]:
         )
 
 
-def mixing_rewards(lesson: Lesson, work: Induced) -> Iterator[Block]:
+def mixing_rewards(lesson: Lesson, work: Induced) -> Steps:
     mdp, r = work.mdp, Name("r^π", work.process.r)
     payment = noun(mdp)
     if any(len(own) > 1 for _, own in work.policy.rows()):
@@ -86,7 +84,7 @@ def mixing_rewards(lesson: Lesson, work: Induced) -> Iterator[Block]:
         )
 
 
-def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Iterator[Block]:
+def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Steps:
     """The policy, P^π and r^π."""
     yield from stating_policy(work)
     yield from mixing_transitions(lesson, work)
@@ -96,7 +94,7 @@ def inducing(lesson: Lesson, work: Induced, *, rewards: bool = True) -> Iterator
 
 
 @narrator("policy_transitions")
-def policy_transitions(lesson: Lesson) -> Iterator[Block]:
+def policy_transitions(lesson: Lesson) -> Steps:
     work: Induced = lesson.record
     yield say("Find the transition matrix $P^π$ of the chain that the policy $π$ induces.")
     yield from stating_policy(work)
@@ -107,7 +105,7 @@ def policy_transitions(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("policy_rewards")
-def policy_rewards(lesson: Lesson) -> Iterator[Block]:
+def policy_rewards(lesson: Lesson) -> Steps:
     work: Induced = lesson.record
     payment = noun(work.mdp)
     yield say(f"Find the mean {payment} $r^π(s)$ of one step from each state under the policy $π$.")

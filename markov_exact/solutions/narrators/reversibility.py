@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, Num
 from markov_exact.solutions.lesson import Lesson, narrator
@@ -14,7 +12,7 @@ from markov_exact.theory.stationary import DetailedBalance
 
 
 @narrator("is_reversible")
-def is_reversible(lesson: Lesson) -> Iterator[Block]:
+def is_reversible(lesson: Lesson) -> Steps:
     work: DetailedBalance = lesson.record
     P, letter = Name("P", work.classification.chain.P), lesson.notation.stationary
     yield say("Is the chain reversible?")
@@ -38,7 +36,7 @@ def is_reversible(lesson: Lesson) -> Iterator[Block]:
         yield say(f"So a long film of the chain {looks} the same film run backwards.")
 
 
-def _weighing(work: DetailedBalance, w: Name, P: Name) -> Iterator[Block]:
+def _weighing(work: DetailedBalance, w: Name, P: Name) -> Steps:
     classes = work.classification.classes
     tree = [link for members in classes for link in spanning_links(P.known, members[0])]
     yield say(

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from markov_exact.algebra.closed_forms.expressions import Expression, Roots, square_root
 from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ONE, Formula, Rational, symbol, total
 from markov_exact.notation.names import symbol_name
-from markov_exact.solutions.blocks import Block, Maths, Paragraph, bullets, equation, joined, say
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, bullets, equation, joined, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import right_side, stated
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -41,7 +39,7 @@ def _unknown(letter: str) -> Name:
     return Name(letter, symbol(symbol_name(letter.replace("′", "1"))))
 
 
-def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> Iterator[Block]:
+def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> Steps:
     x = _unknown(letter)
     bases = [x - Num(-f[0]) if f.degree == 1 and f.symbols else in_letter(f, x) for f, _ in factors]
     parts = tuple(base**k if k > 1 else base for base, (_, k) in zip(bases, factors, strict=True))
@@ -51,9 +49,7 @@ def _factorising(letter: str, matrix: str, m: Polynomial, factors: Factors) -> I
     yield equation(Name(f"det({letter} I - {matrix})", m(x.known)), *sides)
 
 
-def finding_eigenvalues(
-    lesson: Lesson, matrix: str, m: Polynomial, factors: Factors
-) -> Iterator[Block]:
+def finding_eigenvalues(lesson: Lesson, matrix: str, m: Polynomial, factors: Factors) -> Steps:
     """The characteristic polynomial in factors, and the roots of each."""
     letter = root_letter(lesson)
     opening = f"The eigenvalues of ${matrix}$ are the roots of its characteristic polynomial"
@@ -108,7 +104,7 @@ def _written(x: Eigenvalue) -> Paragraph:
     return say("$=$ {}", added([x.real, Num(x.imaginary) * Name("i", ONE)]))
 
 
-def _checking_trace(lesson: Lesson, work: Spectrum, letter: str) -> Iterator[Block]:
+def _checking_trace(lesson: Lesson, work: Spectrum, letter: str) -> Steps:
     diagonal = [work.A[s, s] for s in work.A.labels]
     words = f"The eigenvalues add up to the trace of ${letter}$, the sum of its diagonal"
     if any(f.degree > 1 for f, _ in work.factors):
@@ -118,7 +114,7 @@ def _checking_trace(lesson: Lesson, work: Spectrum, letter: str) -> Iterator[Blo
 
 
 @narrator("characteristic_polynomial")
-def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
+def characteristic_polynomial(lesson: Lesson) -> Steps:
     work: Characteristic = lesson.record
     x = "x" if work.x == symbol("x") else lesson.letter("x", "y", "z")
     yield say(f"Find the characteristic polynomial $det({x} I - P)${{}}.", at_value(x, work.x))
@@ -139,7 +135,7 @@ def characteristic_polynomial(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("eigenvalues")
-def eigenvalues(lesson: Lesson) -> Iterator[Block]:
+def eigenvalues(lesson: Lesson) -> Steps:
     work: Spectrum = lesson.record
     is_generator = lesson.is_continuous
     letter, top = ("G", 0) if is_generator else ("P", 1)
@@ -162,7 +158,7 @@ def eigenvalues(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("spectral_gap")
-def spectral_gap(lesson: Lesson) -> Iterator[Block]:
+def spectral_gap(lesson: Lesson) -> Steps:
     work: SpectralGap = lesson.record
     measure = "modulus" if work.absolute else "real part"
     yield say(f"Find the {'absolute ' * work.absolute}spectral gap of the chain.")
@@ -191,7 +187,7 @@ def spectral_gap(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("quasi_stationary")
-def quasi_stationary(lesson: Lesson) -> Iterator[Block]:
+def quasi_stationary(lesson: Lesson) -> Steps:
     work: QuasiStationary = lesson.record
     Q, nu, rho = work.Q, lesson.letter("ν", "μ"), lesson.letter("ρ", "r")
     yield say("Find the quasi-stationary distribution on the transient states.")

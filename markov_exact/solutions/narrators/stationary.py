@@ -11,7 +11,7 @@ from markov_exact.algebra.scalars import ONE, ZERO, symbols_of
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import ContinuousChain
-from markov_exact.solutions.blocks import Block, Maths, equation, equations, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.substitution import plan, substitution
 from markov_exact.solutions.by_hand.systems import (
     by_rows,
@@ -40,7 +40,7 @@ from markov_exact.theory.structure import Classification, class_period
 METHODS = ("substitution", "elimination", "detailed-balance")
 
 
-def _principle(lesson: Lesson) -> Iterator[Block]:
+def _principle(lesson: Lesson) -> Steps:
     n = lesson.notation
     pi = n.stationary
     if lesson.is_continuous:
@@ -79,7 +79,7 @@ def _shares(into: Matrix, out: Vector) -> Matrix:
     )
 
 
-def finding_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
+def finding_law(lesson: Lesson, pi: Name, P: Matrix) -> Steps:
     """The working for the stationary law of one closed class, with the steps or the rates P."""
     states = P.labels
     if len(states) == 1:
@@ -111,9 +111,7 @@ def finding_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
     yield from _solving_balance(lesson, pi, into.block(others, states), out, anchor)
 
 
-def _solving_balance(
-    lesson: Lesson, pi: Name, into: Matrix, out: Vector, anchor: State
-) -> Iterator[Block]:
+def _solving_balance(lesson: Lesson, pi: Name, into: Matrix, out: Vector, anchor: State) -> Steps:
     M = _shares(into, out)
     rounds = plan(M, Vector.constant(M.labels, ZERO)) if lesson.full else None
     thin = lesson.method == "substitution" or (not lesson.method and is_thin(M) and rounds)
@@ -136,9 +134,7 @@ def _solving_balance(
         yield without_working(len(M.columns))
 
 
-def _normalising(
-    lesson: Lesson, pi: Name, states: tuple[State, ...], anchor: State
-) -> Iterator[Block]:
+def _normalising(lesson: Lesson, pi: Name, states: tuple[State, ...], anchor: State) -> Steps:
     base = pi.at(anchor)
     weights = [pi.known[s] / base.known for s in states]
     yield say("The probabilities add up to 1:")
@@ -157,7 +153,7 @@ def _normalising(
         )
 
 
-def _by_detailed_balance(lesson: Lesson, pi: Name, P: Matrix, is_tree: bool) -> Iterator[Block]:
+def _by_detailed_balance(lesson: Lesson, pi: Name, P: Matrix, is_tree: bool) -> Steps:
     law, letter = pi.known, pi.letter
     for s, row in P.rows():
         for t in row:
@@ -208,7 +204,7 @@ def spanning_links(P: Matrix, root: State) -> Iterator[tuple[State, State]]:
         yield next(s for s in P.row(t) if levels[s] < levels[t]), t
 
 
-def checking_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
+def checking_law(lesson: Lesson, pi: Name, P: Matrix) -> Steps:
     support = [s for s in P.labels if pi.known[s]]
     yield from adding_up(lesson, pi.known.values(), 1, say("The entries add up to 1"))
     if len(support) > 1:
@@ -219,7 +215,7 @@ def checking_law(lesson: Lesson, pi: Name, P: Matrix) -> Iterator[Block]:
 
 
 @narrator("stationary", methods=METHODS)
-def stationary(lesson: Lesson) -> Iterator[Block]:
+def stationary(lesson: Lesson) -> Steps:
     work: StationaryLaws = lesson.record
     found, (law,) = work.classification, work.laws
     pi, (members,) = Name(lesson.notation.stationary, law), found.closed
@@ -250,7 +246,7 @@ def stationary(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("stationary_distributions", methods=METHODS)
-def stationary_distributions(lesson: Lesson) -> Iterator[Block]:
+def stationary_distributions(lesson: Lesson) -> Steps:
     work: StationaryLaws = lesson.record
     found, letter = work.classification, lesson.notation.stationary
     names = [Name(f"{letter}_{{{k}}}", law) for k, law in enumerate(work.laws, 1)]

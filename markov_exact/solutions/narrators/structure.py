@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from math import gcd
 
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.models.base import State
-from markov_exact.solutions.blocks import Block, Paragraph, bullets, equation, say
+from markov_exact.solutions.blocks import Paragraph, Steps, bullets, equation, say
 from markov_exact.solutions.expressions import Call, expr
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.phrases import (
@@ -32,7 +31,7 @@ LONGEST_TOUR = 12
 LARGEST_CLASS_TO_SEARCH = 60
 
 
-def classifying(found: Classification) -> Iterator[Block]:
+def classifying(found: Classification) -> Steps:
     """Each class, why its states communicate, and whether it is closed."""
     yield say(
         "Draw an arrow from $s$ to $t$ wherever a step from $s$ to $t$ is possible. Two states "
@@ -81,7 +80,7 @@ def _shortest_path(P: Matrix, s: State, goal: State) -> list[State]:
 
 
 @narrator("classes", "recurrent_classes", "transient_states")
-def classes(lesson: Lesson) -> Iterator[Block]:
+def classes(lesson: Lesson) -> Steps:
     found: Classification = lesson.record
     what = {"classes": "communicating classes"}.get(lesson.quantity, lesson.quantity)
     yield say(f"Find the {what.replace('_', ' ')} of the chain.")
@@ -98,7 +97,7 @@ def classes(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("is_irreducible")
-def is_irreducible(lesson: Lesson) -> Iterator[Block]:
+def is_irreducible(lesson: Lesson) -> Steps:
     found: Classification = lesson.record
     yield say("Is the chain irreducible, that is, can every state be reached from every other?")
     yield from classifying(found)
@@ -114,7 +113,7 @@ def _irreducibility(found: Classification) -> tuple[str, Paragraph]:
 
 
 @narrator("is_absorbing")
-def is_absorbing(lesson: Lesson) -> Iterator[Block]:
+def is_absorbing(lesson: Lesson) -> Steps:
     found: Classification = lesson.record
     yield say("Is the chain absorbing, that is, can every state reach a state that is never left?")
     yield from classifying(found)
@@ -128,7 +127,7 @@ def is_absorbing(lesson: Lesson) -> Iterator[Block]:
     yield from lesson.concluding(verdict)
 
 
-def finding_period(found: Periodicity) -> Iterator[Block]:
+def finding_period(found: Periodicity) -> Steps:
     """Loops whose lengths have the period as their gcd, and why no loop brings it lower."""
     s, d, P = found.state, found.period, found.chain.P
     if P[s, s]:
@@ -179,7 +178,7 @@ _PERIOD = (
 
 
 @narrator("period")
-def period(lesson: Lesson) -> Iterator[Block]:
+def period(lesson: Lesson) -> Steps:
     found: Periodicity = lesson.record
     whole = lesson.args["state"] is None
     yield say("Find the period of {}.", "the chain" if whole else say("the state {}", found.state))
@@ -196,7 +195,7 @@ def period(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("cyclic_classes")
-def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
+def cyclic_classes(lesson: Lesson) -> Steps:
     found: Periodicity = lesson.record
     whole = lesson.args["state"] is None
     yield say(
@@ -217,7 +216,7 @@ def cyclic_classes(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("is_aperiodic", "is_ergodic")
-def is_aperiodic(lesson: Lesson) -> Iterator[Block]:
+def is_aperiodic(lesson: Lesson) -> Steps:
     work: RecurrentPeriods = lesson.record
     found, ergodic = work.classification, lesson.quantity == "is_ergodic"
     if ergodic:
@@ -257,7 +256,7 @@ def transient_and_closed(found: Classification) -> Paragraph:
 
 
 @narrator("canonical_form")
-def canonical_form(lesson: Lesson) -> Iterator[Block]:
+def canonical_form(lesson: Lesson) -> Steps:
     form: CanonicalForm = lesson.record
     found = form.classification
     yield say("Write the transition matrix in canonical form.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,16 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.solutions.blocks import Block, Heading, Maths, Paragraph, equation, equations, say
+from markov_exact.solutions.blocks import (
+    Block,
+    Heading,
+    Maths,
+    Paragraph,
+    Steps,
+    equation,
+    equations,
+    say,
+)
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import Point, point_for, verifying
 from markov_exact.solutions.decision_phrases import (
@@ -94,7 +103,7 @@ def sweep_in_numbers(
     return [equations(lines)] if lines else []
 
 
-def _iterates_table(lesson: Lesson, first: Vector, later: Sequence[Any]) -> Iterator[Block]:
+def _iterates_table(lesson: Lesson, first: Vector, later: Sequence[Any]) -> Steps:
     """V₀, V₁, ... side by side; of many, the first and the last few. Each of `later` has a `v`."""
     states, count = first.labels, len(later) + 1
     most = MOST_ITERATES if len(states) <= MOST_COLUMNS else MOST_COLUMNS - 2
@@ -114,7 +123,7 @@ def _iterates_table(lesson: Lesson, first: Vector, later: Sequence[Any]) -> Iter
 
 def _checking_sweep(
     lesson: Lesson, model: Process, done: Sweep, which: str, at: Point, in_place: bool = False
-) -> Iterator[Block]:
+) -> Steps:
     """A new value lies between those that the worst and the best of its terms would give."""
     if isinstance(model, RewardProcess):
         s = fullest(model.chain.P)
@@ -140,7 +149,7 @@ def _checking_sweep(
 
 
 @narrator("value_iteration", "iterative_evaluation")
-def iterating(lesson: Lesson) -> Iterator[Block]:
+def iterating(lesson: Lesson) -> Steps:
     work: Iteration = lesson.record
     model, mark = work.model, "^π" * (work.induced is not None)
     chooses = isinstance(model, DecisionProcess)
@@ -169,7 +178,7 @@ def iterating(lesson: Lesson) -> Iterator[Block]:
     yield from _error_bound(lesson, work, lesson.notation.value + ("^*" if chooses else mark))
 
 
-def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Iterator[Block]:
+def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Steps:
     change, gamma, k = work.change, work.model.gamma, work.count
     if change is None:
         yield say(f"This is an iterate, which need not equal ${limit}$.")
@@ -197,7 +206,7 @@ def _error_bound(lesson: Lesson, work: Iteration, limit: str) -> Iterator[Block]
 
 
 @narrator("modified_policy_iteration")
-def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
+def modified_policy_iteration(lesson: Lesson) -> Steps:
     work: ModifiedIteration = lesson.record
     mdp, m = work.mdp, lesson.args["sweeps"]
     yield say(
@@ -234,9 +243,9 @@ def modified_policy_iteration(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("greedy_actions")
-def greedy_actions(lesson: Lesson) -> Iterator[Block]:
+def greedy_actions(lesson: Lesson) -> Steps:
     work: Sweep = lesson.record
-    mdp, V = lesson.result.question.subject, lesson.notation.value
+    mdp, V = lesson.subject, lesson.notation.value
     yield say("Find the greedy actions for {}.", _starting(V, work.before))
     yield say("Try each action for one step, and value what follows by those numbers:")
     yield Maths(f"Q(s, a) = {action_rule(lesson, V)}")
@@ -253,7 +262,7 @@ def greedy_actions(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("sweeps_needed")
-def sweeps_needed(lesson: Lesson) -> Iterator[Block]:
+def sweeps_needed(lesson: Lesson) -> Steps:
     work: SweepsNeeded = lesson.record
     first, V, g = work.first, lesson.notation.value, lesson.notation.discount
     model, mark = first.model, "^π" * (first.induced is not None)
@@ -278,7 +287,7 @@ def sweeps_needed(lesson: Lesson) -> Iterator[Block]:
     yield say("This is a guarantee; fewer sweeps may do.")
 
 
-def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Block]:
+def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Steps:
     steps = work.steps[::-1]
     for k, (step, done) in enumerate(zip(steps, work.stages, strict=True), 1):
         if k > MOST_CASES_WORKED or not lesson.full:
@@ -300,7 +309,7 @@ def _stages(lesson: Lesson, work: Horizon, order: Order | None) -> Iterator[Bloc
 
 
 @narrator("finite_horizon_values", "finite_horizon_policy")
-def finite_horizon(lesson: Lesson) -> Iterator[Block]:
+def finite_horizon(lesson: Lesson) -> Steps:
     cases: Cases[Horizon] = lesson.record
     work, V = cases.pieces[0].record, lesson.notation.value
     model, N = work.induced[0].process if work.induced else work.model, len(work.steps)

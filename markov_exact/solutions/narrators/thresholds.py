@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import cast
 
 from markov_exact.algebra.domains import Interval
@@ -13,11 +12,11 @@ from markov_exact.algebra.scalars import ONE, Scalar, symbol
 from markov_exact.models.base import Action, State
 from markov_exact.notation.cases import Span
 from markov_exact.solutions.blocks import (
-    Block,
     Conditions,
     Maths,
     Paragraph,
     Shown,
+    Steps,
     equation,
     joined,
     say,
@@ -54,7 +53,7 @@ MOST_REGIONS_WORKED = 12
 MOST_RESULT_ROWS = 60
 
 
-def walking(lesson: Lesson, work: Regions) -> Iterator[Block]:
+def walking(lesson: Lesson, work: Regions) -> Steps:
     """Each interval with its policy and values, and the comparison that ends it."""
     x, V = symbol(work.name), lesson.notation.value
     yield say(
@@ -90,7 +89,7 @@ def _in_words(changes: dict[tuple[Action, ...], list[State]]) -> Paragraph:
     return joined(parts or ["the same actions"], "; ")
 
 
-def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Iterator[Block]:
+def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Steps:
     changes = _changes(region, before)
     is_partial = 0 < sum(map(len, changes.values())) < len(region.actions)
     words = say(
@@ -108,7 +107,7 @@ def _on_region(lesson: Lesson, region: Region, before: Region | None) -> Iterato
         yield words
 
 
-def _crossing(lesson: Lesson, name: str, threshold: Threshold) -> Iterator[Block]:
+def _crossing(lesson: Lesson, name: str, threshold: Threshold) -> Steps:
     below, point = threshold.below, at_point(name, threshold.point)
     joining = [
         (s, a)
@@ -146,7 +145,7 @@ def _varying(lesson: Lesson) -> Paragraph:
 
 
 @narrator("thresholds")
-def thresholds(lesson: Lesson) -> Iterator[Block]:
+def thresholds(lesson: Lesson) -> Steps:
     work: Regions = lesson.record
     yield say("Find the values of {} at which the optimal actions change.", _varying(lesson))
     yield from walking(lesson, work)
@@ -169,7 +168,7 @@ def _changing(threshold: Threshold) -> list[object]:
 
 
 @narrator("policy_regions")
-def policy_regions(lesson: Lesson) -> Iterator[Block]:
+def policy_regions(lesson: Lesson) -> Steps:
     work: Regions = lesson.record
     yield say("Find the optimal actions and values for each value of {}.", _varying(lesson))
     yield from walking(lesson, work)
@@ -194,7 +193,7 @@ def policy_regions(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("blackwell_policy")
-def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
+def blackwell_policy(lesson: Lesson) -> Steps:
     work: Blackwell = lesson.record
     best, x, V = work.optimum, symbol(work.name), lesson.notation.value
     yield say("Find a policy that is optimal for all discounts close enough to 1.")
@@ -221,7 +220,7 @@ def blackwell_policy(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("optimality_conditions")
-def optimality_conditions(lesson: Lesson) -> Iterator[Block]:
+def optimality_conditions(lesson: Lesson) -> Steps:
     work: OptimalityConditions = lesson.record
     values, V = work.advantages.action_values.values, lesson.notation.value + "^π"
     mdp, A = values.induced.mdp, Name("A^π", work.advantages.advantages)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import cast
 
 from markov_exact.algebra.entries import Infinity
@@ -11,7 +10,16 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbol
 from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import Block, Maths, Relation, equation, equations, say, table
+from markov_exact.solutions.blocks import (
+    Block,
+    Maths,
+    Relation,
+    Steps,
+    equation,
+    equations,
+    say,
+    table,
+)
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -34,7 +42,7 @@ def _defining_return(lesson: Lesson) -> Block:
 
 
 @narrator("policy_gradient")
-def policy_gradient(lesson: Lesson) -> Iterator[Block]:
+def policy_gradient(lesson: Lesson) -> Steps:
     work: Gradient = lesson.record
     found = work.action_values
     yield say(
@@ -77,7 +85,7 @@ def policy_gradient(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("best_parameter")
-def best_parameter(lesson: Lesson) -> Iterator[Block]:
+def best_parameter(lesson: Lesson) -> Steps:
     work: BestParameter = lesson.record
     x, start = symbol(work.name), lesson.args["start"]
     V = Name(lesson.notation.value + "^π", work.values.evaluation.v)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import starmap
 from typing import Any
 
@@ -12,7 +12,16 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.solutions.blocks import Block, Equation, Heading, Maths, bullets, equation, say
+from markov_exact.solutions.blocks import (
+    Block,
+    Equation,
+    Heading,
+    Maths,
+    Steps,
+    bullets,
+    equation,
+    say,
+)
 from markov_exact.solutions.by_hand.first_steps import checking_first_steps, first_steps
 from markov_exact.solutions.by_hand.inverse import inversion
 from markov_exact.solutions.by_hand.remarks import is_short
@@ -54,7 +63,7 @@ METHODS = ("equations", "matrices")
 MOST_CLASSES_LISTED = 12
 
 
-def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Block]:
+def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Steps:
     """From the Bellman equation to the values. `mark` is `^π` under a policy."""
     process, n = work.process, lesson.notation
     V, gamma = n.value + mark, discounting(lesson)
@@ -76,7 +85,7 @@ def evaluating(lesson: Lesson, work: Evaluation, mark: str = "") -> Iterator[Blo
         yield from _by_equations(lesson, work, Name(V, work.v))
 
 
-def _expected_rewards(process: RewardProcess) -> Iterator[Block]:
+def _expected_rewards(process: RewardProcess) -> Steps:
     rewards, r = process.rewards, Name("r", process.r)
     if not (rewards.entering or any(rewards.by_move.nonzero())):
         return
@@ -92,7 +101,7 @@ def _expected_rewards(process: RewardProcess) -> Iterator[Block]:
     yield from stated(lines, len(process.states))
 
 
-def _by_equations(lesson: Lesson, work: Discounted, V: Name) -> Iterator[Block]:
+def _by_equations(lesson: Lesson, work: Discounted, V: Name) -> Steps:
     process = work.process
     P, r, gamma = process.chain.P, process.r, process.gamma
     yield say("State by state,")
@@ -102,7 +111,7 @@ def _by_equations(lesson: Lesson, work: Discounted, V: Name) -> Iterator[Block]:
         yield from solving(V, P * gamma, r, lesson.domain, full=lesson.full)
 
 
-def _by_inverse(lesson: Lesson, V: Name, P: Expr, r: Name) -> Iterator[Block]:
+def _by_inverse(lesson: Lesson, V: Name, P: Expr, r: Name) -> Steps:
     labels = r.known.labels
     A = identity(labels) - P
     yield say("So {}.", equation(V, A**-1 @ r))
@@ -118,7 +127,7 @@ def _by_inverse(lesson: Lesson, V: Name, P: Expr, r: Name) -> Iterator[Block]:
         yield equation(V, matrix(inverse) @ column(r.known), column(V.known))
 
 
-def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Iterator[Block]:
+def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Steps:
     process, letter = work.process, V.letter
     yield say(
         "With no discount, the value is the limit of the expected total of $n$ steps, and this "
@@ -170,7 +179,7 @@ def _about_class(part: LongRun, process: RewardProcess, V: Name) -> Block:
     return mean + say("So the total settles, at the solution with stationary mean 0: {}.", values)
 
 
-def checking_values(lesson: Lesson, work: Evaluation, V: Name) -> Iterator[Block]:
+def checking_values(lesson: Lesson, work: Evaluation, V: Name) -> Steps:
     process = work.process
     P = process.chain.P * process.gamma
     finite = [s for s, x in work.v.items() if not isinstance(x, Infinity) and (x or process.r[s])]
@@ -178,7 +187,7 @@ def checking_values(lesson: Lesson, work: Evaluation, V: Name) -> Iterator[Block
 
 
 @narrator("values", methods=METHODS)
-def values(lesson: Lesson) -> Iterator[Block]:
+def values(lesson: Lesson) -> Steps:
     under_policy = isinstance(lesson.record, PolicyEvaluation)
     work: Evaluation = lesson.record.evaluation if under_policy else lesson.record
     mark, process = "^π" * under_policy, work.process
@@ -199,7 +208,7 @@ def values(lesson: Lesson) -> Iterator[Block]:
         yield say(f"Each value is the {total} of a process that starts in that state.")
 
 
-def looking_ahead(mdp: DecisionProcess, Q: Name, V: Name) -> Iterator[Block]:
+def looking_ahead(mdp: DecisionProcess, Q: Name, V: Name) -> Steps:
     """Q(s, a) = r(s, a) + γ Σ P V for each feasible action, in names and then in numbers."""
 
     def line(s: State, a: Action) -> Equation:
@@ -214,7 +223,7 @@ def looking_ahead(mdp: DecisionProcess, Q: Name, V: Name) -> Iterator[Block]:
     return stated(starmap(line, pairs), len(pairs))
 
 
-def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
+def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Steps:
     """From a policy to its values, as a step towards something else."""
     yield from inducing(lesson, work.induced)
     yield from evaluating(lesson, work.evaluation, "^π")
@@ -222,7 +231,7 @@ def finding_values(lesson: Lesson, work: PolicyEvaluation) -> Iterator[Block]:
     yield from showing(work.evaluation.v, lesson.notation.value + "^π")
 
 
-def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:
+def _finding_q(lesson: Lesson, work: ActionValues) -> Steps:
     induced, evaluation, n = work.values.induced, work.values.evaluation, lesson.notation
     V = Name(n.value + "^π", evaluation.v)
     yield say("The state values come first.")
@@ -233,9 +242,7 @@ def _finding_q(lesson: Lesson, work: ActionValues) -> Iterator[Block]:
     yield from looking_ahead(induced.mdp, Name("Q^π", work.q), V)
 
 
-def _averaging(
-    policy: Matrix, table: Name, expected: Mapping[State, Any], words: str
-) -> Iterator[Block]:
+def _averaging(policy: Matrix, table: Name, expected: Mapping[State, Any], words: str) -> Steps:
     """The check that the policy's average of a row of the table is what it should be."""
     finite = [
         s
@@ -269,7 +276,7 @@ def _improvement(work: ActionValues) -> Block:
 
 
 @narrator("q_values", methods=METHODS)
-def q_values(lesson: Lesson) -> Iterator[Block]:
+def q_values(lesson: Lesson) -> Steps:
     work: ActionValues = lesson.record
     V = Name(lesson.notation.value + "^π", work.values.evaluation.v)
     yield say("Find the value $Q^π(s, a)$ of each action in each state under the policy $π$.")
@@ -282,7 +289,7 @@ def q_values(lesson: Lesson) -> Iterator[Block]:
 
 
 @narrator("advantages", methods=METHODS)
-def advantages(lesson: Lesson) -> Iterator[Block]:
+def advantages(lesson: Lesson) -> Steps:
     work: Advantages = lesson.record
     found, A = work.action_values, Name("A^π", work.advantages)
     V = Name(lesson.notation.value + "^π", found.values.evaluation.v)

@@ -24,6 +24,7 @@ from markov_exact.solutions.blocks import (
     Maths,
     Paragraph,
     Shown,
+    Steps,
     Strong,
     Table,
     Text,
@@ -47,7 +48,7 @@ class Fitter:
         """A renderer that can scale a labelled matrix down to `shrink` splits it later."""
         self.writer, self.shrink, self.narrower = writer, shrink, Narrower(writer)
 
-    def fit(self, block: Block) -> Iterator[Block]:
+    def fit(self, block: Block) -> Steps:
         """The block, with what defines the names that it brings in."""
         plain = self._laid_out(block) if isinstance(block, Shown) else [block]
         fitted = [each for part in plain for each in self._fitted(part)]
@@ -63,7 +64,7 @@ class Fitter:
         else:
             yield from (*fitted, say("where"), *definitions)
 
-    def _fitted(self, block: Block) -> Iterator[Block]:
+    def _fitted(self, block: Block) -> Steps:
         narrower = self.narrower
         match block:
             case Equation():
@@ -89,7 +90,7 @@ class Fitter:
             case _:
                 yield block
 
-    def _laid_out(self, shown: Shown) -> Iterator[Block]:
+    def _laid_out(self, shown: Shown) -> Steps:
         value: Any = shown.value
         require_room_on_pages(value)
         if isinstance(value, ENTRY_TYPES):
@@ -125,7 +126,7 @@ class Fitter:
             lines = (replace(line, relation=":") for line in lines)
         return Equations(tuple(lines), shown.boxed)
 
-    def _matrix(self, M: Matrix[Any], shown: Shown) -> Iterator[Block]:
+    def _matrix(self, M: Matrix[Any], shown: Shown) -> Steps:
         printer, array = self.writer.printer, matrix(M, labelled=True)
         name, may_fit = Name(shown.letter or "", M), len(M.labels) <= MOST_ARRAY_ROWS
         shared = shared_denominator(M.nonzero(), printer) if may_fit else ONE
@@ -142,7 +143,7 @@ class Fitter:
             yield say("In decimals:")
             yield self._as_table(replace(array, cells=cells), name)
 
-    def _tabulated(self, value: Any, boxed: bool, letter: str | None = None) -> Iterator[Block]:
+    def _tabulated(self, value: Any, boxed: bool, letter: str | None = None) -> Steps:
         grid = grid_of(value)
         flat = [x for line in grid.cells for x in line]
         if not all(map(is_flat, flat)):
