@@ -42,7 +42,7 @@ class Maths(Block):
     r"""A general formula, in a sentence or on a line of its own. It is not evaluated.
 
     The source is Unicode, with `_{...}`, `^{...}`, `\{`, `\}` and "quoted words" as markup:
-    `V(s) = max_a ∑_t P(s, t) V(t) "for all" s`. `latex` overrides the LaTeX made from it.
+    `V(s) = max_a ∑_t P(s, t) V(t) " for all " s`. `latex` overrides the LaTeX made from it.
     """
 
     source: str

@@ -7,7 +7,7 @@ from typing import cast
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.piecewise import Inequality
-from markov_exact.algebra.reals.roots import AlgebraicNumber, compare
+from markov_exact.algebra.reals.points import AlgebraicNumber, compare
 from markov_exact.algebra.scalars import ONE, Scalar, symbol
 from markov_exact.models.base import Action, State
 from markov_exact.notation.cases import Span
