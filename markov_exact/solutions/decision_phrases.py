@@ -30,9 +30,10 @@ from markov_exact.solutions.expressions import (
 )
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import named, noun, the
+from markov_exact.theory.cases import Cases, Piece
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.optimal import Optimum
-from markov_exact.theory.orders import Cases, Order, Piece
+from markov_exact.theory.orders import Order
 
 MOST_ROWS = 30
 MOST_COLUMNS = 8

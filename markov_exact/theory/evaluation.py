@@ -26,7 +26,7 @@ class Discounted:
 
 
 @dataclass(frozen=True)
-class LongRun:
+class ClassEarnings:
     """What a closed class earns. Rewards that are all 0 need no law."""
 
     members: list[State]
@@ -38,7 +38,7 @@ class LongRun:
 @dataclass(frozen=True)
 class Undiscounted:
     process: RewardProcess
-    closed: list[LongRun]
+    closed: list[ClassEarnings]
     Q: Matrix  # P on the transient states of finite value
     b: Vector  # their reward, plus the value that they step into in closed classes
     v: Vector[Scalar | Infinity]
@@ -58,7 +58,7 @@ def evaluate(process: RewardProcess) -> Evaluation:
 def _total_reward(process: RewardProcess) -> Undiscounted:
     """At discount 1, v is the limit of the expected total of n steps."""
     P, found = process.chain.P, classify(process.chain)
-    closed = [_long_run(process, members) for members in found.closed]
+    closed = [_earnings(process, members) for members in found.closed]
     v = {s: x for part in closed for s, x in part.v.items()}
     rising, falling = (
         reaching(P, [s for s, x in v.items() if x == Infinity(sign)]) for sign in (1, -1)
@@ -73,10 +73,10 @@ def _total_reward(process: RewardProcess) -> Undiscounted:
     return Undiscounted(process, closed, Q, b, Vector(v).on(P.labels))
 
 
-def _long_run(process: RewardProcess, members: list[State]) -> LongRun:
+def _earnings(process: RewardProcess, members: list[State]) -> ClassEarnings:
     P, r = process.chain.P, process.r.on(members)
     if not any(r.values()):
-        return LongRun(members, None, r.total(), r)
+        return ClassEarnings(members, None, r.total(), r)
     law = class_law(P, members)
     gain = r.dot(law)
     if gain:
@@ -88,14 +88,14 @@ def _long_run(process: RewardProcess, members: list[State]) -> LongRun:
                 f"the mean reward there, {Printer(process.domain).text(gain)}. "
                 "Add that sign to `assume`, or give the symbols values."
             )
-        return LongRun(members, law, gain, Vector(dict.fromkeys(members, Infinity(sign))))
+        return ClassEarnings(members, law, gain, Vector(dict.fromkeys(members, Infinity(sign))))
     if any(phases := rewards_by_phase(process.chain, r, law)):
         raise QuestionError(
             f"At discount 1 the total reward in {named_classes([members])} oscillates with period "
             f"{len(phases)} and has no limit. Use a discount below 1, or ask for `bias`.",
             state=members[0],
         )
-    return LongRun(members, law, gain, class_bias(P, r, law))
+    return ClassEarnings(members, law, gain, class_bias(P, r, law))
 
 
 def rewards_by_phase(chain: Chain, r: Vector, law: Vector) -> list[Scalar]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are written)
 from markov_exact.algebra.closed_forms.recurrences import Clock
@@ -10,15 +11,20 @@ from markov_exact.algebra.closed_forms.sequences import Expansion, expand
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances
+from markov_exact.algebra.limits import FEWER_SYMBOLS, too_large
 from markov_exact.algebra.linear import characteristic_polynomial
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.scalars import symbols_of
+from markov_exact.algebra.scalars import Formula, symbols_of, term_count
 from markov_exact.errors import LimitError, QuestionError
 from markov_exact.models.base import symbols_within
 from markov_exact.notation.printing import show
 
 MOST_WORK = 30**4  # sequences × states²
+MOST_TERM_PRODUCTS = 10**7
+MOST_TERMS = 2000  # in one entry of a power
+
+Side = TypeVar("Side", Vector, Matrix)
 
 
 def polynomial_of(A: Matrix) -> Polynomial:
@@ -33,12 +39,23 @@ def _require_room(A: Matrix, sequences: int) -> None:
         )
 
 
+def _first_powers(first: Side, A: Matrix) -> list[Side]:
+    """first Aᵏ for as many k as there are states, unless the formulas grow too fast."""
+    found, n = [first], len(A.labels)
+    while (left := n - len(found)) > 0:
+        found.append(last := found[-1] @ A)
+        entries = last.nonzero() if isinstance(last, Matrix) else last.values()
+        counts = [term_count(x) for x in entries if isinstance(x, Formula)]
+        work = (sum(counts) + 50 * len(counts)) * A.count / n * left
+        if work > MOST_TERM_PRODUCTS or max(counts, default=0) > MOST_TERMS:
+            raise too_large(f"A closed form over {n} states", FEWER_SYMBOLS)
+    return found
+
+
 def expand_matrix(A: Matrix, clock: Clock, domain: Domain) -> tuple[Expansion, Matrix[Entry]]:
     """Aⁿ or exp(At). The sequences are keyed by (row, column)."""
     _require_room(A, len(A.labels) ** 2)
-    powers = [Matrix.identity(A.labels)]
-    while len(powers) < len(A.labels):
-        powers.append(powers[-1] @ A)
+    powers = _first_powers(Matrix.identity(A.labels), A)
     terms = {(s, t): [M[s, t] for M in powers] for s in A.labels for t in A.labels}
     found = expand(polynomial_of(A), terms, clock, domain)  # type: ignore[arg-type]
     return found, Matrix({s: {t: found.forms[s, t] for t in A.labels} for s in A.labels})
@@ -55,10 +72,7 @@ def expand_row(
     reached = distances((s for s, x in start.items() if x), A.row)
     inner = A.block(s for s in A.labels if s in reached)
     _require_room(inner, len(reached if columns is None else columns))
-    rows = [start.on(inner.labels)]
-    while len(rows) < len(inner.labels):
-        rows.append(rows[-1] @ inner)
-    rows = [row.on(A.labels) for row in rows]
+    rows = [row.on(A.labels) for row in _first_powers(start.on(inner.labels), inner)]
     if columns is None:
         terms = {t: [row[t] for row in rows] for t in A.labels}
     else:

@@ -15,6 +15,7 @@ from markov_exact.errors import QuestionError, UndecidedError
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.notation.labels import name_text
 from markov_exact.theory.backups import Backup, Lookahead, Process, Sweep
+from markov_exact.theory.cases import Cases, Piece, deciding_symbol, range_of, split
 from markov_exact.theory.growth import (
     WORK_ON_ANY_PIECE,
     Allowance,
@@ -23,7 +24,7 @@ from markov_exact.theory.growth import (
     work_to_find,
 )
 from markov_exact.theory.loops import Choices
-from markov_exact.theory.orders import Cases, Order, Piece, deciding_symbol, range_of, split
+from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Induced, induce
 
 

@@ -97,17 +97,17 @@ def mixing_time(chain: Chain, epsilon: Scalar, start: Vector | None = None) -> M
 
 
 @dataclass(frozen=True)
-class Contraction:
+class RowDistances:
     chain: Chain
     distances: dict[tuple[State, State], Scalar]  # between each two rows
     coefficient: Scalar
 
 
-def dobrushin(chain: Chain) -> Contraction:
+def dobrushin(chain: Chain) -> RowDistances:
     """The largest total-variation distance between two rows of P."""
     rows, domain = dict(chain.P.rows()), chain.domain
     gaps = {(s, t): distance(rows[s], rows[t], domain) for s, t in combinations(rows, 2)}
-    return Contraction(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
+    return RowDistances(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
 
 
 @dataclass(frozen=True)

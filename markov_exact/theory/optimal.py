@@ -14,6 +14,7 @@ from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy, deterministic
+from markov_exact.theory.cases import Cases, by_cases
 from markov_exact.theory.evaluation import infinity_minus_infinity, rewards_by_phase
 from markov_exact.theory.growth import Allowance, work_to_find
 from markov_exact.theory.guessing import first_actions, guess
@@ -27,7 +28,7 @@ from markov_exact.theory.improvement import (
     tests_for,
 )
 from markov_exact.theory.loops import Choices, end_components, first_policy, stranded
-from markov_exact.theory.orders import Cases, Order, by_cases
+from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import ActionTable, lookahead
 
 MOST_TIED_POLICIES = 256

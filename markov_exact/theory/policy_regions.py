@@ -18,9 +18,10 @@ from markov_exact.models.arguments import Varied
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.notation.cases import Span, spans
+from markov_exact.theory.cases import Cases, walk
 from markov_exact.theory.loops import Choices, end_components
 from markov_exact.theory.optimal import Optimizer, Optimum
-from markov_exact.theory.orders import Cases, Order, walk
+from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Advantages, advantages
 
 

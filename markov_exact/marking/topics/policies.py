@@ -26,9 +26,10 @@ from markov_exact.models.processes import DecisionProcess, deterministic
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.average import policy_average
+from markov_exact.theory.cases import Cases
 from markov_exact.theory.loops import stranded
 from markov_exact.theory.optimal import Optimum
-from markov_exact.theory.orders import Cases, Order
+from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import lookahead
 
 Chosen = Mapping[Any, Any]

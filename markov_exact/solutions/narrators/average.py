@@ -32,8 +32,8 @@ from markov_exact.solutions.phrases import (
     the,
 )
 from markov_exact.theory.average import Average, PolicyAverage
+from markov_exact.theory.cases import Cases
 from markov_exact.theory.optimal import Optimum
-from markov_exact.theory.orders import Cases
 
 
 def _finding_gain(lesson: Lesson, work: Average, law_letter: str, mark: str) -> Steps:

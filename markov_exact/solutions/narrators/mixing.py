@@ -16,10 +16,10 @@ from markov_exact.solutions.narrators.stationary import checking_law
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, counted, resting_on, starting
 from markov_exact.theory.deciding import absolute
 from markov_exact.theory.mixing import (
-    Contraction,
     Distances,
     Entropy,
     Mixing,
+    RowDistances,
     distance,
     entropy,
     first_laws,
@@ -135,7 +135,7 @@ def mixing_time(lesson: Lesson) -> Steps:
 
 @narrator("dobrushin")
 def dobrushin(lesson: Lesson) -> Steps:
-    work: Contraction = lesson.record
+    work: RowDistances = lesson.record
     P, delta = work.chain.P, lesson.letter("δ", "τ")
     yield say("Find Dobrushin's coefficient of the chain.")
     yield say(

@@ -26,9 +26,10 @@ from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.thresholds import walking
 from markov_exact.solutions.narrators.values import looking_ahead
 from markov_exact.solutions.phrases import counted, named, noun
+from markov_exact.theory.cases import Cases, Piece
 from markov_exact.theory.improvement import Candidate, Round
 from markov_exact.theory.optimal import ActionGap, Optimum, PolicyIteration, policy_iteration
-from markov_exact.theory.orders import Cases, Order, Piece
+from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import lookahead
 from markov_exact.theory.policy_regions import Regions
 

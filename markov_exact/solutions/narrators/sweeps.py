@@ -46,8 +46,9 @@ from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import looking_ahead
 from markov_exact.solutions.phrases import about, counted, fullest, named, noun, the
 from markov_exact.theory.backups import Process, Sweep
+from markov_exact.theory.cases import Cases
 from markov_exact.theory.horizon import Horizon
-from markov_exact.theory.orders import Cases, Order
+from markov_exact.theory.orders import Order
 from markov_exact.theory.sweeps import Iteration, ModifiedIteration, SweepsNeeded
 
 MOST_STATES_WORKED = 8

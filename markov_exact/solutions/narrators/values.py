@@ -56,7 +56,7 @@ from markov_exact.solutions.phrases import (
     noun,
     the,
 )
-from markov_exact.theory.evaluation import Discounted, Evaluation, LongRun, Undiscounted
+from markov_exact.theory.evaluation import ClassEarnings, Discounted, Evaluation, Undiscounted
 from markov_exact.theory.policies import ActionValues, Advantages, PolicyEvaluation
 
 METHODS = ("equations", "matrices")
@@ -160,7 +160,7 @@ def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Ste
         yield from first_steps(lesson, V, process.chain.P, process.r.on(labels))
 
 
-def _about_class(part: LongRun, process: RewardProcess, V: Name) -> Block:
+def _about_class(part: ClassEarnings, process: RewardProcess, V: Name) -> Block:
     members = as_set(part.members) if part.members[1:] else part.members[0]
     if part.law is None:
         return say(f"In {{}} nothing is ever paid, so there ${V.letter} = 0$.", members)
