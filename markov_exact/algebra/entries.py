@@ -32,7 +32,14 @@ INFINITY = Infinity(1)
 
 
 class ClosedForm(ABC):
-    """An exact value that is no scalar: a function of n or t, a root of a cubic, a case split."""
+    """An exact value that is no scalar. Each kind keeps what it needs to be compared exactly.
+
+    `closed_forms.expressions.Expression`   a tree: a function of n or t, or a root of a formula
+    `closed_forms.sequences.ExponentialSum` such a tree, with the recurrence that it obeys
+    `closed_forms.general.GeneralFormula`   a formula in the size N of a model, held in SymPy
+    `reals.roots.AlgebraicNumber`           a real root, such as a threshold, with its polynomial
+    `piecewise.Piecewise`, `Inequality`     a value, name or truth that depends on a symbol's range
+    """
 
     @abstractmethod
     def to_sympy(self) -> sympy.Expr:

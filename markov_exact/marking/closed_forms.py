@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 
 from markov_exact.algebra.closed_forms.expressions import Expression, square_root
+from markov_exact.algebra.closed_forms.general import Case, GeneralFormula
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
@@ -23,7 +24,6 @@ from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
 from markov_exact.marking.judging import Judge, Point, Witness
 from markov_exact.marking.rounding import TEN
-from markov_exact.notation.by_cases import ByCases, Case
 from markov_exact.notation.reading import read_scalar
 
 DIGITS = 50
@@ -69,7 +69,10 @@ def decided(x: Entry, due: Entry, judge: Judge) -> bool | None:
     if _is_involved(given):
         return None
     given = _settled(given, domain)
-    if isinstance(due, Expression | ByCases) and (found := due.equals(given, domain)) is not None:
+    if (
+        isinstance(due, Expression | GeneralFormula)
+        and (found := due.equals(given, domain)) is not None
+    ):
         return found
     gap = sympy.powsimp(sympy.expand_power_exp(given - _settled(to_sympy(due), domain)))
     if _is_involved(gap) or gap.has(sympy.RootSum):
@@ -86,8 +89,8 @@ def _is_involved(e: sympy.Expr) -> bool:
 
 def cases_of(x: ClosedForm) -> tuple[tuple[ClosedForm, tuple[Condition, ...]], ...]:
     """Each formula of a closed form, with the conditions under which it holds."""
-    if isinstance(x, ByCases):
-        return tuple((ByCases((Case(value, ()),)), where) for value, where in x.cases)
+    if isinstance(x, GeneralFormula):
+        return tuple((GeneralFormula((Case(value, ()),)), where) for value, where in x.cases)
     return ((x, ()),)
 
 

@@ -20,7 +20,6 @@ from markov_exact.notation.printing import (
     expanded_plain,
     plain,
     write_closed_form,
-    write_in_sympy,
 )
 from markov_exact.notation.values import flat_value
 
@@ -139,6 +138,8 @@ def _bounds(name: str, interval: Interval) -> str:
 @write_closed_form.register
 def _inequality(x: Inequality, printer: Printer, form: Form) -> str:
     if form == "plain":
+        from markov_exact.notation.sympy_printing import write_in_sympy
+
         return write_in_sympy(x, printer, form)
     return printer.condition_chains([x.condition], form)[0]
 

@@ -1,4 +1,4 @@
-"""Expression trees as a teacher writes them: 2/5 + (1/2)(1/4)ⁿ. Importing this registers it."""
+"""Expression trees as a teacher writes them: 2/5 + (1/2)(1/4)ⁿ."""
 
 from __future__ import annotations
 

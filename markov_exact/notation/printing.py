@@ -11,7 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, singledispatch
+from functools import cache, cached_property, lru_cache, singledispatch
 from typing import Literal
 
 from markov_exact.algebra.conditions import MIRRORED
@@ -57,6 +57,7 @@ class Printer:
 
     def write(self, x: Entry, form: Form) -> str:
         if isinstance(x, ClosedForm):
+            _load_writers()
             return write_closed_form(x, self, form)
         if isinstance(x, Rational) and (form != "latex" or x.q == 1):
             return str(x)
@@ -166,14 +167,17 @@ _PLAIN, _LATEX, _UPRIGHT_E = Spelling(), LatexSpelling(), LatexSpelling(r"\mathr
 _text_spelling = lru_cache(maxsize=64)(TextSpelling)
 
 
-def write_in_sympy(x: ClosedForm, printer: Printer, form: Form) -> str:
-    from markov_exact.notation.sympy_printing import write_sympy  # loads SymPy
+@singledispatch
+def write_closed_form(x: ClosedForm, printer: Printer, form: Form) -> str:
+    """`cases` and `closed_forms` register writers for their kinds. SymPy writes the others."""
+    from markov_exact.notation.sympy_printing import write_in_sympy
 
-    return write_sympy(x.to_sympy(), form)
+    return write_in_sympy(x, printer, form)
 
 
-# A kind of closed form may register a better way of writing it than SymPy's.
-write_closed_form = singledispatch(write_in_sympy)
+@cache
+def _load_writers() -> None:
+    from markov_exact.notation import cases, closed_forms  # noqa: F401
 
 
 def show(x: Entry) -> str:

@@ -9,10 +9,27 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
+from markov_exact.algebra.closed_forms.general import GeneralFormula
+from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.scalars import Rational
 from markov_exact.notation.labels import name_latex, name_text
+from markov_exact.notation.printing import Form, Printer
 
 _MOST_BITS = 14_000  # SymPy prints and sorts by Python's str(), which stops at 4,300 digits
+
+
+def write_in_sympy(x: ClosedForm, printer: Printer, form: Form) -> str:
+    """Any closed form, as the SymPy expression that it is; cases are laid out in our way."""
+    if form == "plain" or not isinstance(x, GeneralFormula):
+        return write_sympy(x.to_sympy(), form)
+    if len(x.cases) == 1:
+        return write_sympy(x.cases[0].value, form)
+    style, joint = (r"\displaystyle ", r",\quad ") if form == "latex" else ("", " and ")
+    rows = (
+        (style + write_sympy(value, form), joint.join(printer.condition_chains(where, form)))
+        for value, where in x.cases
+    )
+    return printer.cases(rows, form)
 
 
 def write_sympy(e: sympy.Basic, form: str) -> str:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeVar, cast
 
-import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are written)
-from markov_exact.algebra.closed_forms.comparisons import greatest, size
+from markov_exact.algebra.closed_forms.comparisons import absolute, greatest
 from markov_exact.algebra.closed_forms.expressions import Node
 from markov_exact.algebra.domains import Domain
 from markov_exact.errors import UndecidedError
@@ -31,6 +30,6 @@ def maximum(values: Iterable[Number], domain: Domain) -> Number:
 
 
 def absolute(x: Number, domain: Domain) -> Number:
-    if (found := size(x, domain)) is None:
+    if (found := absolute(x, domain)) is None:
         raise undecided(f"the sign of {Printer(domain).text(x)}")
     return cast(Number, found)

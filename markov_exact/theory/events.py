@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from markov_exact.algebra.closed_forms.expressions import Node
 from markov_exact.algebra.closed_forms.recurrences import Clock
-from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence, sum_of_products
+from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence, closed_form_of
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
@@ -119,7 +119,7 @@ def covariance(chain: Chain, start: Vector, steps: Steps, lag: Steps, function: 
     else:
         assert found is not None
         Ef, Eg, Efg = (Recurrence(found.m, tuple(found.terms[key])) for key in columns)
-        value = sum_of_products(((Efg,), (Ef.scaled(-ONE), Eg)), found.clock, chain.domain)
+        value = closed_form_of(((Efg,), (Ef.scaled(-ONE), Eg)), found.clock, chain.domain)
     return Moments(chain, start, steps, lag, columns, law, found, means, value)
 
 

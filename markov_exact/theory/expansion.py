@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypeVar
 
-import markov_exact.notation.closed_forms  # noqa: F401  (says how the forms are written)
 from markov_exact.algebra.closed_forms.recurrences import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion, expand
 from markov_exact.algebra.domains import Domain

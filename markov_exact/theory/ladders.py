@@ -12,13 +12,13 @@ from typing import Any
 
 import sympy
 
+from markov_exact.algebra.closed_forms.general import Case, GeneralFormula
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import INFINITY, Entry, Infinity
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, numerator
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
 from markov_exact.models.ladders import BirthDeath, Factored, Ladder, Ruin, at_level, factored
-from markov_exact.notation.by_cases import ByCases, Case
 from markov_exact.notation.reading import read_scalar
 
 MOST_TERMS = 1000  # that are added up; a longer sum is left as it is
@@ -188,4 +188,4 @@ def _settled(model: Ladder, cases: list[Case]) -> Entry:
     if len(possible) == 1 or continued:
         with suppress(MarkovError):  # in lowest terms, a rational function has no 0/0 left
             return INFINITY if first is sympy.oo else read_scalar(first)
-    return ByCases(tuple(possible), continued)
+    return GeneralFormula(tuple(possible), continued)

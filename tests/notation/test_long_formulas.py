@@ -136,3 +136,14 @@ def test_a_textbook_model_with_symbols_does_not_load_lark():
         "assert 'lark' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_closed_form_in_many_symbols_is_refused_before_its_terms_are_found():
+    stages = {i: {i: f"1 - a{i}", i + 1: f"a{i}"} for i in range(14)} | {14: {14: 1}}
+    with pytest.raises(LimitError, match="symbols"):
+        mx.MarkovChain(stages).distribution(0, "n")
+
+
+def test_a_power_of_fractions_that_would_take_minutes_is_refused():
+    with pytest.raises(LimitError, match="fewer steps"):
+        mx.MarkovChain("[1/3 2/3; 1/7 6/7]").power(6 * 10**6)

@@ -17,7 +17,7 @@ from markov_exact.algebra.closed_forms.expressions import (
     times,
 )
 from markov_exact.algebra.closed_forms.recurrences import Clock
-from markov_exact.algebra.closed_forms.sequences import ExponentialSum, Recurrence, sum_of_products
+from markov_exact.algebra.closed_forms.sequences import ExponentialSum, Recurrence, closed_form_of
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.functions import derivative, substitute
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of
@@ -30,7 +30,7 @@ def differentiated(x: Node, name: str, domain: Domain) -> Node:
     if name not in x.symbols:
         return ZERO
     if isinstance(x, ExponentialSum):
-        return sum_of_products(tuple(_product_rule(x, name)), x.clock, domain)
+        return closed_form_of(tuple(_product_rule(x, name)), x.clock, domain)
     slopes = [differentiated(part, name, domain) for part in x.parts]
     match x.head, x.parts:
         case "sum", _:
@@ -73,7 +73,7 @@ def put_in(x: Node, values: Mapping[str, Scalar], domain: Domain) -> Node:
         products = tuple(tuple(r.map(put) for r in product) for product in x.products)
         if not clock.continuous and not symbols_of(clock.time):
             return replace(x, products=products).terms(int(clock.time) + 1)[-1]  # type: ignore[arg-type]
-        return sum_of_products(products, clock, domain)
+        return closed_form_of(products, clock, domain)
     parts = [put_in(part, values, domain) for part in x.parts]
     match x.head, parts:
         case "sum" | "product", _:

@@ -103,7 +103,7 @@ class Roots(Expression):
 
 @dataclass(frozen=True, kw_only=True)
 class Cases(Expression):
-    """Each part holds under its own conditions. Unless `complete`, some points have no part."""
+    """A part for each way in which eigenvalues may meet. Unless `complete`, some have none."""
 
     conditions: tuple[tuple[Condition, ...], ...]
     complete: bool = True

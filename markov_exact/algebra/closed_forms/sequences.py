@@ -128,7 +128,7 @@ def expand(m: Polynomial, terms: Terms, clock: Clock, domain: Domain) -> Expansi
     return Expansion(m, factors, terms, clock, generic, forms)
 
 
-def sum_of_products(products: Products, clock: Clock, domain: Domain) -> Node:
+def closed_form_of(products: Products, clock: Clock, domain: Domain) -> Node:
     """The closed form of Σ Π u(n): multiplied out if that is short, or else factor by factor."""
     if m := _short_recurrence(products):
         return expand(m, {0: _first_terms(products, m.degree)}, clock, domain).forms[0]

@@ -1,4 +1,4 @@
-"""A closed form with symbolic exponents, in one or more cases, and how it is written."""
+"""A formula for a model of any size N, held in SymPy. Import this module late: it loads SymPy."""
 
 from __future__ import annotations
 
@@ -10,8 +10,6 @@ import sympy
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.sympy_bridge import condition_to_sympy
-from markov_exact.notation.printing import Form, Printer, write_closed_form
-from markov_exact.notation.sympy_printing import write_sympy
 
 
 class Case(NamedTuple):
@@ -20,7 +18,7 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ByCases(ClosedForm):
+class GeneralFormula(ClosedForm):
     """Between them, the cases cover the whole domain."""
 
     cases: tuple[Case, ...]
@@ -57,17 +55,3 @@ def _apart(power: sympy.Pow) -> sympy.Expr:
         unknowns = (sympy.Symbol(f"({f})^({term})") ** k for f, k in factors)
         result *= (power.base if term == 1 else sympy.Mul(*unknowns)) ** count
     return result
-
-
-@write_closed_form.register
-def _write(x: ByCases, printer: Printer, form: Form) -> str:
-    if form == "plain":
-        return write_sympy(x.to_sympy(), form)
-    if len(x.cases) == 1:
-        return write_sympy(x.cases[0].value, form)
-    style, joint = (r"\displaystyle ", r",\quad ") if form == "latex" else ("", " and ")
-    rows = (
-        (style + write_sympy(value, form), joint.join(printer.condition_chains(where, form)))
-        for value, where in x.cases
-    )
-    return printer.cases(rows, form)
