@@ -16,7 +16,7 @@ Purpose = Literal["reading", "data", "SymPy"]
 
 
 class _Prices(NamedTuple):
-    """In nanoseconds. The price of a digit is set high, so that it bounds the memory too."""
+    """In nanoseconds. For reading, a digit is priced high: tables are copied several times."""
 
     term: float
     digit: float
@@ -26,9 +26,10 @@ class _Prices(NamedTuple):
 
 _PRICES = {
     "reading": _Prices(term=4000, digit=40, conversions=1, most=3e9),
-    "data": _Prices(term=1000, digit=10, conversions=1, most=7e9),
-    "SymPy": _Prices(term=15_000, digit=2, conversions=2.5, most=7e9),
+    "data": _Prices(term=1000, digit=6, conversions=1, most=7e9),
+    "SymPy": _Prices(term=15_000, digit=2, conversions=1.5, most=7e9),
 }
+MOST_CHARACTERS = 450 * 10**6
 _FACTORING = 6000  # for each of the first terms of a polynomial
 _WITH_CONSTANTS = 6  # terms with roots or exponentials are arranged one by one
 
@@ -41,7 +42,7 @@ def require_writable(value: Value, purpose: Purpose) -> None:
         each = prices.digit + prices.conversions * 0.15 * digits**0.42
         cost += terms * digits * each + weight * (terms * prices.term + min(terms, 20) * _FACTORING)
         length += terms * (digits + 10)
-    if cost > prices.most:
+    if cost > prices.most or length > MOST_CHARACTERS:
         raise LimitError(
             f"This answer is too long to write out, at about {length / 1e6:,.0f} million "
             "characters; give its symbols short values, or ask a smaller question. In Python, "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeVar, cast
 
-from markov_exact.algebra.closed_forms.comparisons import absolute, greatest
+from markov_exact.algebra.closed_forms.comparisons import greatest, magnitude
 from markov_exact.algebra.closed_forms.expressions import Node
 from markov_exact.algebra.domains import Domain
 from markov_exact.errors import UndecidedError
@@ -30,6 +30,6 @@ def maximum(values: Iterable[Number], domain: Domain) -> Number:
 
 
 def absolute(x: Number, domain: Domain) -> Number:
-    if (found := absolute(x, domain)) is None:
+    if (found := magnitude(x, domain)) is None:
         raise undecided(f"the sign of {Printer(domain).text(x)}")
     return cast(Number, found)

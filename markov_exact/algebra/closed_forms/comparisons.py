@@ -52,7 +52,7 @@ def signs_between(a: Node, b: Node, domain: Domain) -> Signs:
     return frozenset({0}) if a == b else signs_of(plus(a, spread(-ONE, b)), domain)
 
 
-def absolute(x: Node, domain: Domain) -> Node | None:
+def magnitude(x: Node, domain: Domain) -> Node | None:
     """|x|, or None if x may have either sign."""
     signs = signs_of(x, domain)
     return x if -1 not in signs else spread(-ONE, x) if 1 not in signs else None
