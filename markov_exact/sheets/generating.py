@@ -135,7 +135,7 @@ def read_recipe(data: object) -> Recipe:
 
 
 def _one_or_more(data: object) -> tuple[str, ...]:
-    return read_range([data] if str(data).isdigit() else data)
+    return tuple(read_range([data] if str(data).isdigit() else data))
 
 
 def _names(kind: str, data: Any, letters: str) -> tuple[str, ...]:

@@ -45,7 +45,9 @@ class Sheet:
         self.path = Path(path)
         with located(str(path)):
             data = read_document(path)
-            self.source = read_source(data["sheet"] if is_record(data) else data, self.path.parent)
+            self.source = read_source(
+                data.get("sheet") if is_record(data) else data, self.path.parent
+            )
         beside = self.path.with_name(self.path.stem + RECORD_ENDING)
         self.record_path = self.path if is_record(data) else beside
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from markov_exact.algebra.functions import substitute
@@ -22,15 +23,36 @@ MOST_PLACES = 12
 _RANGE = re.compile(r"(.+?)(?:\s+to\s+|\s*\.\.\s*)(.+?)(?:,?\s+(?:by|step)\s+(.+))?")
 
 
-def read_range(data: Any) -> tuple[str, ...]:
+@dataclass(frozen=True, eq=False)
+class Steps(Sequence[str]):
+    """Evenly spaced values, each written out when it is drawn: a sheet may allow millions."""
+
+    low: Rational
+    step: Rational
+    size: int
+    typed: str
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, i: Any) -> Any:
+        return _in_the_manner(self.low + range(self.size)[i] * self.step, self.typed)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Steps) and self.typed == other.typed:
+            return True
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+
+def read_range(data: Any) -> Sequence[str]:
     """Each value as text, in the manner of the range.
 
-    >>> read_range("1/4 to 3/4 by 1/4"), read_range("5% to 10% by 5%"), read_range("2 to 3")
-    (('1/4', '1/2', '3/4'), ('5%', '10%'), ('2', '3'))
+    >>> [list(read_range(text)) for text in ("1/4 to 3/4 by 1/4", "5% to 10% by 5%", "2 to 3")]
+    [['1/4', '1/2', '3/4'], ['5%', '10%'], ['2', '3']]
     """
     if is_list(data) and data and not any(map(is_nested, data)):
         return tuple(dict.fromkeys(map(str, data)))
-    if not (found := _RANGE.fullmatch(str(data).strip())) or is_nested(data):
+    if not (found := _RANGE.fullmatch(" ".join(str(data).split()))) or is_nested(data):
         raise ModelError(
             f"Found '{data}'; give a list such as [1/4, 1/3], or a range such as 0.1 to 0.9 by 0.1."
         )
@@ -41,7 +63,7 @@ def read_range(data: Any) -> tuple[str, ...]:
         raise ModelError(f"'{data}' holds no value; go from low to high, by a positive step.")
     if (count := int(((high - low) / step).floor()) + 1) > MOST_VALUES:
         raise LimitError(f"A range may hold {MOST_VALUES:,} values; take a larger step.")
-    return tuple(_in_the_manner(low + i * step, found[0]) for i in range(count))
+    return Steps(low, step, count, found[0])
 
 
 def read_number(text: object) -> Rational:

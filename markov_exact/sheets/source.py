@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,7 @@ from markov_exact.notation.names import symbol_name
 from markov_exact.notation.reading import read_conditions
 from markov_exact.questions.table import QUANTITIES, rows_named
 from markov_exact.sheets.generating import Recipe, read_recipe
+from markov_exact.sheets.prose import QUOTED
 from markov_exact.sheets.ranges import read_number, read_range, read_whole
 from markov_exact.solutions.settings import Notation
 
@@ -66,7 +67,7 @@ class Problem:
     model: Model | None
     file: Path | None  # that the model came from
     recipe: Recipe | None
-    ranges: Mapping[str, tuple[str, ...]]
+    ranges: Mapping[str, Sequence[str]]
     required: Mapping[str, list[Condition]]  # by the teacher's text
     largest_denominator: int
     diagram: bool
@@ -258,7 +259,7 @@ def _notation(data: object) -> dict[str, str]:
     return settings
 
 
-def _ranges(data: object) -> dict[str, tuple[str, ...]]:
+def _ranges(data: object) -> dict[str, Sequence[str]]:
     ranges = {}
     for name, values in _mapping(data).items():
         with located(str(name)):
@@ -277,7 +278,7 @@ def _required(data: Any, ranges: Mapping[str, object]) -> dict[str, list[Conditi
 def _require_used(problem: Problem) -> None:
     """A misspelt name would leave the model's symbol in place, and every variant the same."""
     texts = [problem.text, *(part.text + part.solution for part in problem.parts)]
-    places = [*re.findall("<<.*?>>", " ".join(texts)), problem.data.get("generate", "")]
+    places = [*QUOTED.findall(" ".join(texts)), problem.data.get("generate", "")]
     places += [str([*part.args.values(), *part.at.values()]) for part in problem.parts]
     used = set(problem.model.symbols if problem.model else ())
     for word in re.findall(r"[^\W\d]\w*", str(places)):

@@ -8,6 +8,7 @@ import pytest
 
 from markov_exact.errors import MarkovError
 from markov_exact.sheets.dice import Dice
+from markov_exact.sheets.ranges import read_range
 from markov_exact.sheets.students import Student, read_roster
 from tests.sheets.examples import VARIED, sheet
 
@@ -143,3 +144,10 @@ def test_namesakes_need_something_to_tell_them_apart():
     Path("class.csv").write_text("Name,ID\nAda Li,17\nAda Li,18\n")
     sheet(VARIED).hand_out("class.csv").save("out.md", only="sheet")
     assert sorted(path.name for path in Path("out").iterdir()) == ["Ada-Li-17.md", "Ada-Li-18.md"]
+
+
+def test_a_range_equals_the_list_of_its_values():
+    quarters = read_range("1/4 to 3/4 by 1/4")
+    assert quarters == read_range(["1/4", "1/2", "3/4"]) == read_range("1/4 to 4/5 by 1/4")
+    assert quarters != read_range("1/4 to 1 by 1/4")
+    assert read_range("0.0001 to 1 by 0.0001")[4999] == "0.5"
