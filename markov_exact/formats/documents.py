@@ -11,7 +11,7 @@ from typing import Any
 from markov_exact.errors import FileError, LimitError
 from markov_exact.formats.typed import as_typed, float_or_text
 
-MOST_ITEMS = 2_500_000  # keys and values; enough for the largest family, once saved
+MOST_ITEMS = 2_500_000  # keys and values, as in a full matrix of 1,500 states
 DEEPEST = 20
 _DECIMAL_POINT = "write 0.5 for 0,5, which YAML splits at the comma"
 
@@ -25,7 +25,7 @@ def parse_yaml(text: str) -> Any:
     import yaml
 
     try:
-        documents = _YamlData(yaml.parse(text, yaml.CBaseLoader)).items(0)[0]
+        documents = _YamlData(yaml.parse(text, yaml.CBaseLoader)).items(0, False)[0]
     except (yaml.YAMLError, UnicodeError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or getattr(error, "reason", error)
@@ -52,42 +52,42 @@ class _YamlData:
         self._count = 0  # aliases share their parts, so a short file can stand for a huge one
         self._reached = 0
 
-    def items(self, depth: int) -> tuple[list[Any], list[Any]]:
-        """What lies before the end of the open list or mapping, and the event that began each."""
-        items, starts = [], []
+    def items(self, depth: int, in_brackets: bool) -> tuple[list[Any], list[int]]:
+        """What lies before the end of the open list or mapping, and the line of each item."""
+        items, lines = [], []
+        unclosed = ""
         self._reach(depth)
         for event in self._events:
             kind = type(event).__name__
-            if kind == "ScalarEvent" and not event.anchor:
-                items.append(event.value)
-            elif kind in ("ScalarEvent", "SequenceStartEvent", "MappingStartEvent"):
-                items.append(self._item(kind, event, depth))
+            if kind == "ScalarEvent":
+                item = event.value
+                if in_brackets and item and (unclosed or "(" in item):
+                    unclosed = "" if event.style else _unclosed(unclosed, item)
+                if event.anchor:
+                    self._anchored[event.anchor] = item, 0, 0
+            elif kind in ("SequenceStartEvent", "MappingStartEvent"):
+                item = self._collection(event, kind == "MappingStartEvent", depth)
             elif kind == "AliasEvent":
-                items.append(self._alias(event, depth))
+                item = self._alias(event, depth)
             elif kind in ("SequenceEndEvent", "MappingEndEvent"):
                 break
             else:
                 continue
-            starts.append(event)
+            items.append(item)
+            lines.append(event.start_mark.line)
             self._count += 1
             if self._count > MOST_ITEMS:
                 raise _too_many()
-        return items, starts
+        return items, lines
 
-    def _item(self, kind: str, event: Any, depth: int) -> Any:
+    def _collection(self, start: Any, is_mapping: bool, depth: int) -> Any:
         count, reached, self._reached = self._count, self._reached, depth
-        if kind == "ScalarEvent":
-            item = event.value
-        else:
-            item, starts = self.items(depth + 1)
-            if event.flow_style:
-                _require_unbroken(starts)
-            if kind == "MappingStartEvent":
-                item = _mapping(item[::2], item[1::2], starts[::2])
-        if event.anchor:
-            self._anchored[event.anchor] = item, self._count - count, self._reached - depth
+        items, lines = self.items(depth + 1, start.flow_style)
+        collection = _mapping(items[::2], items[1::2], lines[::2]) if is_mapping else items
+        if start.anchor:
+            self._anchored[start.anchor] = collection, self._count - count, self._reached - depth
         self._reach(reached)
-        return item
+        return collection
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchored:
@@ -106,17 +106,15 @@ class _YamlData:
         self._reached = max(self._reached, depth)
 
 
-def _mapping(keys: list[Any], values: list[Any], starts: list[Any]) -> dict[Any, Any]:
+def _mapping(keys: list[Any], values: list[Any], lines: list[int]) -> dict[Any, Any]:
     mapping = {}
-    for key, value, start in zip(keys, values, starts, strict=True):
+    for key, value, line in zip(keys, values, lines, strict=True):
         if not isinstance(key, str):
-            raise FileError(
-                f"{_line(start.start_mark)}A key starts with [ or {{; put quotes round it."
-            )
+            raise FileError(f"line {line + 1}: A key starts with [ or {{; put quotes round it.")
         if key in mapping:
             hint = f", or {_DECIMAL_POINT}" if key.isdigit() else ""
             raise FileError(
-                f"{_line(start.start_mark)}The key '{key}' is given twice; keep one{hint}.",
+                f"line {line + 1}: The key '{key}' is given twice; keep one{hint}.",
                 found=key,
             )
         mapping[key] = value
@@ -125,14 +123,13 @@ def _mapping(keys: list[Any], values: list[Any], starts: list[Any]) -> dict[Any,
     return mapping
 
 
-def _require_unbroken(events: list[Any]) -> None:
-    """Inside [...] and {...}, YAML splits (1, 2) at its comma."""
-    texts = [event.value for event in events if not getattr(event, "style", "|") and event.value]
-    for first, second in pairwise(texts) if "(" in "".join(texts) else ():
-        if _opened(first) > 0 > _opened(second):
-            raise FileError(
-                f"YAML splits {first}, {second} at the comma; put quotes round it.", found=first
-            )
+def _unclosed(before: str, text: str) -> str:
+    """The text, if it leaves a bracket open. Inside [...] and {...}, YAML splits (1, 2) in two."""
+    if before and _opened(text) < 0:
+        raise FileError(
+            f"YAML splits {before}, {text} at the comma; put quotes round it.", found=before
+        )
+    return text if _opened(text) > 0 else ""
 
 
 def _require_no_decimal_comma(mapping: dict[Any, Any]) -> None:

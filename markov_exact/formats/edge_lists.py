@@ -16,7 +16,6 @@ from markov_exact.formats.cells import (
     require_one_spelling,
 )
 from markov_exact.formats.readings import Reading, extent, margin
-from markov_exact.formats.records import records_data
 from markov_exact.formats.tables import Cell, Table, are_row_numbers, filled, with_corner
 
 # R's as.data.frame writes Var1, Var2 and Freq, and pandas' stack heads its numbers 0.
@@ -78,6 +77,8 @@ def edge_readings(rows: Table) -> Iterator[Reading]:
 
 def _edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
     """The data of a model. Arrows without numbers are the links of a web graph."""
+    from markov_exact.formats.records import records_data
+
     named = {role: columns[role] for role in ("state", "next_state", "action") if role in columns}
     numbered = {role: j for role, j in columns.items() if role not in named}
     for row in rows:
