@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 from markov_exact.algebra.conditions import Condition
@@ -66,22 +67,28 @@ class Piecewise(Conditional):
                 return sympy.Tuple(*map(converted, x))
             return to_sympy(x) if isinstance(x, ENTRY_TYPES) else Str(str(x))
 
-        def within(interval: Interval) -> Any:
-            x, low, high = sympy.Symbol(self.name), interval.low, interval.high
-            if interval.is_point:
-                return sympy.Eq(x, to_sympy(low))
-            bounds = [
-                sympy.Rel(x, to_sympy(end), relation + "=" * closed)
-                for end, relation, closed in (
-                    (low, ">", interval.low_closed),
-                    (high, "<", interval.high_closed),
-                )
-                if not isinstance(end, Infinity)
-            ]
-            return sympy.And(*bounds)
-
-        pairs = ((converted(x), within(interval)) for interval, x in self.cases)
+        pairs = ((converted(x), _within(self.name, interval)) for interval, x in self.cases)
         return sympy.Piecewise(*pairs, evaluate=False)
+
+
+@lru_cache(maxsize=256)  # the entries of an answer share their intervals
+def _within(name: str, interval: Interval) -> Any:
+    import sympy
+
+    from markov_exact.algebra.sympy_bridge import to_sympy
+
+    x, low, high = sympy.Symbol(name), interval.low, interval.high
+    if interval.is_point:
+        return sympy.Eq(x, to_sympy(low))
+    bounds = [
+        sympy.Rel(x, to_sympy(end), relation + "=" * closed)
+        for end, relation, closed in (
+            (low, ">", interval.low_closed),
+            (high, "<", interval.high_closed),
+        )
+        if not isinstance(end, Infinity)
+    ]
+    return sympy.And(*bounds)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from markov_exact.algebra.conditions import MIRRORED
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.factors import content
-from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.scalars import Formula, Rational, Scalar, term_count
 from markov_exact.errors import NotationError
 from markov_exact.notation.decimals import rounded
 from markov_exact.notation.labels import name_text
@@ -27,6 +27,7 @@ from markov_exact.notation.spelling import LatexSpelling, Shape, Spelling, TextS
 
 Form = Literal["text", "latex", "plain"]
 MOST_DIGITS = 1000
+MOST_TERMS_IN_A_TIDY_QUOTIENT = 16  # in data, which programs read
 _RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"), "==": ("=", "=")}
 
 
@@ -186,11 +187,13 @@ def show(x: Entry) -> str:
 
 
 def plain(x: Entry, domain: Domain | None = None) -> str:
-    """x in SymPy's syntax. A large formula is not factored."""
+    """x in SymPy's syntax. A long formula is not factored."""
     if isinstance(x, Rational):
         return str(x)
-    if isinstance(x, Formula) and not is_small(x) and not x.ring.has_constants:
-        return expanded_plain(x)
+    if isinstance(x, Formula) and not x.ring.has_constants:
+        is_long = term_count(x) > MOST_TERMS_IN_A_TIDY_QUOTIENT and not x.den.is_one()
+        if is_long or not is_small(x):
+            return expanded_plain(x)
     return Printer(domain or Domain()).write(x, "plain")
 
 

@@ -28,6 +28,7 @@ from markov_exact.notation.spelling import Shape, Sum, Term, TextSpelling, readi
 
 # Past these sizes nobody reads a formula, so no time goes into abbreviating it.
 MOST_TERMS, MOST_BITS, HIGHEST_DEGREE = 120, 200, 64
+MOST_TERMS_TO_ARRANGE = 5  # one by one; FLINT sorts the terms of a longer factor
 
 _TEXT = TextSpelling()
 
@@ -86,8 +87,10 @@ def _merged(factors: list[tuple[Formula, int]]) -> list[tuple[Formula, int]]:
 
 def _assembled(number: Rational, factors: list[tuple[Formula, int]]) -> Shape:
     short, long = [], []
-    for f, k in _merged(factors):
-        if _is_long(f) and content(f.num).q == 1:
+    factors = sorted(_merged(factors), key=lambda pair: len(pair[0].num))
+    may_be_spread = [k for _, k in factors] == [1] and not _is_long(factors[0][0])
+    for f, k in factors:
+        if len(f.num) > MOST_TERMS_TO_ARRANGE and not may_be_spread and content(f.num).q == 1:
             long.append((f, k))
         else:
             short.append((_ordered(terms(f)), k))
