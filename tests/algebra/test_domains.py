@@ -259,3 +259,15 @@ def test_one_symbol_is_decided_exactly(conditions, x):
     assert domain.is_empty() == (not inside)
     if defined and Condition(x, ">").symbols:
         assert domain.signs(x) == {constant_sign(substitute(x, point)) for point in defined}
+
+
+def test_emptiness_does_not_rest_on_one_trial_point():
+    rates = [Condition(k * p / (p + k + 1), ">") for k in range(1, 300)]
+    assert not Domain(rates).is_empty()
+    assert not Domain([*rates[:5], Condition(1 / (16 * p - 1), ">")]).is_empty()  # p = 1 will do
+    assert Domain([*rates[:5], Condition(-p * (p + 2), ">")]).is_empty()
+
+
+def test_of_many_conditions_on_one_symbol_the_strongest_remains():
+    domain = Domain(Condition(p / (p + k), ">") for k in range(1, 100))
+    assert domain.conditions == (Condition(p * (p + 99), ">"),)

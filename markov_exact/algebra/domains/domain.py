@@ -13,6 +13,9 @@ from markov_exact.algebra.domains.sampling import sample_points
 from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.signs import Signs
+from markov_exact.errors import MarkovError
+
+SMALL_VALUE = Rational(1, 16)
 
 
 class Domain:
@@ -53,7 +56,7 @@ class Domain:
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
         """The same set in few and simple conditions; a false one if it is known to be empty."""
-        return (NEVER,) if self.is_empty() else restated(self._region)
+        return (NEVER,) if self._region.is_empty else restated(self._region)
 
     def signs(self, x: Scalar) -> Signs:
         """Every sign that x takes on the domain, and perhaps more. A pole has no sign."""
@@ -66,14 +69,23 @@ class Domain:
 
     def is_empty(self) -> bool:
         """True only if the conditions are proved to contradict each other."""
-        return self._region.is_empty
+        return not self._has_plain_point and self._region.is_empty
+
+    @cached_property
+    def _has_plain_point(self) -> bool:
+        """Most models hold where every symbol is small, which is far quicker to try."""
+        point = dict.fromkeys(self.symbols, SMALL_VALUE)
+        try:
+            return all(condition.at(point).holds() for condition in self._given)
+        except MarkovError:  # such as an exponent with too many digits
+            return False
 
     def intervals(self, name: str) -> list[Interval]:
         """The range of one symbol.
 
         It may be too wide if a condition is neither linear nor a rational function of one symbol.
         """
-        return [] if self.is_empty() else list(self._region.intervals(name))
+        return [] if self._region.is_empty else list(self._region.intervals(name))
 
     def samples(
         self, count: int, symbols: Iterable[str] = (), seed: int = 0

@@ -44,6 +44,7 @@ MOST_TERMS_TO_TRY = 2000
 MOST_TERMS_TO_FACTOR_FIRST = 8
 HIGHEST_DEGREE_FOR_ROOTS = 1000
 MOST_CONDITIONS_TO_MATCH = 12
+MOST_CONDITIONS_ON_A_RANGE = 30
 HIGHEST_TAYLOR_DEGREE = 40
 BOUND_BITS = 48
 _POSITIVE, _ZERO = frozenset({1}), frozenset({0})
@@ -69,6 +70,9 @@ class Region:
         self._known: dict[Scalar, Signs] = {}
         for condition in conditions:
             self._add(condition)
+        for name, used in self.narrowing.items():
+            if len(used) > MOST_CONDITIONS_ON_A_RANGE:  # the later ones may imply the earlier
+                self.narrowing[name] = _needed(used[::-1], name)[::-1]
 
     def _add(self, condition: Condition) -> None:
         x, names = condition.expression, condition.symbols
@@ -277,6 +281,16 @@ class Region:
             if len(signs) < 2:
                 break
         return signs
+
+
+def _needed(conditions: list[Condition], name: str) -> list[Condition]:
+    """Those conditions on one symbol that the ones before them do not imply."""
+    kept, left = [], [Interval()]
+    for condition in conditions:
+        if (narrower := solutions(condition, name, left)) != left:
+            kept.append(condition)
+        left = narrower
+    return kept
 
 
 def _has_modest_degree(x: Formula) -> bool:
