@@ -13,7 +13,6 @@ from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Formula, symbol, symbols_of
 from markov_exact.models.arguments import Episode
 from markov_exact.models.base import Model
-from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import label_text, name_text
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.values import flat_value
@@ -66,6 +65,8 @@ def _described(name: str, x: Any, question: Question, printer: Printer) -> str:
         steps = zip_longest(map(label_text, x.states), map(label_text, x.actions))
         return " → ".join(s if a is None else f"{s} ({a})" for s, a in steps)
     if isinstance(x, Interval):
+        from markov_exact.notation.cases import Span
+
         return Span(question.args["symbol"].name, x).write("text")
     if name == "symbol":
         return name_text(x.name)

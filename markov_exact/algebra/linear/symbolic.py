@@ -185,7 +185,8 @@ class _Packed:
         # with many symbols, where most of the growth comes late.
         shorter = max(4, sum(k > 0 for k in packing.degrees))
         each = 2000 + (terms / shorter) ** 2 * (5 + (packing.width / 16) ** 1.6)
-        operations = sum(3 * k * (k + len(self.split.weights)) for k in degrees)
+        # Substituting back works on entries of full length, so a right-hand side counts thrice.
+        operations = sum(3 * k * (k + 3 * len(self.split.weights)) for k in degrees)
         # With the discount as the only symbol, a long solve means a large model, not a blow-up.
         allowed = 1e9 * limits.MOST_SECONDS * (10 if packing.is_plain else 1)
         return bool(cost < min(operations * each, allowed))
