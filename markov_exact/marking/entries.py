@@ -25,7 +25,7 @@ from markov_exact.notation.arrays import parse_entry
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.names import symbol_name
-from markov_exact.notation.numerals import read_float
+from markov_exact.notation.numerals import plain_number, read_float
 from markov_exact.notation.reading import read_scalar
 from markov_exact.notation.tree import Node, Number, nodes, numeral, typed_decimal
 
@@ -131,6 +131,8 @@ class EntryReader:
         return self.concluded(text, [*sides, self._side(last, due)])
 
     def _side(self, text: str, due: Entry | None) -> Typed:
+        if "." not in text and (x := plain_number(text)) is not None:
+            return Typed(x)
         own = self.own_form(text, due)
         return own or self._tree(parse_entry(self.without_dots(text), self.scope))
 

@@ -128,7 +128,7 @@ def _arguments(key: str) -> Iterator[str]:
     """The names in `V(s)`, `N[s, t]`, `s, t`, `h_s`, `π1`, `state s` or `P(X = s)`."""
     key = plain_letters(key).strip()
     shape = masked(key)
-    if worded := re.fullmatch(r"(?i)(?:state|row|from|in|law|step|time) +(.+)", key):
+    if worded := re.fullmatch(r"(?i)(?:state|row|from|in) +(.+)", key):
         yield worded[1]
     elif bracket := re.search(r"\(#*\)\Z|\[#*\]\Z", shape):
         if not bracket.start() or is_head(key[: bracket.start()].strip()):

@@ -104,12 +104,14 @@ class Catalogue:
     def variants(self, name: str) -> list[Variant]:
         """Those made in the step itself come first, and those of early rounding last."""
         if name not in self._variants:
-            question = self.working.result.question
-            most = MOST_STATES_WITH_SYMBOLS if has_formulas(question) else MOST_STATES
-            self._variants[name] = list(
-                self._made(name) if len(question.model.states) <= most else ()
-            )
+            self._variants[name] = list(self._made(name) if self._is_small() else ())
         return self._variants[name]
+
+    def _is_small(self) -> bool:
+        result = self.working.result
+        most = MOST_STATES_WITH_SYMBOLS if has_formulas(result.question) else MOST_STATES
+        entries = sum(1 for _ in leaves(result.value))
+        return len(result.question.model.states) <= most and entries <= MOST_STATES**2
 
     def lookalikes(self, name: str) -> Iterator[Variant]:
         """The variants that have another shape than the step, such as Q-values for V."""

@@ -118,10 +118,12 @@ def policy_regions(
         for span, region in claimed.items():
             if (piece := span.interval).is_point:
                 continue
-            named = [(s, a) for s, row in region.items() for a in row["actions"]]
-            places = [(mdp.actions.index(a), mdp.states.index(s)) for s, a in named]
+            theirs = {s: row["actions"] for s, row in region.items()}
+            is_claimed = np.array(
+                [[a in theirs.get(s, ()) for s in mdp.states] for a in mdp.actions]
+            )
             kept = _always_best(mdp, name, piece).items()
-            yield from (x for x, best in kept if not all(best[place] for place in places))
+            yield from (x for x, best in kept if (is_claimed & ~best).any())
             for end in (piece.low, piece.high):  # a tie there would be a piece of its own
                 if not isinstance(end, Infinity) and end in piece:
                     solved(near(end), region)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from markov_exact.algebra.reals.intervals import Interval, intersection
 from markov_exact.algebra.reals.points import Point, compare
@@ -29,13 +29,8 @@ def policy_regions(result: Result) -> Iterator[Step]:
     def by_our_spans(data: Any) -> dict[Span, Any]:
         """The student's pieces, however their intervals are written."""
         given = _written_pieces(data)
-        ours, judge = index_of(spans), Judge(result)
-        found = [
-            own[0].interval
-            if (own := ours.find(where))
-            else _interval(text_of(where), spans, judge)  # type: ignore[attr-defined]
-            for _, where in given
-        ]
+        judge = Judge(result)
+        found = [_interval(text_of(where), spans, judge) for _, where in given]
         _require_our_ends(found, spans)
         keys = [span for own in found for span in spans if _is_same(span.interval, own)]
         if not 0 < len(set(keys)) == len(given):
@@ -66,6 +61,8 @@ def _ends(intervals: Iterable[Interval]) -> list[Point]:
 
 def _interval(where: str, spans: list[Span], judge: Judge) -> Interval:
     """The part of the symbol's range in which a condition holds."""
+    if own := index_of(spans).find(where):
+        return cast(Span, own[0]).interval
     name, first, last = spans[0].name, spans[0].interval, spans[-1].interval
     ends = _ends(span.interval for span in spans)
     split = split_of(where, [(True, _BESIDE.sub("", where))], bool, ends, judge)
