@@ -103,6 +103,8 @@ class Polynomial:
     def __mul__(self, other: Polynomial | Scalar) -> Polynomial:
         if not isinstance(other, Polynomial):
             return self.map(lambda c: c * other)
+        if self.is_rational and other.is_rational:
+            return Polynomial((self.in_flint() * other.in_flint()).coeffs())
         return Polynomial(
             total(
                 self[i] * other[k - i]
@@ -118,6 +120,9 @@ class Polynomial:
         return result
 
     def __divmod__(self, other: Polynomial) -> tuple[Polynomial, Polynomial]:
+        if self.is_rational and other.is_rational:
+            times, left = divmod(self.in_flint(), other.in_flint())
+            return Polynomial(times.coeffs()), Polynomial(left.coeffs())
         rest, whole = list(self.coefficients), []
         while len(rest) > other.degree:
             whole.append(c := rest.pop() / other.coefficients[-1])

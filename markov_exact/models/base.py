@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
+from textwrap import shorten
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar, cast
 
 from markov_exact.algebra.domains import Condition, Domain
@@ -115,7 +116,8 @@ def require_room(domain: Domain) -> None:
 
 def putting_in(values: Mapping[str, Scalar]) -> AbstractContextManager[None]:
     """A context in which errors say which values were being put in."""
-    return located("At " + ", ".join(f"{name} = {show(x)}" for name, x in values.items()))
+    put = (shorten(f"{name} = {show(x)}", 200, placeholder=" ...") for name, x in values.items())
+    return located("At " + ", ".join(put))
 
 
 def substituted(part: Part, values: Mapping[str, Scalar]) -> Part:

@@ -58,9 +58,6 @@ class _Plain(StrPrinter):  # type: ignore[misc]
     def _print_Exp1(self, e: sympy.Expr) -> str:
         return "exp(1)"  # E may be a symbol
 
-    def _print_Str(self, e: Any) -> str:
-        return f"Str({e.name!r})"  # a name stays text for whoever reads this
-
 
 class _Text(_Plain):
     def _as_ordered_terms(self, e: sympy.Expr, order: Any = None) -> list[sympy.Expr]:
