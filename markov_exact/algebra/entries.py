@@ -37,7 +37,7 @@ class ClosedForm(ABC):
     `closed_forms.expressions.Expression`   a tree: a function of n or t, or a root of a formula
     `closed_forms.sequences.ExponentialSum` such a tree, with the recurrence that it obeys
     `closed_forms.general.GeneralFormula`   a formula in the size N of a model, held in SymPy
-    `reals.roots.AlgebraicNumber`           a real root, such as a threshold, with its polynomial
+    `reals.points.AlgebraicNumber`          a real root, such as a threshold, with its polynomial
     `piecewise.Piecewise`, `Inequality`     a value, name or truth that depends on a symbol's range
     """
 
