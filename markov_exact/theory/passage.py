@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from markov_exact.algebra.entries import INFINITY, Entry
-from markov_exact.algebra.linear import solve
+from markov_exact.algebra.linear import inverse_diagonal, solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
-from markov_exact.theory.absorption import absorption_time, fundamental
+from markov_exact.theory.absorption import absorption_time
 from markov_exact.theory.hitting import prospects
 from markov_exact.theory.new_chains import with_absorbing
-from markov_exact.theory.stationary import StationaryLaws, stationary_distributions
+from markov_exact.theory.stationary import StationaryLaws, class_law, stationary_distributions
 from markov_exact.theory.structure import Classification, classify, named_classes, reaching
 
 
@@ -25,30 +25,40 @@ class Potential:
     """G[s, t] is the mean number of visits to t from s before one fixed recurrent state is hit.
 
     It inverts I - P as far as that can be done, so Z, all passage times and Kemeny's constant
-    follow from this one factorisation, which is as sparse as P.
+    follow from this one system, which is as sparse as P.
     """
 
     chain: Chain
     pi: Vector
-    G: Matrix
+    A: IdentityMinus  # I - P without the fixed state
+
+    @cached_property
+    def G(self) -> Matrix:
+        rows = dict(solve(self.A, Matrix.identity(self.A.P.labels)).rows())
+        return Matrix({s: rows.get(s, {}) for s in self.pi})
+
+    @cached_property
+    def k(self) -> Vector:
+        """The row sums of G."""
+        return solve(self.A, Vector.constant(self.A.P.labels, ONE)).on(self.pi)
 
     @cached_property
     def Z(self) -> Matrix:
         """(I - P + 1π)⁻¹ = (I - 1π) G (I - 1π) + 1π."""
-        pi, G, k = self.pi, self.G, self.G.row_sums()
+        pi, G, k = self.pi, self.G, self.k
         top, scale = pi @ G, 1 + pi.dot(k)
         return Matrix({s: {t: G[s, t] - top[t] + (scale - k[s]) * pi[t] for t in pi} for s in pi})
 
     @property
     def M(self) -> Matrix:
         """(Z[t, t] - Z[s, t]) / π(t), for an irreducible chain."""
-        pi, G, k = self.pi, self.G, self.G.row_sums()
+        pi, G, k = self.pi, self.G, self.k
         return Matrix({s: {t: (G[t, t] - G[s, t]) / pi[t] + k[s] - k[t] for t in pi} for s in pi})
 
-    @property
+    @cached_property
     def kemeny(self) -> Scalar:
         """The trace of Z, less 1."""
-        return total(self.G[s, s] for s in self.pi) - self.pi.dot(self.G.row_sums())
+        return inverse_diagonal(self.A).total() - self.pi.dot(self.k)
 
 
 def potential(chain: Chain) -> Potential:
@@ -59,12 +69,8 @@ def potential(chain: Chain) -> Potential:
             f"{named_classes(closed)} has its own. For an absorbing chain, ask for `fundamental`.",
             found=closed,
         )
-    anchor = closed[0][-1]
-    others = [s for s in P.labels if s != anchor]
-    N = solve(IdentityMinus(P.block(others)), Matrix.identity(others))
-    weights = Vector({**(Vector(P.row(anchor)).on(others) @ N), anchor: ONE}).on(P.labels)
-    G = Matrix({s: {} if s == anchor else N.row(s) for s in P.labels})
-    return Potential(chain, weights / weights.total(), G)
+    others = P.block(s for s in P.labels if s != closed[0][-1])
+    return Potential(chain, class_law(P, closed[0]).on(P.labels), IdentityMinus(others))
 
 
 def kemeny(chain: Chain) -> Potential:
@@ -141,14 +147,29 @@ def mean_return_time(chain: Chain) -> ReturnTimes:
 class Visits:
     classification: Classification  # of the chain that stops at the target
     target: Sequence[State]
-    N: Matrix  # on its transient states
-    visits: Matrix[Entry]
+    states: list[State]  # all but the target
+    A: IdentityMinus  # I - Q, on its transient states
 
-    @property
+    @cached_property
+    def N(self) -> Matrix:
+        return solve(self.A, Matrix.identity(self.A.P.labels))
+
+    @cached_property
+    def visits(self) -> Matrix[Entry]:
+        found = self.classification
+        rows: dict[State, dict[State, Entry]] = {s: {} for s in self.states}
+        for s, row in self.N.rows():
+            rows[s].update(row)
+        for members in found.closed:
+            for s in reaching(found.chain.P, members) if members[0] not in self.target else ():
+                rows[s].update(dict.fromkeys(members, INFINITY))
+        return Matrix(rows)
+
+    @cached_property
     def returns(self) -> Vector:
         """The number of visits is geometric, so N[s, s] = 1/(1 - the probability of a return)."""
-        passing = {s: 1 - 1 / self.N[s, s] for s in self.N.labels}
-        return Vector({s: passing.get(s, ONE) for s in self.visits.labels})
+        passing = inverse_diagonal(self.A).map(lambda x: 1 - 1 / x)
+        return Vector({s: passing.get(s, ONE) for s in self.states})
 
 
 def expected_visits(chain: Chain, target: Sequence[State] | None = None) -> Visits:
@@ -158,11 +179,4 @@ def expected_visits(chain: Chain, target: Sequence[State] | None = None) -> Visi
     found, states = classify(stopped), [s for s in chain.states if s not in target]
     if not states:
         raise QuestionError("Every state is in `target`, so there is nothing to visit before it.")
-    N = fundamental(stopped).N if found.transient else Matrix({})
-    rows: dict[State, dict[State, Entry]] = {s: {} for s in states}
-    for s, row in N.rows():
-        rows[s].update(row)
-    for members in found.closed:
-        for s in reaching(stopped.P, members) if members[0] not in target else ():
-            rows[s].update(dict.fromkeys(members, INFINITY))
-    return Visits(found, target, N, Matrix(rows))
+    return Visits(found, target, states, IdentityMinus(stopped.P.block(found.transient)))

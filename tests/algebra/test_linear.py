@@ -15,6 +15,7 @@ from markov_exact.algebra.linear import (
     blocks,
     characteristic_polynomial,
     determinant,
+    inverse_diagonal,
     solve,
     symbolic,
 )
@@ -237,3 +238,19 @@ def test_symbols_on_the_right_alone_leave_a_rational_system():
     A = IdentityMinus(walk(grid(13), lambda s, t: 1 + (s + 2 * t) % 5), ONE / 2)
     b = Vector({s: [p, root, 1 / (1 + q), ZERO][s % 4] for s in A.P.labels})
     assert_solves(A, solve(A, b), b)
+
+
+@given(st.data(), st.sampled_from([ONE, ONE / 2, gamma]), st.booleans())
+def test_the_diagonal_of_an_inverse_is_a_quotient_of_minors(data, discount, is_path):
+    n = data.draw(st.integers(1, 4))
+    P = data.draw(matrices(n, n))
+    if is_path:
+        P = Matrix({i: {j: P[i, j] or ONE for j in range(n) if abs(i - j) < 2} for i in range(n)})
+    A = IdentityMinus(P, discount)
+    if not (whole := leibniz(A, n)):
+        with pytest.raises(SingularError):
+            inverse_diagonal(A)
+        return
+    for i, x in inverse_diagonal(A).items():
+        without = Matrix({s: {} if s == i else P.row(s) for s in range(n)})
+        assert x * whole == leibniz(IdentityMinus(without, discount), n)

@@ -203,3 +203,16 @@ def test_new_chains_keep_the_stationary_law_as_they_should(chain, data):
         is_zero(share - pi[s] * P[s, t]) for (s, t), share in chain.lagged().stationary().items()
     )
     assert chain.with_absorbing(kept).hitting_time(kept) == chain.hitting_time(kept)
+
+
+def test_a_periodic_chain_that_starts_in_its_stationary_law_has_a_limit():
+    assert mx.MarkovChain("0 1; 1 0").limit("uniform") == ["1/2", "1/2"]
+
+
+def test_a_long_walk_needs_no_whole_inverse():
+    """A fair walk on n states has K = (n² - 1)/3, and f(s) = 1 - N/(2s(N - s)) for ruin."""
+    n = 3000
+    walk = {s: {max(s - 1, 0): "1/2", min(s + 1, n - 1): "1/2"} for s in range(n)}
+    assert mx.MarkovChain(walk).kemeny() == f"({n}^2 - 1)/3"
+    ruin = mx.MarkovChain(walk | {0: {0: 1}, n - 1: {n - 1: 1}})
+    assert ruin.return_probability()[1000] == 1 - sympy.Rational(n - 1, 2 * 1000 * (n - 1001))

@@ -6,6 +6,14 @@ picks FLINT's dense solver, `paths`, `elimination`, `refinement`, `lifting` or `
 
 from markov_exact.algebra.linear.blocks import solve
 from markov_exact.algebra.linear.determinants import characteristic_polynomial, determinant
+from markov_exact.algebra.linear.diagonals import inverse_diagonal
 from markov_exact.algebra.linear.powers import matrix_power, row_times_power
 
-__all__ = ["characteristic_polynomial", "determinant", "matrix_power", "row_times_power", "solve"]
+__all__ = [
+    "characteristic_polynomial",
+    "determinant",
+    "inverse_diagonal",
+    "matrix_power",
+    "row_times_power",
+    "solve",
+]

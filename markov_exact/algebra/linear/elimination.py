@@ -45,7 +45,8 @@ def eliminate(
     if isinstance(d, fmpq_mpoly) and equations:
         work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
         largest = max((pivot for _, pivot, _ in equations), key=len)
-        _check_size(limits.product_bits(d, largest), (len(B) + 1) * work)
+        # As measured: most entries are shorter than d, and the products take a third of that.
+        _check_size(limits.product_bits(d, largest), (len(B) + 1) * work / 3)
     X = []
     for c in range(len(B)):
         # The last pivot is ±d, which spares the longest product of all.

@@ -1,0 +1,49 @@
+"""The diagonal of an inverse, without the rest of it where the pattern allows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
+from markov_exact.algebra.linear.blocks import solve
+from markov_exact.algebra.linear.clearing import Pencil
+from markov_exact.algebra.linear.paths import path_order
+from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector
+from markov_exact.algebra.scalars import Scalar, size
+
+
+def inverse_diagonal(A: IdentityMinus) -> Vector:
+    """Each entry depends only on its own strongly connected block.
+
+    >>> from markov_exact.algebra.scalars import ONE
+    >>> inverse_diagonal(IdentityMinus(Matrix({"a": {"b": ONE / 2}, "b": {"a": ONE / 2}})))
+    {'a': 4/3, 'b': 4/3}
+    """
+    found: dict[Label, Scalar] = {}
+    for block in Pencil.of(A).blocks():
+        found |= _of_block(block)
+    return Vector(found).on(A.P.labels)
+
+
+def _of_block(A: Pencil) -> dict[Label, Scalar]:
+    labels = A.P.labels
+    position = {s: i for i, s in enumerate(labels)}
+    if order := path_order([{position[t]: x for t, x in row.items()} for _, row in A.P.rows()]):
+        path = [labels[i] for i in order]
+        with suppress(ZeroDivisionError):  # a pivot is 0, which `solve` gets round
+            left, right = _pivots(A, path), _pivots(A, path[::-1])
+            return {s: 1 / (left[s] + right[s] - A.diagonal(s)) for s in path}
+    inverse = solve(IdentityMinus(A.P, A.gamma), Matrix.identity(labels))
+    return {s: inverse[s, s] for s in labels}
+
+
+def _pivots(A: Pencil, path: Sequence[Label]) -> dict[Label, Scalar]:
+    """What is left of each diagonal entry, once the unknowns before it are eliminated."""
+    pivots = {path[0]: A.diagonal(path[0])}
+    for s, t in pairwise(path):
+        pivots[t] = A.diagonal(t) - A.gamma**2 * A.P[t, s] * A.P[s, t] / pivots[s]
+        if size(pivots[t]) * len(path) > MOST_BITS // 16:
+            raise too_large("The solution", FEWER_STATES)
+    return pivots
