@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import click
 
 from markov_exact.cli.command import Option
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.formats.documents import parse_yaml
 from markov_exact.formats.model_files import load_model
 from markov_exact.models.base import Model
+from markov_exact.progress import showing_time
 from markov_exact.questions.question import Question, ask
 from markov_exact.questions.table import QUANTITIES
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from markov_exact.cli.options import FILE, F
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
 from markov_exact.formats.documents import json_text
 from markov_exact.formats.endings import FORMATS
 from markov_exact.formats.files import write_file
+from markov_exact.progress import showing_time
 
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document

@@ -14,9 +14,9 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.base import Action, State
 from markov_exact.models.experience import Step
 from markov_exact.numeric import updates
-from markov_exact.numeric.progress import tracked
 from markov_exact.numeric.simulation import Chance, World
 from markov_exact.numeric.updates import Estimates, Learner, Update
+from markov_exact.progress import tracked
 
 Episode = Callable[[int], Iterator[Update]]  # learns from the episode with this number
 CHECKPOINTS = 200

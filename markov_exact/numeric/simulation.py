@@ -22,7 +22,7 @@ from markov_exact.models.base import Action, Model, State, symbols_within
 from markov_exact.models.chains import ContinuousChain, HiddenChain
 from markov_exact.models.outcomes import outcomes_of, resting_states
 from markov_exact.models.processes import Policy
-from markov_exact.numeric.progress import tracked
+from markov_exact.progress import tracked
 
 Chance: TypeAlias = Callable[[], float]  # uniform on [0, 1)
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import listed
 from markov_exact.formats.tables import Cell
 from markov_exact.marking import Marker, Verdict
-from markov_exact.numeric.progress import tracked
+from markov_exact.progress import tracked
 from markov_exact.sheets.posing import Posed
 from markov_exact.sheets.source import FEWEST_PLACES, Part
 from markov_exact.sheets.students import Register, Student

@@ -13,7 +13,7 @@ from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markov_exact.notation.labels import label_text
-from markov_exact.numeric.progress import tracked
+from markov_exact.progress import tracked
 from markov_exact.sheets import pages
 from markov_exact.sheets.cloze import Form, form_for, weights
 from markov_exact.sheets.posing import Posed

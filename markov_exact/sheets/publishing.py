@@ -13,7 +13,7 @@ from pathlib import Path
 from markov_exact.errors import FileError
 from markov_exact.formats.endings import format_of
 from markov_exact.formats.files import require_no_input, write_file
-from markov_exact.numeric.progress import tracked
+from markov_exact.progress import tracked
 from markov_exact.solutions.blocks import Block, PageBreak
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.render.pdf import bound, typeset_each

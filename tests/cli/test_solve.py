@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import markov_exact as mx
-from markov_exact.cli import waiting
+from markov_exact import progress
 from markov_exact.questions.table import QUANTITIES
 from tests.command import markov_exact
 from tests.strategies import ROW_IDS, answered, questions
@@ -179,9 +179,9 @@ def test_slow_work_shows_on_a_terminal_and_leaves_no_trace(monkeypatch):
         def flush(self):
             self.shown.set()
 
-    monkeypatch.setattr(waiting, "PATIENCE", 0.001)
+    monkeypatch.setattr(progress, "PATIENCE", 0.001)
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
-    with waiting.showing_time("Solving"):
+    with progress.showing_time("Solving"):
         assert terminal.shown.wait(30)
     *shown, wiped, rest = terminal.getvalue().split("\r")
     assert re.fullmatch(r"Solving: \d+ s; Ctrl-C stops", shown[0])

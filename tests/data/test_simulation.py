@@ -7,7 +7,8 @@ from statistics import fmean
 import pytest
 
 import markov_exact as mx
-from markov_exact.numeric import progress, simulation
+from markov_exact import progress
+from markov_exact.numeric import simulation
 from tests.command import markov_exact
 
 OZ = mx.MarkovChain([[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0.25, 0.25, 0.5]], ["R", "N", "S"])

@@ -17,9 +17,9 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import FORMAT, OUTPUT, emit
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
 from markov_exact.notation.values import value_data
+from markov_exact.progress import showing_time
 from markov_exact.questions.parameters import START
 
 if TYPE_CHECKING:

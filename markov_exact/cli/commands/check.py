@@ -20,8 +20,8 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import FORMAT, OUTPUT, emit
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
+from markov_exact.progress import showing_time
 
 
 @click.command(cls=Command)

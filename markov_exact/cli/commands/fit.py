@@ -10,8 +10,8 @@ import click
 from markov_exact.cli.command import Command
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import FORMAT, emit, output_option
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
+from markov_exact.progress import showing_time
 
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document

@@ -10,7 +10,7 @@ from markov_exact.cli.command import Command
 from markov_exact.cli.commands.sheet import SHEET, report
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import output_option
-from markov_exact.cli.waiting import showing_time
+from markov_exact.progress import showing_time
 from markov_exact.sheets import load_sheet
 
 

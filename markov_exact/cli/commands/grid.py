@@ -18,8 +18,8 @@ from markov_exact.cli.options import (
     question_in,
 )
 from markov_exact.cli.output import output_option
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import located
+from markov_exact.progress import showing_time
 
 
 @click.command(cls=Command)

@@ -18,8 +18,8 @@ from markov_exact.cli.options import (
     quantity_arguments,
 )
 from markov_exact.cli.output import output_option
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
+from markov_exact.progress import showing_time
 from markov_exact.questions.question import ask
 
 

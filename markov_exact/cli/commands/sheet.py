@@ -12,8 +12,8 @@ import click
 from markov_exact.cli.command import Command, Option
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import PAGE_FORMATS, emit, note, output_option
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import FileError
+from markov_exact.progress import showing_time
 from markov_exact.sheets import load_sheet
 
 SHEET = click.argument(

@@ -30,9 +30,9 @@ from markov_exact.cli.output import (
     emit,
     note,
 )
-from markov_exact.cli.waiting import showing_time
 from markov_exact.errors import QuestionError, located
 from markov_exact.models.to_data import plain_condition
+from markov_exact.progress import showing_time
 from markov_exact.questions.plain import plain_text
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
