@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from threading import Event, Thread
-from time import monotonic
+from threading import Lock, Thread
+from time import monotonic, sleep
 
 PATIENCE = 1.0  # seconds
 
@@ -34,25 +34,52 @@ def _with_bar(done: int, count: int, description: str) -> Iterator[int]:
         yield from bar.track(range(done, count), count, done, description=description)
 
 
+class _Clock:
+    """Counts the seconds of the activity in hand. One thread serves a whole burst of quick ones."""
+
+    def __init__(self) -> None:
+        self.lock, self.thread = Lock(), Thread()
+        self.activity, self.start, self.line = "", 0.0, ""
+
+    def begin(self, activity: str) -> bool:
+        """False where another is being timed already."""
+        with self.lock:
+            if self.activity:
+                return False
+            self.activity, self.start = activity, monotonic()
+            if not self.thread.is_alive():
+                self.thread = Thread(target=self._tick, daemon=True)
+                self.thread.start()
+            return True
+
+    def end(self) -> None:
+        with self.lock:
+            if self.line:
+                print(" " * len(self.line), end="\r", file=sys.stderr, flush=True)
+            self.activity = self.line = ""
+
+    def _tick(self) -> None:
+        while True:
+            sleep(PATIENCE)
+            with self.lock:
+                if not self.activity:
+                    self.thread = Thread()
+                    return
+                if (seconds := monotonic() - self.start) >= PATIENCE:
+                    self.line = f"{self.activity}: {seconds:.0f} s; Ctrl-C stops"
+                    print(self.line, end="\r", file=sys.stderr, flush=True)
+
+
+_CLOCK = _Clock()
+
+
 @contextmanager
 def showing_time(activity: str) -> Iterator[None]:
-    """Count the seconds on one line of standard error. Exact work has no fraction done to show."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    done = Event()
-
-    def tick() -> None:
-        line, start = "", monotonic()
-        while not done.wait(PATIENCE):
-            line = f"{activity}: {monotonic() - start:.0f} s; Ctrl-C stops"
-            print(line, end="\r", file=sys.stderr, flush=True)
-        print(" " * len(line), end="\r" if line else "", file=sys.stderr, flush=True)
-
-    clock = Thread(target=tick, daemon=True)
-    clock.start()
+    """Count the seconds on one line of a terminal. Exact work has no fraction done to show."""
+    is_terminal = getattr(sys.stderr, "isatty", bool)()  # a host program may have replaced it
+    is_timed = is_terminal and _CLOCK.begin(activity)
     try:
         yield
     finally:
-        done.set()
-        clock.join()
+        if is_timed:
+            _CLOCK.end()

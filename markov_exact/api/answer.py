@@ -15,7 +15,8 @@ from markov_exact.models.names import Names
 from markov_exact.notation.lengths import require_writable
 from markov_exact.notation.values import value_latex, value_text
 from markov_exact.questions.plain import with_named_rows
-from markov_exact.questions.question import Result
+from markov_exact.progress import showing_time
+from markov_exact.questions.question import Question, Result
 
 if TYPE_CHECKING:
     import sympy
@@ -43,6 +44,11 @@ class Answer:
         self.result = result
         self._markers: dict[str, Marker] = {}
 
+    @staticmethod
+    def to(question: Question) -> Answer:
+        with showing_time("Solving"):
+            return Answer(question.solve())
+
     @cached_property
     def value(self) -> Any:
         """A SymPy expression or matrix (a vector is a column); else lists, dicts and booleans."""
@@ -63,7 +69,7 @@ class Answer:
         The question is solved again, so the answer is true on the edge of the conditions too.
         """
         question = self.result.question
-        return Answer(question.at(question.read_values({**(values or {}), **named})).solve())
+        return Answer.to(question.at(question.read_values({**(values or {}), **named})))
 
     def to_data(self) -> Any:
         """JSON-ready data: objects keyed by name, and numbers as strings in SymPy's syntax."""

@@ -29,7 +29,7 @@ class GeneralChain:
         with located(argument):
             state = reader.scalar(default if given is None else given)
         model = replace(self._model, state=state, assumptions=reader.assumptions())
-        return Answer(ask_in_general(model, quantity).solve())
+        return Answer.to(ask_in_general(model, quantity))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} on 0, 1, ..., {show(self._model.size)}>"

@@ -45,7 +45,7 @@ class Model:
 
     def ask(self, quantity: str, /, **args: object) -> Answer:
         """Any quantity by its name: `chain.ask("hitting-time", target="rain")`."""
-        return Answer(ask(self._model, quantity, args).solve())
+        return Answer.to(ask(self._model, quantity, args))
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
         """A new model, with values put in for symbols: `.at(p="1/4")`, or `.at({"lambda": 2})`."""

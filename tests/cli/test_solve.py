@@ -182,6 +182,7 @@ def test_slow_work_shows_on_a_terminal_and_leaves_no_trace(monkeypatch):
     monkeypatch.setattr(progress, "PATIENCE", 0.001)
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     with progress.showing_time("Solving"):
+        mx.MarkovChain([[1]]).stationary()  # a quick step inside does not stop the clock
         assert terminal.shown.wait(30)
     *shown, wiped, rest = terminal.getvalue().split("\r")
     assert re.fullmatch(r"Solving: \d+ s; Ctrl-C stops", shown[0])
