@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from markov_exact.algebra.functions import constant_sign, derivative, substitute
+from markov_exact.algebra.balls import constant_sign
+from markov_exact.algebra.functions import derivative, substitute
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,

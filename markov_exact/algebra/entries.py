@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING, TypeAlias
 
-from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.balls import approximate
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:

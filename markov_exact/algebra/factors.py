@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from flint import fmpq_mpoly, nmod_poly
 
-from markov_exact.algebra.functions import constant_sign, substitute
-from markov_exact.algebra.limits import is_within
+from markov_exact.algebra.balls import constant_sign
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import (
     ONE,
     Formula,
@@ -19,6 +19,7 @@ from markov_exact.algebra.scalars import (
     numerator,
     symbols_of,
 )
+from markov_exact.algebra.sizes import is_within
 
 if TYPE_CHECKING:
     from markov_exact.algebra.domains import Domain

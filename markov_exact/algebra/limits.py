@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import comb, pow, prod
-from typing import Any, TypeAlias
+from flint import fmpq_mpoly
 
-from flint import fmpq, fmpq_mpoly
-
+from markov_exact.algebra.sizes import Element, product_bits
 from markov_exact.errors import LimitError
-
-Element: TypeAlias = Any  # a whole number (int or fmpz) or a polynomial (fmpq_mpoly)
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
 MOST_SECONDS = 6  # by estimate, for one step on polynomials; the truth may be half as much again
@@ -22,47 +17,6 @@ FEWER_SYMBOLS = "give some of the symbols values first"
 
 def too_large(what: str, fix: str) -> LimitError:
     return LimitError(f"{what} would be too large to compute exactly; {fix}.")
-
-
-def bits(x: Element | fmpq) -> int:
-    """About how much memory a number or a polynomial takes."""
-    if isinstance(x, fmpq_mpoly):
-        return len(x) * _term_bits(x)
-    return int(x.height_bits() if isinstance(x, fmpq) else x.bit_length())
-
-
-def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
-    """About how long a b takes: term by term, or as two long numbers if both are dense."""
-    first, second = coefficient_bits(a), coefficient_bits(b)
-    each = 5 + a.context().nvars() / 4 + pow(first * second / 64**2, 0.8)
-    work = len(a) * len(b) * (each + 20 * (first + second > 124))  # past two words, GMP steps in
-    if work > 1e6:
-        work = min(work, 5 * (first + second + 64) * prod(k + 1 for k in _degrees(a, b)))
-    return work * 1e-9
-
-
-def square_seconds(sizes: Iterable[int], n: int) -> float:
-    """About how long the last squaring takes, in a power whose fractions have these bits."""
-    return 1.8e-9 * (1 + n / 40) * sum(pow(size, 1.25) for size in sizes)
-
-
-def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:
-    """About how much memory a sum of so many products like a b takes at most."""
-    terms = count * len(a) * len(b)
-    if terms > 1000:
-        terms = min(terms, most_terms(_degrees(a, b), int(a.total_degree() + b.total_degree())))
-    return terms * (_term_bits(a) + coefficient_bits(b))
-
-
-def most_terms(degrees: list[int], highest: int, lowest: int = 0) -> int:
-    """How many monomials have at most these degrees, and a total degree in this range."""
-    n = len(degrees)
-    by_total = comb(highest + n, n) - (comb(lowest - 1 + n, n) if lowest else 0)
-    return min(prod(k + 1 for k in degrees), by_total)
-
-
-def _degrees(a: fmpq_mpoly, b: fmpq_mpoly) -> list[int]:
-    return [k for i, j in zip(a.degrees(), b.degrees(), strict=True) if (k := int(i + j))]
 
 
 def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
@@ -83,22 +37,3 @@ def require_modest_power(bits: Element = 0, degree: Element = 0) -> None:
     """Refuse a power that would have so many bits in a number, or such a degree."""
     if bits > MOST_POWER_BITS or degree > HIGHEST_DEGREE:
         raise too_large("A power", "use smaller exponents, and numbers with fewer digits")
-
-
-def coefficient_bits(x: fmpq_mpoly) -> int:
-    """The length of a typical coefficient."""
-    return int(x.coefficient(len(x) // 2).height_bits()) if x else 0
-
-
-def is_within(x: fmpq_mpoly, terms: int, degree: int, bits: int) -> bool:
-    """Whether x has at most so many terms, this degree, and coefficients of this length."""
-    return (
-        len(x) <= terms
-        and x.total_degree() <= degree
-        and coefficient_bits(x) <= bits  # spares handing out many long ones
-        and max(map(fmpq.height_bits, x.coeffs()), default=0) <= bits
-    )
-
-
-def _term_bits(x: fmpq_mpoly) -> int:
-    return 128 + 8 * x.context().nvars() + coefficient_bits(x)  # a byte for each exponent

@@ -21,7 +21,7 @@ from markov_exact.algebra.scalars import (
     sum_of_products,
     total,
 )
-from markov_exact.algebra.whole_rows import WholeRows, whole_column
+from markov_exact.algebra.whole_numbers import WholeRows, whole_column
 
 Label: TypeAlias = Hashable
 T = TypeVar("T", bound=Entry, default=Scalar, covariant=True)

@@ -11,39 +11,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from flint import fmpq_poly, fmpz, fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
-    ZERO,
-    Formula,
     Rational,
     Scalar,
-    in_lowest_terms,
-    symbol,
 )
+from markov_exact.algebra.univariate import WholePolynomial as WholePolynomial
+from markov_exact.algebra.univariate import as_scalar, univariate
 
 MOST_EXTRA_BITS = 20_000  # in a common denominator, beyond the longest single one
 
 Whole: TypeAlias = fmpz
-WholePolynomial: TypeAlias = fmpz_poly
 copyreg.pickle(fmpz_poly, lambda f: (fmpz_poly, (f.coeffs(),)))  # answers hold them
-
-
-def univariate(x: Formula, name: str) -> fmpq_poly:
-    """The numerator of x, in which nothing but the symbol occurs."""
-    place = x.ring.position(name)
-    coefficients = [ZERO] * (int(x.num.degrees()[place]) + 1)
-    for powers, c in zip(x.num.monoms(), x.num.coeffs(), strict=True):
-        coefficients[powers[place]] = c
-    return fmpq_poly(coefficients)
-
-
-def as_scalar(f: WholePolynomial, name: str) -> Scalar:
-    ring = symbol(name).ring
-    terms: Any = {(k,): c for k, c in enumerate(f.coeffs())}
-    return in_lowest_terms(ring, ring.context.from_dict(terms), ring.one)
 
 
 def common_denominator(xs: Collection[Scalar], name: str | None = None) -> Whole | None:

@@ -17,8 +17,9 @@ from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly, fmpz
 
-from markov_exact.algebra.limits import bits, common_factor, product
+from markov_exact.algebra.limits import common_factor, product
 from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
+from markov_exact.algebra.sizes import bits
 
 Rational: TypeAlias = fmpq
 ZERO = Rational(0)

@@ -10,12 +10,12 @@ import sympy
 
 from markov_exact.algebra.conditions import NEVER, Condition, Relation
 from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.elementary import PI, exp, exponent_of, log, power
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
-from markov_exact.algebra.functions import PI, exp, exponent_of, log, power
-from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, term_count, total
+from markov_exact.algebra.sizes import is_within
 from markov_exact.errors import LimitError, NotationError
 
 Symbols = Mapping[str, sympy.Symbol]

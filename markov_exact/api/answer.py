@@ -14,8 +14,8 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.names import Names
 from markov_exact.notation.lengths import require_writable
 from markov_exact.notation.values import value_latex, value_text
-from markov_exact.questions.plain import with_named_rows
 from markov_exact.progress import showing_time
+from markov_exact.questions.plain import with_named_rows
 from markov_exact.questions.question import Question, Result
 
 if TYPE_CHECKING:

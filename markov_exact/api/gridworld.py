@@ -15,7 +15,7 @@ from markov_exact.formats.files import FileName, write_file
 from markov_exact.formats.shorthands import expand
 
 if TYPE_CHECKING:
-    from markov_exact.notation.grids import Board
+    from markov_exact.notation.boards import Board
 
 
 def gridworld(

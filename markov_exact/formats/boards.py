@@ -11,7 +11,7 @@ from markov_exact.algebra.values import leaves
 from markov_exact.errors import QuestionError, listed
 from markov_exact.models.base import State
 from markov_exact.models.outcomes import END, resting_states
-from markov_exact.notation.grids import Board, Line
+from markov_exact.notation.boards import Board, Line
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.reading import read_scalar
 from markov_exact.questions.question import Result, ask

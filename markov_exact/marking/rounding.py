@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import cast
 
+from markov_exact.algebra.balls import approximate
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
-from markov_exact.algebra.functions import approximate
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.marking.attempts import Typed
 from markov_exact.notation.tree import Number

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
+from markov_exact.algebra.balls import approximate
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.functions import approximate
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import (
     Formula,

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from math import lcm, prod
 from typing import Any, NamedTuple
 
-from markov_exact.algebra import functions
-from markov_exact.algebra.limits import most_terms
+from markov_exact.algebra import elementary
 from markov_exact.algebra.rings import joined
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, terms
+from markov_exact.algebra.sizes import most_terms
 from markov_exact.notation.limits import (
     HIGHEST_DEGREE,
     HIGHEST_DEGREE_IN_QUOTIENT,
@@ -104,7 +104,7 @@ class Arithmetic:
         """A plain number to a fractional power."""
         whole = exponent.floor()
         self._spend_on_factoring(x)
-        rest = self.sized(functions.power(x.value, exponent - whole))
+        rest = self.sized(elementary.power(x.value, exponent - whole))
         return self.multiply(self.power(x, int(whole)), rest)
 
     def exp(self, x: Sized) -> Sized:
@@ -112,11 +112,11 @@ class Arithmetic:
         for coefficient, _ in terms(x.value):
             require_at_most(int(abs(coefficient)), HIGHEST_DEGREE, "for a power of e")
         self.spend(x.terms * 100 * _STEP)
-        return self.sized(functions.exp(x.value))
+        return self.sized(elementary.exp(x.value))
 
     def log(self, x: Sized) -> Sized:
         self._spend_on_factoring(x)
-        return self.sized(functions.log(x.value))
+        return self.sized(elementary.log(x.value))
 
     def _spend_on_factoring(self, x: Sized) -> None:
         self.spend(min(20 * _STEP << x.bits // 12, _BUDGET * 2 // 3))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markov_exact.notation.complaints import FRACTION
+from markov_exact.notation.marks import FRACTION
 from markov_exact.notation.numerals import with_decimal_commas_as
 from markov_exact.notation.splitting import groups, outside, split_outside, unwrapped
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import floor, log10
 
-from markov_exact.algebra.functions import approximate
+from markov_exact.algebra.balls import approximate
 from markov_exact.algebra.scalars import Rational, Scalar
 
 TEN = Rational(10)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from markov_exact.algebra.elementary import PI
 from markov_exact.algebra.entries import INFINITY, Infinity
-from markov_exact.algebra.functions import PI
 from markov_exact.algebra.rings import Generator, ring_of
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol
 from markov_exact.errors import NotationError, unknown_name

@@ -154,15 +154,3 @@ def _shifted(text: str, table: dict[str, str], mark: str) -> str:
     if all(c in table for c in text):
         return "".join(table[c] for c in text)
     return mark + (text if len(text) == 1 else f"({text})")
-
-
-def text_width(text: str) -> int:
-    """The columns that the text takes in a terminal."""
-    if text.isascii():
-        return len(text)
-    odd = (
-        (-1 if unicodedata.combining(c) else unicodedata.east_asian_width(c) in "WF")
-        * text.count(c)
-        for c in set(text)
-    )
-    return len(text) + sum(odd)

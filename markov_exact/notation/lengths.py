@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from markov_exact.algebra.entries import ClosedForm
-from markov_exact.algebra.limits import coefficient_bits
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Formula, Rational, Scalar
+from markov_exact.algebra.sizes import coefficient_bits
 from markov_exact.algebra.values import Value
 from markov_exact.errors import LimitError
 

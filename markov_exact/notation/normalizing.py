@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from markov_exact.notation.complaints import EULER, FRACTION, ROOT, TIMES, ambiguous, unreadable
+from markov_exact.notation.complaints import ambiguous, unreadable
 from markov_exact.notation.limits import LONGEST_NAME, MOST_CHARACTERS, require_at_most
+from markov_exact.notation.marks import EULER, FRACTION, ROOT, TIMES
 from markov_exact.notation.names import (
     FONTS,
     GREEK,

@@ -10,7 +10,6 @@ from math import prod
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.factors import MOST_TERMS_TO_READ, Product, content, oriented_factors
 from markov_exact.algebra.functions import solved_for, substitute
-from markov_exact.algebra.limits import is_within
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,
@@ -24,6 +23,7 @@ from markov_exact.algebra.scalars import (
     symbols_of,
     terms,
 )
+from markov_exact.algebra.sizes import is_within
 from markov_exact.notation.spelling import Shape, Sum, Term, TextSpelling, reading_order
 
 # Past these sizes nobody reads a formula, so no time goes into abbreviating it.

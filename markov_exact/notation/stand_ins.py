@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import sympy
 
-from markov_exact.algebra.functions import exponent_of
+from markov_exact.algebra.elementary import exponent_of
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     Rational,

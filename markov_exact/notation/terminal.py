@@ -1,13 +1,26 @@
-"""Headings and sentences for a terminal."""
+"""Widths, headings and sentences in a terminal."""
 
 from __future__ import annotations
 
 import textwrap
+import unicodedata
 
-from markov_exact.notation.labels import label_text, text_width
+from markov_exact.notation.labels import label_text
 
 PROSE_WIDTH = 88
 _TIE = "\0"  # a space at which a sentence should not wrap
+
+
+def text_width(text: str) -> int:
+    """The columns that the text takes in a terminal."""
+    if text.isascii():
+        return len(text)
+    odd = (
+        (-1 if unicodedata.combining(c) else unicodedata.east_asian_width(c) in "WF")
+        * text.count(c)
+        for c in set(text)
+    )
+    return len(text) + sum(odd)
 
 
 def underlined(words: str, rule: str = "=") -> str:

@@ -9,25 +9,19 @@ from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
-from markov_exact.algebra.factors import content, oriented_factors
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import (
     ONE,
-    Formula,
-    Rational,
     Scalar,
-    denominator,
-    generated_by,
-    term_count,
 )
 from markov_exact.algebra.values import Value
-from markov_exact.notation.labels import label_latex, label_text, text_width
+from markov_exact.notation.denominators import shared_denominator
+from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.printing import Form, Printer, plain
-from markov_exact.notation.shapes import highest_exponentials, is_small
+from markov_exact.notation.terminal import text_width
 
 WIDEST_TABLE = 120  # characters; past this, closed forms get a line each, and so do their cases
 WIDEST_COLUMN = 500  # a longer cell fills lines of its own, so others are not padded to match
-MOST_ENTRIES_TO_MEASURE = 64
 
 
 class Grid(NamedTuple):
@@ -67,45 +61,6 @@ def is_flat(value: Value) -> bool:
     return not isinstance(value, Mapping | Matrix)
 
 
-def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
-    """The symbolic denominator to write once in front of these entries; 1 if that is no shorter."""
-    present = [x for x in entries if x]
-    if not all(isinstance(x, Rational | Formula) for x in present):
-        return ONE
-    scalars = cast(list[Scalar], present)
-    below = [d for x in scalars if isinstance(d := denominator(x), Formula)]
-    if len(below) < 2:
-        return ONE
-    shared: Scalar = ONE
-    longest = max(len(d.num) for d in below)
-    for d in below:
-        shared *= denominator(shared / d)
-        if isinstance(shared, Formula) and len(shared.num) > 4 * longest:
-            return ONE
-    shared = tidy_denominator(shared, scalars, printer.domain)
-    if not isinstance(shared, Formula):
-        return ONE
-
-    def length(x: Scalar) -> int:
-        is_long = isinstance(x, Formula) and not is_small(x)
-        return 10 * term_count(x) if is_long else len(printer.text(x))
-
-    stride = len(scalars) // MOST_ENTRIES_TO_MEASURE + 1
-    saved = sum(length(x) - length(x * shared) for x in scalars[::stride])
-    return shared if length(shared) < saved * stride else ONE
-
-
-def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
-    """A multiple of a common denominator that is positive, and leaves whole coefficients."""
-    shared /= oriented_factors(shared, domain)[0]
-    for g, k in highest_exponentials(shared).items():  # 1 + exp(-1), as the entries are written
-        shared /= generated_by(g) ** k
-    for x in entries:
-        above = x * shared
-        shared *= Rational((content(above.num) if isinstance(above, Formula) else above).q)
-    return shared
-
-
 def _factored_out(grid: Grid, printer: Printer) -> tuple[Scalar, Grid]:
     shared = shared_denominator((x for row in grid.cells for x in row), printer)
     if shared == 1:
@@ -137,6 +92,7 @@ def flat_value(value: Value, printer: Printer, form: Form) -> str:
 def value_text(value: Value, printer: Printer) -> str:
     """An aligned table with labels.
 
+    >>> from markov_exact.algebra.scalars import Rational
     >>> print(value_text({"sun": Rational(2, 3), "rain": Rational(1, 3)}, Printer(digits=2)))
     sun   2/3 ≈ 0.67
     rain  1/3 ≈ 0.33
@@ -247,6 +203,7 @@ def value_data(
 
     `respelt` is applied to each such string, and never to a name.
 
+    >>> from markov_exact.algebra.scalars import Rational
     >>> value_data({0: {"stay": Rational(1, 2)}, 1: [["a", 2]]})
     {'0': {'stay': '1/2'}, '1': [['a', '2']]}
     """

@@ -12,7 +12,7 @@ from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
 from markov_exact.algebra.entries import symbols_in, to_float
-from markov_exact.notation.grids import Board, Line, arrow_of
+from markov_exact.notation.boards import Board, Line, arrow_of
 from markov_exact.plots.canvas import CHARACTER, STYLE, Plot, entitle, literal, single
 from markov_exact.plots.palette import GREY, INK, WHITE
 

@@ -10,12 +10,11 @@ from itertools import pairwise
 from math import ceil, floor, isfinite, nan
 from typing import TypeAlias, cast
 
-from markov_exact.algebra.closed_forms.differentiating import put_in
 from markov_exact.algebra.closed_forms.sequences import ExponentialSum
+from markov_exact.algebra.closed_forms.substituting import put_in
 from markov_exact.algebra.domains import Domain, Interval
 from markov_exact.algebra.entries import Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.reals.points import Point, Real, ascending, compare, rational_between
 from markov_exact.algebra.reals.roots import real_roots
@@ -30,6 +29,7 @@ from markov_exact.algebra.scalars import (
     symbol,
     symbols_of,
 )
+from markov_exact.algebra.univariate import univariate
 from markov_exact.errors import MarkovError, QuestionError, UndecidedError, listed
 from markov_exact.notation.labels import name_text
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.functions import constant_sign, exp
+from markov_exact.algebra.elementary import exp
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, symbols_of
 from markov_exact.errors import MarkovError, QuestionError, located

@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.functions import constant_sign, derivative
+from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of

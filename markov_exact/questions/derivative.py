@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from markov_exact.algebra.closed_forms.differentiating import differentiated, put_in
+from markov_exact.algebra.closed_forms.differentiating import differentiated
 from markov_exact.algebra.closed_forms.expressions import Expression, Node
+from markov_exact.algebra.closed_forms.substituting import put_in
 from markov_exact.algebra.entries import ClosedForm, Infinity, symbols_in
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.matrices import Matrix, Vector

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from markov_exact.algebra.closed_forms.expressions import Node
-from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.modes import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence, closed_form_of
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.modes import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.linear import matrix_power, row_times_power

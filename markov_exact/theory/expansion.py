@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypeVar
 
-from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.modes import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion, expand
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry

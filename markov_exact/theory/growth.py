@@ -8,10 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import sqrt
 
-from markov_exact.algebra.limits import bits, too_large
-from markov_exact.algebra.numerators import Whole, WholePolynomial
+from markov_exact.algebra.limits import too_large
+from markov_exact.algebra.numerators import Whole
 from markov_exact.algebra.reals.points import AlgebraicNumber, Point
 from markov_exact.algebra.scalars import Formula, Scalar, size
+from markov_exact.algebra.sizes import bits
+from markov_exact.algebra.univariate import WholePolynomial
 
 # A fraction of b bits counts as b^1.5, for its gcds. The most is about ten seconds of work.
 MOST_WORK = 5e10

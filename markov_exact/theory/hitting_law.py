@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from markov_exact.algebra.closed_forms.recurrences import Clock
+from markov_exact.algebra.closed_forms.modes import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.linear import row_times_power, solve

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.closed_forms.expressions import Node, call, over, plus, times
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.functions import constant_sign, log
+from markov_exact.algebra.elementary import log
 from markov_exact.algebra.linear.settling import first_power_within
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of, total

@@ -20,7 +20,7 @@ from markov_exact.algebra.closed_forms.expressions import (
     spread,
     square_root,
 )
-from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square, horner
+from markov_exact.algebra.closed_forms.modes import Factors, completed_square, horner
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain
 from math import ceil
 
-from markov_exact.algebra.functions import approximate, constant_sign
+from markov_exact.algebra.balls import approximate, constant_sign
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.scalars import Scalar, symbols_of

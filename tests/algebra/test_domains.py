@@ -7,9 +7,11 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.domains import Condition, Domain, Interval
+from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.entries import INFINITY
-from markov_exact.algebra.functions import constant_sign, exp, sqrt, substitute
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol, total
 from markov_exact.algebra.sympy_bridge import condition_to_sympy, from_sympy
 

@@ -8,8 +8,8 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.entries import INFINITY, to_float
-from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.reals.points import AlgebraicNumber, ascending, compare, rational_between
 from markov_exact.algebra.reals.roots import real_roots, sign_at, sign_beside
 from markov_exact.algebra.reals.stretches import first_root

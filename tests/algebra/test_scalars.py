@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from markov_exact.algebra.elementary import PI, exp, log, power, sqrt
 from markov_exact.algebra.entries import to_float
-from markov_exact.algebra.functions import PI, derivative, exp, log, power, sqrt, substitute
+from markov_exact.algebra.functions import derivative, substitute
 from markov_exact.algebra.scalars import Rational, symbol, total
 from markov_exact.errors import NotationError
 

@@ -5,8 +5,8 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.entries import INFINITY
-from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.scalars import Rational as R
 from markov_exact.algebra.scalars import symbol
 from markov_exact.errors import AmbiguousError, NotationError, ShapeError, UnknownNameError

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.elementary import PI, exp, log, power, sqrt
 from markov_exact.algebra.entries import INFINITY, ClosedForm
-from markov_exact.algebra.functions import PI, exp, log, power, sqrt
 from markov_exact.algebra.scalars import ONE, Rational, symbol, total
 from markov_exact.notation.evaluation import evaluate
 from markov_exact.notation.parsing import parse

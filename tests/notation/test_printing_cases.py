@@ -4,7 +4,7 @@ import pytest
 
 import markov_exact as mx
 from markov_exact.algebra.domains import Interval
-from markov_exact.algebra.functions import exp, sqrt
+from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.scalars import ONE, ZERO, symbol
 from markov_exact.errors import AmbiguousError

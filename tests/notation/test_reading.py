@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_exact.algebra.conditions import Condition
-from markov_exact.algebra.functions import PI, exp, log, sqrt
+from markov_exact.algebra.elementary import PI, exp, log, sqrt
 from markov_exact.algebra.scalars import Rational as R
 from markov_exact.algebra.scalars import symbol
 from markov_exact.errors import AmbiguousError, NotationError, ShapeError

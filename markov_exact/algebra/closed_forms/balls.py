@@ -9,8 +9,9 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, ctx
 
+from markov_exact.algebra.balls import midpoint, real_ball
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Head, Node, Roots
-from markov_exact.algebra.functions import midpoint, real_ball, substitute
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import LimitError

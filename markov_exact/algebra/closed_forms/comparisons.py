@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.closed_forms.balls import approximated
 from markov_exact.algebra.closed_forms.expressions import Expression, Node, plus, spread
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import symbols_in
-from markov_exact.algebra.functions import constant_sign
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.algebra.signs import ANY_SIGN, Signs, product_signs, sum_signs
 

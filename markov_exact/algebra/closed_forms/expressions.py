@@ -12,9 +12,9 @@ from math import prod
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
+from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.entries import ClosedForm, to_float
 from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import exp, sqrt
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.roots import MOST_BITS_UNDER_A_ROOT
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbols_of

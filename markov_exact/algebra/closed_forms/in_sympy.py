@@ -8,9 +8,9 @@ from typing import Any, TypeGuard
 import sympy
 from flint import ctx
 
+from markov_exact.algebra.balls import midpoint, real_ball
 from markov_exact.algebra.closed_forms.balls import is_real, roots_of
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, Roots
-from markov_exact.algebra.functions import midpoint, real_ball
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.sympy_bridge import (

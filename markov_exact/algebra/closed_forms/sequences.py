@@ -16,7 +16,7 @@ from markov_exact.algebra.closed_forms.expressions import (
     raised,
     times,
 )
-from markov_exact.algebra.closed_forms.recurrences import (
+from markov_exact.algebra.closed_forms.modes import (
     Block,
     Clock,
     Factors,

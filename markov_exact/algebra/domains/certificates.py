@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.domains.polyhedra import Ray
-from markov_exact.algebra.functions import constant_sign
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.algebra.signs import ANY_SIGN, Signs
 

@@ -9,12 +9,13 @@ from math import factorial, lcm, prod
 
 from flint import fmpq_mpoly
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.domains.certificates import HALF_LINE, Block, certified_signs
 from markov_exact.algebra.domains.polyhedra import Polyhedron, Ray, is_linear, primitive
+from markov_exact.algebra.elementary import exponent_of
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import constant_sign, exponent_of
 from markov_exact.algebra.graphs import components
 from markov_exact.algebra.reals.intervals import Interval, intersection, signs_within, solutions
 from markov_exact.algebra.reals.points import enclosure

@@ -9,8 +9,8 @@ from math import prod
 from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.domains.polyhedra import is_linear
 from markov_exact.algebra.domains.regions import Region
+from markov_exact.algebra.elementary import MOST_BITS_TO_FACTOR, exponent_of, log
 from markov_exact.algebra.factors import content, modest_factors, simplicity
-from markov_exact.algebra.functions import MOST_BITS_TO_FACTOR, exponent_of, log
 from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.reals.points import compare
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, terms

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TypeAlias, TypeVar
 
 from markov_exact.algebra.limits import FEWER_STATES, FEWER_SYMBOLS, MOST_BITS, too_large
-from markov_exact.algebra.linear.clearing import Columns, Pencil, in_one_ring, singular
+from markov_exact.algebra.linear.clearing import in_one_ring
+from markov_exact.algebra.linear.pencils import Columns, Pencil, singular
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.linear.symbolic import solve_symbolic
 from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector, combination

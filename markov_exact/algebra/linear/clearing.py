@@ -1,56 +1,21 @@
-"""Square systems, and the same without denominators."""
+"""Matrices and columns without denominators: in whole numbers, or in polynomials of one ring."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import lcm
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from flint import fmpq_mpoly
 
-from markov_exact.algebra.graphs import components
-from markov_exact.algebra.limits import Element, bits, product
-from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix
+from markov_exact.algebra.limits import product
+from markov_exact.algebra.linear.pencils import Row
+from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.rings import Ring, join_all
-from markov_exact.algebra.scalars import ONE, Formula, Scalar
-from markov_exact.algebra.whole_rows import WholeRows
-from markov_exact.errors import SingularError
-
-Row: TypeAlias = dict[int, Element]
-Columns: TypeAlias = list[list[Scalar]]
-
-
-class Pencil(NamedTuple):
-    """The matrix `identity` I - γP, where P has the same labels on both sides.
-
-    `identity` is 1 for I - γP, and 0 for any other matrix, which is then -γP with γ = -1.
-    """
-
-    identity: int
-    gamma: Scalar
-    P: Matrix
-
-    @staticmethod
-    def of(A: Matrix | IdentityMinus) -> Pencil:
-        """A, with each row named after the column at its position."""
-        if isinstance(A, IdentityMinus):
-            P = A.P if A.P.labels == A.P.columns else A.P.block(A.P.labels)
-            return Pencil(1, A.gamma, P)
-        if A.labels != A.columns:
-            A = Matrix({t: A.row(s) for s, t in zip(A.labels, A.columns, strict=True)})
-        return Pencil(0, -ONE, A)
-
-    def blocks(self) -> list[Pencil]:
-        """The diagonal blocks of a block triangular form, each after those that it depends on."""
-        P = self.P
-        found = [P.labels] if P.count == len(P.labels) ** 2 > 0 else components(P.labels, P.row)
-        if len(found) == 1:
-            return [self]
-        return [Pencil(self.identity, self.gamma, P.block(labels)) for labels in found]
-
-    def diagonal(self, label: Label) -> Scalar:
-        return self.identity - self.gamma * self.P[label, label]
+from markov_exact.algebra.scalars import Formula, Scalar
+from markov_exact.algebra.sizes import Element, bits
+from markov_exact.algebra.whole_numbers import WholeRows
 
 
 @dataclass
@@ -74,10 +39,6 @@ class Cleared:
                 if x := row.pop(i, 0) + diagonal * scale:
                     row[i] = x
         return rows
-
-
-def singular() -> SingularError:
-    return SingularError("The equations have no unique solution.")
 
 
 def smaller_side(P: Matrix) -> tuple[WholeRows, bool]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from math import prod
 
-from markov_exact.algebra.linear.clearing import Pencil, cleared_fractions, ring_holding
+from markov_exact.algebra.linear.clearing import cleared_fractions, ring_holding
+from markov_exact.algebra.linear.pencils import Pencil
 from markov_exact.algebra.linear.rational import whole_determinant
 from markov_exact.algebra.linear.symbolic import System
 from markov_exact.algebra.matrices import IdentityMinus, Matrix

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
 from markov_exact.algebra.linear.blocks import solve
-from markov_exact.algebra.linear.clearing import Pencil
 from markov_exact.algebra.linear.paths import path_order
+from markov_exact.algebra.linear.pencils import Pencil
 from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector
 from markov_exact.algebra.scalars import Scalar, size
 

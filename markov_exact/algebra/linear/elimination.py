@@ -12,9 +12,9 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 
 from markov_exact.algebra import limits
-from markov_exact.algebra.limits import Element
-from markov_exact.algebra.linear.clearing import Row
 from markov_exact.algebra.linear.ordering import Order, holders_of
+from markov_exact.algebra.linear.pencils import Row
+from markov_exact.algebra.sizes import Element, bits, product_bits, product_seconds
 
 
 class _Equation(NamedTuple):
@@ -40,13 +40,13 @@ def eliminate(
     d, triangle = _triangulate(A, [dict(row) for row in rows], order, len(B))
     if not d or not B:
         return d, []
-    _check_size(limits.bits(d) * n * len(B), 0)
+    _check_size(bits(d) * n * len(B), 0)
     last, *equations = _cheapest(A, rows, triangle)
     if isinstance(d, fmpq_mpoly) and equations:
-        work = sum(limits.product_seconds(d, x) for _, _, rest in equations for x in rest.values())
+        work = sum(product_seconds(d, x) for _, _, rest in equations for x in rest.values())
         largest = max((pivot for _, pivot, _ in equations), key=len)
         # As measured: most entries are shorter than d, and the products take a third of that.
-        _check_size(limits.product_bits(d, largest), (len(B) + 1) * work / 3)
+        _check_size(product_bits(d, largest), (len(B) + 1) * work / 3)
     X = []
     for c in range(len(B)):
         # The last pivot is ±d, which spares the longest product of all.
@@ -144,8 +144,8 @@ class _Forecast:
         a, b = max(first.values(), key=len), max(second.values(), key=len)
         if len(a) * len(b) <= 100:
             return 0
-        seconds = limits.product_seconds(a, b)
-        _check_size(count * limits.product_bits(a, b), 3 * count * seconds)
+        seconds = product_seconds(a, b)
+        _check_size(count * product_bits(a, b), 3 * count * seconds)
         return seconds
 
     def step(self, top: Row, below: list[Row]) -> None:
@@ -159,6 +159,6 @@ class _Forecast:
         self.left -= self.updates.pop()
 
 
-def _check_size(bits: int, seconds: float) -> None:
-    if bits > limits.MOST_BITS * 2 or seconds > limits.MOST_SECONDS:
+def _check_size(length: int, seconds: float) -> None:
+    if length > limits.MOST_BITS * 2 or seconds > limits.MOST_SECONDS:
         raise limits.too_large("The solution", f"use fewer states, or {limits.FEWER_SYMBOLS}")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from flint import fmpz, fmpz_poly
 
-from markov_exact.algebra.linear.clearing import Row
 from markov_exact.algebra.linear.ordering import Order, holders_of
+from markov_exact.algebra.linear.pencils import Row
 from markov_exact.algebra.linear.recovery import Solved, recover
 
 _PRIME = 2**61 - 1

@@ -13,9 +13,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpz, fmpz_mpoly_ctx
 
-from markov_exact.algebra.limits import Element
-from markov_exact.algebra.linear.clearing import Row
+from markov_exact.algebra.linear.pencils import Row
 from markov_exact.algebra.rings import Ring
+from markov_exact.algebra.sizes import Element
 
 
 class Packing:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from flint import fmpq, fmpz, fmpz_mat
 
 from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
-from markov_exact.algebra.linear.clearing import Row, singular
+from markov_exact.algebra.linear.pencils import Row, singular
 
 
 def path_order(A: Sequence[Row]) -> list[int] | None:

@@ -11,7 +11,8 @@ from markov_exact.algebra import limits
 from markov_exact.algebra.linear.clearing import in_one_ring, ring_holding
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ZERO, Formula, Scalar, size, term_count, total
-from markov_exact.algebra.whole_rows import whole_column
+from markov_exact.algebra.sizes import product_bits, product_seconds, square_seconds
+from markov_exact.algebra.whole_numbers import whole_column
 from markov_exact.errors import LimitError
 
 _MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
@@ -114,7 +115,7 @@ class _Growth:
         share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
         if not self.generators:  # the time grows as the 1.25th power of the length
             n = len(sizes) // max(self.n, 1)
-            share = max(share, (limits.square_seconds(sizes, n) / limits.MOST_SECONDS) ** 0.8)
+            share = max(share, (square_seconds(sizes, n) / limits.MOST_SECONDS) ** 0.8)
         if rate * self.steps > most * done or 2 ** min(factor, 99) * share > 1:
             raise _too_large()
 
@@ -132,8 +133,8 @@ def _check_products(
     typical = [_of_mean_length(side) for side in sides]
     ring = ring_holding(typical)
     a, b = (max(x.within(ring), key=len) for x in typical)
-    each = work * limits.product_seconds(a, b) + rounds * 1e-7 * (50 + len(ring.generators))
-    held = min(sums, count) * limits.product_bits(a, b, count // sums + 1)
+    each = work * product_seconds(a, b) + rounds * 1e-7 * (50 + len(ring.generators))
+    held = min(sums, count) * product_bits(a, b, count // sums + 1)
     if count * each > limits.MOST_SECONDS or held > limits.MOST_BITS:
         raise _too_large()
 

@@ -9,21 +9,15 @@ from typing import Any
 from flint import fmpq, fmpz, fmpz_mat
 
 from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
-from markov_exact.algebra.linear.clearing import (
-    Columns,
-    Pencil,
-    Row,
-    cleared_fractions,
-    singular,
-    smaller_side,
-)
+from markov_exact.algebra.linear.clearing import cleared_fractions, smaller_side
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.paths import path_order, shoot
+from markov_exact.algebra.linear.pencils import Columns, Pencil, Row, singular
 from markov_exact.algebra.linear.recovery import Solved
 from markov_exact.algebra.scalars import Scalar
-from markov_exact.algebra.whole_rows import filled, whole_column
+from markov_exact.algebra.whole_numbers import filled, whole_column
 
 _SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
 _WORTH_FLOATS = 150  # below this, importing SciPy costs more than many solves

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from flint import fmpz, fmpz_mat
 
 from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
-from markov_exact.algebra.linear.clearing import Row
+from markov_exact.algebra.linear.pencils import Row
 
 Solved: TypeAlias = tuple[list[fmpz], fmpz]  # numerators, and a denominator that they share
 # From bits of precision and a choice of entries, to an a for each of them and M.

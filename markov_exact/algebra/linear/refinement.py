@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
-from markov_exact.algebra.linear.clearing import Row
+from markov_exact.algebra.linear.pencils import Row
 from markov_exact.algebra.linear.recovery import Solved, recover
 
 _LARGEST_ENTRY = 2**52

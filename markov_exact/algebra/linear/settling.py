@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb_mat, ctx
 
-from markov_exact.algebra.functions import approximate, constant_sign, real_ball
+from markov_exact.algebra.balls import approximate, constant_sign, real_ball
 from markov_exact.algebra.linear.powers import matrix_power
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import Scalar, total

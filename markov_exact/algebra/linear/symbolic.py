@@ -11,25 +11,22 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq_mpoly
 
 from markov_exact.algebra import limits
-from markov_exact.algebra.limits import Element
 from markov_exact.algebra.linear import resolvent
 from markov_exact.algebra.linear.clearing import (
     Cleared,
-    Columns,
-    Pencil,
-    Row,
     cleared_formulas,
     cleared_fractions,
     over_one_denominator,
     ring_holding,
-    singular,
 )
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.packing import Packing
+from markov_exact.algebra.linear.pencils import Columns, Pencil, Row, singular
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.rings import Ring
 from markov_exact.algebra.scalars import Formula, Rational, quotients
+from markov_exact.algebra.sizes import Element
 
 Polynomials: TypeAlias = list[list[fmpq_mpoly]]
 

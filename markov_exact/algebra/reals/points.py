@@ -10,12 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import fmpq_poly
 
+from markov_exact.algebra.balls import approximate, constant_sign
 from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
-from markov_exact.algebra.functions import (
-    approximate,
-    constant_sign,
-    substitute,
-)
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import (
     ONE,
@@ -152,7 +149,7 @@ def _is_written_as(a: AlgebraicNumber, b: Real) -> bool:
 def rational_between(a: Point, b: Point) -> Rational:
     """The simplest fraction strictly between a and a greater b.
 
-    >>> from markov_exact.algebra.functions import sqrt
+    >>> from markov_exact.algebra.elementary import sqrt
     >>> rational_between(Rational(3, 5), sqrt(Rational(1, 2)))
     2/3
     """

@@ -9,18 +9,12 @@ from math import prod
 
 from flint import arb, arb_poly, ctx, fmpq_poly, fmpz_poly
 
+from markov_exact.algebra.balls import constant_sign, real_ball
+from markov_exact.algebra.elementary import sqrt
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.factors import factor
-from markov_exact.algebra.functions import (
-    constant_sign,
-    derivative,
-    real_ball,
-    solved_for,
-    sqrt,
-    substitute,
-)
+from markov_exact.algebra.functions import derivative, solved_for, substitute
 from markov_exact.algebra.limits import too_large
-from markov_exact.algebra.numerators import univariate
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.isolation import isolated
 from markov_exact.algebra.reals.points import (
@@ -40,6 +34,7 @@ from markov_exact.algebra.scalars import (
     numerator,
     symbols_of,
 )
+from markov_exact.algebra.univariate import univariate
 from markov_exact.errors import UndecidedError
 
 MOST_BITS_UNDER_A_ROOT = 80

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from markov_exact.algebra.functions import exp
+from markov_exact.algebra.elementary import exp
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational, Scalar
-from markov_exact.notation.labels import label_text, prose_latex, text_width
+from markov_exact.notation.labels import label_text, prose_latex
 from markov_exact.notation.printing import Printer
+from markov_exact.notation.terminal import text_width
 
 FONT_SIZE = 11
 LINE_HEIGHT = 12

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar, denominator, symbols_of
+from markov_exact.notation.denominators import tidy_denominator
 from markov_exact.notation.printing import show
-from markov_exact.notation.values import tidy_denominator
 from markov_exact.solutions.blocks import Steps, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.expressions import Expr, Name, combination

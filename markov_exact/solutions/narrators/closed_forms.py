@@ -9,8 +9,8 @@ from typing import Any, cast
 from markov_exact.algebra.closed_forms.balls import complex_roots
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Node, nodes
 from markov_exact.algebra.closed_forms.expressions import times as product
-from markov_exact.algebra.closed_forms.recurrences import Block as Part
-from markov_exact.algebra.closed_forms.recurrences import Clock, Mode
+from markov_exact.algebra.closed_forms.modes import Block as Part
+from markov_exact.algebra.closed_forms.modes import Clock, Mode
 from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Label

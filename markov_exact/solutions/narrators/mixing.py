@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from markov_exact.algebra.functions import log
+from markov_exact.algebra.elementary import log
 from markov_exact.algebra.linear import matrix_power
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar

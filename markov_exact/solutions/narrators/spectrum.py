@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from markov_exact.algebra.closed_forms.expressions import Expression, Roots, square_root
-from markov_exact.algebra.closed_forms.recurrences import Factors, completed_square
+from markov_exact.algebra.closed_forms.modes import Factors, completed_square
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ONE, Formula, Rational, symbol, total

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from markov_exact.algebra.functions import approximate, substitute
+from markov_exact.algebra.balls import approximate
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.models.base import State

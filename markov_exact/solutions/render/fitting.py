@@ -13,8 +13,9 @@ from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, Formula
 from markov_exact.algebra.values import leaves
+from markov_exact.notation.denominators import shared_denominator
 from markov_exact.notation.labels import label_text
-from markov_exact.notation.values import flat_value, grid_of, is_flat, shared_denominator
+from markov_exact.notation.values import flat_value, grid_of, is_flat
 from markov_exact.solutions.abridging import require_room_on_pages
 from markov_exact.solutions.blocks import (
     Block,

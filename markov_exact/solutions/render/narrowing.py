@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from markov_exact.algebra.scalars import Formula, Rational, denominator, term_count
-from markov_exact.notation.values import tidy_denominator
+from markov_exact.notation.denominators import tidy_denominator
 from markov_exact.solutions.blocks import Equation, Inline, Text, equation
 from markov_exact.solutions.expressions import (
     Array,

@@ -6,8 +6,8 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from markov_exact.notation.labels import label_text, text_width
-from markov_exact.notation.terminal import tied, underlined, untied, wrapped
+from markov_exact.notation.labels import label_text
+from markov_exact.notation.terminal import text_width, tied, underlined, untied, wrapped
 from markov_exact.notation.values import aligned, value_text
 from markov_exact.solutions.blocks import Augmented, Block, Equations, Paragraph, Shown, Table, Text
 from markov_exact.solutions.render.lines import broken

@@ -7,7 +7,8 @@ from functools import lru_cache
 from textwrap import indent
 
 from markov_exact.algebra.matrices import Label
-from markov_exact.notation.labels import label_text, subscript, superscript, text_width
+from markov_exact.notation.labels import label_text, subscript, superscript
+from markov_exact.notation.terminal import text_width
 from markov_exact.notation.values import aligned
 from markov_exact.solutions.blocks import Equation, Maths
 from markov_exact.solutions.expressions import Array, Expr, Product

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from markov_exact.algebra.entries import Entry, symbols_in
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational
-from markov_exact.notation.labels import label_latex, label_text, text_width
+from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.printing import Form, Printer
+from markov_exact.notation.terminal import text_width
 
 ARROWS = {
     name: arrow

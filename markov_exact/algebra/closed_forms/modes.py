@@ -27,7 +27,7 @@ from markov_exact.algebra.closed_forms.expressions import (
     times,
 )
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.functions import PI
+from markov_exact.algebra.elementary import PI
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, X, combinations, vanishing_at
 from markov_exact.algebra.scalars import (

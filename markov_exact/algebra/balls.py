@@ -1,0 +1,64 @@
+"""The numerical value of a scalar without symbols, in balls that are sure to hold the truth."""
+
+from __future__ import annotations
+
+from math import prod
+
+from flint import arb, ctx, fmpz
+
+from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.scalars import (
+    Formula,
+    Rational,
+    Scalar,
+)
+
+
+def approximate(x: Scalar, bits: int = 64) -> Rational:
+    """A fraction with the sign of x and a relative error below 2^-bits. x holds no symbol."""
+    if not isinstance(x, Formula):
+        return x
+    if any(g.symbols for g in x.generators):
+        raise ValueError("a formula with symbols has no numerical value")
+    precision = bits + 32
+    while True:  # ends, because a Formula is never 0
+        with ctx.workprec(precision):
+            ball = _ball(x)
+            if ball.is_finite() and ball.rel_accuracy_bits() > bits:
+                return midpoint(ball)
+        precision *= 2
+
+
+def constant_sign(x: Scalar) -> int:
+    """-1, 0 or 1, for a scalar without symbols."""
+    near = approximate(x, 1)
+    return (near > 0) - (near < 0)
+
+
+def real_ball(x: Scalar) -> arb:
+    """A ball around x, at FLINT's working precision."""
+    if isinstance(x, Rational):
+        return arb(x)
+    return arb(approximate(x, ctx.prec)) * arb(1, arb(2) ** -ctx.prec)
+
+
+def midpoint(ball: arb) -> Rational:
+    mantissa, exponent = ball.mid().man_exp()
+    return mantissa * Rational(2) ** int(exponent)
+
+
+def _ball(x: Formula) -> arb:
+    point = [arb(1) if g.symbols else _enclosure(g) for g in x.ring.generators]
+    above, below = (
+        sum(arb(c) * prod(point[i] ** k for i, k in enumerate(ks) if k) for ks, c in part.terms())
+        for part in (x.num, x.den)
+    )
+    return arb(above) / below
+
+
+def _enclosure(g: Generator) -> arb:
+    if g.kind == "root":
+        return arb(fmpz(g.prime)).root(g.order)
+    if g.kind == "exp":
+        return (arb(1) / g.order).exp()
+    return arb(fmpz(g.prime)).log() if g.kind == "log" else arb.pi()

@@ -1,0 +1,52 @@
+"""A square system in the one form that all methods take, and its blocks."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from markov_exact.algebra.graphs import components
+from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix
+from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.algebra.sizes import Element
+from markov_exact.errors import SingularError
+
+Row: TypeAlias = dict[int, Element]
+
+
+Columns: TypeAlias = list[list[Scalar]]
+
+
+class Pencil(NamedTuple):
+    """The matrix `identity` I - γP, where P has the same labels on both sides.
+
+    `identity` is 1 for I - γP, and 0 for any other matrix, which is then -γP with γ = -1.
+    """
+
+    identity: int
+    gamma: Scalar
+    P: Matrix
+
+    @staticmethod
+    def of(A: Matrix | IdentityMinus) -> Pencil:
+        """A, with each row named after the column at its position."""
+        if isinstance(A, IdentityMinus):
+            P = A.P if A.P.labels == A.P.columns else A.P.block(A.P.labels)
+            return Pencil(1, A.gamma, P)
+        if A.labels != A.columns:
+            A = Matrix({t: A.row(s) for s, t in zip(A.labels, A.columns, strict=True)})
+        return Pencil(0, -ONE, A)
+
+    def blocks(self) -> list[Pencil]:
+        """The diagonal blocks of a block triangular form, each after those that it depends on."""
+        P = self.P
+        found = [P.labels] if P.count == len(P.labels) ** 2 > 0 else components(P.labels, P.row)
+        if len(found) == 1:
+            return [self]
+        return [Pencil(self.identity, self.gamma, P.block(labels)) for labels in found]
+
+    def diagonal(self, label: Label) -> Scalar:
+        return self.identity - self.gamma * self.P[label, label]
+
+
+def singular() -> SingularError:
+    return SingularError("The equations have no unique solution.")

@@ -1,0 +1,62 @@
+"""A denominator that is written once, in front of the entries that share it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import cast
+
+from markov_exact.algebra.domains import Domain
+from markov_exact.algebra.factors import content, oriented_factors
+from markov_exact.algebra.scalars import (
+    ONE,
+    Formula,
+    Rational,
+    Scalar,
+    denominator,
+    generated_by,
+    term_count,
+)
+from markov_exact.algebra.values import Value
+from markov_exact.notation.printing import Printer
+from markov_exact.notation.shapes import highest_exponentials, is_small
+
+MOST_ENTRIES_TO_MEASURE = 64
+
+
+def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
+    """The symbolic denominator to write once in front of these entries; 1 if that is no shorter."""
+    present = [x for x in entries if x]
+    if not all(isinstance(x, Rational | Formula) for x in present):
+        return ONE
+    scalars = cast(list[Scalar], present)
+    below = [d for x in scalars if isinstance(d := denominator(x), Formula)]
+    if len(below) < 2:
+        return ONE
+    shared: Scalar = ONE
+    longest = max(len(d.num) for d in below)
+    for d in below:
+        shared *= denominator(shared / d)
+        if isinstance(shared, Formula) and len(shared.num) > 4 * longest:
+            return ONE
+    shared = tidy_denominator(shared, scalars, printer.domain)
+    if not isinstance(shared, Formula):
+        return ONE
+
+    def length(x: Scalar) -> int:
+        is_long = isinstance(x, Formula) and not is_small(x)
+        return 10 * term_count(x) if is_long else len(printer.text(x))
+
+    stride = len(scalars) // MOST_ENTRIES_TO_MEASURE + 1
+    saved = sum(length(x) - length(x * shared) for x in scalars[::stride])
+    return shared if length(shared) < saved * stride else ONE
+
+
+def tidy_denominator(shared: Scalar, entries: Iterable[Scalar], domain: Domain) -> Scalar:
+    """A multiple of a common denominator that is positive, and leaves whole coefficients."""
+    shared /= oriented_factors(shared, domain)[0]
+    for g, k in highest_exponentials(shared).items():  # 1 + exp(-1), as the entries are written
+        shared /= generated_by(g) ** k
+    for x in entries:
+        above = x * shared
+        shared *= Rational((content(above.num) if isinstance(above, Formula) else above).q)
+    return shared
