@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.numerators import Numerators, Whole, cleared, common_denominator
@@ -71,6 +71,11 @@ class _WholeStep(NamedTuple):
     targets: list[State]
     weights: list[Any]
 
+    def q(self, v: Mapping[State, Any], below: Whole) -> Any:
+        r, factor, targets, weights = self
+        terms = map(mul, map(v.__getitem__, targets), weights)
+        return factor * sum(terms, next(terms)) + r * below
+
 
 class _WholeModel(NamedTuple):
     steps: dict[State, dict[Action, _WholeStep]]
@@ -118,14 +123,20 @@ class Backup:
                     for s, own in self.steps.items()
                 }
             )
-        (steps, scale), at = self._whole, v.entries.__getitem__
-
-        def q(r: Any, factor: Any, targets: list[State], weights: list[Any]) -> Any:
-            terms = map(mul, map(at, targets), weights)
-            return factor * sum(terms, next(terms)) + r * below
-
-        rows = {s: {a: q(*step) for a, step in own.items()} for s, own in steps.items()}
+        steps, scale = self._whole
+        rows = {
+            s: {a: step.q(v.entries, below) for a, step in own.items()} for s, own in steps.items()
+        }
         return Lookahead(rows, below * scale)
+
+    def following(self, v: Numerators, actions: Choices, count: int) -> Numerators:
+        """Whole numerators after so many backups, with the first of each state's `actions`."""
+        steps, scale = cast(_WholeModel, self._whole)
+        taken = {s: own[actions[s][0] if s in actions else None] for s, own in steps.items()}
+        x, below = v.entries, cast(Whole, v.denominator)
+        for _ in range(count):
+            x, below = {s: step.q(x, below) for s, step in taken.items()}, below * scale
+        return Numerators(x, below, self.name)
 
     def choose(self, before: Numerators, ahead: Lookahead, order: Order) -> Sweep:
         rows, minimize = ahead.rows, self.model.minimize

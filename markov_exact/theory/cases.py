@@ -58,7 +58,7 @@ class Cases(Generic[Record]):
         firsts, kept = [0], [parts[0]]
         for k, part in enumerate(parts[1:], 1):
             if self._joints[k - 1]:
-                if kept[-1] is part or self._agree(kept[-1], part, k):
+                if kept[-1] is part or kept[-1] == part or self._agree(kept[-1], part, k):
                     continue
                 if firsts[-1] == k - 1 and self._agree(kept[-1], part, k - 1):
                     kept[-1] = part

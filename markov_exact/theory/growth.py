@@ -46,7 +46,9 @@ class Budget:
                 self.growing += gcds * bits(x) ** 1.5
         factor = self.count / self.done
         is_worth_stopping = self.growing + self.steady > TRIAL_WORK and factor > 2
-        if is_worth_stopping and self.growing * factor**2.5 + self.steady * factor > MOST_WORK:
+        if not is_worth_stopping:
+            factor = 1  # only what has been spent counts
+        if self.growing * factor**2.5 + self.steady * factor > MOST_WORK:
             raise too_large(f"The fractions of {self.count} {self.unit}", "ask for fewer")
 
 
@@ -73,6 +75,15 @@ def work_to_compare(x: Scalar | Whole | WholePolynomial) -> float:
     if isinstance(x, Formula):
         return WORK_ON_ANY_SIGN + WORK_ON_A_BIT_OF_A_FORMULA * size(x)
     return WORK_ON_ANY_NUMBER
+
+
+def work_to_follow(v: Iterable[Whole | WholePolynomial], count: int) -> float:
+    """About what it takes to back v up so many times under one policy, and to make formulas."""
+    work = 0.0
+    for x in v:
+        length = len(x) if isinstance(x, WholePolynomial) else 1
+        work += work_to_compare(x) * (1 + count / 2 / (length or 1)) * (count + 10)
+    return work / 2
 
 
 def work_to_find(point: Point) -> float:

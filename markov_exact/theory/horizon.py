@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import cast
 
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.matrices import Vector
@@ -22,10 +23,30 @@ from markov_exact.theory.growth import (
     Budget,
     work_to_compare,
     work_to_find,
+    work_to_follow,
 )
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Induced, induce
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """The values after `count` more steps in which the best actions stay as they are."""
+
+    backup: Backup
+    start: Numerators
+    actions: Choices
+    count: int
+
+    @cached_property
+    def work(self) -> float:
+        """About what `vector` takes, on polynomials that lengthen with every step."""
+        return work_to_follow(self.start.entries.values(), self.count)
+
+    @cached_property
+    def vector(self) -> Vector:
+        return self.backup.following(self.start, self.actions, self.count).vector
 
 
 @dataclass(frozen=True)
@@ -41,7 +62,7 @@ class Horizon:
     steps: list[Process]  # the model that is in force at each time
     order: Order = field(compare=False)
     best: list[Choices]
-    last: Numerators = field(compare=False)
+    last: Numerators | Settled = field(compare=False)
 
     @property
     def v(self) -> Vector:
@@ -57,22 +78,12 @@ class Horizon:
         """The backups, made again: those of every case would not fit in memory."""
         return list(self.sweeps())
 
-    def then(self, best: Choices, last: Numerators, order: Order) -> Horizon:
-        """With one more step to go."""
-        return replace(self, order=order, best=[*self.best, best], last=last)
-
     def sweeps(self) -> Iterator[Sweep]:
-        v = Numerators.of(self.terminal, self.order.name)
-        for backup in _backups(self.steps, self.order.name):
+        v, backup = Numerators.of(self.terminal, self.order.name), None
+        for step in reversed(self.steps):
+            backup = backup if backup and backup.model is step else Backup(step, self.order.name)
             yield (done := backup(v, self.order))
             v = done.end
-
-
-def _backups(steps: list[Process], name: str | None) -> Iterator[Backup]:
-    """From the last step to the first."""
-    backup = None
-    for step in reversed(steps):
-        yield (backup := backup if backup and backup.model is step else Backup(step, name))
 
 
 def backward_induction(
@@ -117,10 +128,14 @@ def _in_cases(work: Horizon, name: str) -> list[Piece[Horizon]]:
         work, order=replace(work.order, name=name), last=Numerators.of(work.terminal, name)
     )
     pieces = [Piece(interval, work) for interval in range_of(work.order.domain, name)]
-    for k, backup in enumerate(_backups(work.steps, name), 1):
+    backup = Backup(work.model, name)  # under a policy there are no cases
+    for left in reversed(range(count)):
         before = allowance.spent
         pieces = list(_next_stage(pieces, backup, allowance))
-        allowance.expect((allowance.spent - before) * (count - k))  # stages only get harder
+        coming = (allowance.spent - before) * left  # stages seldom get easier
+        if not work.order.ties:  # the values are wanted
+            coming += sum(x.work for x in {x.last for _, x in pieces} if isinstance(x, Settled))
+        allowance.expect(coming)
     return pieces
 
 
@@ -130,20 +145,24 @@ def _next_stage(
     """The values are continuous, so a point shares those on its left, and with them a backup."""
     v = left = None
     for interval, case in earlier:
+        if isinstance(case.last, Settled):
+            yield Piece(interval, case)
+            continue
         if case.last is not v:
             ahead, is_clear = backup.ahead(v := case.last), False
             amounts = [x for row in ahead.rows.values() for x in row.values()]
             effort = WORK_ON_ANY_PIECE + sum(map(work_to_compare, amounts))
         if left and is_clear and interval.is_point and touch(left.interval, interval):
-            parts = [Piece(interval, case.then(left.record.best[-1], left.record.last, case.order))]
-        else:
-            parts = []
-            for part, grown in split(case.order, interval, partial(_choose, backup, ahead, case)):
-                allowance.spend(
-                    effort if part.high is interval.high else effort + work_to_find(part.high)
-                )
-                parts.append(Piece(part, grown))
-            is_clear = not grown.order.relied_on  # every sign holds at the right end too
+            best = case.best + left.record.best[len(case.best) :]
+            yield (left := Piece(interval, replace(case, best=best, last=left.record.last)))
+            continue
+        parts = []
+        for part, grown in split(case.order, interval, partial(_choose, backup, v, ahead, case)):
+            allowance.spend(effort + (part.high is not interval.high and work_to_find(part.high)))
+            parts.append(Piece(part, grown))
+        is_clear = not grown.order.relied_on  # every sign holds at the right end too
+        if len(parts) == 1 and not interval.is_point:
+            parts = [Piece(interval, _settled(grown, backup, v))]
         # Two actions may change places without either being the best.
         for part, grown in Cases(backup.name, parts).runs([x for _, x in parts]):
             if left and part.is_point and touch(left.interval, part):
@@ -151,9 +170,29 @@ def _next_stage(
             yield (left := Piece(part, grown))
 
 
-def _choose(backup: Backup, ahead: Lookahead, case: Horizon, order: Order) -> Horizon:
-    done = backup.choose(case.last, ahead, order)
-    return case.then(done.best, done.end, order)
+def _choose(
+    backup: Backup, v: Numerators, ahead: Lookahead, case: Horizon, order: Order
+) -> Horizon:
+    done = backup.choose(v, ahead, order)
+    return replace(case, order=order, best=[*case.best, done.best], last=done.end)
+
+
+def _settled(case: Horizon, backup: Backup, before: Numerators) -> Horizon:
+    """The case with all its later stages, if no action can catch up with the best ones.
+
+    Let Δ = Vₖ - Vₖ₋₁. The next stage moves a difference of two Q-values by at most the span
+    max Δ - min Δ, and that span never grows. It is at most twice the largest |Δ(s) - Δ(first)|.
+    """
+    after, count = cast(Numerators, case.last), len(case.steps) - len(case.best)
+    if not (count and after.denominator and before.denominator):
+        return case
+    scale = after.denominator // before.denominator
+    changes = (x - scale * before.entries[s] for s, x in after.entries.items())
+    first = next(changes)
+    if not case.order.withstands((x - first for x in changes), 2 * count):
+        return case
+    last = Settled(backup, after, case.best[-1], count)
+    return replace(case, best=case.best + case.best[-1:] * count, last=last)
 
 
 def _induced(

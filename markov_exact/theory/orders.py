@@ -6,17 +6,17 @@ value of a symbol, or just beside that value.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
 
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import factor
-from markov_exact.algebra.functions import constant_sign
 from markov_exact.algebra.matrices import Label
-from markov_exact.algebra.numerators import Whole, WholePolynomial, as_scalar
+from markov_exact.algebra.numerators import Whole
 from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.algebra.reals.roots import sign_at, sign_beside
 from markov_exact.algebra.reals.stretches import Stretch, first_root, stretch
@@ -27,6 +27,7 @@ from markov_exact.algebra.scalars import (
     Scalar,
     symbols_of,
 )
+from markov_exact.algebra.univariate import WholePolynomial, as_scalar
 from markov_exact.errors import UndecidedError, listed
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import Printer
@@ -50,6 +51,7 @@ class Order:
     point: Point = ZERO
     towards: Point | None = None
     relied_on: list[Formula] = field(default_factory=list, compare=False)  # formulas in `name`
+    margins: list[Any] = field(default_factory=list, compare=False)  # balls around polynomials
 
     @cached_property
     def side(self) -> int:
@@ -67,8 +69,9 @@ class Order:
         return Order, (self.domain, self.ties, self.name, self.point, self.towards)
 
     def sign(self, x: Scalar | Whole | WholePolynomial) -> int:
-        if isinstance(x, WholePolynomial):  # in `name`
-            return self._stretch.evident_sign(x) or self.sign(as_scalar(x, str(self.name)))
+        if self.name and isinstance(x, (Whole, WholePolynomial)):
+            self.margins.append(ball := self._values(x))
+            return (ball > 0) - (ball < 0) or self.sign(as_scalar(WholePolynomial(x), self.name))
         if not isinstance(x, Formula):
             return (x > 0) - (x < 0)
         if not (names := symbols_of(x)):
@@ -89,6 +92,16 @@ class Order:
         if sign and unsettled:
             raise self._undecided(unsettled)
         return sign
+
+    def _values(self, x: Whole | WholePolynomial) -> Any:
+        return self._stretch.values(WholePolynomial(x) if isinstance(x, Whole) else x)
+
+    def withstands(self, errors: Iterable[Whole | WholePolynomial], times: int) -> bool:
+        """Whether each polynomial that was compared exceeds so many times each error, in size."""
+        if any(0 in ball for ball in self.margins):
+            return False
+        least = min(ball.abs_lower() for ball in self.margins)
+        return all(times * abs(self._values(x)) < least for x in errors)
 
     def _local_sign(self, x: Formula, name: str) -> int:
         if not self.side and not isinstance(self.point, Infinity):
@@ -114,7 +127,7 @@ class Order:
 
     def compare(self, a: Scalar | Infinity, b: Scalar | Infinity) -> int:
         """The sign of a - b. Equal infinities tie."""
-        if isinstance(a, (Rational, Whole)) and isinstance(b, (Rational, Whole)):
+        if not self.name and isinstance(a, (Rational, Whole)) and isinstance(b, (Rational, Whole)):
             return (a > b) - (a < b)
         if isinstance(a, Infinity) or isinstance(b, Infinity):
             return compare(*(x if isinstance(x, Infinity) else ZERO for x in (a, b)))

@@ -67,6 +67,25 @@ def test_every_case_of_a_horizon_in_the_discount(actions, seed, goal):
         assert [fraction(substitute(x, {"g": g})) for x in there.values()] == v
 
 
+@pytest.mark.parametrize("horizon", [9, 25])
+def test_a_prize_that_is_far_away_changes_actions_that_seemed_settled(horizon):
+    """Along a corridor, nothing shows at its start until the horizon reaches its end."""
+    n = 8
+    P = {
+        "a": [[int(t == s) for t in range(n)] for s in range(n)],
+        "b": [[int(t == min(s + 1, n - 1)) for t in range(n)] for s in range(n)],
+    }
+    r = {"a": [1] * (n - 1) + [9], "b": [0] * n}
+    mdp = mx.MarkovDecisionProcess(P, r, "g")
+    values, policy = mdp.finite_horizon_values(horizon), mdp.finite_horizon_policy(horizon)
+    values = pickle.loads(pickle.dumps(values))
+    for g in samples(policy.result.record):
+        v, best = by_hand(P, r, fraction(g), horizon)
+        assert resolved(policy.result.value, {"g": g}) == best
+        there = resolved(values.result.value, {"g": g})
+        assert [fraction(substitute(x, {"g": g})) for x in there.values()] == v
+
+
 def test_every_case_of_a_horizon_in_a_reward_without_bounds():
     P, r = made_up(6, "abc", 3)
     mdp = mx.MarkovDecisionProcess(P, r | {"a": ["x", "x^2 - 3", *r["a"][2:]]}, "1/2")

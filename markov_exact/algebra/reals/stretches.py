@@ -59,14 +59,14 @@ class Stretch:
         with ctx.workprec(self._bits):
             return arb(0, inf) if a is None or b is None else a.union(b)
 
-    def evident_sign(self, f: WholePolynomial) -> int:
-        """The sign of f here and at both ends, if a quick bound shows one; else 0."""
+    def values(self, f: WholePolynomial) -> arb:
+        """A ball, quickly found, that holds the values of f here and at both ends."""
         ball = self._ball
         if 0 in (value := f(ball)):
             with ctx.workprec(self._bits + 64):
                 middle = ball.mid()
                 value = f(middle) + f.derivative()(ball) * (ball - middle)  # the mean value theorem
-        return (value > 0) - (value < 0)
+        return value
 
     def roots(self, x: Scalar, name: str) -> list[Real]:
         """The zeros of x strictly between the ends, in ascending order.
