@@ -1,1 +1,9 @@
-"""Exact scalars, labelled matrices, linear solves and signs. The only user of FLINT."""
+"""Exact scalars, labelled matrices, linear solves and signs. The only user of FLINT.
+
+scalars    `rings` and `scalars`; then `elementary` (roots, exp, log), `functions` (substitution,
+           derivatives), `balls` (numerical values), `factors`, `polynomials` and `univariate`
+answers    `entries`, `matrices`, `values`, `piecewise` and `closed_forms`; `sympy_bridge`
+solving    `linear`, on `graphs`, `whole_numbers` and `numerators`
+signs      `signs`, `conditions`, `reals` (one symbol) and `domains` (several)
+safety     `sizes` estimates, and `limits` refuses
+"""

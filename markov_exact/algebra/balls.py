@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 
-from flint import arb, ctx, fmpz
+from flint import arb, ctx, fmpq_mpoly, fmpz
 
-from markov_exact.algebra.rings import Generator
+from markov_exact.algebra.rings import Generator, Ring
 from markov_exact.algebra.scalars import (
     Formula,
     Rational,
@@ -23,7 +25,10 @@ def approximate(x: Scalar, bits: int = 64) -> Rational:
     precision = bits + 32
     while True:  # ends, because a Formula is never 0
         with ctx.workprec(precision):
-            ball = _ball(x)
+            above, below = (
+                sum((c for _, c in ball_terms(part, x.ring)), arb(0)) for part in (x.num, x.den)
+            )
+            ball = above / below
             if ball.is_finite() and ball.rel_accuracy_bits() > bits:
                 return midpoint(ball)
         precision *= 2
@@ -47,18 +52,20 @@ def midpoint(ball: arb) -> Rational:
     return mantissa * Rational(2) ** int(exponent)
 
 
-def _ball(x: Formula) -> arb:
-    point = [arb(1) if g.symbols else _enclosure(g) for g in x.ring.generators]
-    above, below = (
-        sum(arb(c) * prod(point[i] ** k for i, k in enumerate(ks) if k) for ks, c in part.terms())
-        for part in (x.num, x.den)
-    )
-    return arb(above) / below
+def ball_terms(polynomial: fmpq_mpoly, ring: Ring) -> Iterator[tuple[tuple[int, ...], arb]]:
+    """The exponents of each term, and a ball around all of the term but its symbols."""
+    constants = [
+        (i, _constant(g, ctx.prec)) for i, g in enumerate(ring.generators) if not g.symbols
+    ]
+    for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
+        yield powers, prod([ball ** powers[i] for i, ball in constants if powers[i]], start=arb(c))
 
 
-def _enclosure(g: Generator) -> arb:
-    if g.kind == "root":
-        return arb(fmpz(g.prime)).root(g.order)
-    if g.kind == "exp":
-        return (arb(1) / g.order).exp()
-    return arb(fmpz(g.prime)).log() if g.kind == "log" else arb.pi()
+@lru_cache(maxsize=256)
+def _constant(g: Generator, bits: int) -> arb:
+    with ctx.workprec(bits):
+        if g.kind == "root":
+            return arb(fmpz(g.prime)).root(g.order)
+        if g.kind == "exp":
+            return (arb(1) / g.order).exp()
+        return arb(fmpz(g.prime)).log() if g.kind == "log" else arb.pi()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.functions import derivative, substitute
@@ -37,6 +37,13 @@ class Condition:
 
     expression: Scalar
     relation: Relation
+
+    @staticmethod
+    def of(difference: Scalar, operator: str) -> Condition:
+        """`difference operator 0`, for any of < <= > >= == !=."""
+        if operator[0] == "<":
+            difference, operator = -difference, MIRRORED[operator]
+        return Condition(difference, cast(Relation, operator))
 
     @staticmethod
     def with_signs(x: Scalar, signs: Signs) -> Condition:

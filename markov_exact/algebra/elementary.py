@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from markov_exact.algebra.limits import require_modest_power
+from markov_exact.algebra.limits import (
+    HIGHEST_EXP_POWER,
+    HIGHEST_ROOT,
+    MOST_BITS_IN_A_RADICAND,
+    require_modest_power,
+)
 from markov_exact.algebra.rings import Generator, Monomial
 from markov_exact.algebra.scalars import (
     ONE,
@@ -22,15 +27,6 @@ from markov_exact.algebra.sizes import Element
 from markov_exact.errors import LimitError, NotationError
 
 PI = generated_by(Generator("pi"))
-
-
-MOST_BITS_TO_FACTOR = 160
-
-
-HIGHEST_ROOT = 100
-
-
-HIGHEST_EXP_POWER = 10**6
 
 
 _OWN_SYMBOL = "give the whole term a symbol of its own."
@@ -72,7 +68,7 @@ def require_modest_powers(powers: Iterable[tuple[Scalar, Element]]) -> None:
     bits = degree = 0
     for base, k in powers:
         if isinstance(base, Formula):
-            degree += k * max(base.num.total_degree(), base.den.total_degree())
+            degree += k * base.degree
             base = base.num.leading_coefficient()
         bits += k * (base.height_bits() - 1)
     require_modest_power(bits, degree)
@@ -116,7 +112,7 @@ def log(x: Scalar) -> Scalar:
         if x <= 0:
             raise NotationError(f"The logarithm of {x} is not a real number.", found=x)
         return total(k * generated_by(Generator("log", prime=p)) for p, k in _prime_powers(x))
-    if len(above) > 1 or len(below) > 1 or any(g.kind not in ("root", "exp") for g in x.generators):
+    if len(above) > 1 or len(below) > 1 or x.kinds - {"root", "exp"}:
         raise NotationError(f"Roots and logarithms are exact for plain numbers only; {_OWN_SYMBOL}")
     logs = {
         g: (exponent_of(g) if g.kind == "exp" else log(Rational(g.prime)) / g.order)
@@ -140,6 +136,6 @@ def _monomial(powers: Monomial) -> Scalar:
 
 
 def _prime_powers(x: Rational) -> list[tuple[int, int]]:
-    if x.height_bits() > MOST_BITS_TO_FACTOR:
+    if x.height_bits() > MOST_BITS_IN_A_RADICAND:
         raise LimitError("A number under a root or a logarithm may have at most 48 digits.")
     return [(int(p), s * int(k)) for part, s in ((x.p, 1), (x.q, -1)) for p, k in part.factor()]

@@ -20,6 +20,7 @@ from markov_exact.algebra.scalars import (
     symbols_of,
 )
 from markov_exact.algebra.sizes import is_within
+from markov_exact.algebra.univariate import in_variable
 
 if TYPE_CHECKING:
     from markov_exact.algebra.domains import Domain
@@ -168,13 +169,11 @@ def _has_a_long_factor(f: fmpq_mpoly) -> bool:
         return False
     kept = degrees.index(highest)
     line = (f / content(f)).subs({i: i + 2 for i in range(len(degrees)) if i != kept})
-    coefficients = [0] * (highest + 1)
-    for powers, c in line.terms():
-        coefficients[powers[kept]] = int(c.p)
+    whole = in_variable(line, kept).numer()
     return any(
         part.degree() > HIGHEST_DEGREE_TO_READ
         for prime in (11, 13, 17)
-        for part, _ in nmod_poly(coefficients, prime).factor()[1]
+        for part, _ in nmod_poly(whole, prime).factor()[1]
     )
 
 

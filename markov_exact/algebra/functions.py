@@ -10,7 +10,7 @@ from flint import fmpq_mpoly
 
 from markov_exact.algebra.balls import constant_sign as constant_sign
 from markov_exact.algebra.elementary import exp, exponent_of, require_modest_powers
-from markov_exact.algebra.limits import too_large
+from markov_exact.algebra.limits import MOST_SUBSTITUTED_BITS, too_large
 from markov_exact.algebra.rings import Generator, join_all
 from markov_exact.algebra.scalars import (
     ONE,
@@ -24,8 +24,6 @@ from markov_exact.algebra.scalars import (
     symbols_of,
     total,
 )
-
-MOST_SUBSTITUTED_BITS = 2**25
 
 
 def substitute(x: Scalar, values: Mapping[str, Scalar]) -> Scalar:

@@ -1,4 +1,7 @@
-"""Size estimates that refuse a computation in time: FLINT aborts when memory runs out."""
+"""The sizes past which a computation is refused: FLINT aborts when memory runs out.
+
+A size that only chooses between methods stands beside them. `notation.limits` has those on text.
+"""
 
 from __future__ import annotations
 
@@ -11,12 +14,29 @@ MOST_BITS = 2**32  # in one result: half a gigabyte
 MOST_SECONDS = 6  # by estimate, for one step on polynomials; the truth may be half as much again
 MOST_POWER_BITS = 2**22  # in a power of one number: over a million digits
 HIGHEST_DEGREE = 10**6
+MOST_ENTRY_BITS = 2**25  # in a power of a matrix: a longer fraction takes minutes to reduce
+MOST_SUBSTITUTED_BITS = 2**25  # in a formula with others put into it
+
+MOST_BITS_IN_A_RADICAND = 160  # or under a logarithm: such a number is split into primes
+HIGHEST_ROOT = 100
+HIGHEST_EXP_POWER = 10**6
+HIGHEST_DEGREE_OF_A_NORM = 1024  # for the real roots of a polynomial that holds radicals
+MOST_WORK_WITH_SYMBOLS = 600  # terms × degree of a factor that has no formula for its roots
+MOST_PRECISION = 2**17  # in bits, for the decimal value of a closed form
+
+MOST_TERM_PRODUCTS = 2_000_000  # in multiplying out an expression of SymPy's
+HIGHEST_POWER_OF_A_SUM = 1000  # in such an expression
+
 FEWER_STATES = "use fewer states or shorter fractions"
 FEWER_SYMBOLS = "give some of the symbols values first"
 
 
 def too_large(what: str, fix: str) -> LimitError:
     return LimitError(f"{what} would be too large to compute exactly; {fix}.")
+
+
+def solution_too_large(fix: str = FEWER_STATES) -> LimitError:
+    return too_large("The solution", fix)
 
 
 def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:

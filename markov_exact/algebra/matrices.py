@@ -15,13 +15,13 @@ from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
-    Formula,
     Rational,
     Scalar,
+    are_rational,
     sum_of_products,
     total,
 )
-from markov_exact.algebra.whole_numbers import WholeRows, whole_column
+from markov_exact.algebra.whole_numbers import WholeRows, short_multiple, whole_column
 
 Label: TypeAlias = Hashable
 T = TypeVar("T", bound=Entry, default=Scalar, covariant=True)
@@ -96,8 +96,8 @@ class Vector(Mapping[Label, T]):
 
     def dot(self: Vector, weights: Mapping[Label, Scalar]) -> Scalar:
         """The sum of weight times entry; `weights` may leave labels out."""
-        if len(weights) > 2 and Formula not in map(type, weights.values()) and self._shared:
-            numerators, below = self._shared
+        if len(weights) > 2 and are_rational(weights.values()) and self._over_one_denominator:
+            numerators, below = self._over_one_denominator
             whole, scale = whole_column(list(weights.values()))
             products = map(mul, whole.entries(), map(numerators.__getitem__, weights))
             return Rational(sum(products), below * scale)
@@ -105,15 +105,14 @@ class Vector(Mapping[Label, T]):
         return sum_of_products([(weight, entries[label]) for label, weight in weights.items()])
 
     @cached_property
-    def _shared(self) -> tuple[dict[Label, fmpz], fmpz] | None:
+    def _over_one_denominator(self) -> tuple[dict[Label, fmpz], fmpz] | None:
         """Numerators over one denominator, where the entries are fractions that nearly share it."""
         fractions = {s: x for s, x in self.items() if isinstance(x, Rational)}
         if len(fractions) < len(self):
             return None
-        below, longest = fmpz(1), max(x.height_bits() for x in fractions.values())
-        for x in fractions.values():
-            if (below := below.lcm(x.q)).bit_length() > longest + 100:
-                return None
+        longest = max(x.height_bits() for x in fractions.values())
+        if not (below := short_multiple((x.q for x in fractions.values()), longest + 100)):
+            return None
         return {s: x.p * (below // x.q) for s, x in fractions.items()}, below
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -182,7 +181,7 @@ class Matrix(Generic[T]):
     @cached_property
     def whole_rows(self) -> WholeRows | None:
         """The rows as whole numbers, for summing, multiplying and solving; None with a formula."""
-        return WholeRows(self._rows.values(), self.columns) if self._is_plain() else None
+        return WholeRows(self._rows.values(), self.columns) if self._is_rational() else None
 
     def row_sums(self: Matrix) -> Vector:
         if whole := self.whole_rows:
@@ -230,7 +229,7 @@ class Matrix(Generic[T]):
             return self._times_column(other)
         # FLINT visits the zeros too, but each in a small fraction of the time.
         is_full = self._filling() * other._filling() > 0.01 and self.count > len(self.labels)
-        if is_full and self._is_plain() and other._is_plain():
+        if is_full and self._is_rational() and other._is_rational():
             table = (self._dense(self.labels) * other._dense(self.columns)).tolist()
             rows = (dict(zip(other.columns, row, strict=True)) for row in table)
             return Matrix(dict(zip(self.labels, rows, strict=True)), other.columns)
@@ -241,7 +240,7 @@ class Matrix(Generic[T]):
 
     def _times_column(self: Matrix, v: Vector) -> Vector:
         is_worth_it = len(self.labels) > 4 and self._filling() > 0.5
-        if is_worth_it and Formula not in map(type, v.values()) and (whole := self.whole_rows):
+        if is_worth_it and are_rational(v.values()) and (whole := self.whole_rows):
             numerators, below = whole_column(v.listed(self.columns))
             sums = (whole.dense * numerators).entries()
             fractions = map(Rational, sums, [below * scale for scale in whole.scales])
@@ -251,8 +250,8 @@ class Matrix(Generic[T]):
     def _filling(self) -> float:
         return self.count / (len(self.labels) * len(self.columns) or 1)
 
-    def _is_plain(self) -> bool:
-        return not any(Formula in map(type, row.values()) for row in self._rows.values())
+    def _is_rational(self) -> bool:
+        return all(are_rational(row.values()) for row in self._rows.values())
 
     def _dense(self, labels: tuple[Label, ...]) -> fmpq_mat:
         entries: list[Any] = [self._rows[s].get(t, ZERO) for s in labels for t in self.columns]

@@ -5,13 +5,12 @@ Their sums and multiples need no gcd, which is most of the cost of long fraction
 
 from __future__ import annotations
 
-import copyreg
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from flint import fmpz, fmpz_poly
+from flint import fmpz
 
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.rings import Generator
@@ -21,11 +20,11 @@ from markov_exact.algebra.scalars import (
 )
 from markov_exact.algebra.univariate import WholePolynomial as WholePolynomial
 from markov_exact.algebra.univariate import as_scalar, univariate
+from markov_exact.algebra.whole_numbers import short_multiple
 
 MOST_EXTRA_BITS = 20_000  # in a common denominator, beyond the longest single one
 
 Whole: TypeAlias = fmpz
-copyreg.pickle(fmpz_poly, lambda f: (fmpz_poly, (f.coeffs(),)))  # answers hold them
 
 
 def common_denominator(xs: Collection[Scalar], name: str | None = None) -> Whole | None:
@@ -41,11 +40,7 @@ def common_denominator(xs: Collection[Scalar], name: str | None = None) -> Whole
             below.add(univariate(x, name).denom())
         else:
             return None
-    common, most_bits = fmpz(1), MOST_EXTRA_BITS + max(below, default=fmpz(1)).bit_length()
-    for q in below:
-        if (common := common.lcm(q)).bit_length() > most_bits:
-            return None
-    return common
+    return short_multiple(below, MOST_EXTRA_BITS + max(below, default=fmpz(1)).bit_length())
 
 
 def cleared(x: Scalar, denominator: Whole, name: str | None = None) -> Any:

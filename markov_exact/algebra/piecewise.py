@@ -13,7 +13,6 @@ from markov_exact.algebra.entries import (
     ENTRY_TYPES,
     ClosedForm,
     Entry,
-    Infinity,
     symbols_in,
     to_float,
 )
@@ -77,18 +76,10 @@ def _within(name: str, interval: Interval) -> Any:
 
     from markov_exact.algebra.sympy_bridge import to_sympy
 
-    x, low, high = sympy.Symbol(name), interval.low, interval.high
+    x = sympy.Symbol(name)
     if interval.is_point:
-        return sympy.Eq(x, to_sympy(low))
-    bounds = [
-        sympy.Rel(x, to_sympy(end), relation + "=" * closed)
-        for end, relation, closed in (
-            (low, ">", interval.low_closed),
-            (high, "<", interval.high_closed),
-        )
-        if not isinstance(end, Infinity)
-    ]
-    return sympy.And(*bounds)
+        return sympy.Eq(x, to_sympy(interval.low))
+    return sympy.And(*(sympy.Rel(x, to_sympy(end), sign) for sign, end in interval.bounds()))
 
 
 @dataclass(frozen=True)

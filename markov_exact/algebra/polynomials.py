@@ -17,6 +17,7 @@ from markov_exact.algebra.scalars import (
     Formula,
     Rational,
     Scalar,
+    are_rational,
     denominator,
     numerator,
     quotient,
@@ -67,7 +68,7 @@ class Polynomial:
 
     @property
     def is_rational(self) -> bool:
-        return all(isinstance(c, Rational) for c in self.coefficients)
+        return are_rational(self.coefficients)
 
     def __getitem__(self, k: int) -> Scalar:
         return self.coefficients[k] if k <= self.degree else ZERO
@@ -203,7 +204,7 @@ def combinations(
     """Σ w[j] basis[j] for each list w of weights."""
     width = 1 + max(f.degree for f in basis)
     table = [[f[k] for k in range(width)] for f in basis]
-    if width and all(isinstance(x, Rational) for row in (*weights, *table) for x in row):
+    if width and all(map(are_rational, (*weights, *table))):
         product = fmpq_mat(cast(Any, [*map(list, weights)])) * fmpq_mat(cast(Any, table))
         return [Polynomial(row) for row in product.tolist()]
     return [

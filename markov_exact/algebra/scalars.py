@@ -11,15 +11,15 @@ So a `Formula` is never zero, and `bool(x)` says whether x differs from 0 identi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 from zlib import crc32
 
-from flint import fmpq, fmpq_mpoly, fmpz
+from flint import fmpq, fmpq_mpoly
 
 from markov_exact.algebra.limits import common_factor, product
 from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
-from markov_exact.algebra.sizes import bits
+from markov_exact.algebra.sizes import bits, is_within
+from markov_exact.algebra.whole_numbers import whole_column
 
 Rational: TypeAlias = fmpq
 ZERO = Rational(0)
@@ -44,6 +44,20 @@ class Formula:
         """The generators that really occur."""
         degrees = zip(self.ring.generators, self.num.degrees(), self.den.degrees(), strict=True)
         return tuple(g for g, above, below in degrees if above > 0 or below > 0)
+
+    @property
+    def degree(self) -> int:
+        """The total degree above or below the line, whichever is higher."""
+        return int(max(self.num.total_degree(), self.den.total_degree()))
+
+    @property
+    def kinds(self) -> set[str]:
+        """The kinds of generator that really occur, such as {"symbol", "root"}."""
+        return {g.kind for g in self.generators} if self.ring.has_constants else {"symbol"}
+
+    def is_no_larger(self, terms: int, degree: int, bits: int) -> bool:
+        """Whether each side of the line has at most these terms, degree and bits in a number."""
+        return all(is_within(part, terms, degree, bits) for part in (self.num, self.den))
 
     def within(self, ring: Ring) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         """Numerator and denominator as members of a ring that holds this one."""
@@ -230,6 +244,15 @@ def symbols_of(x: Scalar) -> frozenset[str]:
     return frozenset()
 
 
+def has_symbols(x: Scalar) -> TypeGuard[Formula]:
+    return isinstance(x, Formula) and (not x.ring.has_constants or bool(symbols_of(x)))
+
+
+def are_rational(xs: Iterable[object]) -> bool:
+    """Whether none of these scalars is a formula."""
+    return Formula not in map(type, xs)
+
+
 def size(x: Scalar) -> int:
     """About how many bits x takes."""
     return bits(x.num) + bits(x.den) if isinstance(x, Formula) else x.height_bits()
@@ -278,8 +301,8 @@ def total(values: Iterable[Scalar]) -> Scalar:
         else:
             groups.append(x)
     if len(long) > 2:
-        den = reduce(fmpz.lcm, [x.q for x in long])
-        long = [Rational(sum(x.p * (den // x.q) for x in long), den)]
+        numerators, below = whole_column(long)
+        long = [Rational(sum(numerators.entries()), below)]
     result: Scalar = sum(long, plain)
     for group in groups:
         result += quotient(group.ring, group.num, group.den)

@@ -44,6 +44,15 @@ def most_terms(degrees: list[int], highest: int, lowest: int = 0) -> int:
     return min(prod(k + 1 for k in degrees), by_total)
 
 
+def product_terms(a: fmpq_mpoly, b: fmpq_mpoly) -> int:
+    """A bound for the terms of a b, which is tight for (p + q)^k too but reads every term."""
+    pairs = len(a) * len(b)
+    if pairs <= 100:
+        return pairs
+    lowest = int(min(map(sum, a.monoms())) + min(map(sum, b.monoms())))
+    return min(pairs, most_terms(_degrees(a, b), int(a.total_degree() + b.total_degree()), lowest))
+
+
 def product_bits(a: fmpq_mpoly, b: fmpq_mpoly, count: int = 1) -> int:
     """About how much memory a sum of so many products like a b takes at most."""
     terms = count * len(a) * len(b)

@@ -8,11 +8,12 @@ from types import MappingProxyType
 
 import sympy
 
-from markov_exact.algebra.conditions import NEVER, Condition, Relation
+from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.elementary import PI, exp, exponent_of, log, power
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
 from markov_exact.algebra.factors import oriented_factors
+from markov_exact.algebra.limits import HIGHEST_POWER_OF_A_SUM, MOST_TERM_PRODUCTS
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, term_count, total
 from markov_exact.algebra.sizes import is_within
@@ -21,21 +22,11 @@ from markov_exact.errors import LimitError, NotationError
 Symbols = Mapping[str, sympy.Symbol]
 _Pieces = tuple[tuple[tuple[int, ...], ...], tuple[sympy.Expr, ...]]
 MOST_BITS_FOR_SYMPY_TO_FACTOR = 1000
-MOST_TERM_PRODUCTS = 2_000_000
-HIGHEST_POWER_OF_A_SUM = 1000
 _PLAIN_SYMBOLS: Symbols = MappingProxyType({})
 _FLOAT_BITS = 53
 _SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
 _NUMBERS = sorted(map(sympy.Rational, ("1", "1/2", "-1", "2", "1/3")), key=_SYMPY_ORDER)
 _NUMBER_KINDS = {type(x): rank for rank, x in enumerate(_NUMBERS)}
-_RELATIONS: dict[str, tuple[int, Relation]] = {
-    ">": (1, ">"),
-    ">=": (1, ">="),
-    "<": (-1, ">"),
-    "<=": (-1, ">="),
-    "==": (1, "=="),
-    "!=": (1, "!="),
-}
 _ASSUMPTIONS = {
     "zero": "==",
     "positive": ">",
@@ -222,17 +213,15 @@ def conditions_from_sympy(
             f"An assumption is a relation such as p < 1, or several joined by And, not {relation}.",
             found=relation,
         )
-    sign, kind = _RELATIONS[relation.rel_op]
-    if kind in (">", ">=") and (relation.gts is sympy.oo or relation.lts is -sympy.oo):
+    if relation.rel_op[0] in "<>" and (relation.gts is sympy.oo or relation.lts is -sympy.oo):
         return []
     left, right = (from_sympy(side, name_of, read_float) for side in relation.args)
-    return [Condition(sign * (left - right), kind)]
+    return [Condition.of(left - right, relation.rel_op)]
 
 
 def conditions_of_symbol(own: sympy.Symbol, name: str) -> list[Condition]:
     """What a user's Symbol says of its sign, as in `Symbol("p", positive=True)`."""
     for assumption, operator in _ASSUMPTIONS.items():
         if own.assumptions0.get(assumption):
-            sign, relation = _RELATIONS[operator]
-            return [Condition(sign * symbol(name), relation)]
+            return [Condition.of(symbol(name), operator)]
     return []

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copyreg
 from typing import Any, TypeAlias
 
-from flint import fmpq_poly, fmpz_poly
+from flint import arb, arb_poly, fmpq_mpoly, fmpq_poly, fmpz_poly
 
+from markov_exact.algebra.balls import ball_terms
 from markov_exact.algebra.scalars import (
     ZERO,
     Formula,
@@ -15,18 +17,35 @@ from markov_exact.algebra.scalars import (
 )
 
 WholePolynomial: TypeAlias = fmpz_poly
+copyreg.pickle(fmpz_poly, lambda f: (fmpz_poly, (f.coeffs(),)))  # answers hold them
 
 
 def univariate(x: Formula, name: str) -> fmpq_poly:
     """The numerator of x, in which nothing but the symbol occurs."""
-    place = x.ring.position(name)
-    coefficients = [ZERO] * (int(x.num.degrees()[place]) + 1)
-    for powers, c in zip(x.num.monoms(), x.num.coeffs(), strict=True):
+    return in_variable(x.num, x.ring.position(name))
+
+
+def in_variable(polynomial: fmpq_mpoly, place: int) -> fmpq_poly:
+    """A polynomial in which only the variable at this place occurs."""
+    coefficients = [ZERO] * (int(polynomial.degrees()[place]) + 1)
+    for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
         coefficients[powers[place]] = c
     return fmpq_poly(coefficients)
 
 
 def as_scalar(f: WholePolynomial, name: str) -> Scalar:
+    """f as a formula in the symbol."""
     ring = symbol(name).ring
     terms: Any = {(k,): c for k, c in enumerate(f.coeffs())}
     return in_lowest_terms(ring, ring.context.from_dict(terms), ring.one)
+
+
+def ball_polynomial(x: Formula, name: str) -> arb_poly:
+    """The numerator of x, which may hold constants too, at FLINT's working precision."""
+    place = x.ring.position(name)
+    if not x.ring.has_constants and len(x.num) > x.num.degrees()[place]:  # no power is missing
+        return arb_poly(x.num.coeffs()[::-1])
+    coefficients = [arb(0)] * (int(x.num.degrees()[place]) + 1)
+    for powers, c in ball_terms(x.num, x.ring):
+        coefficients[powers[place]] += c
+    return arb_poly(coefficients)

@@ -1,8 +1,12 @@
-"""A matrix of fractions as whole numbers, each row over its own denominator."""
+"""Fractions as whole numbers over a common denominator, where sums need no gcd.
+
+`numerators` builds on this for vectors that hold one symbol, and `linear.clearing` does the like
+for any formulas.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import lcm
 from typing import Any
@@ -13,9 +17,9 @@ _ZERO = fmpq(0)
 
 
 class WholeRows:
-    """Row i is `sparse[i]`, or row i of `dense`, over `scales[i]`. Columns go by position.
+    """A matrix whose row i is `sparse[i]`, or row i of `dense`, over `scales[i]`.
 
-    The form that suits the matrix is built at once, and the other on demand.
+    Columns go by position. The form that suits the matrix is built at once, the other on demand.
     """
 
     def __init__(
@@ -61,6 +65,34 @@ class WholeRows:
 def whole_column(fractions: list[Any]) -> tuple[fmpz_mat, fmpz]:
     """Numerators over the least common denominator, and that denominator."""
     return fmpq_mat(len(fractions), 1, fractions).numer_denom()
+
+
+def short_multiple(denominators: Iterable[fmpz], most_bits: int) -> fmpz | None:
+    """The least common multiple; None as soon as it passes so many bits.
+
+    >>> short_multiple(map(fmpz, [4, 6]), 4), short_multiple(map(fmpz, [5, 6]), 4)
+    (12, None)
+    """
+    common = fmpz(1)
+    for q in denominators:
+        if (common := common.lcm(q)).bit_length() > most_bits:
+            return None
+    return common
+
+
+def over_one_scale(
+    rows: Sequence[Mapping[int, int]], scales: Sequence[int]
+) -> tuple[list[dict[int, int]], int]:
+    """Sparse rows that each have their own denominator, over the least common one.
+
+    >>> over_one_scale([{0: 1}, {0: 1, 1: 2}], [2, 3])
+    ([{0: 3}, {0: 2, 1: 4}], 6)
+    """
+    common = lcm(*scales)
+    factors = [common // scale for scale in scales]
+    return [
+        {j: x * k for j, x in row.items()} for row, k in zip(rows, factors, strict=True)
+    ], common
 
 
 def filled(rows: Sequence[Mapping[int, int]], width: int) -> fmpz_mat:

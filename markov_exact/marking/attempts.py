@@ -40,12 +40,7 @@ def untyped(attempt: Attempt) -> Any:
 def is_modest(x: Entry) -> bool:
     """Whether a student's entry is small enough to print, and to calculate on with."""
     if isinstance(x, Formula):
-        return all(
-            len(part) <= MOST_TERMS
-            and part.total_degree() <= HIGHEST_DEGREE
-            and all(map(is_modest, part.coeffs()))
-            for part in (x.num, x.den)
-        )
+        return x.is_no_larger(MOST_TERMS, HIGHEST_DEGREE, MOST_BITS)
     return not isinstance(x, Rational) or x.height_bits() <= MOST_BITS
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from markov_exact.algebra import elementary
 from markov_exact.algebra.rings import joined
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, terms
-from markov_exact.algebra.sizes import most_terms
+from markov_exact.algebra.sizes import most_terms, product_terms
 from markov_exact.notation.limits import (
     HIGHEST_DEGREE,
     HIGHEST_DEGREE_IN_QUOTIENT,
@@ -17,11 +17,11 @@ from markov_exact.notation.limits import (
     MOST_DIGITS,
     MOST_SYMBOLS,
     MOST_TERMS,
+    MOST_WORK,
     require_at_most,
     too_large,
 )
 
-_BUDGET = 80_000_000  # in products of machine words, roughly
 _STEP, _TERM = 1000, 100  # what Python spends on one step, and on measuring one term
 
 
@@ -41,7 +41,7 @@ class Arithmetic:
 
     def spend(self, work: int) -> None:
         self._spent += work
-        if self._spent > _BUDGET:
+        if self._spent > MOST_WORK:
             raise too_large("it takes too long to multiply out; give a part of it its own symbol")
 
     def sized(self, x: Scalar) -> Sized:
@@ -54,7 +54,7 @@ class Arithmetic:
                 bits = max(bits, lcm(*{int(c.q) for c in coefficients}).bit_length())
             require_at_most(count, MOST_TERMS, "terms")
             require_at_most(len(x.ring.generators), MOST_SYMBOLS, "symbols and roots")
-            require_at_most(_degree(x), HIGHEST_DEGREE, "for the degree")
+            require_at_most(x.degree, HIGHEST_DEGREE, "for the degree")
         else:
             count, bits = 1, x.height_bits()
         require_at_most(bits * 3 // 10, MOST_DIGITS, "digits in a number")
@@ -119,7 +119,7 @@ class Arithmetic:
         return self.sized(elementary.log(x.value))
 
     def _spend_on_factoring(self, x: Sized) -> None:
-        self.spend(min(20 * _STEP << x.bits // 12, _BUDGET * 2 // 3))
+        self.spend(min(20 * _STEP << x.bits // 12, MOST_WORK * 2 // 3))
 
     def _estimate(self, x: Sized, y: Sized, crosswise: bool) -> None:
         """Pay for the polynomial products in x * y, or in x + y (`crosswise`)."""
@@ -134,7 +134,7 @@ class Arithmetic:
         (a, b), (c, d) = first.within(ring), second.within(ring)
         pairs = [(a, d), (c, b), (b, d)] if crosswise else [(a, c), (b, d)]
         for f, g in [] if crosswise and b == d else pairs:
-            count = _terms_in_product(f, g)
+            count = product_terms(f, g)
             require_at_most(count, MOST_TERMS, "terms")
             self.spend((len(f) * len(g) + count * 64) * words)
         if len(b) > 1 or len(d) > 1:  # the greatest common divisor is not free
@@ -148,16 +148,6 @@ class Arithmetic:
                     require_at_most(_terms_in_factor(f) // 25, MOST_TERMS, "terms")
 
 
-def _terms_in_product(f: Any, g: Any) -> int:
-    """An upper bound for the number of terms in the product of two polynomials."""
-    pairs: int = len(f) * len(g)
-    if pairs <= 100:
-        return pairs
-    degrees = [int(i + j) for i, j in zip(f.degrees(), g.degrees(), strict=True) if i + j]
-    lowest = int(min(map(sum, f.monoms())) + min(map(sum, g.monoms())))
-    return min(pairs, most_terms(degrees, int(f.total_degree() + g.total_degree()), lowest))
-
-
 def _terms_in_factor(f: Any) -> int:
     """How many terms a factor of a polynomial may have: (p^9 - 1)/(p - 1) has more than before."""
     if len(f) == 1:
@@ -169,10 +159,6 @@ def _terms_in_factor(f: Any) -> int:
 
 def _is_quotient(x: Scalar) -> bool:
     return isinstance(x, Formula) and not x.den.is_one()
-
-
-def _degree(x: Formula) -> int:
-    return int(max(x.num.total_degree(), x.den.total_degree()))
 
 
 def _in_pairs(combine: Callable[[Sized, Sized], Sized], parts: Sequence[Sized]) -> Sized:

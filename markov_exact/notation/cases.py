@@ -126,12 +126,7 @@ def _in_sympy(part: Value, printer: Printer) -> str:
 def _bounds(name: str, interval: Interval) -> str:
     if interval.is_point:
         return f"Eq({name}, {plain(interval.low)})"
-    ends = (interval.low, ">", interval.low_closed), (interval.high, "<", interval.high_closed)
-    bounds = [
-        f"{name} {relation}{'=' * closed} {plain(end)}"
-        for end, relation, closed in ends
-        if not isinstance(end, Infinity)
-    ]
+    bounds = [f"{name} {relation} {plain(end)}" for relation, end in interval.bounds()]
     return "({}) & ({})".format(*bounds) if bounds[1:] else "".join(bounds) or "True"
 
 

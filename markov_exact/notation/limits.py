@@ -1,4 +1,4 @@
-"""The limits on what may be typed. docs/notation.md lists them for users."""
+"""The limits on what may be typed. docs/notation.md lists the main ones for users."""
 
 from __future__ import annotations
 
@@ -16,7 +16,17 @@ HIGHEST_EXPONENT = 10**6
 HIGHEST_DEGREE = 10_000
 HIGHEST_DEGREE_IN_QUOTIENT = 1_000  # in several symbols, where cancelling is slow
 MOST_TERMS = 20_000
+MOST_WORK = 80_000_000  # on one formula, in products of machine words, roughly
+
+# For closed forms such as 2^n, which are handed to SymPy.
+MOST_TERMS_IN_A_CLOSED_FORM = 500
 MOST_FUNCTIONS = 50
+DEEPEST_FUNCTIONS = 4
+MOST_ARGUMENTS = 8
+MOST_TERMS_INSIDE = 100
+MOST_DIGITS_INSIDE = 60
+LARGEST_ARGUMENT = 10**6
+LARGEST_ARGUMENT_OF = {"Pow": 10**4, "binomial": 60}
 
 
 def require_at_most(found: int, limit: int, what: str) -> None:

@@ -26,7 +26,7 @@ from markov_exact.notation.shapes import is_small, shape_of
 from markov_exact.notation.spelling import LatexSpelling, Shape, Spelling, TextSpelling
 
 Form = Literal["text", "latex", "plain"]
-MOST_DIGITS = 1000
+MOST_PLACES = 1000
 MOST_TERMS_IN_A_TIDY_QUOTIENT = 16  # in data, which programs read
 _RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"), "==": ("=", "=")}
 
@@ -35,6 +35,7 @@ _RELATIONS = {"<=": ("≤", r"\le"), ">=": ("≥", r"\ge"), "!=": ("≠", r"\ne"
 class Printer:
     """Factors are positive on `domain`; `let` holds abbreviations, such as q for 1 - p.
 
+    A name that stands for a number is not used.
     `digits` asks for decimals with so many places beside the fractions in a whole answer.
     """
 
@@ -44,9 +45,9 @@ class Printer:
     case_a_line: bool = False  # in text
 
     def __post_init__(self) -> None:
-        if self.digits is not None and self.digits not in range(MOST_DIGITS + 1):
+        if self.digits is not None and self.digits not in range(MOST_PLACES + 1):
             raise NotationError(
-                f"`digits` is {self.digits!r}; give a whole number from 0 to {MOST_DIGITS}.",
+                f"`digits` is {self.digits!r}; give a whole number from 0 to {MOST_PLACES}.",
                 found=self.digits,
             )
 

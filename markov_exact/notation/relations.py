@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import product
 
-from markov_exact.algebra.conditions import Condition, Relation
+from markov_exact.algebra.conditions import Condition
 from markov_exact.errors import NotationError
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.complaints import unreadable
@@ -17,7 +17,6 @@ from markov_exact.notation.splitting import split_outside
 from markov_exact.notation.tree import Name, Negative, Node, Sum, nodes
 
 _RELATION = r"(<=|>=|!=|==|<|>|=)"
-_AGAINST_ZERO: dict[str, Relation] = {">": ">", ">=": ">=", "=": "==", "==": "==", "!=": "!="}
 _INTERVAL = re.compile(r"(.*\S)\s+in\s*([(\[])(.*)([)\]])", re.DOTALL)
 _EXAMPLES = "write a condition such as 0 < p < 1, p + q <= 1 or p in (0, 1)"
 
@@ -115,4 +114,4 @@ def _condition(left: Node, relation: str, right: Node, arithmetic: Arithmetic) -
             raise NotationError("This condition cannot hold: symbols stand for finite numbers.")
         return None
     difference = scalar(Sum((left, Negative(right))), arithmetic)
-    return Condition(difference, _AGAINST_ZERO[relation])
+    return Condition.of(difference, "==" if relation == "=" else relation)

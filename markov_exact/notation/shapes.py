@@ -18,16 +18,16 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     denominator,
+    has_symbols,
     numerator,
     symbol,
     symbols_of,
     terms,
 )
-from markov_exact.algebra.sizes import is_within
 from markov_exact.notation.spelling import Shape, Sum, Term, TextSpelling, reading_order
 
 # Past these sizes nobody reads a formula, so no time goes into abbreviating it.
-MOST_TERMS, MOST_BITS, HIGHEST_DEGREE = 120, 200, 64
+MOST_TERMS_TO_TIDY, HIGHEST_DEGREE_TO_TIDY, MOST_BITS_TO_TIDY = 120, 64, 200
 MOST_TERMS_TO_ARRANGE = 5  # one by one; FLINT sorts the terms of a longer factor
 
 _TEXT = TextSpelling()
@@ -37,10 +37,11 @@ def shape_of(x: Scalar, domain: Domain, let: Mapping[str, Scalar]) -> Shape:
     """x in factors that are positive on the domain, with the names of `let` where shorter."""
     if not isinstance(x, Formula):
         return Shape(Term(x, {}))
-    if _has_exponential(x):
+    if "exp" in x.kinds:
         return _with_decaying_exponentials(x, domain)
     number, factors = _factored(x, domain)
     shapes = [_assembled(number, factors)]
+    let = {name: meaning for name, meaning in let.items() if has_symbols(meaning)}
     if let and all(is_small(f) for f, _ in factors):
         shapes.append(_assembled(number, [(_abbreviated(f, let), k) for f, k in factors]))
         for name, meaning in let.items():  # such as ρ for λ/μ, which is no polynomial
@@ -54,7 +55,7 @@ def length(shape: Shape) -> int:
 
 
 def is_small(x: Formula) -> bool:
-    return all(is_within(part, MOST_TERMS, HIGHEST_DEGREE, MOST_BITS) for part in (x.num, x.den))
+    return x.is_no_larger(MOST_TERMS_TO_TIDY, HIGHEST_DEGREE_TO_TIDY, MOST_BITS_TO_TIDY)
 
 
 def _factored(x: Scalar, domain: Domain) -> Product:
@@ -158,10 +159,6 @@ def _ordered(unordered: Iterator[tuple[Rational, Mapping[Generator, int]]]) -> S
     return (summed[first], *summed[:first], *summed[first + 1 :])
 
 
-def _has_exponential(x: Formula) -> bool:
-    return x.ring.has_constants and any(g.kind == "exp" for g in x.generators)
-
-
 def highest_exponentials(polynomial: Scalar) -> dict[Generator, int]:
     """The powers to divide by, so that no exponential in the polynomial grows."""
     if not isinstance(polynomial, Formula):
@@ -172,7 +169,7 @@ def highest_exponentials(polynomial: Scalar) -> dict[Generator, int]:
 
 def _with_decaying_exponentials(x: Formula, domain: Domain) -> Shape:
     """1 - exp(-2), which is stored as (e² - 1)/e²."""
-    plain = [(f, k) for f, k in _factored(x, domain)[1] if not _has_exponential(f)]
+    plain = [(f, k) for f, k in _factored(x, domain)[1] if "exp" not in f.kinds]
     rest = x / prod((f**k for f, k in plain), start=ONE)
     bottom = denominator(rest)
     shift = highest_exponentials(bottom)

@@ -24,11 +24,18 @@ from markov_exact.algebra.scalars import (
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import NotationError
 from markov_exact.notation.arithmetic import Sized
-from markov_exact.notation.limits import MOST_FUNCTIONS, require_at_most, too_large
-
-_MOST_TERMS, _MOST_TERMS_INSIDE, _MOST_DIGITS_INSIDE = 500, 100, 60
-_DEEPEST, _MOST_ARGUMENTS = 4, 8
-_LARGEST = {"Pow": 10**4, "binomial": 60}  # for any other function, a million
+from markov_exact.notation.limits import (
+    DEEPEST_FUNCTIONS,
+    LARGEST_ARGUMENT,
+    LARGEST_ARGUMENT_OF,
+    MOST_ARGUMENTS,
+    MOST_DIGITS_INSIDE,
+    MOST_FUNCTIONS,
+    MOST_TERMS_IN_A_CLOSED_FORM,
+    MOST_TERMS_INSIDE,
+    require_at_most,
+    too_large,
+)
 
 
 class StandIns:
@@ -50,7 +57,7 @@ class StandIns:
         parts = [self._expression(x) for x in values]
         if function != "log":
             for part in parts[function == "Pow" :]:
-                _require_moderate(part, _LARGEST.get(function, 10**6))
+                _require_moderate(part, LARGEST_ARGUMENT_OF.get(function, LARGEST_ARGUMENT))
         try:
             self._terms[name] = _defined(getattr(sympy, function)(*parts))
         except (ValueError, TypeError):  # as Max does for numbers that are not real
@@ -59,7 +66,7 @@ class StandIns:
 
     def restore(self, x: Sized) -> Scalar | sympy.Expr:
         """x with each term in the place of its symbol; a scalar if they have all cancelled."""
-        require_at_most(x.terms, _MOST_TERMS, "terms in a closed form")
+        require_at_most(x.terms, MOST_TERMS_IN_A_CLOSED_FORM, "terms in a closed form")
         if not self._inner(x.value):
             return x.value
         expression = self._expression(x.value)
@@ -69,15 +76,15 @@ class StandIns:
 
     def _require_small(self, name: str, arguments: Sequence[Sized]) -> None:
         require_at_most(len(self._terms) + 1, MOST_FUNCTIONS, "functions and powers such as 2^n")
-        require_at_most(len(arguments), _MOST_ARGUMENTS, "arguments")
+        require_at_most(len(arguments), MOST_ARGUMENTS, "arguments")
         self._terms_inside += sum(x.terms for x in arguments)
-        require_at_most(self._terms_inside, _MOST_TERMS, "terms inside functions")
+        require_at_most(self._terms_inside, MOST_TERMS_IN_A_CLOSED_FORM, "terms inside functions")
         for x in arguments:
-            require_at_most(x.terms, _MOST_TERMS_INSIDE, "terms inside a function")
-            require_at_most(x.bits * 3 // 10, _MOST_DIGITS_INSIDE, "digits inside a function")
+            require_at_most(x.terms, MOST_TERMS_INSIDE, "terms inside a function")
+            require_at_most(x.bits * 3 // 10, MOST_DIGITS_INSIDE, "digits inside a function")
         inner = [self._depths[s] for x in arguments for s in self._inner(x.value)]
         self._depths[name] = 1 + max(inner, default=0)
-        require_at_most(self._depths[name], _DEEPEST, "functions inside one another")
+        require_at_most(self._depths[name], DEEPEST_FUNCTIONS, "functions inside one another")
 
     def _inner(self, x: Scalar) -> frozenset[str]:
         return symbols_of(x).intersection(self._terms)
@@ -101,7 +108,7 @@ class StandIns:
         if g.kind != "exp":
             return to_sympy(generated_by(g))
         exponent = self._expression(exponent_of(g))
-        _require_moderate(exponent, 10**6)
+        _require_moderate(exponent, LARGEST_ARGUMENT)
         return sympy.exp(exponent)
 
 

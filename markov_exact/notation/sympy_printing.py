@@ -21,18 +21,18 @@ _MOST_BITS = 14_000  # SymPy prints and sorts by Python's str(), which stops at 
 def write_in_sympy(x: ClosedForm, printer: Printer, form: Form) -> str:
     """Any closed form, as the SymPy expression that it is; cases are laid out in our way."""
     if form == "plain" or not isinstance(x, GeneralFormula):
-        return write_sympy(x.to_sympy(), form)
+        return _written(x.to_sympy(), form)
     if len(x.cases) == 1:
-        return write_sympy(x.cases[0].value, form)
+        return _written(x.cases[0].value, form)
     style, joint = (r"\displaystyle ", r",\quad ") if form == "latex" else ("", " and ")
     rows = (
-        (style + write_sympy(value, form), joint.join(printer.condition_chains(where, form)))
+        (style + _written(value, form), joint.join(printer.condition_chains(where, form)))
         for value, where in x.cases
     )
     return printer.cases(rows, form)
 
 
-def write_sympy(e: sympy.Basic, form: str) -> str:
+def _written(e: sympy.Basic, form: str) -> str:
     if long := [x for x in e.atoms(sympy.Rational) if max(abs(x.p), x.q).bit_length() > _MOST_BITS]:
         e = e.xreplace({x: (-1 if x.p < 0 else 1) * _spelt(abs(x.p)) / _spelt(x.q) for x in long})
     if form == "latex":

@@ -87,8 +87,7 @@ class Question:
         return [point | dict.fromkeys(whole, Rational(i * i + i)) for i, point in enumerate(points)]
 
     def printer(self, digits: int | None = None) -> Printer:
-        let = {name: x for name, x in self.assumptions.let.items() if symbols_of(x)}
-        return Printer(self.domain, let, digits)
+        return Printer(self.domain, self.assumptions.let, digits)
 
     def solve(self) -> Result:
         record = self.quantity.exact_function()(self.subject, **self.args)

@@ -22,8 +22,8 @@ _TARGETS = {TD: "r + γ V(s′)", SARSA: "r + γ Q(s′, a′)", Q_LEARNING: "r 
 
 
 def worked_updates(work: Replay) -> Document:
-    let = {name: x for name, x in work.assumptions.let.items() if symbols_of(x)}
-    return Document(work.method.title, tuple(_blocks(work)), Printer(work.domain, let))
+    printer = Printer(work.domain, work.assumptions.let)
+    return Document(work.method.title, tuple(_blocks(work)), printer)
 
 
 def _blocks(work: Replay) -> Steps:

@@ -12,19 +12,19 @@ from flint import acb, acb_poly, arb, ctx
 from markov_exact.algebra.balls import midpoint, real_ball
 from markov_exact.algebra.closed_forms.expressions import Cases, Expression, Head, Node, Roots
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.limits import MOST_PRECISION
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.errors import LimitError
 
 BITS_OF_ZERO = 1100  # nothing this close to 0 is a float
-MOST_BITS = 2**17
-HIGHEST_DEGREE = 1000
+HIGHEST_DENSE_POWER = 1000
 
 
 def approximated(x: Node, values: Mapping[str, Rational], bits: int) -> Rational:
     """A fraction near a real x. What no float could tell from 0 is 0."""
     precision = bits + 64
-    while precision < MOST_BITS + bits:
+    while precision < MOST_PRECISION + bits:
         with ctx.workprec(precision):
             real = _function(x, values)(acb(0)).real
             if real.is_finite() and real.abs_upper() < arb(2) ** -(BITS_OF_ZERO + bits):
@@ -51,7 +51,9 @@ def _function(x: Node, values: Mapping[str, Rational]) -> Callable[[acb], acb]:
     match x.head, x.parts:
         case "root", _:
             return acb_poly([0, 1])
-        case "power", (Expression("root"), Rational() as k) if k.q == 1 and 0 < k < HIGHEST_DEGREE:
+        case "power", (Expression("root"), Rational() as k) if (
+            k.q == 1 and 0 < k < HIGHEST_DENSE_POWER
+        ):
             return acb_poly([1]).left_shift(int(k))
     parts = [_function(part, values) for part in x.parts]
     if x.head in ("sum", "product") and all(isinstance(part, acb_poly) for part in parts):

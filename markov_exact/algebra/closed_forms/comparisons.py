@@ -6,7 +6,13 @@ from collections.abc import Iterable
 
 from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.closed_forms.balls import approximated
-from markov_exact.algebra.closed_forms.expressions import Expression, Node, plus, spread
+from markov_exact.algebra.closed_forms.expressions import (
+    Expression,
+    Node,
+    parts_under,
+    plus,
+    spread,
+)
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import symbols_in
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
@@ -22,7 +28,7 @@ def signs_of(x: Node, domain: Domain) -> Signs:
     if not symbols_in(x):
         return frozenset({constant_sign(approximated(x, {}, 1))})
     weights: dict[Scalar, Scalar] = {}  # of each square root, by what is under it
-    for term in x.parts if x.head == "sum" else (x,):
+    for term in parts_under("sum", x):
         match term:
             case Expression("sqrt", (under,)):
                 weight: Node = ONE

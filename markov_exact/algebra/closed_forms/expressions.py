@@ -16,7 +16,7 @@ from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.entries import ClosedForm, to_float
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.polynomials import Polynomial
-from markov_exact.algebra.reals.roots import MOST_BITS_UNDER_A_ROOT
+from markov_exact.algebra.reals.roots import MOST_BITS_TO_TAKE_A_ROOT
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, Scalar, symbols_of
 
 if TYPE_CHECKING:
@@ -128,12 +128,13 @@ def call(head: Head, *parts: Node) -> Expression:
     return Expression(head, parts)
 
 
+def parts_under(head: Head, x: Node) -> tuple[Node, ...]:
+    """The terms of x as a sum, or its factors as a product; x itself may be the only one."""
+    return x.parts if isinstance(x, Expression) and x.head == head else (x,)
+
+
 def _opened(head: Head, nodes: tuple[Node, ...]) -> tuple[list[Scalar], list[Expression]]:
-    flat = [
-        part
-        for x in nodes
-        for part in (x.parts if isinstance(x, Expression) and x.head == head else [x])
-    ]
+    flat = [part for x in nodes for part in parts_under(head, x)]
     scalars = [x for x in flat if not isinstance(x, Expression)]
     return scalars, [x for x in flat if isinstance(x, Expression)]
 
@@ -156,8 +157,7 @@ def times(*factors: Node) -> Node:
 
 def spread(weight: Scalar, x: Node) -> Node:
     """weight · x, term by term."""
-    terms = x.parts if isinstance(x, Expression) and x.head == "sum" else (x,)
-    return plus(*(times(weight, term) for term in terms))
+    return plus(*(times(weight, term) for term in parts_under("sum", x)))
 
 
 def over(above: Node, below: Node) -> Node:
@@ -175,8 +175,8 @@ def raised(base: Node, exponent: Scalar | int) -> Node:
 
 def exponential(x: Node) -> Node:
     if isinstance(x, Formula) and x.den.is_one() and x.num.total_degree() == 1:
-        is_number = all(g.kind == "log" for g in x.generators)
-        if is_number and all(c.height_bits() < 7 for c in x.num.coeffs()):
+        is_small = all(c.height_bits() < 7 for c in x.num.coeffs())
+        if is_small and x.kinds == {"log"}:
             return exp(x)  # exp(-3 ln 2) is 1/8
     return call("exp", x) if x else ONE
 
@@ -198,7 +198,7 @@ def square_root(x: Scalar, domain: Domain) -> Node:
     True
     """
     number, factors = modest_factors(x)
-    if not number or number.height_bits() > MOST_BITS_UNDER_A_ROOT:
+    if not number or number.height_bits() > MOST_BITS_TO_TAKE_A_ROOT:
         return call("sqrt", x) if x else ZERO
     outside: Scalar = ONE
     for part, count in factors:

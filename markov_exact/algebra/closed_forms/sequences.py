@@ -12,6 +12,7 @@ from markov_exact.algebra.closed_forms.expressions import (
     Cases,
     Expression,
     Node,
+    parts_under,
     plus,
     raised,
     times,
@@ -27,6 +28,7 @@ from markov_exact.algebra.closed_forms.modes import (
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.functions import derivative, solved_for, substitute
+from markov_exact.algebra.limits import MOST_WORK_WITH_SYMBOLS
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.polynomials import Polynomial, vanishing_at
 from markov_exact.algebra.scalars import (
@@ -44,7 +46,6 @@ from markov_exact.errors import LimitError
 MOST_MEETINGS = 6  # as many as four distinct rates have, which make 15 cases
 MOST_TERMS_IN_A_MEETING = 12
 MOST_TERMS_TO_MULTIPLY_OUT = 6
-MOST_WORK_WITH_SYMBOLS = 600  # terms × degree of a factor that has no formula for its roots
 
 
 @dataclass(frozen=True)
@@ -165,11 +166,7 @@ def _short_recurrence(products: Products) -> Polynomial | None:
 def _as_sum(form: Node, clock: Clock, products: Products) -> Node:
     if not isinstance(form, Expression):
         return form
-    return ExponentialSum("sum", _terms_of(form), clock=clock, products=products)
-
-
-def _terms_of(form: Expression) -> tuple[Node, ...]:
-    return form.parts if form.head == "sum" else (form,)
+    return ExponentialSum("sum", parts_under("sum", form), clock=clock, products=products)
 
 
 def _generic(m: Polynomial, factors: Factors, terms: Terms, clock: Clock) -> list[Block]:

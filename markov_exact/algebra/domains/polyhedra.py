@@ -20,8 +20,7 @@ MOST_RAYS = 600
 
 def is_linear(x: Formula) -> bool:
     """Whether x is a polynomial of degree 1 in symbols, with rational coefficients."""
-    plain = not x.ring.has_constants or all(g.kind == "symbol" for g in x.generators)
-    return plain and x.den.is_one() and x.num.total_degree() == 1
+    return x.kinds == {"symbol"} and x.den.is_one() and x.num.total_degree() == 1
 
 
 class Polyhedron:

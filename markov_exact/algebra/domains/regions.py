@@ -14,10 +14,15 @@ from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.domains.certificates import HALF_LINE, Block, certified_signs
 from markov_exact.algebra.domains.polyhedra import Polyhedron, Ray, is_linear, primitive
 from markov_exact.algebra.elementary import exponent_of
-from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.graphs import components
-from markov_exact.algebra.reals.intervals import Interval, intersection, signs_within, solutions
+from markov_exact.algebra.reals.intervals import (
+    Interval,
+    hull,
+    intersection,
+    signs_within,
+    solutions,
+)
 from markov_exact.algebra.reals.points import enclosure
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
@@ -26,6 +31,7 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
     generated_by,
+    has_symbols,
     symbol,
     symbols_of,
     term_count,
@@ -80,7 +86,7 @@ class Region:
         if not isinstance(x, Formula) or not names:
             self._contradicted |= not condition.holds()
             return
-        if len(names) == 1 and _has_modest_degree(x):
+        if len(names) == 1 and x.degree <= HIGHEST_DEGREE_FOR_ROOTS:
             (name,) = names
             with suppress(UndecidedError, LimitError):
                 before = self.ranges.get(name, [Interval()])
@@ -109,16 +115,10 @@ class Region:
 
     def bounds(self, name: str) -> list[Condition]:
         """Linear conditions with rational coefficients that enclose the range of a symbol."""
-        first, last = (self.ranges.get(name, [Interval()])[i] for i in (0, -1))
-        result = []
-        for end, closed, side in (
-            (first.low, first.low_closed, 0),
-            (last.high, last.high_closed, 1),
-        ):
-            if not isinstance(end, Infinity):
-                gap = symbol(name) - enclosure(end, BOUND_BITS)[side]
-                result.append(Condition(-gap if side else gap, ">=" if closed else ">"))
-        return result
+        return [
+            Condition.of(symbol(name) - enclosure(end, BOUND_BITS)[relation[0] == "<"], relation)
+            for relation, end in hull(self.ranges.get(name, [Interval()])).bounds()
+        ]
 
     def polyhedron(self, name: str) -> Polyhedron:
         """The polyhedron that encloses a symbol and those tied to it."""
@@ -141,7 +141,7 @@ class Region:
 
     def signs(self, x: Scalar) -> Signs:
         """A superset of the signs of x, at the points where it has a value."""
-        if not isinstance(x, Formula) or not symbols_of(x):
+        if not has_symbols(x):
             return frozenset({constant_sign(x)})
         if self.is_empty:
             return frozenset()
@@ -170,7 +170,7 @@ class Region:
         return signs & self._exact_signs(x) if len(signs) > 1 and len(factors) > 1 else signs
 
     def _factor_signs(self, x: Scalar) -> Signs:
-        if not isinstance(x, Formula) or not symbols_of(x):
+        if not has_symbols(x):
             return frozenset({constant_sign(x)})
         if x not in self._known_factors:
             signs = self._proved_signs(x)
@@ -183,14 +183,14 @@ class Region:
 
     def _exact_signs(self, x: Formula) -> Signs:
         name, *more = symbols_of(x)
-        if not more and _has_modest_degree(x):
+        if not more and x.degree <= HIGHEST_DEGREE_FOR_ROOTS:
             with suppress(UndecidedError, LimitError):
                 return signs_within(x, name, self.intervals(name))
         return ANY_SIGN
 
     def _proved_signs(self, x: Scalar) -> Signs:
         """The signs of a polynomial on the polyhedra."""
-        if not isinstance(x, Formula) or not symbols_of(x):
+        if not has_symbols(x):
             return frozenset({constant_sign(x)})
         if len(x.num) > MOST_TERMS_TO_TRY:
             return ANY_SIGN
@@ -292,10 +292,6 @@ def _needed(conditions: list[Condition], name: str) -> list[Condition]:
             kept.append(condition)
         left = narrower
     return kept
-
-
-def _has_modest_degree(x: Formula) -> bool:
-    return max(x.num.total_degree(), x.den.total_degree()) <= HIGHEST_DEGREE_FOR_ROOTS
 
 
 def _distinct(places: list[int], rays: list[Ray], needed: Iterable[int]) -> Block:

@@ -9,9 +9,10 @@ from math import prod
 from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.domains.polyhedra import is_linear
 from markov_exact.algebra.domains.regions import Region
-from markov_exact.algebra.elementary import MOST_BITS_TO_FACTOR, exponent_of, log
+from markov_exact.algebra.elementary import exponent_of, log
 from markov_exact.algebra.factors import content, modest_factors, simplicity
-from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.limits import MOST_BITS_IN_A_RADICAND
+from markov_exact.algebra.reals.intervals import Interval, hull
 from markov_exact.algebra.reals.points import compare
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, terms
 from markov_exact.algebra.signs import ANY_SIGN, power_signs, product_signs, scaled_signs
@@ -58,7 +59,7 @@ def _plain_and_hard(region: Region) -> tuple[list[Condition], list[Condition]]:
     """The region as bounds and linear conditions, and the rest."""
     plain, hard = list(region.linear), list(region.others)
     for name, intervals in region.ranges.items():
-        bounds = _bounds(name, intervals[0], intervals[-1])
+        bounds = _bounds(name, hull(intervals))
         holes = [
             Condition(symbol(name) - a.high, "!=")
             for a, b in pairwise(intervals)
@@ -72,17 +73,15 @@ def _plain_and_hard(region: Region) -> tuple[list[Condition], list[Condition]]:
     return plain, hard
 
 
-def _bounds(name: str, first: Interval, last: Interval) -> list[Condition]:
+def _bounds(name: str, interval: Interval) -> list[Condition]:
+    """The ends that a scalar can hold."""
     x = symbol(name)
-    if isinstance(first.low, Rational | Formula) and not compare(first.low, last.high):
-        return [_primitive(Condition(x - first.low, "=="))]
+    if isinstance(interval.low, Scalar) and interval.is_point:
+        return [_primitive(Condition(x - interval.low, "=="))]
     return [
-        _primitive(Condition(side * (x - end), ">=" if closed else ">"))
-        for end, closed, side in (
-            (first.low, first.low_closed, 1),
-            (last.high, last.high_closed, -1),
-        )
-        if isinstance(end, Rational | Formula)
+        _primitive(Condition.of(x - end, relation))
+        for relation, end in interval.bounds()
+        if isinstance(end, Scalar)
     ]
 
 
@@ -119,7 +118,7 @@ def _without_exp(x: Formula) -> Scalar:
     if more or g.kind != "exp" or len(x.num) != 2 or any(k < 0 for _, k in g.exponent):
         return x
     (a, powers), (b, rest) = terms(x)
-    if rest or not g.symbols or b > 0 or (b / a).height_bits() > MOST_BITS_TO_FACTOR:
+    if rest or not g.symbols or b > 0 or (b / a).height_bits() > MOST_BITS_IN_A_RADICAND:
         return x
     return powers[g] * exponent_of(g) - log(-b / a)
 

@@ -1,7 +1,9 @@
 """Exact linear systems, determinants and matrix powers, each by the method that suits its shape.
 
-`blocks` splits a system and `clearing` rids a block of denominators. Then `rational` or `symbolic`
-picks FLINT's dense solver, `paths`, `elimination`, `refinement`, `lifting` or `resolvent`.
+`blocks` splits a system, held as in `pencils`, and `clearing` rids a block of denominators.
+For fractions, `rational` picks FLINT's dense solver, `paths`, `elimination`, or else `refinement`
+or `lifting`, whose digits `recovery` turns into fractions. For formulas, `symbolic` picks
+`elimination` or `resolvent`, which takes further symbols by `packing`.
 """
 
 from markov_exact.algebra.linear.blocks import solve

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from typing import TypeAlias, TypeVar
 
-from markov_exact.algebra.limits import FEWER_STATES, FEWER_SYMBOLS, MOST_BITS, too_large
+from markov_exact.algebra.limits import (
+    FEWER_SYMBOLS,
+    MOST_BITS,
+    solution_too_large,
+)
 from markov_exact.algebra.linear.clearing import in_one_ring
 from markov_exact.algebra.linear.pencils import Columns, Pencil, singular
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.linear.symbolic import solve_symbolic
 from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector, combination
-from markov_exact.algebra.scalars import ONE, ZERO, Formula, Scalar, size
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, are_rational, size
 
 Side = TypeVar("Side", Vector, Matrix)
 Sparse: TypeAlias = dict[Label, Scalar]
@@ -70,10 +74,10 @@ def _substitute(A: Pencil, blocks: list[Pencil], b: Rows) -> Rows:
         found = [y for row in solved for y in row.values()]
         stored += sum(map(size, found))
         # Formulas can double in length with each block, so they are stopped sooner.
-        if stored > MOST_BITS // 4 and len(x) < len(b) and Formula in map(type, found):
-            raise too_large("The solution", FEWER_SYMBOLS)
+        if stored > MOST_BITS // 4 and len(x) < len(b) and not are_rational(found):
+            raise solution_too_large(FEWER_SYMBOLS)
         if stored > 2 * MOST_BITS:
-            raise too_large("The solution", FEWER_STATES)
+            raise solution_too_large()
     return x
 
 
@@ -91,7 +95,6 @@ def _solve_block(A: Pencil, B: Columns) -> Columns:
             raise singular()
         return B if pivot == 1 else [[b[0] / pivot] for b in B]
     B = B or [[ZERO] * len(A.P.labels)]  # a singular block is an error even so
-    is_plain = A.P.whole_rows and not isinstance(A.gamma, Formula)
-    if is_plain and all(Formula not in map(type, b) for b in B):
+    if A.is_rational and all(map(are_rational, B)):
         return solve_rational(A, B)
     return solve_symbolic(A, B)

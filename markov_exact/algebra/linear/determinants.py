@@ -13,7 +13,6 @@ from markov_exact.algebra.polynomials import UNKNOWN, Polynomial
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
-    Formula,
     Rational,
     Scalar,
     quotient,
@@ -34,7 +33,8 @@ def _of_block(A: Pencil) -> Scalar:
     n = len(A.P.labels)
     if n == 1:
         return A.diagonal(A.P.labels[0])
-    if A.P.whole_rows and not isinstance(A.gamma, Formula):
+    if A.is_rational:
+        assert isinstance(A.gamma, Rational)
         P, u, v = cleared_fractions(A.P), int(A.gamma.p), int(A.gamma.q)
         return Rational(whole_determinant(P.shifted(A.identity * v, u)), v**n * prod(P.scales))
     ring = ring_holding([A.gamma], A.P.nonzero())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
+from markov_exact.algebra.limits import MOST_BITS, solution_too_large
 from markov_exact.algebra.linear.blocks import solve
 from markov_exact.algebra.linear.paths import path_order
 from markov_exact.algebra.linear.pencils import Pencil
@@ -45,5 +45,5 @@ def _pivots(A: Pencil, path: Sequence[Label]) -> dict[Label, Scalar]:
     for s, t in pairwise(path):
         pivots[t] = A.diagonal(t) - A.gamma**2 * A.P[t, s] * A.P[s, t] / pivots[s]
         if size(pivots[t]) * len(path) > MOST_BITS // 16:
-            raise too_large("The solution", FEWER_STATES)
+            raise solution_too_large()
     return pivots

@@ -161,4 +161,4 @@ class _Forecast:
 
 def _check_size(length: int, seconds: float) -> None:
     if length > limits.MOST_BITS * 2 or seconds > limits.MOST_SECONDS:
-        raise limits.too_large("The solution", f"use fewer states, or {limits.FEWER_SYMBOLS}")
+        raise limits.solution_too_large(f"use fewer states, or {limits.FEWER_SYMBOLS}")

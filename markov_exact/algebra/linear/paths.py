@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
+from markov_exact.algebra.limits import MOST_BITS, solution_too_large
 from markov_exact.algebra.linear.pencils import Row, singular
 
 
@@ -73,6 +73,6 @@ def _from_end(
         D_before, D = D, stay * D - back * D_before
         c *= -up
         if max(a.bit_length(), D.bit_length(), c.bit_length()) > room:
-            raise too_large("The solution", FEWER_STATES)
+            raise solution_too_large()
         found[after] = a, D, c
     return found

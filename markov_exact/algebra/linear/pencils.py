@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from markov_exact.algebra.graphs import components
 from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix
-from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.algebra.scalars import ONE, Formula, Scalar
 from markov_exact.algebra.sizes import Element
 from markov_exact.errors import SingularError
 
@@ -35,6 +35,10 @@ class Pencil(NamedTuple):
         if A.labels != A.columns:
             A = Matrix({t: A.row(s) for s, t in zip(A.labels, A.columns, strict=True)})
         return Pencil(0, -ONE, A)
+
+    @property
+    def is_rational(self) -> bool:
+        return self.P.whole_rows is not None and not isinstance(self.gamma, Formula)
 
     def blocks(self) -> list[Pencil]:
         """The diagonal blocks of a block triangular form, each after those that it depends on."""

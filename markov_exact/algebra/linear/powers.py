@@ -10,12 +10,19 @@ from flint import fmpq, fmpz
 from markov_exact.algebra import limits
 from markov_exact.algebra.linear.clearing import in_one_ring, ring_holding
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ZERO, Formula, Scalar, size, term_count, total
+from markov_exact.algebra.scalars import (
+    ZERO,
+    Formula,
+    Scalar,
+    are_rational,
+    size,
+    term_count,
+    total,
+)
 from markov_exact.algebra.sizes import product_bits, product_seconds, square_seconds
-from markov_exact.algebra.whole_numbers import whole_column
+from markov_exact.algebra.whole_numbers import over_one_scale, whole_column
 from markov_exact.errors import LimitError
 
-_MOST_ENTRY_BITS = 2**25  # a longer fraction takes minutes to reduce
 _MOST_STEP_WORK = 2**33  # about ten seconds, in nanoseconds
 
 
@@ -52,7 +59,7 @@ def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
     stays_sparse = sum(len(P.row(t)) for _, row in P.rows() for t in row) <= P.count + 20
     if steps > 4 * n and (stays_sparse or steps * P.count > 4 * n**3):
         return v @ matrix_power(P, steps)
-    if P.whole_rows and not any(isinstance(x, Formula) for x in v.values()):
+    if P.whole_rows and are_rational(v.values()):
         stepped = _whole_steps(v, P, steps)
         return v @ matrix_power(P, steps) if stepped is None else stepped
     growth, P = _Growth(P, steps), in_one_ring(P)
@@ -74,10 +81,8 @@ def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
         return None
     position = {s: i for i, s in enumerate(P.labels)}
     places = [position[t] for t in P.columns]
-    rows = [
-        [(places[j], fmpz(x * (common // scale))) for j, x in row.items()]
-        for row, scale in zip(whole.sparse, whole.scales, strict=True)
-    ]
+    scaled, _ = over_one_scale(whole.sparse, whole.scales)
+    rows = [[(places[j], fmpz(x)) for j, x in row.items()] for row in scaled]
     start, below = whole_column(list(v.values()))
     x = start.entries()
     for _ in range(steps):
@@ -111,7 +116,7 @@ class _Growth:
         is_trend = lasts and self.longest > 256 and ratio > 1.5 and done >= 4
         doublings = log2(self.steps) - log2(done)
         factor = log2(max(ratio, 1)) * (doublings if is_trend else min(doublings, 1))
-        most = _MOST_ENTRY_BITS * (8 if self.generators else 1)
+        most = limits.MOST_ENTRY_BITS * (8 if self.generators else 1)
         share = max(self.longest / most, sum(sizes) / limits.MOST_BITS)
         if not self.generators:  # the time grows as the 1.25th power of the length
             n = len(sizes) // max(self.n, 1)

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
+from markov_exact.algebra.limits import MOST_BITS, solution_too_large
 from markov_exact.algebra.linear.clearing import cleared_fractions, smaller_side
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
@@ -70,7 +70,7 @@ def whole_determinant(A: list[Row]) -> fmpz:
 
 def _check_dense(n: int) -> None:
     if 256 * n * n > MOST_BITS:
-        raise too_large("The solution", FEWER_STATES)
+        raise solution_too_large()
 
 
 def _flint_rows(A: list[Row]) -> list[Row]:
@@ -91,11 +91,11 @@ def _solve_sparse(A: list[Row], B: list[list[fmpz]]) -> list[list[Any]] | None:
     """None where the dense solver is the best that is left."""
     if path := path_order(A):
         return shoot(A, B, path)
-    solved = _over_one_denominator(A, B)
+    solved = _numerators(A, B)
     return [_fractions(y, d) for y, d in solved] if solved else None
 
 
-def _over_one_denominator(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
+def _numerators(A: list[Row], B: list[list[fmpz]]) -> list[Solved] | None:
     if order := thin_order(A):
         d, Y = eliminate(_flint_rows(A), B, order)
         if not d:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from flint import fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import FEWER_STATES, MOST_BITS, too_large
+from markov_exact.algebra.limits import MOST_BITS, solution_too_large
 from markov_exact.algebra.linear.pencils import Row
 
 Solved: TypeAlias = tuple[list[fmpz], fmpz]  # numerators, and a denominator that they share
@@ -36,7 +36,7 @@ def recover(
             return None
         solved.append(found)
         if found[1].bit_length() * len(A) * len(B) > 2 * MOST_BITS:
-            raise too_large("The solution", FEWER_STATES)
+            raise solution_too_large()
     return solved
 
 
@@ -66,7 +66,7 @@ def _column(
     # Much less than enough is tried first, since symmetry can make the fractions far shorter.
     for precision in [enough >> k for k in (10, 8, 6, 4, 2, 1) if enough >> k > 200] + [enough]:
         if precision * len(A) > 2 * MOST_BITS:
-            raise too_large("The solution", FEWER_STATES)
+            raise solution_too_large()
         few = slice(0, None, len(A) // 4 + 1)
         sample = _fractions(*expansion(precision + extra, few), fmpz(1), modular)
         if sample and (

@@ -25,7 +25,7 @@ from markov_exact.algebra.linear.packing import Packing
 from markov_exact.algebra.linear.pencils import Columns, Pencil, Row, singular
 from markov_exact.algebra.linear.rational import solve_rational
 from markov_exact.algebra.rings import Ring
-from markov_exact.algebra.scalars import Formula, Rational, quotients
+from markov_exact.algebra.scalars import Rational, quotients
 from markov_exact.algebra.sizes import Element
 
 Polynomials: TypeAlias = list[list[fmpq_mpoly]]
@@ -36,7 +36,7 @@ def solve_symbolic(A: Pencil, B: Columns) -> Columns:
     ring = ring_holding([A.gamma], () if A.P.whole_rows else A.P.nonzero(), *B)
     sides = [over_one_denominator(b, ring) for b in B]
     numerators = [b for b, _ in sides]
-    if A.P.whole_rows and not isinstance(A.gamma, Formula):
+    if A.is_rational:
         split = _Split.of(numerators, ring)
         Y: list[list[Element]] = solve_rational(A, [list(map(Rational, c)) for c in split.columns])
         d, X = ring.one, split.combine([[ring.one * x for x in y] for y in Y], ring)

@@ -33,6 +33,22 @@ class Interval:
     def is_point(self) -> bool:
         return not compare(self.low, self.high)
 
+    def bounds(self) -> list[tuple[str, Real]]:
+        """Each finite end, after its relation to the numbers inside.
+
+        >>> from markov_exact.algebra.scalars import ONE
+        >>> Interval(high=ONE, high_closed=True).bounds()
+        [('<=', 1)]
+        """
+        ends = (">" + "=" * self.low_closed, self.low), ("<" + "=" * self.high_closed, self.high)
+        return [(relation, end) for relation, end in ends if not isinstance(end, Infinity)]
+
+
+def hull(intervals: list[Interval]) -> Interval:
+    """The shortest interval that holds them all."""
+    first, last = intervals[0], intervals[-1]
+    return Interval(first.low, last.high, first.low_closed, last.high_closed)
+
 
 def touch(left: Interval, right: Interval) -> bool:
     """Whether one ends where the other starts, with no point missing."""
@@ -61,7 +77,7 @@ def solutions(condition: Condition, name: str, within: list[Interval]) -> list[I
             continue
         last = result[-1] if result else None
         if last and touch(last, piece):
-            result[-1] = Interval(last.low, piece.high, last.low_closed, piece.high_closed)
+            result[-1] = hull([last, piece])
         else:
             result.append(piece)
     return result

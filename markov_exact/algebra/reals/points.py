@@ -13,15 +13,14 @@ from flint import fmpq_poly
 from markov_exact.algebra.balls import approximate, constant_sign
 from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
     Formula,
     Rational,
     Scalar,
-    symbol,
 )
+from markov_exact.algebra.univariate import as_scalar
 
 if TYPE_CHECKING:
     import sympy
@@ -58,7 +57,7 @@ class AlgebraicNumber(ClosedForm):
         return frozenset()
 
     def minimal_polynomial(self, name: str) -> Scalar:
-        return Polynomial(map(Rational, self.coefficients))(symbol(name))
+        return as_scalar(self.polynomial.numer(), name)
 
     def enclosure(self, bits: int) -> tuple[Rational, Rational]:
         """Fractions on either side, with a relative gap below 2^-bits."""

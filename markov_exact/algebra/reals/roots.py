@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from math import prod
 
-from flint import arb, arb_poly, ctx, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq_poly, fmpz_poly
 
-from markov_exact.algebra.balls import constant_sign, real_ball
+from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.elementary import sqrt
 from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.factors import factor
 from markov_exact.algebra.functions import derivative, solved_for, substitute
-from markov_exact.algebra.limits import too_large
+from markov_exact.algebra.limits import HIGHEST_DEGREE_OF_A_NORM, too_large
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.reals.isolation import isolated
 from markov_exact.algebra.reals.points import (
@@ -24,21 +24,20 @@ from markov_exact.algebra.reals.points import (
     ascending,
     rational_between,
 )
-from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     Formula,
     Rational,
     Scalar,
     denominator,
-    generated_by,
+    has_symbols,
     numerator,
     symbols_of,
 )
+from markov_exact.algebra.univariate import ball_polynomial as ball_polynomial
 from markov_exact.algebra.univariate import univariate
 from markov_exact.errors import UndecidedError
 
-MOST_BITS_UNDER_A_ROOT = 80
-HIGHEST_DEGREE_OF_A_NORM = 1024
+MOST_BITS_TO_TAKE_A_ROOT = 80  # a longer number would be slow to split into primes
 
 
 def real_roots(x: Scalar, name: str) -> list[Real]:
@@ -56,7 +55,7 @@ def real_roots(x: Scalar, name: str) -> list[Real]:
     if not isinstance(x, Formula):
         return []
     require_one_symbol(x, name)
-    if all(g.kind == "symbol" for g in x.generators):
+    if x.kinds == {"symbol"}:
         return ascending(_roots_of(univariate(x, name).numer()))
     roots: list[Real] = []
     for part, _ in factor(numerator(x))[1]:
@@ -96,31 +95,10 @@ def require_one_symbol(x: Formula, name: str) -> None:
         )
 
 
-def ball_polynomial(x: Formula, name: str) -> arb_poly:
-    """The numerator of x, a function of one symbol, at FLINT's working precision."""
-    place = x.ring.position(name)
-    if not x.ring.has_constants and len(x.num) > x.num.degrees()[place]:  # no power is missing
-        return arb_poly(x.num.coeffs()[::-1])
-    constants = [
-        (i, _constant(g, ctx.prec)) for i, g in enumerate(x.ring.generators) if not g.symbols
-    ]
-    coefficients = [arb(0)] * (int(x.num.degrees()[place]) + 1)
-    for powers, c in zip(x.num.monoms(), x.num.coeffs(), strict=True):
-        factors = [ball ** powers[i] for i, ball in constants if powers[i]]
-        coefficients[powers[place]] += prod(factors, start=arb(c))
-    return arb_poly(coefficients)
-
-
-@lru_cache(maxsize=256)
-def _constant(g: Generator, bits: int) -> arb:
-    with ctx.workprec(bits):
-        return real_ball(generated_by(g))
-
-
 @lru_cache(maxsize=8)
 def _norm(x: Formula, name: str) -> fmpq_poly:
     """The product of the conjugates of a polynomial: it has rational coefficients."""
-    if any(g.kind not in ("symbol", "root") for g in x.generators):
+    if x.kinds - {"symbol", "root"}:
         raise UndecidedError(
             f"There are no exact roots in {name} of a polynomial with exp, log or pi in its "
             "coefficients; write those as decimals.",
@@ -152,7 +130,7 @@ def _irreducible_roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
         c, b, a = coefficients
         if (discriminant := b * b - 4 * a * c) < 0:
             return ()
-        if discriminant.bit_length() <= MOST_BITS_UNDER_A_ROOT:
+        if discriminant.bit_length() <= MOST_BITS_TO_TAKE_A_ROOT:
             root = sqrt(Rational(discriminant))
             return (-b - root) / (2 * a), (-b + root) / (2 * a)
     return tuple(AlgebraicNumber(coefficients, *pair) for pair in enumerate(isolated(coefficients)))
@@ -160,7 +138,7 @@ def _irreducible_roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
 
 def sign_at(x: Scalar, name: str, point: Real) -> int:
     """The sign of x where the symbol is `point`. Raises ZeroDivisionError at a pole."""
-    if not isinstance(x, Formula) or not symbols_of(x):
+    if not has_symbols(x):
         return constant_sign(x)
     require_one_symbol(x, name)
     if below := _polynomial_sign(denominator(x), name, point):
@@ -177,7 +155,7 @@ def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
     >>> sign_beside(1 / (1 - symbol("p")), "p", Rational(1), -1)
     1
     """
-    if not isinstance(x, Formula) or not symbols_of(x):
+    if not has_symbols(x):
         return constant_sign(x)
     require_one_symbol(x, name)
     if isinstance(point, Infinity):
@@ -202,7 +180,7 @@ def _first_term(polynomial: Scalar, name: str, point: Real) -> tuple[int, int]:
 
 
 def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
-    if not isinstance(x, Formula) or not symbols_of(x):
+    if not has_symbols(x):
         return constant_sign(x)
     if not isinstance(point, AlgebraicNumber):
         return constant_sign(substitute(x, {name: point}))
@@ -213,9 +191,9 @@ def _polynomial_sign(x: Scalar, name: str, point: Real) -> int:
 
 
 def _vanishes(x: Formula, name: str, point: AlgebraicNumber) -> bool:
-    if all(g.kind in ("symbol", "root") for g in x.generators):
+    if x.kinds <= {"symbol", "root"}:
         others, rest = divmod(_norm(x, name), point.polynomial)
-        if rest or all(g.kind == "symbol" for g in x.generators):
+        if rest or x.kinds == {"symbol"}:
             return not rest
         if _changes_sign(x, name, point, others):
             return True

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.algebra.scalars import ONE, symbols_of
+from markov_exact.algebra.scalars import ONE
 from markov_exact.errors import LimitError
 from markov_exact.models.base import Model, State
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
@@ -47,8 +47,7 @@ def graphs_of(model: Model) -> list[Graph]:
     """One graph, or one for each action."""
     if len(model.states) > MOST_STATES:
         raise too_large(f"it has {len(model.states)} states, and {MOST_STATES} is the most")
-    let = {symbol: x for symbol, x in model.assumptions.let.items() if symbols_of(x)}
-    printer = Printer(model.domain, let)
+    printer = Printer(model.domain, model.assumptions.let)
     match model:
         case Chain():
             return [_classified(_graph(model.P, printer), model.P)]
