@@ -17,7 +17,7 @@ from markov_exact.algebra.scalars import Rational, Scalar, symbol
 from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.layouts import DOTS, is_head, split, squeezed, tidied
+from markov_exact.marking.layouts import DOTS, has_joint, is_head, split, squeezed, tidied
 from markov_exact.marking.rounding import SOUND_DIGITS, is_shown_by
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
@@ -119,7 +119,7 @@ class EntryReader:
         return None
 
     def _text(self, text: str, due: Entry | None) -> Typed:
-        if not any(mark in text for mark in ("=", "≈", "\\approx")):
+        if not has_joint(text):
             return self._side(text, due)
         *earlier, last = split(tidied(text), "[=≈]")[-MOST_SIDES:]
         if any(len(split(side, ";|,(?![0-9])")) > 1 for side in earlier):

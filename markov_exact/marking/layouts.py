@@ -129,6 +129,11 @@ def opening(text: str) -> tuple[str, str] | None:
     return joint and (text[: joint.end() - 1].strip(), text[joint.end() :].strip())
 
 
+def has_joint(text: str) -> bool:
+    """Whether the text, tidied or not, may hold a name and a value, or two sides."""
+    return any(mark in text for mark in (":", "=", "≈", "\\approx"))
+
+
 def heads(text: str) -> tuple[list[str], str]:
     """The names in front of a value, and that value.
 

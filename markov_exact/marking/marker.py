@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError
-from markov_exact.marking import layouts
 from markov_exact.marking.attempts import (
     Attempt,
     Refuted,
@@ -25,7 +25,7 @@ from markov_exact.marking.breaches import breach
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, worst
 from markov_exact.marking.diagnosis import Mistake, diagnose
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.naming import asked_place, axes_of, place_of, place_text
+from markov_exact.marking.naming import Spot, asked_place, axes_of
 from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.sizes import require_short
@@ -184,27 +184,14 @@ class Marker:
             raise
 
     def _read_as(self, step: Step, data: object, true: Value) -> Attempt:
-        if self._place_in(step):
-            return self._placed(self._read_entry(data, true))
+        place = self._place_in(step)
+        due = part_at(true, place)
+        reader = AttemptReader(self.judge, due, partial(self.working.is_called, step))
+        if place:
+            return self._placed(reader.read_at(Spot(place, *axes_of(true)), data, due))
         if self.by_columns and isinstance(true, Matrix):
-            return flipped(AttemptReader(self.judge, true).read(data, true.transposed))
-        return AttemptReader(self.judge, true).read(data, true)
-
-    def _read_entry(self, data: object, true: Value) -> Attempt:
-        """The entry that is asked for. A name in front of it must not be that of another."""
-        place, due = self.place, part_at(true, self.place)
-        reader = AttemptReader(self.judge, due)
-        heads, rest = layouts.heads(data) if isinstance(data, str) else ([], "")
-        # V2 may be the second iterate, and not the entry 2.
-        heads = [head for head in heads if not self.working.is_last(head)]
-        named = [own for head in heads if (own := place_of(head, *axes_of(true)))]
-        if not named or (found := reader.tried([], reader.read, rest, due)) is None:
-            return reader.read(data, due)
-        if not any(own in (place, place[:1], place[1:]) for own in named):
-            raise NotationError(
-                f"This gives entry {place_text(named[0])}, but {place_text(place)} is asked for."
-            )
-        return found
+            return flipped(reader.read(data, true.transposed))
+        return reader.read(data, true)
 
     def _findings(self, step: Step, attempt: Attempt) -> Iterator[Finding]:
         comparer, place = Comparer(self.judge, step.order), self._place_in(step)

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.values import Group, Place, Value, parts_of
@@ -95,6 +96,25 @@ def place_of(key: object, rows: Index, columns: Index | None) -> Place:
         if columns and len(parts) == 2 and (found := _both(parts[0], parts[1], rows, columns)):
             return found
     return ()
+
+
+class Spot(NamedTuple):
+    """A row or an entry of a vector or a table, with the names that the whole has."""
+
+    place: Place
+    rows: Index
+    columns: Index | None
+
+    def named_by(self, name: str) -> Place:
+        """The place in the whole that a name gives. For an entry, that may be a column alone."""
+        found = place_of(name, self.rows, self.columns)
+        return found or (
+            place_of(name, self.columns, None) if self.columns and self.place[1:] else ()
+        )
+
+    def agrees_with(self, named: Place) -> bool:
+        place = self.place
+        return named[: len(place)] == place or named in (place[:1], place[1:])
 
 
 def axes_of(value: Value) -> tuple[Index, Index]:

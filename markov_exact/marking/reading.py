@@ -18,7 +18,7 @@ from markov_exact.marking.cases import Split
 from markov_exact.marking.entries import EntryReader
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
-from markov_exact.marking.naming import folded, index_of, text_of
+from markov_exact.marking.naming import Spot, folded, index_of, place_text, text_of
 from markov_exact.marking.tables import TableReader
 from markov_exact.models.loose import as_plain, is_list, is_nested
 from markov_exact.notation.complaints import unreadable
@@ -32,10 +32,14 @@ _TRUTHS = dict.fromkeys(("yes", "true", "y", "always"), True) | dict.fromkeys(
 
 
 class AttemptReader:
-    """Reads one attempt. It may give fewer entries than are due, if it gives them by name."""
+    """Reads one attempt. It may give fewer entries than are due, if it gives them by name.
 
-    def __init__(self, judge: Judge, due: Value) -> None:
-        self.judge, self.entries = judge, EntryReader(judge)
+    `is_title` says whether a name is that of the whole, as V2 is of the second iterate.
+    """
+
+    def __init__(self, judge: Judge, due: Value, is_title: Callable[[str], bool]) -> None:
+        self.judge, self.entries, self._is_title = judge, EntryReader(judge), is_title
+        self._row: Spot | None = None  # whose entries are being read
         model = judge.question.model
         found = [x for _, x in leaves(due)]
         own: list[Any] = [x for x in found if not isinstance(x, (bool, *ENTRY_TYPES))]
@@ -59,6 +63,42 @@ class AttemptReader:
         if isinstance(due, bool | Inequality):
             return self._truth(data, due)
         return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data, due)
+
+    def read_at(
+        self, spot: Spot, data: Any, due: Value, order: Sequence[Label] | None = None
+    ) -> Attempt:
+        """One row or entry. A name in front of it must not be that of another."""
+        if row := self._row:
+            spot = row._replace(place=row.place + spot.place)
+        self._row = spot if len(spot.place) == 1 and parts_of(due) is not None else None
+        try:
+            found = self._after_names(spot, data, due, order)
+            return self.read(data, due, order) if found is None else found
+        finally:
+            self._row = row
+
+    def _after_names(
+        self, spot: Spot, data: Any, due: Value, order: Sequence[Label] | None
+    ) -> Attempt:
+        """What follows names such as `π_a =`; None unless they name a place and that is all."""
+        while is_list(data) and len(data) == 1:
+            data = data[0]
+        if not isinstance(data, str) or not layouts.has_joint(data):
+            return None
+        heads, rest = layouts.heads(data)
+        only = index_of(parts if len(parts := parts_of(due) or ()) == 1 else ())
+        named = {
+            head: place
+            for head in heads
+            if (place := spot.named_by(head)) and not (only.find(head) or self._is_title(head))
+        }
+        found = self.tried([], self.read, rest, due, order) if named else None
+        if found is not None and not any(map(spot.agrees_with, named.values())):
+            other = place_text(next(iter(named.values())))
+            raise NotationError(
+                f"This gives entry {other}, but {place_text(spot.place)} is asked for."
+            )
+        return found
 
     def _is_pasted(self, data: Any, due: Value) -> bool:
         """Whether this is a long formula just as our data has it, which is slow to parse."""

@@ -13,7 +13,7 @@ from markov_exact.algebra.values import Value, leaves, parts_of
 from markov_exact.errors import LimitError, MarkovError, NotationError, ShapeError, listed, located
 from markov_exact.marking import layouts
 from markov_exact.marking.attempts import Attempt, Typed, columns_of, flipped, mapped, untyped
-from markov_exact.marking.naming import folded, index_of, place_of
+from markov_exact.marking.naming import Spot, folded, index_of, place_of
 from markov_exact.models.loose import as_plain, is_list
 from markov_exact.notation.arrays import parse_matrix, parse_vector
 from markov_exact.notation.complaints import ambiguous, quoted, unreadable
@@ -72,8 +72,9 @@ class TableReader:
                 own, due, order = found.setdefault(place[0], {}), self.due[place[0]], None
             if place[-1] in own:
                 raise NotationError(f"{quoted(str(key))} is given twice; keep one.")
+            spot = Spot(place, self.rows, self.columns)
             with located(f"Entry {', '.join(map(label_text, place))}"):
-                own[place[-1]] = self.reader.read(data, due[place[-1]], order)
+                own[place[-1]] = self.reader.read_at(spot, data, due[place[-1]], order)
         return found
 
     def _by_position(self, cells: list[Any]) -> dict[Label, Attempt]:

@@ -34,10 +34,9 @@ class Working:
                     return step
         raise unknown_name("step", str(name)[:40], map(plain_name, self.steps))
 
-    def is_last(self, name: object) -> bool:
-        """Whether this is what a student may call the answer."""
+    def is_called(self, step: Step, name: object) -> bool:
         with suppress(MarkovError):
-            return self.named(name).name == self.last
+            return self.named(name) is step
         return False
 
     def before(self, name: str) -> list[str]:

@@ -17,7 +17,7 @@ from markov_exact.notation.names import (
     split_name,
     symbol_name,
 )
-from markov_exact.notation.numerals import INFINITY_WORDS, NUMERAL
+from markov_exact.notation.numerals import INFINITY_WORDS, NUMERAL, without_repeating_decimals
 
 _ONE_ARGUMENT = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh Abs floor ceiling"
 # Each function by its name in SymPy, with the number of its arguments (None for any).
@@ -117,6 +117,7 @@ def normalized(text: str) -> str:
     require_at_most(len(text), MOST_CHARACTERS, "characters")
     if _NORMAL.fullmatch(text) and "  " not in text:
         return text.strip()
+    text = without_repeating_decimals(text)
     text = _SUPERSCRIPT.sub(r"^{\g<0>}", _VULGAR.sub(_stacked, text))
     text = plain_letters(text).translate(_CHARACTERS)
     require_at_most(len(text), MOST_CHARACTERS, "characters")  # one character may become many

@@ -17,6 +17,12 @@ NUMERAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?: ?%)?"
 # Not in 1/2,1/2 or 0.5,0.5 or 1,2,3, which are lists.
 _WITH_COMMA = re.compile(r"(?<![\w./^])(?<![0-9],)([0-9]+),([0-9]+)(?![0-9./]|,[0-9])")
 _GROUPED = re.compile(r"(?<![\w.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?![0-9,.])")
+# The digits that repeat lie under a bar, or run from one dot to another.
+_MARKED = r"\\(?:overline|bar|dot) *(?:\{ *[0-9]{1,99} *\}|[0-9])"
+_REPEATING = re.compile(
+    r"(?<![\w.])([0-9]{0,99})(?:[.,]|\{,\})([0-9]{0,99}?)"
+    rf"({_MARKED}(?:[0-9]{{0,99}}{_MARKED})?|(?:[0-9][\u0304\u0305]){{1,99}})(?![0-9])( ?\\?%)?"
+)
 _PLAIN = re.compile(r"(-?[0-9]{1,99})(?:/([1-9][0-9]{0,99})|\.([0-9]{1,99}))?")
 
 
@@ -55,6 +61,23 @@ def without_commas(text: str) -> str:
         return whole
 
     return with_decimal_commas_as(".", _GROUPED.sub(ungrouped, text))
+
+
+def without_repeating_decimals(text: str) -> str:
+    r"""The text with a fraction for each.
+
+    >>> print(without_repeating_decimals(r"1 - 0.1\overline{6}"))
+    1 - \frac{1}{6}
+    """
+
+    def fraction(match: re.Match[str]) -> str:
+        whole, fixed, marked, percent = match.groups()
+        period = re.sub("[^0-9]", "", marked)
+        x = int(whole + fixed or 0) + Fraction(int(period), 10 ** len(period) - 1)
+        x /= 10 ** (len(fixed) + 2 * bool(percent))
+        return rf"\frac{{{x.numerator}}}{{{x.denominator}}}"
+
+    return _REPEATING.sub(fraction, text)
 
 
 def read_float(x: float) -> Rational:

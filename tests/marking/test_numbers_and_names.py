@@ -71,6 +71,42 @@ def test_an_entry_under_the_name_of_another():
     assert FOREST.value_iteration(2).check("V2 = 0.864", entry=0)
 
 
+def test_a_name_inside_a_keyed_entry_must_agree_with_its_key():
+    pi = mx.MarkovChain("[.4 .6; .4 .6]", ["R", "N"]).stationary()
+    own = [({"R": x, "N": "3/5"}, EXACT) for x in ("π_R = 2/5", "π = 2/5", "R: 2/5")]
+    other = [{"R": x, "N": "3/5"} for x in ("π_N = 2/5", r"\pi(N) \approx 0.40", ["π_N = 2/5"])]
+    assert_statuses(pi, [*own, *((x, UNREADABLE) for x in [*other, "R  π_N = 2/5\nN  3/5"])])
+    assert "gives entry N, but R is asked for" in pi.check(other[0]).message
+    rows = [
+        ({"a": "N(a, a) = 30/17", "b": "N_ab = 20/17"}, EXACT),
+        ("b = 20/17, a = 30/17", EXACT),
+        ("N(a) = (30/17, 20/17)", EXACT),
+        ("N(b) = (30/17, 20/17)", UNREADABLE),
+        ({"a": "N(b, a) = 30/17", "b": "20/17"}, UNREADABLE),
+        (["30/17", "N(b, a) = 20/17"], UNREADABLE),
+    ]
+    assert_statuses(LEAKY.fundamental(), [({"a": x, "b": "10/17 35/17"}, s) for x, s in rows])
+    assert FOREST.value_iteration(2).check({0: "V2 = 0.864"}).findings[0].status == EXACT
+
+
+def test_the_only_action_of_a_row_may_share_its_name_with_a_state():
+    transitions = {0: {1: {1: 1}}, 1: {0: {1: 1}}}
+    data = {"states": [0, 1], "actions": [0, 1], "transitions": transitions}
+    mdp = mx.from_data(data | {"rewards": {1: {0: 5}}, "discount": 0})
+    assert mdp.optimal_q_values().check({0: "1: 5", 1: "0: 0"}).status == EXACT
+
+
+def test_a_repeating_decimal_is_exact():
+    right = [r"0.1\overline{6}", r"$0{,}1\bar6$", r".1\dot{6}", "0.16̅", r"16.\overline6\%"]
+    cases = [(r"0.\overline{16}", WRONG), (r"1 - 0.8\overline{3} \approx 0.17", EXACT)]
+    assert_statuses(chance("1/6"), [(x, EXACT) for x in right] + cases)
+    sevenths = [r"0.\overline{142857}", r"0.\dot{1}4285\dot{7}", "0.1̅4̅2̅8̅5̅7̅"]
+    assert_statuses(chance("1/7"), [(x, EXACT) for x in sevenths])
+    pi = mx.MarkovChain(r"0.\overline3 0.\overline6; 1/3 2/3").stationary()
+    texts = [rf"0.\overline{{3}}{gap}0.\overline{{6}}" for gap in (" ", ",", "; ")]
+    assert_statuses(pi, [(x, EXACT) for x in texts])
+
+
 def test_numbers_that_may_be_states_or_values():
     both = [(text, UNREADABLE) for text in ("(1, 0) = (1.0, 0.0)", "1 = 1.0, 0 = 0.0")]
     named = [("(1, 0) = (0, 1)", EXACT), ("1: 1, 0: 0", WRONG), ("(π1, π0) = (1, 0)", WRONG)]
