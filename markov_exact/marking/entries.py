@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import struct
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -18,7 +17,7 @@ from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.layouts import DOTS, has_joint, is_head, split, squeezed, tidied
-from markov_exact.marking.rounding import SOUND_DIGITS, is_shown_by
+from markov_exact.marking.rounding import is_shown_by
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry
@@ -179,10 +178,7 @@ class EntryReader:
         meant, decimal = read_float(x), self._tree(parse_entry(repr(x)))
         if meant != decimal.value:
             return Typed(meant, float_bits=bits)
-        is_long = Number(meant, decimal.places).digits > SOUND_DIGITS[64]
-        # tolist() and pandas hand over a float32 as a float that ends in 29 zero bits.
-        is_widened = is_long and int.from_bytes(struct.pack(">d", x)) % 2**29 == 0
-        return replace(decimal, float_bits=32 if is_widened else bits)
+        return replace(decimal, float_bits=bits)
 
     def _sympy(self, expression: Any, due: Entry | None) -> Typed:
         import sympy

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from functools import lru_cache
 from typing import cast
 
 from markov_exact.algebra.balls import approximate
-from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in
+from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.marking.attempts import Typed
 from markov_exact.notation.tree import Number
@@ -69,7 +70,15 @@ def is_within_noise(typed: Typed, due: Entry, digits: int, size: Rational) -> bo
         return False
     noise = TEN ** -max(SOUND_DIGITS[typed.float_bits or 64], digits)
     near = number(due, 20)
-    return near is not None and abs(x - near) < noise * (abs(near) or size)
+    if near is None:
+        return False
+    # tolist() and pandas hand over a float32 as a float. An exact float may look the same.
+    is_widened = typed.float_bits == 64 and digits <= SOUND_DIGITS[32] and _is_float32_of(x, near)
+    return is_widened or abs(x - near) < noise * (abs(near) or size)
+
+
+def _is_float32_of(x: Rational, due: Rational) -> bool:
+    return bool(x) and to_float(x) == array("f", [to_float(due)])[0]
 
 
 def stands_for(typed: Typed) -> tuple[Rational, Rational]:

@@ -28,6 +28,13 @@ def test_a_float32_in_any_wrapping():
     assert chance("5/17").check(x, digits=9).status == WRONG
 
 
+def test_an_exact_float_with_few_bits_is_no_float32():
+    iterate = mx.MarkovRewardProcess([[1]], [1], "1/2").iterative_evaluation(20)
+    assert iterate.check([2 - 2.0**-19])
+    assert "off-by-one-step" in iterate.check([2 - 2.0**-18]).mistakes
+    assert ABSORBED.check([1 - 2.0**-18, 2.0**-18]).status == WRONG
+
+
 def test_more_digits_than_a_float_has_must_all_be_right():
     assert_statuses(chance("1/3"), [("0." + "3" * 30, ROUNDED), ("0." + "3" * 29 + "4", WRONG)])
 
