@@ -11,7 +11,7 @@ from markov_exact.notation.labels import name_text
 from markov_exact.notation.values import flat_value
 from markov_exact.plots import histories, regions, spectra
 from markov_exact.plots.canvas import STYLE, Plot, entitle
-from markov_exact.plots.diagrams.graphs import graphs_of
+from markov_exact.plots.diagrams.graphs import advising, graphs_of
 from markov_exact.plots.diagrams.scene import arrange
 from markov_exact.plots.diagrams.words import name
 from markov_exact.plots.diagrams.writers import as_figure
@@ -88,5 +88,6 @@ def _structure(request: Request) -> Plot:
     if len(title + answer) <= _LONGEST_HEADING:
         title += f" {answer.capitalize()}." if title.endswith("?") else f": {answer}"
     title = title if request.title is None else request.title
-    (graph,) = graphs_of(request.question.subject)
-    return as_figure(arrange([replace(graph, title=name(title) if title else None)]))
+    with advising(request.question.model):
+        (graph,) = graphs_of(request.question.subject)
+        return as_figure(arrange([replace(graph, title=name(title) if title else None)]))

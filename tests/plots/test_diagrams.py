@@ -189,3 +189,24 @@ def test_an_unknown_ending_is_refused(tmp_path):
 def test_too_large_a_model_is_refused(model, reason):
     with pytest.raises(LimitError, match=reason):
         model.diagram()
+
+
+RING = {s: {s: "1 - p", (s + 1) % 41: "p"} for s in range(41)}
+
+
+@pytest.mark.parametrize(
+    ("data", "quantity", "args"),
+    [
+        ({"transitions": RING}, "power", [1]),
+        ({"transitions": RING, "rewards": {0: 1}, "discount": 0}, "power", [1]),
+        ({"rates": {s: {(s + 1) % 41: "p", (s + 2) % 41: 1} for s in RING}}, "jump_chain", []),
+        ({"links": RING}, "link_matrix", []),
+        ({"actions": [0], "transitions": {0: RING}, "discount": 0}, "policy_transitions", [0]),
+    ],
+)
+def test_the_advice_on_too_large_a_model_works(data, quantity, args):
+    model = mx.from_data(data)
+    with pytest.raises(LimitError, match=f"plot `{quantity}`.* a value with `at`"):
+        model.diagram()
+    (image,) = getattr(model, quantity)(*args).plot(at={"p": "1/3"}).axes[0].images
+    assert image.get_array().shape == (41, 41)

@@ -11,7 +11,7 @@ from markov_exact.formats.endings import IMAGE_FORMATS, format_of
 from markov_exact.formats.files import FileName, write_file
 from markov_exact.models.base import Model
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.plots.diagrams.graphs import graphs_of
+from markov_exact.plots.diagrams.graphs import advising, graphs_of
 from markov_exact.plots.diagrams.scene import Scene, arrange
 from markov_exact.plots.diagrams.writers import as_dot, as_figure, as_svg, as_tikz
 from markov_exact.questions.question import read_values, under
@@ -55,10 +55,12 @@ def diagram(model: Model, policy: object = None, at: Mapping[Any, object] | None
 
     A model that is too large to draw legibly raises `LimitError`.
     """
+    drawn = model
     if policy is not None:
         if not isinstance(model, DecisionProcess):
             raise QuestionError(f"A {model.noun} has no actions; leave out `policy`.")
-        model = under(model, policy)
+        drawn = under(model, policy)
     if at:
-        model = model.at(read_values(model, at))
-    return Diagram(arrange(graphs_of(model)))
+        drawn = drawn.at(read_values(drawn, at))
+    with advising(model):
+        return Diagram(arrange(graphs_of(drawn)))

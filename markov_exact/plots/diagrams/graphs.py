@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -19,6 +20,13 @@ from markov_exact.theory.structure import classify
 MOST_STATES = 40
 MOST_ARROWS = 130
 MOST_PANELS = 8
+_HEAT_MAPS: dict[type[Model], str] = {
+    Chain: "`power` with steps=1",
+    RewardProcess: "`power` with steps=1",
+    ContinuousChain: "`jump_chain`",
+    WebGraph: "`link_matrix`",
+    DecisionProcess: "`policy_transitions` with a `policy`",
+}
 
 Role: TypeAlias = Literal["plain", "closed", "seen"]
 Move: TypeAlias = tuple[int, int]
@@ -36,11 +44,25 @@ class Graph:
     key: tuple[str, ...] = ()  # sentences that explain the marks
 
 
-def too_large(reason: str) -> LimitError:
-    return LimitError(
-        f"A state diagram of this model would not be legible: {reason}. "
-        "Plot `power` with steps=1 for a heat map of the transitions."
-    )
+class IllegibleError(LimitError):
+    """A diagram with too much in it."""
+
+
+def too_large(reason: str) -> IllegibleError:
+    return IllegibleError(f"A state diagram of this model would not be legible: {reason}.")
+
+
+@contextmanager
+def advising(model: Model) -> Iterator[None]:
+    """Add to the refusal of a diagram what can be drawn in its place."""
+    try:
+        yield
+    except IllegibleError as error:
+        advice = "Print the model to see its matrices."
+        if quantity := _HEAT_MAPS.get(type(model)):
+            values = ", and give each symbol a value with `at`" * bool(model.symbols)
+            advice = f"For a heat map, plot {quantity}{values}."
+        raise LimitError(f"{error} {advice}") from None
 
 
 def graphs_of(model: Model) -> list[Graph]:
