@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from markov_exact.errors import FileError, located
-from markov_exact.formats.tables import Cell
+from markov_exact.formats.tables import Cell, filled
 from markov_exact.formats.typed import float_or_text
+from markov_exact.notation.complaints import ambiguous
 from markov_exact.notation.names import GREEK
 from markov_exact.notation.reading import read_scalar
 
@@ -16,7 +17,13 @@ Entries: TypeAlias = dict[str, str | float]  # by the text of the cell
 
 _NUMBER = re.compile(r"[-+−]?[\d.,/ ]*\d(?:[eE][-+]?\d+)?\s?%?|[½-¾⅐-⅞]")
 _PLAIN = re.compile(r"[0-9]{1,99}(?:[./][0-9]*[1-9][0-9]*)?")
+_TYPESET = re.compile(
+    r"\\[dt]?frac|\d[.,]\d*(?:\\|[\u0304\u0305])"
+)  # a fraction, or digits that repeat
 _TOTAL = re.compile(r"(?:row |column |grand )?(?:totals?|sums?)|summe|gesamt|∑")
+_REMARKS = re.compile(r"(?:remark|note|comment|description)s?|bemerkung(?:en)?")
+_DECIMAL_COMMA = re.compile(r"[-−]?(?:0,\d|\d+,(?:\d\d?|\d{4,})(?![\d,]))")  # unlike 1,500
+_THOUSANDS_POINT = re.compile(r"[-−]?[1-9]\d{0,2}\.\d{3}")
 _DASHES = ("", "-", "–", "—", "·")
 _NO_WORDS = {*_DASHES, *GREEK, "sqrt", "exp"}
 
@@ -28,7 +35,7 @@ def is_number(cell: Cell) -> bool:
 def is_name(cell: Cell) -> bool:
     """States may be called 3, but not 0.3, 1/2 or 1 - p."""
     is_entry = re.search(r"[.,/%]" if is_number(cell) else r"^1\s*[-−]\s*[^\W\d]\w*$", cell.text)
-    return bool(cell.text) and not (is_entry or cell.is_unsaved or "\\frac" in cell.text)
+    return bool(cell.text) and not (is_entry or cell.is_unsaved or _TYPESET.search(cell.text))
 
 
 def is_prose(cell: Cell) -> bool:
@@ -47,6 +54,15 @@ def is_total(cell: Cell) -> bool:
     return bool(_TOTAL.fullmatch(name_key(cell)))
 
 
+def are_remarks(heading: Cell, cells: list[Cell]) -> bool:
+    """Whether a column holds nothing that could belong to the model."""
+    if _REMARKS.fullmatch(name_key(heading)):
+        return not any(map(is_number, cells))
+    if not filled(cells):
+        return not heading.text
+    return all(is_prose(cell) or cell.is_date for cell in filled(cells))
+
+
 def require_one_spelling(names: Iterable[str]) -> None:
     """Refuse sun beside Sun, which would count as two states. Short names may differ by case."""
     spellings: dict[str, str] = {}
@@ -60,11 +76,14 @@ def entries_in(cells: Iterable[Cell]) -> Entries:
     first: dict[str, Cell] = {}
     for cell in cells:
         first.setdefault(cell.text, cell)
-    commas = any(re.match(r"[-−]?0,\d", text) for text in first)
+    commas = any(map(_DECIMAL_COMMA.match, first))
     return {text: _entry(cell, commas) for text, cell in first.items()}
 
 
 def _entry(cell: Cell, decimal_commas: bool) -> str | float:
+    if decimal_commas and _THOUSANDS_POINT.fullmatch(cell.text):
+        with located(f"cell {cell.name}"):
+            raise ambiguous(cell.text, cell.text.replace(".", ""), cell.text.replace(".", ","))
     if _PLAIN.fullmatch(cell.text):
         return float_or_text(cell.text)
     if cell.require_saved().is_date or cell.may_be_date:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
 from markov_exact.errors import FileError, located, unknown_name
 from markov_exact.formats.cells import (
+    are_remarks,
     entries_in,
     is_name,
     is_number,
@@ -39,8 +41,15 @@ def is_edge_header(row: list[Cell]) -> bool:
     return {"state", "next_state"} <= {_role(cell) for cell in row}
 
 
+def is_lone_target(row: list[Cell], header: list[Cell]) -> bool:
+    """Whether this row of links names only where it leads, and so looks like a footnote."""
+    return any(
+        cell.text and _role(top) == "next_state" for cell, top in zip(row, header, strict=False)
+    )
+
+
 def headed_edge_data(header: list[Cell], rows: Table) -> dict[str, Any]:
-    """Remarks and row numbers are passed over, but no other numbers."""
+    """Remarks and row numbers are passed over, but no other numbers or formulas."""
     rows = [row for row in rows if not (is_total(row[0]) and len(filled(row)) < len(header))]
     # A cell too many may be a row's number on the left, or a remark or a probability on the right.
     if all(is_number(row[-1]) == (len(header) > 2) for row in rows):
@@ -58,15 +67,31 @@ def headed_edge_data(header: list[Cell], rows: Table) -> dict[str, Any]:
             is_unnamed = not heading.text or heading.text.startswith("Unnamed: ")
             if is_unnamed and not columns and are_row_numbers(cells):
                 continue
-            if any(map(is_number, cells)):
+            is_misspelt = get_close_matches(heading.text.casefold(), _HEADINGS, cutoff=0.8)
+            if filled(cells) and (is_misspelt or not are_remarks(heading, cells)):
                 if is_unnamed:
                     raise FileError("This column of numbers has no heading; add one.")
                 raise unknown_name("column", heading.text, _HEADINGS)
-    return _edge_data(rows, columns)
+    return _edge_data(_filled_down(rows, columns), columns)
+
+
+def _filled_down(rows: Table, columns: dict[str, int]) -> Table:
+    """A blank or merged state or action is the one above, until a column before it starts anew."""
+    grouping = sorted(columns[role] for role in ("state", "action") if role in columns)
+    done = rows[:1]
+    for row in map(list, rows[1:]):
+        for j in grouping:
+            if j >= min(len(row), len(done[-1])) or row[j].text:
+                break
+            row[j] = row[j]._replace(text=done[-1][j].text)
+        done.append(row)
+    return done
 
 
 def edge_readings(rows: Table) -> Iterator[Reading]:
     """Three columns without a header, where the first two hold the same names."""
+    if [cell.text for cell in rows[0]] == ["", "", "0"] and rows[1:]:  # from pandas' stack
+        rows = rows[1:]
     left = margin(rows)
     if extent(rows) == left + 3 <= min(map(len, rows)):
         sources = {row[left].text for row in rows if is_name(row[left])}
@@ -85,7 +110,7 @@ def _edge_data(rows: Table, columns: dict[str, int]) -> dict[str, Any]:
         for role, j in columns.items():
             if j >= len(row) or (role in named and not row[j].require_saved().text):
                 cell = Cell("", row[0].row, j + 1)
-                raise FileError(f"cell {cell.name}: This is empty; fill in each column, unmerged.")
+                raise FileError(f"cell {cell.name}: This is empty; fill it in.")
     require_one_spelling(row[columns[end]].text for row in rows for end in ("state", "next_state"))
     entries = entries_in(row[j] for row in rows for j in numbered.values())
     records: dict[tuple[str, ...], dict[str, Any]] = {}

@@ -20,6 +20,7 @@ _RULES = re.compile(
     rf"|\\end\{{block\}}|\\(?:cline|cmidrule(?:\(\w*\))?){_ARGUMENT}"
 )
 _ROW_END = re.compile(r"\\\\(?:\[[-\d.]+\w\w\])?|\\cr\b")
+_EMPTY_CELL = re.compile(rf"&(?=\s*(?:&|\\\\|\\end))|(?:{_ROW_END.pattern})(?=\s*&)")
 _STYLE = re.compile(
     r"\\(?:text(?:bf|it|rm|sf|tt|sc)?|math(?:rm|bf|it|sf)|mbox|emph)\s*\{([^{}]*)\}"
 )
@@ -44,7 +45,7 @@ def matrix_in_latex(text: str) -> str | Table:
     kind, rows = found[0][2], _labelled([_rows(body) for *_, body in found])
     is_plain = kind in ("matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array")
     if len(found) == 1 and is_plain and rows and rows[0][0] and "|" not in text[start:end]:
-        return f"{before}{text[start:end]}{after}".strip().rstrip(".,")
+        return (before + _EMPTY_CELL.sub(r"\g<0> 0", text[start:end]) + after).strip().rstrip(".,")
     if kind not in ("tabular", "longtable") and (stray := _LAYOUT.sub("", before + after)):
         raise FileError(f"Found {stray[:40]} beside the labelled matrix; work it into the entries.")
     return table_of(rows)

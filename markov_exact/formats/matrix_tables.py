@@ -10,12 +10,19 @@ from typing import Any
 
 from markov_exact.algebra.scalars import total
 from markov_exact.errors import FileError, MarkovError, located, unknown_name
-from markov_exact.formats.cells import entries_in, is_name, is_number, is_prose, is_total, name_key
+from markov_exact.formats.cells import (
+    are_remarks,
+    entries_in,
+    is_name,
+    is_number,
+    is_prose,
+    is_total,
+    name_key,
+)
 from markov_exact.formats.readings import Reading, extent, margin
 from markov_exact.formats.tables import Cell, Table, filled
 from markov_exact.notation.reading import read_scalar
 
-_REMARKS = re.compile(r"(?:remark|note|comment|description)s?|bemerkung(?:en)?")
 _PAYMENTS = re.compile(r"reward|cost|payoff")
 
 
@@ -47,7 +54,11 @@ def labelled_readings(
             elif _counts_up(side, ""):
                 side = top
         keys = set(map(name_key, side))
-    heads = {j: c for j, c in heads.items() if name_key(c) in keys or not _are_remarks(c, j, rows)}
+    heads = {
+        j: c
+        for j, c in heads.items()
+        if name_key(c) in keys or not are_remarks(c, _column(rows, j))
+    }
     top = filled(heads.values())
     in_words = (
         len(top) == len(heads) > 0 and is_blank_corner and not any(map(is_number, top + side))
@@ -70,15 +81,6 @@ def _counts_up(labels: Sequence[Cell], prefix: str) -> bool:
 
 def _column(rows: Table, j: int) -> list[Cell]:
     return [row[j] for row in rows if j < len(row)]
-
-
-def _are_remarks(heading: Cell, j: int, rows: Table) -> bool:
-    cells = _column(rows, j)
-    if _REMARKS.fullmatch(name_key(heading)):
-        return not any(map(is_number, cells))
-    if not filled(cells):
-        return not heading.text
-    return all(is_prose(cell) or cell.is_date for cell in filled(cells))
 
 
 def _without_totals(

@@ -40,11 +40,11 @@ def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> 
 
 
 def _model_in_text(text: str, added: Mapping[str, object]) -> Model:
-    from markov_exact.formats.pastes import matrix_in_text
+    from markov_exact.formats.pastes import key_of_formula, matrix_in_text
     from markov_exact.formats.table_models import model_in_table
 
     if isinstance(matrix := matrix_in_text(text), str):
-        return model_from_data({"transitions": matrix, **added})
+        return model_from_data({key_of_formula(matrix): matrix, **added})
     return model_in_table(matrix, added)
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
+from markov_exact.algebra.scalars import total
+from markov_exact.errors import MarkovError
 from markov_exact.formats.printouts import (
     has_r_indices,
     matrix_in_r_code,
@@ -13,10 +16,11 @@ from markov_exact.formats.printouts import (
 )
 from markov_exact.formats.tables import Table, table_in_text
 from markov_exact.formats.typed import LONG_DECIMAL, float_or_text
+from markov_exact.models.validation import is_negative
 from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
-from markov_exact.notation.reading import read_scalar
+from markov_exact.notation.reading import read_matrix, read_scalar
 
-_IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[")
+_IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(|[-\w./()]+ ?\* ?)?\[")
 _ARRAY_CALL = re.compile(r"\A(?:\w+\s*=\s*)?(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
 # Two numbers with a space between them, one with a decimal comma: no comma there parts cells.
 _DECIMAL_COMMAS = re.compile(r"(?<!\S)(?:-?\d+,\d+(?: ?%)? +-?\d+(?:,\d+)?|\d+ +-?\d+,\d+)%?(?!\S)")
@@ -43,6 +47,16 @@ def matrix_in_text(text: str) -> str | Table:
     table = table_in_text(text)
     is_spaced = 2 * sum(len(row) == 1 and " " in row[0].text for row in table) > len(table)
     return printed_matrix(text) if is_spaced or all(len(row) == 1 for row in table) else table
+
+
+def key_of_formula(matrix: str) -> str:
+    """A generator has a negative diagonal. With symbols, it shows by adding up to 0."""
+    with suppress(MarkovError):  # which reading the model will raise again
+        rows = read_matrix(matrix) if re.search("[-−–]", matrix) else []
+        diagonal = [x for i, row in enumerate(rows) for x in row[i : i + 1] if x]
+        if diagonal and (all(map(is_negative, diagonal)) or not total(map(total, rows))):
+            return "rates"
+    return "transitions"
 
 
 def _meant(decimal: re.Match[str]) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import csv
 import re
-from itertools import pairwise
+from decimal import Decimal
+from itertools import chain, pairwise
 from math import isqrt
 
 from markov_exact.errors import FileError
@@ -15,7 +16,7 @@ _PROMPT = re.compile(r"(?:>{1,3}|octave:\d+>|In ?\[\d+\]:|Out ?\[\d+\]:)(?: |$)"
 _R_INDEX = re.compile(r"\[(?:\d+,|,\d+)\]")
 _QUOTED_WORDS = re.compile(r'"[^"\n]*"(?: "|\n"\d+" )')
 _BAND = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
-_FACTOR = re.compile(r"(1\.0+e[-+]\d+) \*")
+_FACTOR = re.compile(r"(?m)^ *1\.0+e([-+]\d{1,3}) +\* *$")
 _SPARSE = re.compile(r" *\((\d{1,9}), ?(\d{1,9})\) +(?:-> +)?(\S+) *")
 _R_CODE = re.compile(r"\s*(?:[\w.]+ *(?:<-|=) *)?(?:structure|matrix)\((?:data *= *)?(c|list)\(")
 _R_ARGUMENT = re.compile(
@@ -65,15 +66,9 @@ def has_r_indices(text: str) -> bool:
 
 def printed_matrix(text: str) -> Table:
     """The words of each line. A matrix that was too wide for the console is put together again."""
-    lines = lines_of(text)
+    lines = lines_of(_multiplied_out(text))
     if arrows := [found.groups() for line in lines if (found := _SPARSE.fullmatch(line))]:
-        arrows.sort(key=lambda arrow: int(arrow[0]))
-        return table_of([("from", "to", "probability"), *arrows])
-    if factor := _FACTOR.search(text):
-        raise FileError(
-            f"The entries share the factor {factor[1]}, and are rounded to suit it; "
-            "print them with `format rat`, or save them with `writematrix`."
-        )
+        return _sparse_table(sorted(arrows, key=lambda arrow: int(arrow[0])))
     rows = [_words(line.strip().removesuffix("\\")) for line in lines]
     bands = [i for i, line in enumerate(lines) if _BAND.fullmatch(line.strip())]
     if bands:
@@ -84,6 +79,33 @@ def printed_matrix(text: str) -> Table:
         [] if i in bands else [word for word in row if not _R_INDEX.fullmatch(word)]
         for i, row in enumerate(rows)
     )
+
+
+def _sparse_table(arrows: list[tuple[str, ...]]) -> Table:
+    """An edge list, or a matrix where the diagonal is that of a generator."""
+    if not any(s == t and x.startswith("-") for s, t, x in arrows):
+        return table_of([("from", "to", "probability"), *arrows])
+    entries = {(s, t): x for s, t, x in arrows}
+    states = sorted({s for pair in entries for s in pair}, key=int)
+    rows = ([s, *(entries.get((s, t), "0") for t in states)] for s in states)
+    return table_of(chain([["", *states]], rows))
+
+
+def _multiplied_out(text: str) -> str:
+    """Without the line `1.0e+03 *`, by which MATLAB and Octave scale all that follows it."""
+    if not (factor := _FACTOR.search(text)):
+        return text
+
+    def scaled(entry: re.Match[str]) -> str:
+        if not (x := Decimal(f"{entry[0]}e{factor[1]}")):  # a true zero is printed as 0
+            line = text.count("\n", 0, factor.end() + entry.start()) + 1
+            raise FileError(
+                f"line {line}: An entry is rounded to {entry[0]} to suit the common factor; "
+                "print the matrix with `format rat`, or save it with `writematrix`."
+            )
+        return f"{x:f}"
+
+    return text[: factor.start()] + re.sub(r"(?<!\d)\d+\.\d+", scaled, text[factor.end() :])
 
 
 def _words(line: str) -> list[str]:

@@ -8,7 +8,12 @@ from functools import partial
 
 from markov_exact.errors import FileError, MarkovError, RowSumError
 from markov_exact.formats.cells import date_error, is_number, is_prose
-from markov_exact.formats.edge_lists import edge_readings, headed_edge_data, is_edge_header
+from markov_exact.formats.edge_lists import (
+    edge_readings,
+    headed_edge_data,
+    is_edge_header,
+    is_lone_target,
+)
 from markov_exact.formats.matrix_tables import (
     labelled_readings,
     require_width,
@@ -107,11 +112,16 @@ def _body(rows: Table, header: list[Cell]) -> Table:
     """Without footnotes, and without a header in words that is repeated for a new page."""
     texts = [cell.text for cell in header]
     names, repeats = set(texts), not all(map(is_number, filled(header)))
+    is_edges = is_edge_header(header)
     return [
         row
         for row in rows
         if not (repeats and row[0].text == texts[0] and [cell.text for cell in row] == texts)
-        and (not _is_note(row) or filled(row)[0].text in names)
+        and (
+            not _is_note(row)
+            or filled(row)[0].text in names
+            or (is_edges and is_lone_target(row, header))
+        )
     ]
 
 

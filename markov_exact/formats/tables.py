@@ -9,17 +9,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from markov_exact.errors import FileError, LimitError
+from markov_exact.formats import dates
 
 MOST_CELLS = 1_100_000  # a labelled matrix of 1,000 states
 MOST_ROWS = 250_000
 MOST_TITLE_ROWS = 10
 _SAMPLE = 10_000  # characters, from which the delimiter is told
-_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
-_DATE = re.compile(
-    rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}[-./ ]+\d+(?:, \d{{4}})?|\d\d?\.\d\d?\.(?:\d\d)?"
-    r"|(?:\d\d?([-./])\d\d?\1(?:19|20)\d\d|\d{4}-\d\d-\d\d)(?:[ T][\d:]+)?",
-    re.IGNORECASE,
-)
 
 
 class Cell(NamedTuple):
@@ -39,15 +34,11 @@ class Cell(NamedTuple):
 
     @property
     def is_date(self) -> bool:
-        """Spreadsheets turn 1/2 into a date, and which fraction it was is then lost."""
-        return bool(_DATE.fullmatch(self.text))
+        return dates.is_date(self.text)
 
     @property
     def may_be_date(self) -> bool:
-        """Some dates also read as numbers: 01/02/27, 1-2-27, and the count of days since 1900."""
-        return bool(
-            re.fullmatch(r"\d\d?([-/])\d\d?\1\d\d|\d{4}/\d\d?/\d\d?|4[3-9]\d{3}", self.text)
-        )
+        return dates.may_be_date(self.text)
 
     @property
     def is_missing(self) -> bool:

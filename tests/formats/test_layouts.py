@@ -32,6 +32,10 @@ NAMED = {
     "printed edges": "   from    to  prob\n0    up    up  0.25\n1    up  down  0.75\n"
     "2  down    up  1.00\n",
     "edges with a total": "from,to,p\nup,up,.25\nup,down,.75\ndown,up,1\nTotal,,2\n",
+    "edges, blank for as above": "from,to,p\nup,up,.25\n,down,.75\ndown,up,1\n",
+    "repeating decimals": ",up,down\nup,0.24\\overline{9},0.74\\overline{9}\ndown,1,\n",
+    "pandas stack": ",,0\nup,up,0.25\nup,down,0.75\ndown,up,1.0\ndown,down,0.0\n",
+    "edges with remarks": "from,to,p,Why\nup,up,.25,see p. 3\nup,down,.75,\ndown,up,1,stuck\n",
     "code fence": "```csv\n,up,down\nup,.25,.75\ndown,1,0\n```\n",
     "bordermatrix": r"$P = \bordermatrix{& up & down \cr up & \frac14 & 3/4 \cr down & 1 & 0}$",
     "blockarray": r"\begin{blockarray}{ccc} \text{up} & \text{down} \\ \begin{block}{(cc)c}"
@@ -50,6 +54,7 @@ UNNAMED = {
     "a title of two words": "Transition matrix\n.25 .75\n1 0\n",
     "pandas without its index": "0,1\n0.25,0.75\n1.0,0.0\n",
     "Octave": ">> P\nP =\n\n Column 1:\n\n 0.2500\n 1.0000\n\n Column 2:\n\n 0.7500\n 0\n\n>> ",
+    "LaTeX with an empty cell": r"\begin{bmatrix} 0{,}25 & 0{,}75 \\[2pt] 1 & \\ \end{bmatrix}",
     "R code": "P <- matrix(c(1/4, 3/4,\n  1, 0), nrow = 2, byrow = TRUE)",
     "R code by columns": "matrix(c(.25, 1, .75, 0), 2, 2)",
     "a document": "\\begin{document}\nWeek 3.\n\\[ P = \\frac14 \\begin{bmatrix} 1 & 3 \\\\ 4 & 0"
@@ -98,7 +103,13 @@ def test_counts_lose_only_their_totals(load):
         (",a,b,Reward\na,.5,.5,1\nb,1,0,1", "cell D1: .*'Reward'"),
         ("from,to\n1,2,1\n2,1,1", "cell C1: This column of numbers has no heading"),
         ("from,to\nsun,rain\nrain,Sun", "both 'sun' and 'Sun'"),
-        ("Q =\n 1.0e+03 *\n -2 2\n 1 -1", "share the factor"),
+        ("Q =\n 1.0e+06 *\n -2.0000 2.0000\n 0.0000 -0.0000", "line 4: .* rounded to 0.0000"),
+        ("from,to,chance\na,b,p\na,a,1-p\nb,a,q\nb,b,1-q", "cell C1: .*no column 'chance'"),
+        ("from,to,p,rewrad\na,b,1,win\nb,a,1,loss", "did you mean 'reward'"),
+        ("from,to,p,acton\na,b,1,go\nb,a,1,stay", "did you mean 'action'"),
+        (";a;b\na;-1.500;1.500\nb;0,5;-0,5", "cell B2: .*'-1500' or '-1,500'"),
+        ("from,to,p\n,a,1\na,a,1", "cell A2: This is empty"),
+        ("from,action,to,p\na,go,b,1\nb,,a,1", "cell B3: This is empty"),
         ("matrix(c(-1, 1, 1, -1), 2) / 2", "R code"),
         (r"\lambda \bordermatrix{& a & b \cr a & -1 & 1 \cr b & 2 & -2}", "lambda beside"),
         (r"\begin{matrix} 1 \end{matrix} \begin{matrix} 1 \end{matrix}", "several matrices"),
@@ -194,3 +205,58 @@ def test_records_and_missing_values_are_no_states(saved):
         sequences_in(saved("day,lift\n1,up\n2,down\n"))
     assert sequences_in(saved("up,NA,up")) == ["up", "", "up"]
     assert sequences_in(saved("EU,NA,EU"), states=["EU", "NA"]) == ["EU", "NA", "EU"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "  -2.0005   2.0005\n   0.0030  -0.0030",
+        " Column 1:\n\n  -2.0005\n   0.0030\n\n Column 2:\n\n   2.0005\n  -0.0030",
+        "   (1,1)  -2.0005\n   (2,1)   0.0030\n   (1,2)   2.0005\n   (2,2)  -0.0030",
+    ],
+    ids=["full", "in bands", "sparse"],
+)
+@pytest.mark.parametrize(
+    ("power", "up", "down"), [("+03", "2000.5", 3), ("-04", "2.0005e-4", 3e-7)]
+)
+def test_a_common_factor_is_multiplied_in(load, body, power, up, down):
+    chain = load(f"Q =\n\n   1.0e{power} *\n\n{body}\n", "txt")
+    assert chain == mx.ContinuousTimeChain([[0, up], [down, 0]], chain.states)
+
+
+def test_merged_cells_in_an_edge_list(load, tmp_path):
+    workbook = openpyxl.Workbook()
+    rows = ["from action to p", "a go a .5", "a go b .5", "a wait a 1", "b go a 1"]
+    for row in rows:
+        workbook.active.append(row.split())
+    for cells in ("A2:A4", "B2:B3"):
+        workbook.active.merge_cells(cells)
+    workbook.save(tmp_path / "merged.xlsx")
+    in_full = load("\n".join(rows).replace(" ", ","), discount=0)
+    assert mx.load(tmp_path / "merged.xlsx", discount=0) == in_full
+    links = {"home": ["news", "shop"], "news": ["shop"], "shop": ["home"]}
+    assert load("from,to\nhome,news\n,shop\nnews,shop\nshop,home\nMade up,") == mx.WebGraph(links)
+
+
+@pytest.mark.parametrize(
+    ("content", "rates"),
+    [
+        (r"Q = 3 \begin{pmatrix} -1 & 1 \\ 2 & -2 \end{pmatrix}", [[0, 3], [6, 0]]),
+        (r"\lambda \begin{bmatrix} -1 & 1 \\[2pt] & \\ \end{bmatrix}", [[0, "lambda"], [0, 0]]),
+        ("Q = 3*[-1 1; 2 -2];", [[0, 3], [6, 0]]),
+        ("-1,5;1,5\n2,250;-2,250", [[0, "3/2"], ["9/4", 0]]),
+        (",,0\n1,-2,1\n,1,-1", [[0, 0, 0], [1, 0, 1], [0, 1, 0]]),
+    ],
+)
+def test_a_generator_is_known_in_every_layout(load, content, rates):
+    assert load(content, "txt") == mx.ContinuousTimeChain(rates)
+
+
+@pytest.mark.parametrize("date", ["01-févr", "12-avr", "02-ene", "ene-15", "03-kwi", "1月2日"])
+def test_a_date_in_any_language_is_no_formula(load, date):
+    with pytest.raises(mx.MarkovError, match="cell C2: Found the date"):
+        load(f"from;to;rate\na;b;{date}\nb;a;1")
+
+
+def test_a_symbol_may_start_like_a_month(load):
+    assert load("1 - decay,decay\n0,1") == mx.MarkovChain([["1 - decay", "decay"], [0, 1]])
