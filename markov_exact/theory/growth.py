@@ -77,6 +77,13 @@ def work_to_compare(x: Scalar | Whole | WholePolynomial) -> float:
     return WORK_ON_ANY_NUMBER
 
 
+def work_to_reduce(x: Scalar | Whole) -> float:
+    """About what it takes to divide x by something like it, in lowest terms."""
+    if isinstance(x, Formula):
+        return WORK_ON_ANY_SIGN / 5 + 2 * WORK_ON_A_BIT_OF_A_FORMULA * size(x)
+    return 2 * WORK_ON_ANY_NUMBER + bits(x) ** 1.5 / 2
+
+
 def work_to_follow(v: Iterable[Whole | WholePolynomial], count: int) -> float:
     """About what it takes to back v up so many times under one policy, and to make formulas."""
     work = 0.0

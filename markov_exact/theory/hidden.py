@@ -2,81 +2,131 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
+from typing import Any
 
 from markov_exact.algebra.closed_forms.comparisons import signs_of
+from markov_exact.algebra.linear.stepping import Step
 from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import HiddenChain
 from markov_exact.theory.deciding import maximum, which_is_larger
+from markov_exact.theory.growth import Allowance, Budget, work_to_reduce
 
 MOST_PATHS_LISTED = 10
 
 
-def _by_time(rows: Sequence[Vector]) -> Matrix:
-    return Matrix(dict(enumerate(rows, 1)), rows[0].labels)
+def _by_time(model: HiddenChain, rows: Iterable[Mapping[State, Scalar]]) -> Matrix:
+    return Matrix(dict(enumerate((Vector(row).on(model.states) for row in rows), 1)), model.states)
 
 
-def _seeing(model: HiddenChain, weights: Vector, seen: Label) -> Vector:
-    return Vector({s: x * model.emissions[s, seen] for s, x in weights.items()})
+def _emitting(model: HiddenChain, observations: Iterable[Label]) -> dict[Label, Step]:
+    """For each observation, the step that multiplies by its probability in each state."""
+    return {
+        seen: Step(Matrix({s: {s: model.emissions[s, seen]} for s in model.states}))
+        for seen in dict.fromkeys(observations)
+    }
+
+
+def _within_budget(rows: Iterable[Numerators], count: int) -> list[Numerators]:
+    budget, found = Budget(count, "observations"), []
+    for row in rows:
+        budget.spend(row.entries.values())
+        found.append(row)
+    return found
 
 
 @dataclass(frozen=True)
 class Trellis:
+    """Both passes keep numerators; only a table that is asked for is put in lowest terms."""
+
     model: HiddenChain
     observations: Sequence[Label]
-    forward: Matrix  # [n, s] is P(the first n observations, and the state s at time n)
+    alphas: list[Numerators] = field(compare=False)
+
+    @cached_property
+    def betas(self) -> list[Numerators]:
+        """The last is 1, and βₙ = P (emission · βₙ₊₁)."""
+        model, seen = self.model, self.observations
+        move, emit = Step(model.chain.P.transposed), _emitting(model, seen)
+        last = Numerators.of(Vector.constant(model.states, ONE))
+        rows = accumulate(reversed(seen[1:]), lambda row, x: move(emit[x](row)), initial=last)
+        return _within_budget(rows, len(seen))[::-1]
 
     @property
     def likelihood(self) -> Scalar:
-        return self.forward.full_row(len(self.observations)).total()
+        last = self.alphas[-1]
+        if last.denominator is None:
+            return last.vector.total()
+        return Rational(sum(last.entries.values()), last.denominator)
+
+    @cached_property
+    def forward(self) -> Matrix:
+        """[n, s] is P(the first n observations, and the state s at time n)."""
+        self._require_room(self.alphas)
+        return _by_time(self.model, (row.vector for row in self.alphas))
 
     @cached_property
     def backward(self) -> Matrix:
         """[n, s] is P(the observations after the first n | the state s at time n)."""
-        rows = [Vector.constant(self.model.states, ONE)]
-        for seen in reversed(self.observations[1:]):
-            rows.append(self.model.chain.P @ _seeing(self.model, rows[-1], seen))
-        return _by_time(rows[::-1])
+        self._require_room(self.betas)
+        return _by_time(self.model, (row.vector for row in self.betas))
 
     @property
     def filtered(self) -> Matrix:
-        rows = map(self.forward.full_row, self.forward.labels)
-        return _by_time([row / row.total() for row in rows])
+        self._require_room(self.alphas)
+        return _by_time(self.model, map(_shares, self.alphas))
 
     @property
     def smoothed(self) -> Matrix:
-        scale, later = 1 / self.likelihood, self.backward
-        rows = {
-            n: {s: x * later[n, s] * scale for s, x in row.items()}
-            for n, row in self.forward.rows()
-        }
-        return Matrix(rows, self.model.states)
+        """Each row is in proportion to αₙ · βₙ, whose entries are as long as the last α."""
+        self._require_room(self.alphas[-1:] * len(self.alphas))
+        return _by_time(self.model, map(_shares, map(_product, self.alphas, self.betas)))
+
+    def _require_room(self, rows: list[Numerators]) -> None:
+        allowance = Allowance(f"The table for {len(rows)} observations", "give fewer")
+        allowance.spend(sum(work_to_reduce(x) for row in rows for x in row.entries.values()))
+
+
+def _product(u: Numerators, v: Numerators) -> Numerators:
+    if u.denominator is None or v.denominator is None:
+        return Numerators({s: x * v.vector[s] for s, x in u.vector.items() if s in v.entries})
+    products = {s: x * v.entries[s] for s, x in u.entries.items() if s in v.entries}
+    return Numerators(products, u.denominator * v.denominator)
+
+
+def _shares(v: Numerators) -> Vector:
+    """v divided by its sum, in which the denominator cancels."""
+    if v.denominator is None:
+        return v.vector / v.vector.total()
+    return Numerators(v.entries, sum(v.entries.values())).vector
 
 
 def forward(model: HiddenChain, observations: Sequence[Label]) -> Trellis:
     """α₁ = initial · emission, and αₙ₊₁ = (αₙ P) · emission."""
-    rows = [_seeing(model, model.initial, observations[0])]
-    for seen in observations[1:]:
-        rows.append(_seeing(model, rows[-1] @ model.chain.P, seen))
-    return Trellis(model, observations, _by_time(rows))
+    move, emit = Step(model.chain.P), _emitting(model, observations)
+    first = emit[observations[0]](Numerators.of(model.initial))
+    rows = accumulate(observations[1:], lambda row, x: emit[x](move(row)), initial=first)
+    return Trellis(model, observations, _within_budget(rows, len(observations)))
 
 
 def possible(model: HiddenChain, observations: Sequence[Label]) -> Trellis:
     """The forward pass, for observations on which one can condition."""
     found = forward(model, observations)
-    _require_possible(found.forward, observations)
+    _require_possible((row.entries for row in found.alphas), observations)
     return found
 
 
-def _require_possible(table: Matrix, observations: Sequence[Label]) -> None:
-    for (n, row), seen in zip(table.rows(), observations, strict=True):
-        if not row:
+def _require_possible(rows: Iterable[Mapping[State, Any]], observations: Sequence[Label]) -> None:
+    for n, (row, seen) in enumerate(zip(rows, observations, strict=True), 1):
+        if not any(row.values()):
             raise QuestionError(
                 f"The observations have probability 0: number {n}, '{seen}', cannot be seen there. "
                 "Check it, and the zeros of the model.",
@@ -93,7 +143,7 @@ class Viterbi:
 
     @cached_property
     def ends(self) -> list[State]:
-        _require_possible(self.best, self.observations)
+        _require_possible(map(self.best.row, self.best.labels), self.observations)
         return _attaining(self.model, dict(self.best.row(len(self.observations))))
 
     @property
@@ -136,7 +186,8 @@ class Viterbi:
 
 def viterbi(model: HiddenChain, observations: Sequence[Label]) -> Viterbi:
     """The forward pass with a maximum in place of each sum."""
-    rows, before = [_seeing(model, model.initial, observations[0])], []
+    first = {s: x * model.emissions[s, observations[0]] for s, x in model.initial.items()}
+    rows, before, budget = [first], [], Budget(len(observations), "observations")
     for seen in observations[1:]:
         row, pointers = {}, {}
         for t, arrows in model.chain.P.transposed.rows():
@@ -144,16 +195,17 @@ def viterbi(model: HiddenChain, observations: Sequence[Label]) -> Viterbi:
             ways = {s: rows[-1][s] * p for s, p in arrows.items() if rows[-1][s] and emitted}
             pointers[t] = _attaining(model, ways)
             row[t] = ways[pointers[t][0]] * emitted if ways else ZERO
-        rows.append(Vector(row))
+        budget.spend(row.values())
+        rows.append(row)
         before.append(pointers)
-    return Viterbi(model, observations, _by_time(rows), before)
+    return Viterbi(model, observations, _by_time(model, rows), before)
 
 
 def _attaining(model: HiddenChain, ways: dict[State, Scalar]) -> list[State]:
     if not ways:
         return []
     top = maximum(list(ways.values()), model.domain)
-    for x in ways.values():
+    for x in ways.values() if model.symbols else ():
         if x != top and 0 in signs_of(top - x, model.domain):  # they may or may not tie
             raise which_is_larger(top, x, model.domain)
     return [s for s, x in ways.items() if x == top]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
 from markov_exact.algebra.balls import constant_sign
@@ -11,7 +12,9 @@ from markov_exact.algebra.closed_forms.expressions import Node, call, over, plus
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.elementary import log
 from markov_exact.algebra.linear.settling import first_power_within
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.linear.stepping import Step
+from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of, total
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import State, symbols_within
@@ -40,6 +43,15 @@ def distance(mu: Mapping[State, Scalar], nu: Mapping[State, Scalar], domain: Dom
     return total(mu[s] for s in A) - total(nu.get(s, ZERO) for s in A)
 
 
+def _distance(mu: Numerators, nu: Numerators, domain: Domain) -> Scalar:
+    """The same, with one gcd in all where both laws have whole numerators."""
+    a, b = mu.denominator, nu.denominator
+    if a is None or b is None:
+        return distance(mu.vector, nu.vector, domain)
+    gaps = (x * b - nu.entries[s] * a for s, x in mu.entries.items())
+    return Rational(sum(gap for gap in gaps if gap > 0), a * b)
+
+
 def first_laws(chain: Chain, start: Vector | None) -> Matrix:
     return Matrix.identity(chain.states) if start is None else Matrix({0: start}, chain.states)
 
@@ -53,20 +65,27 @@ class Distances:
     chain: Chain
     start: Vector | None
     pi: Vector
-    last: Matrix  # the law at the last step from each start
+    laws: dict[Label, Numerators] = field(compare=False)  # at the last step, from each start
     d: Vector  # by step
+
+    @cached_property
+    def last(self) -> Matrix:
+        return Matrix({s: law.vector for s, law in self.laws.items()}, self.chain.states)
 
 
 def total_variation(chain: Chain, steps: int, start: Vector | None = None) -> Distances:
     """d(n), the distance from π at each time n up to `steps`: from `start`, or the worst state."""
-    pi, laws = stationary(chain).laws[0], first_laws(chain, start)
-    d = [worst_distance(laws, pi, chain.domain)]
-    budget = Budget(steps, "steps")
-    for _ in range(steps):
-        laws @= chain.P
-        budget.spend(laws.nonzero())
-        d.append(worst_distance(laws, pi, chain.domain))
-    return Distances(chain, start, pi, laws, Vector(enumerate(d)))
+    pi, step, budget = stationary(chain).laws[0], Step(chain.P), Budget(steps, "steps")
+    target, first = Numerators.of(pi), first_laws(chain, start)
+    laws, d = [Numerators.of(Vector(row)) for _, row in first.rows()], []
+    for n in range(steps + 1):
+        if n:
+            laws = list(map(step, laws))
+            budget.spend(x for law in laws for x in law.entries.values())
+        d.append(maximum([_distance(law, target, chain.domain) for law in laws], chain.domain))
+    return Distances(
+        chain, start, pi, dict(zip(first.labels, laws, strict=True)), Vector(enumerate(d))
+    )
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,46 @@
+"""A row times the same matrix, again and again, without the gcds of each product."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from flint import fmpz_mat
+
+from markov_exact.algebra.matrices import Label, Matrix, combination
+from markov_exact.algebra.numerators import Numerators, Whole, cleared, common_denominator
+
+
+class Step:
+    """v ↦ v M, in whole numbers where both allow it. Zeros may be left out of v, and of v M.
+
+    >>> from markov_exact.algebra.scalars import ONE
+    >>> step = Step(Matrix({"a": {"a": ONE / 2, "b": ONE / 2}, "b": {"a": ONE}}))
+    >>> step(step(Numerators({"a": Whole(1)}, Whole(1)))).vector
+    {'a': 3/4, 'b': 1/4}
+    """
+
+    def __init__(self, M: Matrix) -> None:
+        self.M, self.scale = M, common_denominator(list(M.nonzero()))
+
+    @cached_property
+    def _rows(self) -> dict[Label, list[tuple[Label, Whole]]]:
+        assert self.scale is not None
+        return {
+            s: [(t, cleared(x, self.scale)) for t, x in row.items()] for s, row in self.M.rows()
+        }
+
+    def __call__(self, v: Numerators) -> Numerators:
+        M, scale = self.M, self.scale
+        if scale is None or v.denominator is None:
+            return Numerators(combination((x, M.row(s)) for s, x in v.vector.items() if x))
+        sums: dict[Label, Whole] = {}
+        if (whole := M.whole_rows) and whole.is_dense:
+            pairs = zip(M.labels, whole.scales, strict=True)
+            scaled = fmpz_mat([[v.entries.get(s, 0) * (scale // own) for s, own in pairs]])
+            sums.update(zip(M.columns, (scaled * whole.dense).entries(), strict=True))
+        else:
+            rows = self._rows
+            for s, x in v.entries.items():
+                for t, weight in rows[s]:
+                    sums[t] = sums[t] + x * weight if t in sums else x * weight
+        return Numerators(sums, v.denominator * scale).reduced(scale)
