@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cmp_to_key
+from operator import attrgetter
 
 from markov_exact.algebra.closed_forms.balls import complex_roots
 from markov_exact.algebra.closed_forms.comparisons import signs_between
@@ -20,12 +22,13 @@ from markov_exact.algebra.closed_forms.expressions import (
     spread,
     square_root,
 )
-from markov_exact.algebra.closed_forms.modes import Factors, completed_square, horner
+from markov_exact.algebra.closed_forms.modes import Factors, completed_square
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.graphs import distances
+from markov_exact.algebra.limits import too_large
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.polynomials import Polynomial, combinations, vanishing_at
+from markov_exact.algebra.polynomials import Polynomial, vanishing_at
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError
@@ -35,7 +38,11 @@ from markov_exact.notation.printing import Printer
 from markov_exact.theory.deciding import absolute as absolute_value
 from markov_exact.theory.deciding import maximum, undecided, which_is_larger
 from markov_exact.theory.expansion import polynomial_of
+from markov_exact.theory.growth import Allowance, work_to_reduce
 from markov_exact.theory.structure import Classification, classify, named_classes, recurrent_periods
+
+HIGHEST_DEGREE = 500
+CLOSE = 1e-12  # a relative gap that is far above the rounding of a root
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,7 @@ class Eigenvalue:
     real: Node
     imaginary: Node = ZERO
     radius: Node = ZERO  # its absolute value, if it is not real
+    near: complex | None = None  # for a root without a formula, unless a second one rounds alike
 
     def size(self, domain: Domain) -> Node:
         return self.radius if self.imaginary else absolute_value(self.real, domain)
@@ -57,12 +65,7 @@ def roots_of(f: Polynomial, domain: Domain) -> list[Eigenvalue]:
                 f"Some eigenvalues solve an equation of degree {f.degree} with symbols or "
                 "irrational numbers in it; give fractions, or ask for `characteristic_polynomial`."
             )
-        return [
-            Eigenvalue(f, *(at_roots(call(part, ROOT), f, i) for part in ("re", "im", "Abs")))
-            if z.imag
-            else Eigenvalue(f, at_roots(ROOT, f, i))
-            for i, z in reversed(list(enumerate(complex_roots(f))))
-        ]
+        return _numbered_roots(f)
     h, D = completed_square(f)
     if f.degree == 1:
         return [Eigenvalue(f, h)]
@@ -72,6 +75,36 @@ def roots_of(f: Polynomial, domain: Domain) -> list[Eigenvalue]:
         raise undecided(f"the sign of the discriminant {Printer(domain).text(4 * D)}")
     w, radius = square_root(-D, domain), square_root(f[0], domain)
     return [Eigenvalue(f, h, spread(k, w), radius) for k in (ONE, -ONE)]
+
+
+def _numbered_roots(f: Polynomial) -> list[Eigenvalue]:
+    if f.degree > HIGHEST_DEGREE:
+        raise too_large(f"The roots of a polynomial of degree {f.degree}", "use fewer states")
+    found, counts = [], Counter(rounded := complex_roots(f))
+    for i, z in reversed(list(enumerate(rounded))):
+        parts = [call(part, ROOT) for part in ("re", "im", "Abs")] if z.imag else [ROOT]
+        x = Eigenvalue(f, *(at_roots(part, f, i) for part in parts))  # type: ignore[arg-type]
+        found.append(replace(x, near=z) if counts[z] == 1 and CLOSE < abs(z) < 1 / CLOSE else x)
+    return found
+
+
+def _evident_order(x: Eigenvalue, y: Eigenvalue) -> int:
+    """The sign of y - x, by real and then imaginary part, if their floats prove it; else 0."""
+    if x.near is None or y.near is None:
+        return 0
+    gap = y.near - x.near
+    if abs(gap.real) > CLOSE * (abs(x.near) + abs(y.near)):
+        return 1 if gap.real > 0 else -1
+    are_conjugate = x.f is y.f and x.near == y.near.conjugate()
+    return (gap.imag > 0) - (gap.imag < 0) if are_conjugate else 0
+
+
+def _contenders(roots: list[Eigenvalue], absolute: bool) -> list[Eigenvalue]:
+    """Those that may have the largest modulus, or else real part; one of each conjugate pair."""
+    known = [x.near for x in roots if x.near is not None]
+    size = abs if absolute else attrgetter("real")
+    least = max(map(size, known), default=0) - CLOSE * max(map(abs, known), default=0)
+    return [x for x in roots if x.near is None or (x.near.imag >= 0 and size(x.near) >= least)]
 
 
 @dataclass(frozen=True)
@@ -120,6 +153,8 @@ def ordered_spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
     def order(x: Eigenvalue, y: Eigenvalue) -> int:
         if top in (x.real, y.real):
             return (y.real == top) - (x.real == top)
+        if sign := _evident_order(x, y):
+            return sign
         for a, b in ((x.real, y.real), (x.imaginary, y.imaginary)):
             if signs := signs_between(b, a, domain) - {0}:
                 return sum(signs)  # 0 where either may be the larger
@@ -149,7 +184,8 @@ def spectral_gap(chain: Chain, absolute: bool) -> SpectralGap:
     periods = recurrent_periods(chain)
     if periods.periods[1:] or (absolute and not periods.is_aperiodic):
         return SpectralGap(found, absolute, ONE)
-    sizes = [x.size(domain) if absolute else x.real for x in found.eigenvalues[1:]]
+    rest = _contenders(found.eigenvalues[1:], absolute)
+    sizes = [x.size(domain) if absolute else x.real for x in rest]
     return SpectralGap(found, absolute, maximum(sizes or [ZERO], domain))
 
 
@@ -186,23 +222,29 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
     first, rho = leading[0][0], rates[leading[0][0]]
     reached = distances([first], passing.row)
     Q = passing.block(s for s in passing.labels if s in reached)
-    # A row of the adjugate of ρI - Q is a left eigenvector.
     m = polynomial_of(Q)
-    rows = [Vector.constant([first], ONE).on(Q.labels)]
-    while len(rows) < m.degree:
-        rows.append(rows[-1] @ Q)
-    visits = [[row[s] for row in rows] for s in Q.labels]
-    basis = [H % rho.f for H in horner(m)]
-    weights = dict(zip(Q.labels, combinations(visits, basis), strict=True))
+    allowance = Allowance(f"The quasi-stationary law on {m.degree} states", "use fewer states")
+    allowance.spend(10 * m.degree * sum(map(work_to_reduce, m.coefficients)))
+    # A row of the adjugate of ρI - Q is a left eigenvector.
+    weights = {s: f % rho.f for s, f in _adjugate_row(Q, m, first).items()}
     whole = sum(weights.values(), Polynomial())
     law = Vector[Entry]({s: _ratio(w, whole, rho) for s, w in weights.items()})
     return QuasiStationary(found, Q, m, rho.real, law.on(found.transient))
 
 
+def _adjugate_row(Q: Matrix, m: Polynomial, s: State) -> dict[State, Polynomial]:
+    """Row s of adj(xI - Q) = Σ Bₖ xᵏ, where Bₙ₋₁ = I and Bₖ₋₁ = Bₖ Q + mₖ I."""
+    unit = Vector({s: ONE}).on(Q.labels)
+    rows = [unit]
+    for k in range(m.degree - 1, 0, -1):
+        rows.append(rows[-1] @ Q + unit * m[k])
+    return {t: Polynomial(row[t] for row in reversed(rows)) for t in Q.labels}
+
+
 def _largest_eigenvalue(Q: Matrix, domain: Domain) -> Eigenvalue:
     """By Perron and Frobenius, the eigenvalue of largest modulus is real."""
     roots = [x for f, _ in polynomial_of(Q).factors() for x in roots_of(f, domain)]
-    real = {x.real: x for x in roots if not x.imaginary}
+    real = {x.real: x for x in _contenders([x for x in roots if not x.imaginary], False)}
     return real[maximum(real, domain)]
 
 
