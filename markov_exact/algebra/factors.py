@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, partial, reduce
-from typing import TYPE_CHECKING, TypeAlias
+from functools import partial, reduce
+from typing import TypeAlias
 
 from flint import fmpq_mpoly, nmod_poly
 
-from markov_exact.algebra.balls import constant_sign
-from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import (
     ONE,
     Formula,
     Rational,
     Scalar,
-    denominator,
-    numerator,
-    symbols_of,
 )
 from markov_exact.algebra.sizes import is_within
 from markov_exact.algebra.univariate import in_variable
-
-if TYPE_CHECKING:
-    from markov_exact.algebra.domains import Domain
 
 Product: TypeAlias = tuple[Rational, list[tuple[Formula, int]]]
 _Parts: TypeAlias = list[tuple[fmpq_mpoly, int]]
@@ -31,7 +23,6 @@ _Parts: TypeAlias = list[tuple[fmpq_mpoly, int]]
 MOST_TERMS_TO_FACTOR = 400
 HIGHEST_DEGREE_TO_FACTOR = 120
 MOST_BITS_TO_FACTOR = 2000
-MOST_TERMS_TO_PROVE_AT_ONCE = 5
 MOST_TERMS_TO_READ = 12  # a longer polynomial is not worth a proof, or a search for its best form
 HIGHEST_DEGREE_TO_READ = 6
 MOST_SYMBOLS_TO_TRY = 8
@@ -49,47 +40,19 @@ def factor(x: Scalar) -> Product:
     return _factors(x, fmpq_mpoly.factor) if isinstance(x, Formula) else (x, [])
 
 
-def modest_factors(x: Scalar) -> Product:
-    """Like `factor`, but quick: from a very large polynomial only x and 1 - x are split off."""
-    return _modest(x, for_reading=False)
+def modest_factors(x: Scalar, for_reading: bool = False) -> Product:
+    """Like `factor`, but quick: from a very large polynomial only x and 1 - x are split off.
 
-
-def oriented_factors(x: Scalar, domain: Domain | None = None) -> Product:
-    """The factors that a person would write: 1 - γ rather than γ - 1, and 1 - γ² left whole.
-
-    Each is positive on the domain where that can be proved, or else has a positive constant term.
-    Single symbols come first, then the shorter polynomials.
-
-    >>> from markov_exact.algebra.scalars import symbol
-    >>> oriented_factors(1 / (2 - 4 * symbol("p")))
-    (1/2, [(Formula(-2*p^1 + 1), -1)])
+    `for_reading` also leaves 1 - γ² whole, and a polynomial that has a long irreducible factor.
     """
-    (top, above), (bottom, below) = (
-        (_remembered if _is_modest(part) else _oriented)(part, domain)
-        for part in (numerator(x), denominator(x))
-    )
-    factors = above + [(part, -count) for part, count in below]
-    return top / bottom, sorted(factors, key=lambda pair: simplicity(pair[0]))
+    if not isinstance(x, Formula):
+        return x, []
+    # Splitting e² - 1 helps nobody, and its pieces would depend on the ring that holds it.
+    whole = [for_reading or g.kind != "symbol" for g in x.ring.generators]
+    return _factors(x, partial(_split, whole=whole, for_reading=for_reading))
 
 
-def _oriented(polynomial: Scalar, domain: Domain | None) -> Product:
-    coefficient, factors = _modest(polynomial, for_reading=True)
-    oriented = []
-    for part, count in factors:
-        if len(part.num) > 1 and _reads_better_negated(part, domain):
-            part, coefficient = -part, -coefficient if count % 2 else coefficient
-        oriented.append((part, count))
-    return coefficient, oriented
-
-
-_remembered = lru_cache(maxsize=4096)(_oriented)  # entries share denominators, and are reprinted
-
-
-def _is_modest(polynomial: Scalar) -> bool:
-    return isinstance(polynomial, Formula) and _is_quick_to_factor(polynomial.num)
-
-
-def _is_quick_to_factor(f: fmpq_mpoly) -> bool:
+def is_quick_to_factor(f: fmpq_mpoly) -> bool:
     return is_within(f, MOST_TERMS_TO_FACTOR, HIGHEST_DEGREE_TO_FACTOR, MOST_BITS_TO_FACTOR)
 
 
@@ -97,38 +60,6 @@ def simplicity(x: Formula) -> tuple[object, ...]:
     """A sorting key that puts short formulas first, and those in early letters."""
     first = [x.num.coefficient(i) for i in range(min(len(x.num), 8))]
     return len(x.num), x.num.total_degree(), x.generators, first
-
-
-def _reads_better_negated(part: Formula, domain: Domain | None) -> bool:
-    if not (names := symbols_of(part)):
-        return constant_sign(part) < 0
-    count = len(part.num)
-    is_long = count > MOST_TERMS_TO_READ
-    lowest = part.num.coefficient(count - 1) if is_long else part.num[(0,) * len(part.ring.places)]
-    negated = bool(lowest < 0)
-    if domain is None or (is_long and not _is_modest(part)):
-        return negated
-    if count > MOST_TERMS_TO_PROVE_AT_ONCE and not part.ring.has_constants:
-        # No proof could overrule one point, so look for one only where the point is against us.
-        for point in _one_sample(domain, names):
-            sign = constant_sign(substitute(part, point))
-            if sign == (-1 if negated else 1) or (sign and is_long):
-                return sign < 0
-    signs = domain.signs(part) - {0}
-    return -1 in signs if len(signs) == 1 else negated
-
-
-@lru_cache(maxsize=64)
-def _one_sample(domain: Domain, names: frozenset[str]) -> list[dict[str, Rational]]:
-    return domain.samples(1, names)
-
-
-def _modest(x: Scalar, for_reading: bool) -> Product:
-    if not isinstance(x, Formula):
-        return x, []
-    # Splitting e² - 1 helps nobody, and its pieces would depend on the ring that holds it.
-    whole = [for_reading or g.kind != "symbol" for g in x.ring.generators]
-    return _factors(x, partial(_split, whole=whole, for_reading=for_reading))
 
 
 def _factors(x: Formula, split: Callable[[fmpq_mpoly], tuple[Rational, _Parts]]) -> Product:
@@ -152,7 +83,7 @@ def _split(polynomial: fmpq_mpoly, whole: list[bool], for_reading: bool) -> tupl
         max(int(k), 1) if kept else 1 for k, kept in zip(rest.deflation()[1], whole, strict=True)
     ]
     rest = rest.deflate(strides)
-    if _is_quick_to_factor(rest) and not (for_reading and _has_a_long_factor(rest)):
+    if is_quick_to_factor(rest) and not (for_reading and _has_a_long_factor(rest)):
         coefficient, parts = rest.factor()
     else:
         coefficient, parts = _split_at_one(rest)

@@ -8,7 +8,6 @@ from math import comb, prod
 
 from flint import fmpq_mpoly
 
-from markov_exact.algebra.balls import constant_sign as constant_sign
 from markov_exact.algebra.elementary import exp, exponent_of, require_modest_powers
 from markov_exact.algebra.limits import MOST_SUBSTITUTED_BITS, too_large
 from markov_exact.algebra.rings import Generator, join_all

@@ -18,7 +18,6 @@ from markov_exact.algebra.scalars import (
     Rational,
     Scalar,
 )
-from markov_exact.algebra.univariate import WholePolynomial as WholePolynomial
 from markov_exact.algebra.univariate import as_scalar, univariate
 from markov_exact.algebra.whole_numbers import short_multiple
 

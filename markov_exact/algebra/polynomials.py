@@ -160,15 +160,23 @@ class Polynomial:
         assert isinstance(whole, Formula)
         return Polynomial.of(whole / content(whole.num))
 
-    def euclid(self, other: Polynomial) -> tuple[Polynomial, Polynomial]:
-        """The monic gcd, and a u for which u · self is that gcd modulo `other`."""
+    def gcd(self, other: Polynomial) -> Polynomial:
+        """The monic greatest common divisor."""
+        a, b = self, other
+        while b:
+            b = b.monic()
+            a, b = b, a % b
+        return a.monic()
+
+    def inverse_modulo(self, other: Polynomial) -> Polynomial:
+        """The u for which u · self is 1 modulo `other`. The two must share no root."""
         a, b, u, v = other, self % other, Polynomial(), Polynomial([ONE])
         while b:
             scale = ONE / b.coefficients[-1]
             b, v = b * scale, v * scale
             whole, rest = divmod(a, b)
             a, b, u, v = b, rest, v, u - whole * v if rest else u
-        return a.monic(), u
+        return u
 
     def discriminant(self) -> Scalar:
         """A scalar that is 0 exactly where two roots meet."""
@@ -230,11 +238,11 @@ def _coprime(waiting: list[tuple[Polynomial, int]]) -> list[tuple[Polynomial, in
         f, k = waiting.pop()
         if not f.degree:
             continue
-        if (shared := f.taylor(1).euclid(f)[0]).degree:
+        if (shared := f.gcd(f.taylor(1))).degree:
             waiting += [(shared, k), (f // shared, k)]
             continue
         for other in done:
-            if (shared := other.euclid(f)[0]).degree:
+            if (shared := f.gcd(other)).degree:
                 m = done.pop(other)
                 waiting += [(shared, k + m), (f // shared, k), (other // shared, m)]
                 break

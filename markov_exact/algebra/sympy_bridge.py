@@ -12,8 +12,8 @@ from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.elementary import PI, exp, exponent_of, log, power
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
-from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.limits import HIGHEST_POWER_OF_A_SUM, MOST_TERM_PRODUCTS
+from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, Formula, Rational, Scalar, symbol, term_count, total
 from markov_exact.algebra.sizes import is_within

@@ -44,7 +44,9 @@ def ball_polynomial(x: Formula, name: str) -> arb_poly:
     """The numerator of x, which may hold constants too, at FLINT's working precision."""
     place = x.ring.position(name)
     if not x.ring.has_constants and len(x.num) > x.num.degrees()[place]:  # no power is missing
-        return arb_poly(x.num.coeffs()[::-1])
+        # FLINT reduces each coefficient that it hands out, so most of their denominator goes first.
+        below = x.num.coefficient(0).q.lcm(x.num.coefficient(len(x.num) - 1).q)
+        return arb_poly((x.num * below).coeffs()[::-1]) * (1 / arb(below))
     coefficients = [arb(0)] * (int(x.num.degrees()[place]) + 1)
     for powers, c in ball_terms(x.num, x.ring):
         coefficients[powers[place]] += c

@@ -18,8 +18,8 @@ from markov_exact.algebra.closed_forms.general import Case, GeneralFormula
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.elementary import log
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity
-from markov_exact.algebra.factors import oriented_factors
 from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.reals.points import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy

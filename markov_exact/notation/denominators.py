@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import cast
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.factors import content, oriented_factors
+from markov_exact.algebra.factors import content
+from markov_exact.algebra.orienting import oriented_factors
+from markov_exact.algebra.radicals import shortest_fraction
 from markov_exact.algebra.scalars import (
     ONE,
     Formula,
     Rational,
     Scalar,
-    denominator,
     generated_by,
     term_count,
 )
@@ -29,13 +30,13 @@ def shared_denominator(entries: Iterable[Value], printer: Printer) -> Scalar:
     if not all(isinstance(x, Rational | Formula) for x in present):
         return ONE
     scalars = cast(list[Scalar], present)
-    below = [d for x in scalars if isinstance(d := denominator(x), Formula)]
+    below = [d for x in scalars if isinstance(d := shortest_fraction(x)[1], Formula)]
     if len(below) < 2:
         return ONE
     shared: Scalar = ONE
     longest = max(len(d.num) for d in below)
     for d in below:
-        shared *= denominator(shared / d)
+        shared *= shortest_fraction(shared / d)[1]
         if isinstance(shared, Formula) and len(shared.num) > 4 * longest:
             return ONE
     shared = tidy_denominator(shared, scalars, printer.domain)

@@ -8,8 +8,9 @@ from itertools import combinations
 from math import prod
 
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.factors import MOST_TERMS_TO_READ, Product, content, oriented_factors
+from markov_exact.algebra.factors import MOST_TERMS_TO_READ, Product, content
 from markov_exact.algebra.functions import solved_for, substitute
+from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import (
     ONE,
@@ -75,6 +76,10 @@ def _is_long(polynomial: Formula) -> bool:
     return len(polynomial.num) > MOST_TERMS_TO_READ
 
 
+def _is_whole(polynomial: Formula) -> bool:
+    return all(c.q == 1 for c in polynomial.num.coeffs())
+
+
 def _merged(factors: list[tuple[Formula, int]]) -> list[tuple[Formula, int]]:
     """Multiply out the pairs whose product is no longer than one of them, as in 1 - γ²."""
     for (i, (f, k)), (j, (g, m)) in combinations(enumerate(factors), 2):
@@ -91,7 +96,7 @@ def _assembled(number: Rational, factors: list[tuple[Formula, int]]) -> Shape:
     factors = sorted(_merged(factors), key=lambda pair: len(pair[0].num))
     may_be_spread = [k for _, k in factors] == [1] and not _is_long(factors[0][0])
     for f, k in factors:
-        if len(f.num) > MOST_TERMS_TO_ARRANGE and not may_be_spread and content(f.num).q == 1:
+        if len(f.num) > MOST_TERMS_TO_ARRANGE and not may_be_spread and _is_whole(f):
             long.append((f, k))
         else:
             short.append((_ordered(terms(f)), k))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.elementary import PI, exp, log, sqrt
 from markov_exact.algebra.entries import INFINITY
-from markov_exact.algebra.factors import oriented_factors
+from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.scalars import ONE, Rational, symbol
 from markov_exact.algebra.sympy_bridge import (
     condition_to_sympy,

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import markov_exact as mx
 from markov_exact.algebra.closed_forms.expressions import call, times
 from markov_exact.algebra.elementary import sqrt
-from markov_exact.algebra.factors import content, oriented_factors
+from markov_exact.algebra.factors import content
+from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.piecewise import Piecewise
 from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.reals.roots import real_roots

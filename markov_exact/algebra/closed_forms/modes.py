@@ -131,7 +131,7 @@ class Block:
             return ZERO
         slope = self.f.taylor(1)
         if all(c in (0, 1, -1) for c in self.f.coefficients):  # as for roots of unity
-            g, slope = g * slope.euclid(self.f)[1] % self.f, Polynomial([ONE])
+            g, slope = g * slope.inverse_modulo(self.f) % self.f, Polynomial([ONE])
             if not clock.continuous and (waves := _waves(g, self.f, clock.time)):
                 return spread(clock.time**self.k, waves)
         above, below = g.cleared(), slope.cleared()
@@ -200,10 +200,10 @@ def horner(m: Polynomial) -> list[Polynomial]:
 def _partial_fractions(m: Polynomial, f: Polynomial, count: int) -> list[list[Polynomial]]:
     """[k][j] is f'(λ) times the coefficient of 1/(z - λ)ᵏ⁺¹ in Hⱼ(z)/m(z), modulo f."""
     if count == 1:  # f'(λ) cancels, which spares inverting it
-        inverse = (m // f).euclid(f)[1]
+        inverse = (m // f).inverse_modulo(f)
         return [[H % f * inverse % f for H in horner(m)]]
     below = [m.taylor(count + i) % f for i in range(count)]  # m(λ + ε)/ε^count
-    inverse, slope = below[0].euclid(f)[1], f.taylor(1)
+    inverse, slope = below[0].inverse_modulo(f), f.taylor(1)
     columns = []
     for H in horner(m):
         series: list[Polynomial] = []
@@ -224,7 +224,7 @@ def _in_powers_of_time(
         return [[w * Rational(1, factorial(k)) for w in row] for k, row in enumerate(rows)]
     if f == X or len(rows) == 1:
         return rows
-    inverse = X.euclid(f)[1]
+    inverse = X.inverse_modulo(f)
     result = [[Polynomial() for _ in row] for row in rows]
     for k, row in enumerate(rows):
         falling = prod((vanishing_at(ONE * i) for i in range(k)), start=Polynomial([ONE]))

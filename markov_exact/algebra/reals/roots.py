@@ -33,8 +33,7 @@ from markov_exact.algebra.scalars import (
     numerator,
     symbols_of,
 )
-from markov_exact.algebra.univariate import ball_polynomial as ball_polynomial
-from markov_exact.algebra.univariate import univariate
+from markov_exact.algebra.univariate import ball_polynomial, univariate
 from markov_exact.errors import UndecidedError
 
 MOST_BITS_TO_TAKE_A_ROOT = 80  # a longer number would be slow to split into primes
@@ -198,7 +197,7 @@ def _vanishes(x: Formula, name: str, point: AlgebraicNumber) -> bool:
         if _changes_sign(x, name, point, others):
             return True
     # x vanishes only if its common divisor with the minimal polynomial does, and so changes sign.
-    shared = Polynomial.of(x, name).euclid(Polynomial(map(Rational, point.coefficients)))[0]
+    shared = Polynomial.of(x, name).gcd(Polynomial(map(Rational, point.coefficients)))
     return len({constant_sign(shared(end)) for end in point.interval}) == 2
 
 

@@ -14,10 +14,17 @@ from flint import arb, arb_poly, ctx
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.numerators import WholePolynomial
 from markov_exact.algebra.reals.points import Point, Real, compare, enclosure
-from markov_exact.algebra.reals.roots import ball_polynomial, real_roots, require_one_symbol
-from markov_exact.algebra.scalars import Formula, Rational, Scalar, numerator, symbol, symbols_of
+from markov_exact.algebra.reals.roots import real_roots, require_one_symbol
+from markov_exact.algebra.scalars import (
+    Formula,
+    Rational,
+    Scalar,
+    has_symbols,
+    numerator,
+    symbol,
+)
+from markov_exact.algebra.univariate import WholePolynomial, ball_polynomial
 
 FEWEST_BITS = 128
 BITS_AT_A_POINT = 256
@@ -79,17 +86,17 @@ class Stretch:
         return [r for r in real_roots(x, name) if compare(self.low, r) < 0 < compare(self.high, r)]
 
     def _may_vanish(self, x: Scalar, name: str) -> bool:
-        if not isinstance(x, Formula) or not symbols_of(x):
+        if not has_symbols(x):
             return False
         require_one_symbol(x, name)
-        x = numerator(x)
+        rest = numerator(x)
         for end in (self.low, self.high):
-            while isinstance(end, Rational) and not substitute(x, {name: end}):
-                x /= symbol(name) - end
-        if not isinstance(x, Formula) or not symbols_of(x):
+            while isinstance(end, Rational) and not substitute(rest, {name: end}):
+                rest /= symbol(name) - end
+        if not has_symbols(rest):
             return False
-        with ctx.workprec(self._bits + 64 + 2 * int(x.num.total_degree())):
-            f, (a, b) = ball_polynomial(x, name), self._ends
+        with ctx.workprec(self._bits + 64 + 2 * rest.degree):
+            f, (a, b) = ball_polynomial(rest, name), self._ends
             if a is None or b is None:
                 *lower, lead = f.coeffs()
                 beyond = sum((abs(c / lead) for c in lower), arb(1)).upper()  # Cauchy's bound
