@@ -1,17 +1,20 @@
-"""The arguments that random experiments share."""
+"""The arguments that experiments share."""
 
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from math import inf
 
 from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.errors import LimitError, QuestionError, located
-from markov_exact.models.base import Model
+from markov_exact.models.base import Model, substituted
 from markov_exact.models.chains import HiddenChain
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.models.reader import Reader
+from markov_exact.models.validation import require_in_unit_interval
 from markov_exact.questions.parameters import read_count, read_start
 
 
@@ -47,3 +50,15 @@ def start_of(model: Model, start: object) -> Vector:
         raise QuestionError("Give `start`: a state, a probability for each state, or uniform.")
     with located("start"):
         return read_start(Reader(model.assumptions), model, start)
+
+
+def rate_by_count(x: Scalar, name: str) -> Callable[[int], Scalar]:
+    """A number from 0 to 1, or a formula in n = 1, 2, ... that gives one."""
+
+    def at(n: int) -> Scalar:
+        value = substituted(x, {"n": Rational(n)})
+        require_in_unit_interval(value, name)
+        return value
+
+    at(1)
+    return at

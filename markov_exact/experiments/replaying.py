@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of
+from markov_exact.algebra.scalars import ZERO, Scalar, symbols_of
 from markov_exact.errors import ModelError, QuestionError, listed, located
+from markov_exact.experiments.arguments import rate_by_count
 from markov_exact.experiments.methods import (
     EVERY_VISIT,
     Q_LEARNING,
     Method,
 )
-from markov_exact.models.base import Action, Assumptions, State, require_room, substituted
+from markov_exact.models.base import Action, Assumptions, State, require_room
 from markov_exact.models.experience import Step, state_names
 from markov_exact.models.loose import is_list, is_nested
 from markov_exact.models.names import Names
@@ -25,18 +26,6 @@ from markov_exact.models.validation import require_in_unit_interval
 from markov_exact.numeric import updates
 from markov_exact.numeric.updates import Estimates, Learner, Update
 from markov_exact.theory.deciding import maximum
-
-
-def schedule(x: Scalar, name: str) -> Callable[[int], Scalar]:
-    """A number from 0 to 1, or a formula in n = 1, 2, ... that gives one."""
-
-    def at(n: int) -> Scalar:
-        value = substituted(x, {"n": Rational(n)})
-        require_in_unit_interval(value, name)
-        return value
-
-    at(1)
-    return at
 
 
 def terminal_states(given: Any, states: Names, episodes: Sequence[Sequence[Step]]) -> list[State]:
@@ -106,7 +95,7 @@ def replay(
     require_room(domain := Domain([*assumptions.conditions, *within]))
     estimates = {s: dict(row) for s, row in table.items()}
     learner = Learner(
-        estimates, gamma, schedule(size, "step size"), partial(maximum, domain=domain)
+        estimates, gamma, rate_by_count(size, "step size"), partial(maximum, domain=domain)
     )
     done = [_learnt(method, learner, episode) for episode in episodes]
     return Replay(method, gamma, size, table, stops, done, estimates, domain, assumptions)

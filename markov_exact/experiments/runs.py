@@ -19,7 +19,7 @@ from markov_exact.models.chains import ContinuousChain
 from markov_exact.models.experience import Step
 from markov_exact.models.names import Names
 from markov_exact.models.outcomes import outcomes_of
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Policy, Process
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative
 from markov_exact.notation.printing import show
@@ -70,7 +70,7 @@ class Experiment:
 
     def _require_rewards(self) -> Scalar:
         """The discount."""
-        if not isinstance(model := self.world.model, RewardProcess | DecisionProcess):
+        if not isinstance(model := self.world.model, Process):
             raise QuestionError(f"A {model.noun} pays nothing; give the model `rewards`.")
         return model.gamma
 
@@ -129,7 +129,7 @@ class Experiment:
     def payment(self) -> str | None:
         """What the sum of a run's rewards is called, if there are any."""
         model = self.world.model
-        if isinstance(model, RewardProcess | DecisionProcess):
+        if isinstance(model, Process):
             return "cost" if model.minimize else "return"
         return None
 

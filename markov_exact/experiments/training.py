@@ -13,17 +13,22 @@ from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
 from markov_exact.errors import QuestionError, listed, located
-from markov_exact.experiments.arguments import policy_of, read_seed, start_of, whole_number
+from markov_exact.experiments.arguments import (
+    policy_of,
+    rate_by_count,
+    read_seed,
+    start_of,
+    whole_number,
+)
 from markov_exact.experiments.methods import (
     EVERY_VISIT,
     SARSA,
     TD,
     Method,
 )
-from markov_exact.experiments.replaying import schedule
 from markov_exact.models.base import Model
 from markov_exact.models.outcomes import resting_states
-from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Process, RewardProcess
 from markov_exact.models.reader import Reader
 from markov_exact.numeric.learning import Agent, train
 from markov_exact.numeric.simulation import World
@@ -61,16 +66,14 @@ def training(
 ) -> Training:
     control = method.learns_actions
     kind = DecisionProcess if control else RewardProcess
-    if not isinstance(model, DecisionProcess | RewardProcess) or not isinstance(
-        model, (kind, DecisionProcess)
-    ):
+    if not isinstance(model, Process) or (control and isinstance(model, RewardProcess)):
         raise QuestionError(f"{method.title} needs a {kind.noun}, and this is a {model.noun}.")
     episodes, seed = whole_number("episodes", episodes, most=MOST_EPISODES), read_seed(seed)
     rule = None if control else policy_of(model, policy)
     world = World(model, _anywhere(model) if start is None else start_of(model, start), rule)
     if control:
         rate = _formula("epsilon", epsilon, {"n"})
-        last = schedule(rate, "exploration rate")(episodes)
+        last = rate_by_count(rate, "exploration rate")(episodes)
         exact = _aim_of_control(model, last if method == SARSA else None)
     else:
         exact = ask(model, "values", {"policy": rule}).solve()
@@ -135,7 +138,7 @@ def _formula(name: str, value: object, allowed: set[str]) -> Scalar:
 
 
 def _in_floats(x: Scalar, name: str) -> Callable[[int], float]:
-    exact = schedule(x, name)
+    exact = rate_by_count(x, name)
     if not symbols_of(x):
         constant = to_float(x)
         return lambda _: constant

@@ -7,7 +7,8 @@ from inspect import signature
 from typing import Any
 
 from markov_exact.errors import ModelError, unknown_name
-from markov_exact.models.from_data import model_fields, read_fields
+from markov_exact.models.from_data import model_fields
+from markov_exact.models.loose import read_fields
 
 _PASSED_ON = ("version", "assume", "let", "discount")
 

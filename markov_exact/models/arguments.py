@@ -1,15 +1,18 @@
-"""What questions about decisions take beside a policy: a varying symbol, an episode, a plan."""
+"""What questions take beside a model and a policy: an event, a varying symbol, an episode."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import TypeAlias
 
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, symbol
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, Policy
+
+Event: TypeAlias = Mapping[int, list[State]]  # the states that are allowed at each time, ascending
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, symbols_of
 from markov_exact.errors import ModelError, located
 from markov_exact.models.base import Action, State
-from markov_exact.models.from_data import read_fields
-from markov_exact.models.loose import as_plain, is_list
+from markov_exact.models.loose import as_plain, is_list, read_fields
 from markov_exact.models.names import Names
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative

@@ -10,7 +10,7 @@ from typing import Any
 
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, total
-from markov_exact.errors import ModelError, UnknownNameError, listed, located, unknown_name
+from markov_exact.errors import ModelError, UnknownNameError, located
 from markov_exact.models.base import Action, Model, require_room
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
 from markov_exact.models.loose import (
@@ -20,7 +20,9 @@ from markov_exact.models.loose import (
     is_nested,
     is_nothing,
     read_choice,
+    read_fields,
     read_flag,
+    require_known_version,
 )
 from markov_exact.models.names import Names
 from markov_exact.models.policies import read_policy
@@ -68,33 +70,6 @@ def model_from_data(data: object, kind: type[Model] | None = None) -> Model:
 
 def model_fields(data: object) -> dict[str, Any]:
     return read_fields(data, _ALL_KEYS)
-
-
-def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:
-    """The fields that are not None. Letter case is free, but a misspelt key is an error."""
-    if not isinstance(data, Mapping):
-        found = "nothing" if data is None else "a list" if is_list(data) else "text"
-        raise ModelError(
-            f"Found {found} where `key: value` lines are due; the keys are {listed(keys, 20)}."
-        )
-    fields = {}
-    for given, value in data.items():
-        key = str(given).strip().lower().replace("-", "_").replace(" ", "_")
-        if key not in keys:
-            raise unknown_name("key", given, keys)
-        if key in fields:
-            raise ModelError(f"The key '{key}' is given twice; keep one.", found=key)
-        if not (value is None or (isinstance(value, str) and not value)):
-            fields[key] = as_plain(value)
-    return fields
-
-
-def require_known_version(fields: Mapping[str, Any], latest: int) -> None:
-    if str(fields.get("version", 1)).removesuffix(".0") not in map(str, range(1, latest + 1)):
-        raise ModelError(
-            f"The format version is {fields['version']}, and this release reads up to {latest}; "
-            "upgrade markov-exact."
-        )
 
 
 def _kind_of(fields: Mapping[str, Any]) -> type[Model]:

@@ -1,12 +1,12 @@
-"""Data as users give it: lists, mappings, arrays, data frames, and words for true and null."""
+"""Data as users give it: lists, arrays, data frames, keys in any case, and words like null."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.errors import ModelError, unknown_name
+from markov_exact.errors import ModelError, listed, unknown_name
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _NOTHING = ("", "~", "null", "none")
@@ -25,6 +25,10 @@ def is_nested(data: object) -> bool:
 def is_nothing(data: object) -> bool:
     """YAML is read as text, so its null arrives as a word."""
     return data is None or (isinstance(data, str) and data.strip().lower() in _NOTHING)
+
+
+def is_uniform(data: object) -> bool:
+    return isinstance(data, str) and data.lower() == "uniform"
 
 
 def as_plain(data: Any) -> Any:
@@ -68,3 +72,30 @@ def read_choice(value: object, choices: Sequence[str], kind: str = "choice") -> 
     if (choice := str(value).strip().lower()) not in choices:
         raise unknown_name(kind, value, choices)
     return choice
+
+
+def read_fields(data: object, keys: Iterable[str]) -> dict[str, Any]:
+    """The fields that are not None. Letter case is free, but a misspelt key is an error."""
+    if not isinstance(data, Mapping):
+        found = "nothing" if data is None else "a list" if is_list(data) else "text"
+        raise ModelError(
+            f"Found {found} where `key: value` lines are due; the keys are {listed(keys, 20)}."
+        )
+    fields = {}
+    for given, value in data.items():
+        key = str(given).strip().lower().replace("-", "_").replace(" ", "_")
+        if key not in keys:
+            raise unknown_name("key", given, keys)
+        if key in fields:
+            raise ModelError(f"The key '{key}' is given twice; keep one.", found=key)
+        if not (value is None or (isinstance(value, str) and not value)):
+            fields[key] = as_plain(value)
+    return fields
+
+
+def require_known_version(fields: Mapping[str, Any], latest: int) -> None:
+    if str(fields.get("version", 1)).removesuffix(".0") not in map(str, range(1, latest + 1)):
+        raise ModelError(
+            f"The format version is {fields['version']}, and this release reads up to {latest}; "
+            "upgrade markov-exact."
+        )

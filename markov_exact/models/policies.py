@@ -8,7 +8,7 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.errors import ModelError, listed, located, unknown_name
 from markov_exact.models.base import Action, State
-from markov_exact.models.loose import as_plain, is_list, is_nested, is_nothing
+from markov_exact.models.loose import as_plain, is_list, is_nested, is_nothing, is_uniform
 from markov_exact.models.names import Names
 from markov_exact.models.processes import DecisionProcess, Policy, require_policy
 from markov_exact.models.reader import Reader
@@ -25,7 +25,7 @@ def read_policy(reader: Reader, mdp: DecisionProcess, data: object) -> Policy:
         return mdp.policies[str(data)]
     if data in actions:
         given: Mapping[State, object] = {s: data for s, own in mdp.choices.items() if len(own) > 1}
-    elif isinstance(data, str) and data.lower() == "uniform":
+    elif is_uniform(data):
         given = dict.fromkeys(mdp.choices, "uniform")
     elif not is_nested(data):
         raise unknown_name("policy or action", data, [*mdp.policies, *mdp.actions, "uniform"])
@@ -62,7 +62,7 @@ def _read_mixture(
         if len(feasible) > 1:
             raise ModelError(f"The policy does not say what to do; choose from {listed(feasible)}.")
         row = dict.fromkeys(feasible, ONE)
-    elif isinstance(data, str) and data.lower() == "uniform":
+    elif is_uniform(data):
         row = {a: ONE / len(feasible) for a in feasible}
     elif isinstance(data, Mapping) or is_list(as_plain(data)):
         row = reader.entries(data, actions)

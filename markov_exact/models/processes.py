@@ -148,6 +148,9 @@ class DecisionProcess(Model):
         yield from finite(formulas_within(self.rewards))
 
 
+Process: TypeAlias = RewardProcess | DecisionProcess
+
+
 def feasible_actions(P: Mapping[Action, Matrix]) -> dict[State, list[Action]]:
     choices: dict[State, list[Action]] = {s: [] for s in next(iter(P.values())).columns}
     for action, kernel in P.items():
@@ -163,3 +166,7 @@ def require_policy(policy: Policy) -> None:
 def deterministic(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Policy:
     """The policy that always takes the chosen action."""
     return Matrix({s: {chosen[s]: ONE} for s in mdp.choices}, mdp.actions)
+
+
+def first_actions(mdp: DecisionProcess) -> dict[State, Action]:
+    return {s: own[0] for s, own in mdp.choices.items()}

@@ -21,7 +21,15 @@ from markov_exact.algebra.scalars import (
 )
 from markov_exact.errors import MarkovError, ModelError, located, unknown_name
 from markov_exact.models.base import Assumptions, substituted
-from markov_exact.models.loose import as_flat, as_plain, is_list, is_nested, is_nothing, unwrapped
+from markov_exact.models.loose import (
+    as_flat,
+    as_plain,
+    is_list,
+    is_nested,
+    is_nothing,
+    is_uniform,
+    unwrapped,
+)
 from markov_exact.models.names import Names
 from markov_exact.models.validation import require_distribution
 from markov_exact.notation.names import symbol_name
@@ -162,7 +170,7 @@ class Reader:
         """A state, `uniform`, or a probability for each state."""
         if data in states:
             return Vector({states[data]: ONE}).on(states.labels)
-        if isinstance(data, str) and data.lower() == "uniform":
+        if is_uniform(data):
             return Vector.constant(states.labels, ONE / len(states))
         if not is_nested(data):
             raise unknown_name(states.kind, data, states.labels)

@@ -1,8 +1,8 @@
-"""Powers, stationary laws, absorption and hitting, in floats."""
+"""Powers, stationary laws, absorption, hitting and lumping, in floats."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -170,3 +170,10 @@ def time_to_hit(P: Array, goal: Array, cost: Array | float = 1.0) -> Array:
 
 def hitting_time(chain: Chain, target: list[Label]) -> Any:
     return labelled(time_to_hit(array(chain.P), mask(chain.states, target)), chain.states)
+
+
+def is_lumpable(chain: Chain, partition: Mapping[Label, list[Label]]) -> bool:
+    """Kemeny and Snell's test, V U P V = P V, where U averages over a block."""
+    V = np.array([mask(chain.states, members) for members in partition.values()], float).T
+    into = array(chain.P) @ V
+    return bool(np.abs(V @ np.linalg.pinv(V) @ into - into).max() < 1e-13)

@@ -1,4 +1,4 @@
-"""Lists of policies, episodes, identities and the audit, in floats."""
+"""Policies side by side, and the return of one episode, in floats."""
 
 from __future__ import annotations
 
@@ -9,17 +9,10 @@ import numpy as np
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.arguments import Episode, Plan
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
-from markov_exact.numeric.control import TIE, Control
-from markov_exact.numeric.floats import Inconclusive, array, labelled, picked
-from markov_exact.numeric.rewards import (
-    Process,
-    discount,
-    payments,
-    process_arrays,
-    total_reward,
-)
-from markov_exact.numeric.structure import reachability
+from markov_exact.models.processes import DecisionProcess, Policy, Process, RewardProcess
+from markov_exact.numeric.control import Control
+from markov_exact.numeric.floats import Inconclusive, array, labelled
+from markov_exact.numeric.rewards import discount, payments, process_arrays, total_reward
 
 
 def policy_count(mdp: DecisionProcess) -> float:
@@ -61,47 +54,3 @@ def episode_return(model: Process, episode: Episode) -> float:
         rewards: Any = model.rewards if is_chain else model.rewards[episode.actions[time]]  # type: ignore[index]
         result = float(payments(rewards)[step]) + discount(model) * result
     return result
-
-
-def proof(model: Process, claim: str, start: Vector, policy: Policy | None = None) -> Any:
-    """Both sides of a claim are one number, so floats need only find that."""
-    P, r = process_arrays(model, policy)
-    x = P.sum(axis=1) if claim == "stochastic" else total_reward(P, r, discount(model))
-    found = (
-        {"return": float(array(start) @ x)} if claim == "occupancy" else labelled(x, model.states)
-    )
-    labels = policy.labels if claim == "average" and policy is not None else found
-    return {label: {"left": found[label], "right": found[label]} for label in labels}
-
-
-def audit(mdp: DecisionProcess, start: Vector | None) -> Any:
-    control = Control(mdp)
-    P, r, feasible, n = control.P, control.sense * control.r, control.feasible, len(mdp.states)
-    arrows = (P != 0).any(axis=0)
-    entered, reach = arrows & ~np.eye(n, dtype=bool), reachability(arrows)
-    reached = (entered if start is None else reach[array(start) != 0]).any(axis=0)
-    ends = ~(entered.any(axis=1) | r.any(axis=0))
-    alike = np.array([[(a == b).all(axis=1) for b in P] for a in P])
-    dominated = feasible & (alike & (r[None] > r[:, None] + TIE * np.abs(r).max())).any(axis=1)
-    looping = feasible
-    while True:
-        back = reachability((P * looping[:, :, None]).sum(axis=0)).T
-        if ((kept := looping & ~((P != 0) & ~back).any(axis=2)) == looping).all():
-            break
-        looping = kept
-    paid = control.sense * np.array([payments(mdp.rewards[a]) for a in mdp.actions])
-    paying = looping & (P * paid > 0).any(axis=2) & (ends.any() or discount(mdp) == 1)
-    missing = {
-        s: [a for a in mdp.actions if a not in own] for s, own in control.listed(feasible).items()
-    }
-
-    def nonempty(table: Any) -> Any:
-        return {s: own for s, own in table.items() if own}
-
-    return {
-        "unreachable": picked(mdp.states, ~reached),
-        "infeasible": nonempty(missing),
-        "dominated": nonempty(control.listed(dominated)),
-        "cannot end": picked(mdp.states, ends.any() & ~reach[:, ends].any(axis=1)),
-        "paying loops": nonempty(control.listed(paying)),
-    }

@@ -11,7 +11,7 @@ from scipy.linalg import expm
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.models.chains import Chain, ContinuousChain
-from markov_exact.numeric import chains, convergence, events, structure
+from markov_exact.numeric import chains, long_run, spectrum, structure
 from markov_exact.numeric.floats import Array, amplified, array, labelled, number
 
 
@@ -37,7 +37,7 @@ is_absorbing = _ticking(structure.is_absorbing)
 is_reversible = _ticking(chains.is_reversible)
 stationary = _ticking(chains.stationary_routes)
 stationary_distributions = _ticking(chains.stationary_distributions)
-limit = _ticking(events.limit)
+limit = _ticking(long_run.limit)
 absorption = _ticking(chains.absorption)
 hitting_probability = _ticking(chains.hitting_probability)
 
@@ -70,7 +70,7 @@ def distribution(chain: ContinuousChain, start: Vector, time: Scalar) -> Any:
 
 
 def eigenvalues(chain: ContinuousChain) -> Any:
-    return convergence.listed_spectrum(array(chain.G))
+    return spectrum.listed_spectrum(array(chain.G))
 
 
 def jump_chain(chain: ContinuousChain) -> Any:

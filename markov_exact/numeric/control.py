@@ -10,7 +10,7 @@ import numpy as np
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess, Policy
+from markov_exact.models.processes import DecisionProcess, Policy, Process
 from markov_exact.numeric.chains import limiting_matrix
 from markov_exact.numeric.floats import (
     Array,
@@ -23,7 +23,6 @@ from markov_exact.numeric.floats import (
     solve,
 )
 from markov_exact.numeric.rewards import (
-    Process,
     action_arrays,
     by_feasible_action,
     discount,

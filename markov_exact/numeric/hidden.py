@@ -13,7 +13,7 @@ from markov_exact.models.chains import HiddenChain
 from markov_exact.numeric.floats import Array, Inconclusive, amplified, array, labelled
 
 TIE = 1e-10  # the relative gap between two paths
-MOST_PATHS_LISTED = 10
+MOST_PATHS_LISTED = 10  # as in the exact answer
 
 
 def _factors(model: HiddenChain, observations: Sequence[Label]) -> list[Array]:

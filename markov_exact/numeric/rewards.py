@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, Rewards
+from markov_exact.models.processes import DecisionProcess, Policy, Process, RewardProcess, Rewards
 from markov_exact.numeric.chains import class_laws, limiting_matrix
 from markov_exact.numeric.floats import (
     Array,
@@ -20,8 +20,6 @@ from markov_exact.numeric.floats import (
     solve,
 )
 from markov_exact.numeric.structure import class_masks, reachability, transient_mask
-
-Process = RewardProcess | DecisionProcess
 
 
 def payments(rewards: Rewards) -> Array:

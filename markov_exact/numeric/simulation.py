@@ -21,7 +21,7 @@ from markov_exact.errors import LimitError, QuestionError, listed
 from markov_exact.models.base import Action, Model, State, symbols_within
 from markov_exact.models.chains import ContinuousChain, HiddenChain
 from markov_exact.models.outcomes import outcomes_of, resting_states
-from markov_exact.models.processes import Policy
+from markov_exact.models.processes import DecisionProcess, Policy, Process
 from markov_exact.progress import tracked
 
 Chance: TypeAlias = Callable[[], float]  # uniform on [0, 1)
@@ -123,14 +123,14 @@ def paths(world: World, length: float | None, runs: int, chance: Chance) -> list
 def _least_pace(world: World) -> float:
     """The steps that a run can be counted on to take for each unit of its length."""
     reachable, is_timed = world.reachable(), isinstance(world.model, ContinuousChain)
-    if (is_timed or hasattr(world.model, "gamma")) and world.resting.intersection(reachable):
+    if (is_timed or isinstance(world.model, Process)) and world.resting.intersection(reachable):
         return 0
     return min(world.moves[s][None].weight for s in reachable) if is_timed else 1
 
 
 def _steps(world: World, steps: float, room: int, chance: Chance) -> Path:
     """An episode stops where it rests. A chain that is given a number of steps takes them all."""
-    pays, decides = hasattr(world.model, "gamma"), hasattr(world.model, "actions")
+    pays, decides = isinstance(world.model, Process), isinstance(world.model, DecisionProcess)
     stops = world.resting if pays or steps == inf else ()
     path = Path([s := world.start.draw(chance)])
     for _ in range(int(min(steps, room))):

@@ -88,3 +88,17 @@ def canonical_form(chain: Chain) -> Any:
     )
     states = [chain.states[i] for i in order]
     return labelled(P[np.ix_(order, order)], states, states)
+
+
+def cyclic_classes(chain: Chain, state: Label) -> list[list[Label]]:
+    """They are the classes of Pᵈ."""
+    P, i = array(chain.P), 0 if state is None else chain.states.index(state)
+    d, reach = state_period(P, i), reachability(P)
+    arrows = (P != 0) & reach[:, i]
+    leaps = np.eye(len(P), dtype=bool)
+    for _ in range(d):
+        leaps = leaps @ arrows
+    parts = [reachability(leaps)[i]]
+    while len(parts) < d:
+        parts.append(parts[-1] @ arrows)
+    return [picked(chain.states, part) for part in parts]

@@ -9,7 +9,7 @@ import numpy as np
 
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar
-from markov_exact.models.processes import DecisionProcess, Policy
+from markov_exact.models.processes import DecisionProcess, Policy, Process
 from markov_exact.numeric.control import Control, with_ties
 from markov_exact.numeric.floats import (
     Array,
@@ -22,7 +22,7 @@ from markov_exact.numeric.floats import (
     sized,
     solve,
 )
-from markov_exact.numeric.rewards import Process, by_feasible_action, discount, process_arrays
+from markov_exact.numeric.rewards import by_feasible_action, discount, process_arrays
 
 SOLVER_SLACK = 1e5  # HiGHS stops at a tolerance far above rounding
 

@@ -9,14 +9,14 @@ from string import ascii_uppercase
 from typing import Any
 
 from markov_exact.algebra.scalars import Rational
-from markov_exact.errors import ModelError, located, unknown_name
+from markov_exact.errors import ModelError, unknown_name
 from markov_exact.models.base import Model
-from markov_exact.models.from_data import read_fields
-from markov_exact.models.loose import is_list, is_nested
+from markov_exact.models.loose import is_list, is_nested, read_fields
 from markov_exact.models.names import Names
 from markov_exact.questions.question import ask
 from markov_exact.sheets.dice import Dice
-from markov_exact.sheets.ranges import read_range, read_whole
+from markov_exact.sheets.fields import Fields, read_whole
+from markov_exact.sheets.ranges import read_range
 
 MOST_STATES = 12
 MOST_ARROWS = 3  # out of one state
@@ -115,12 +115,7 @@ def read_recipe(data: object) -> Recipe:
         raise unknown_name("kind", given.get("kind", ""), _DEFAULTS)
     if extra := [key for key in given if key not in (*common, *_DEFAULTS[kind])]:
         raise ModelError(f"The kind {kind} has no `{extra[0]}`; take it out.")
-    fields = {"denominators": "2 to 5"} | _DEFAULTS[kind] | given
-
-    def read(key: str, reader: Any, otherwise: Any = ()) -> Any:
-        with located(key):
-            return reader(fields[key]) if key in fields else otherwise
-
+    read = Fields({"denominators": "2 to 5"} | _DEFAULTS[kind] | given).read
     states = read("states", lambda x: _names("state", x, ascii_uppercase))
     return Recipe(
         kind,
@@ -128,8 +123,8 @@ def read_recipe(data: object) -> Recipe:
         read("denominators", lambda x: tuple(read_whole(d, 2, 100) for d in _one_or_more(x))),
         read("absorbing", lambda x: read_whole(x, 1, len(states) - 1), 0),
         read("period", lambda x: read_whole(x, 2, len(states)), 1),
-        read("actions", lambda x: _names("action", x, "xyzuvwrstopq")),
-        read("rewards", _one_or_more),
+        read("actions", lambda x: _names("action", x, "xyzuvwrstopq"), ()),
+        read("rewards", _one_or_more, ()),
         read("discount", str, ""),
     )
 

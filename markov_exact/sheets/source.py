@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,15 +16,22 @@ from markov_exact.errors import LimitError, MarkovError, ModelError, located, un
 from markov_exact.formats.model_files import load_model
 from markov_exact.formats.shorthands import expand
 from markov_exact.models.base import Model
-from markov_exact.models.from_data import model_from_data, read_fields, require_known_version
-from markov_exact.models.loose import is_list, is_nested, read_flag
+from markov_exact.models.from_data import model_from_data
+from markov_exact.models.loose import (
+    is_list,
+    is_nested,
+    read_fields,
+    read_flag,
+    require_known_version,
+)
 from markov_exact.models.to_data import model_to_data
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.reading import read_conditions
 from markov_exact.questions.table import QUANTITIES, rows_named
+from markov_exact.sheets.fields import Fields, read_number, read_whole
 from markov_exact.sheets.generating import Recipe, read_recipe
 from markov_exact.sheets.prose import QUOTED
-from markov_exact.sheets.ranges import read_number, read_range, read_whole
+from markov_exact.sheets.ranges import read_range
 from markov_exact.solutions.settings import Notation
 
 FORMAT_VERSION = 1
@@ -122,12 +129,6 @@ class Source:
         return sum((part.points for part in self.parts), ZERO)
 
 
-class _Fields(dict[str, Any]):
-    def read(self, key: str, reader: Callable[[Any], Any], default: Any = None) -> Any:
-        with located(key):
-            return reader(self[key]) if key in self else default
-
-
 def read_source(data: object, folder: Path) -> Source:
     """Model files are looked for in `folder`."""
     if isinstance(data, Mapping):  # first, since a later version may have other keys
@@ -136,7 +137,7 @@ def read_source(data: object, folder: Path) -> Source:
             raise ModelError(
                 "This is a model; `markov-exact new sheet` writes a sheet to start from."
             )
-    fields = _Fields(read_fields(data, _SHEET_KEYS))
+    fields = Fields(read_fields(data, _SHEET_KEYS))
     problems = []
     for number, given in enumerate(_items(fields, "problems", MOST_PROBLEMS), 1):
         with located(f"problem {number}"):
@@ -152,7 +153,7 @@ def read_source(data: object, folder: Path) -> Source:
 
 
 def _problem(number: int, data: object, folder: Path) -> Problem:
-    fields = _Fields(read_fields(data, _PROBLEM_KEYS))
+    fields = Fields(read_fields(data, _PROBLEM_KEYS))
     if "model" in fields and "generate" in fields:
         raise ModelError("Give `model` or `generate`, not both.")
     parts = []
@@ -188,7 +189,7 @@ def _part(label: str, data: object) -> Part:
     given = {"ask": data} if isinstance(data, str) else data
     if isinstance(given, Mapping) and "quantity" in given:
         raise ModelError("There is no key 'quantity'; did you mean 'ask'?", suggestion="ask")
-    fields = _Fields(read_fields(given, [*_PART_KEYS, *arguments]))
+    fields = Fields(read_fields(given, [*_PART_KEYS, *arguments]))
     quantity = fields.read("ask", lambda name: rows_named(_words(name))[0].name)
     if not quantity and ("text" not in fields or fields.keys() - {"text", "points", "solution"}):
         raise ModelError("Add `ask` with a quantity; `markov-exact quantities` lists them.")
@@ -215,7 +216,7 @@ def _model(data: object, folder: Path) -> tuple[Model, Path | None]:
     return model_from_data(expand(data)), None
 
 
-def _items(fields: _Fields, key: str, most: int) -> list[Any]:
+def _items(fields: Fields, key: str, most: int) -> list[Any]:
     items = fields.get(key)
     if not (items and is_list(items)):
         raise ModelError(f"List the `{key}`, each on a line that starts with a dash.")

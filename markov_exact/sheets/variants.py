@@ -14,7 +14,7 @@ from typing import Any
 
 from markov_exact.errors import FileError, LimitError, located
 from markov_exact.formats.files import document_contents, read_document, write_file
-from markov_exact.models.from_data import require_known_version
+from markov_exact.models.loose import require_known_version
 from markov_exact.progress import tracked
 from markov_exact.sheets.dice import Dice
 from markov_exact.sheets.drawing import Pool, next_problems

@@ -9,7 +9,7 @@ from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.errors import QuestionError
 from markov_exact.models.chains import Chain
-from markov_exact.theory.structure import CanonicalForm, canonical_form, class_label
+from markov_exact.theory.structure import CanonicalForm, canonical_form
 
 
 def with_transient_states(chain: Chain) -> CanonicalForm:
@@ -44,9 +44,7 @@ class Absorption:
 def absorption(chain: Chain) -> Absorption:
     """B = N R. B[s, c] is the probability of ending in the closed class c from s."""
     form = with_transient_states(chain)
-    closed = form.classification.closed
-    membership = {s: {class_label(members): ONE} for members in closed for s in members}
-    R = form.R @ Matrix(membership, map(class_label, closed))
+    R = form.R @ form.classification.membership
     return Absorption(form, R, solve(IdentityMinus(form.Q), R))
 
 

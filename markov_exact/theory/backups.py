@@ -15,11 +15,9 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.numerators import Numerators, Whole, cleared, common_denominator
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Process, RewardProcess
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.orders import Order
-
-Process = RewardProcess | DecisionProcess
 
 
 class Lookahead(NamedTuple):

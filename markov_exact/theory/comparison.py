@@ -12,9 +12,14 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, total
 from markov_exact.errors import LimitError, located
 from markov_exact.models.arguments import Episode, Plan
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
+from markov_exact.models.processes import (
+    DecisionProcess,
+    Policy,
+    RewardProcess,
+    deterministic,
+    first_actions,
+)
 from markov_exact.theory.evaluation import expectation, infinity_minus_infinity
-from markov_exact.theory.guessing import first_actions
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import PolicyEvaluation, evaluate_policy
 

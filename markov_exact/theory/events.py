@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from markov_exact.algebra.closed_forms.expressions import Node
 from markov_exact.algebra.closed_forms.modes import Clock
@@ -13,12 +12,10 @@ from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.errors import QuestionError
-from markov_exact.models.base import State
+from markov_exact.models.arguments import Event
 from markov_exact.models.chains import Chain
 from markov_exact.theory.evolution import Steps
 from markov_exact.theory.expansion import expand_row
-
-Event: TypeAlias = Mapping[int, list[State]]  # the states that are allowed at each time, ascending
 
 
 @dataclass(frozen=True)

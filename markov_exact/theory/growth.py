@@ -81,7 +81,12 @@ def work_to_reduce(x: Scalar | Whole) -> float:
     """About what it takes to divide x by something like it, in lowest terms."""
     if isinstance(x, Formula):
         return WORK_ON_ANY_SIGN / 5 + 2 * WORK_ON_A_BIT_OF_A_FORMULA * size(x)
-    return 2 * WORK_ON_ANY_NUMBER + bits(x) ** 1.5 / 2
+    return 2 * WORK_ON_ANY_NUMBER + bits(x) * sqrt(bits(x)) / 2
+
+
+def work_to_sign(x: Formula) -> float:
+    """About what it takes to factor x, and to find its signs throughout a domain."""
+    return WORK_ON_ANY_SIGN + 10 * WORK_ON_A_BIT_OF_A_FORMULA * size(x)
 
 
 def work_to_follow(v: Iterable[Whole | WholePolynomial], count: int) -> float:

@@ -9,15 +9,11 @@ from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess
+from markov_exact.models.processes import DecisionProcess, first_actions
 
 FEWEST_STATES_FOR_FLOATS = 30  # below this, exact rounds cost less than importing NumPy
 MOST_SWEEPS = 3000
 ALMOST_ONE = 1 - 1e-6  # of two ways that pay the same, prefer the one that gets there
-
-
-def first_actions(mdp: DecisionProcess) -> dict[State, Action]:
-    return {s: own[0] for s, own in mdp.choices.items()}
 
 
 def guess(mdp: DecisionProcess, gamma: Scalar) -> dict[State, Action]:

@@ -11,7 +11,7 @@ from typing import Any
 from markov_exact.algebra.closed_forms.comparisons import signs_of
 from markov_exact.algebra.linear.stepping import Step
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.numerators import Numerators
+from markov_exact.algebra.numerators import Numerators, Whole
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.errors import QuestionError
@@ -106,7 +106,7 @@ def _shares(v: Numerators) -> Vector:
     """v divided by its sum, in which the denominator cancels."""
     if v.denominator is None:
         return v.vector / v.vector.total()
-    return Numerators(v.entries, sum(v.entries.values())).vector
+    return Numerators(v.entries, sum(v.entries.values(), Whole())).vector
 
 
 def forward(model: HiddenChain, observations: Sequence[Label]) -> Trellis:

@@ -13,9 +13,9 @@ from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.reals.intervals import touch
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.errors import QuestionError, UndecidedError
-from markov_exact.models.processes import DecisionProcess, Policy
+from markov_exact.models.processes import DecisionProcess, Policy, Process
 from markov_exact.notation.labels import name_text
-from markov_exact.theory.backups import Backup, Lookahead, Process, Sweep
+from markov_exact.theory.backups import Backup, Lookahead, Sweep
 from markov_exact.theory.cases import Cases, Piece, deciding_symbol, range_of, split
 from markov_exact.theory.growth import (
     WORK_ON_ANY_PIECE,

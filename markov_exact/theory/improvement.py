@@ -23,7 +23,7 @@ from markov_exact.theory.average import Average, average
 from markov_exact.theory.growth import Allowance, work_to_compare
 from markov_exact.theory.loops import Choices, end_components
 from markov_exact.theory.orders import Order
-from markov_exact.theory.policies import induce
+from markov_exact.theory.policies import mixed
 
 Test = Literal["value", "gain", "bias", "loop"]
 DISCOUNTED: tuple[Test, ...] = ("value",)
@@ -50,12 +50,7 @@ class Candidate:
     @cached_property
     def system(self) -> tuple[Matrix, Vector]:
         """P^π and r^π."""
-        mdp, chosen = self.mdp, self.chosen
-        if len(chosen) < len(mdp.choices):
-            process = induce(mdp, self.policy).process
-            return process.chain.P, process.r
-        rows = {s: mdp.P[chosen[s]].row(s) if s in chosen else {s: ONE} for s in mdp.states}
-        return Matrix(rows), Vector({s: mdp.r[a][s] for s, a in chosen.items()}).on(mdp.states)
+        return mixed(self.mdp, self.policy)
 
     @cached_property
     def v(self) -> Vector:

@@ -15,7 +15,6 @@ from markov_exact.theory.deciding import undecided
 from markov_exact.theory.stationary import StationaryLaws, stationary_distributions
 from markov_exact.theory.structure import (
     Periodicity,
-    class_label,
     classify,
     named_classes,
     recurrent_periods,
@@ -37,16 +36,14 @@ def time_average(chain: Chain, start: Vector | None = None) -> LongRun:
 
 def mixture(laws: StationaryLaws, start: Vector | None) -> LongRun:
     found = laws.classification
-    labels = [class_label(members) for members in found.closed]
-    rows = {s: {c: ONE} for c, members in zip(labels, found.closed, strict=True) for s in members}
-    leaving = absorption(found.chain).B if found.transient and labels[1:] else None
-    ending = Matrix(
-        {
-            s: rows[s] if s in rows else {labels[0]: ONE} if leaving is None else leaving.row(s)
-            for s in found.chain.states
-        },
-        labels,
-    )
+    inside = found.membership
+    labels = inside.columns
+    if found.transient and labels[1:]:
+        rows = dict(absorption(found.chain).B.rows())
+    else:
+        rows = {s: {labels[0]: ONE} for s in found.transient}
+    rows.update(inside.rows())
+    ending = Matrix({s: rows[s] for s in found.chain.states}, labels)
     within = Matrix(dict(zip(labels, laws.laws, strict=True)), found.chain.states)
     value = ending @ within if start is None else start @ ending @ within
     return LongRun(laws, start, ending, value)

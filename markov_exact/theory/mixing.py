@@ -1,4 +1,4 @@
-"""How fast the chain forgets its start, and how much it surprises."""
+"""How fast the chain forgets its start."""
 
 from __future__ import annotations
 
@@ -8,14 +8,12 @@ from functools import cached_property
 from itertools import combinations
 
 from markov_exact.algebra.balls import constant_sign
-from markov_exact.algebra.closed_forms.expressions import Node, call, over, plus, times
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.elementary import log
 from markov_exact.algebra.linear.settling import first_power_within
 from markov_exact.algebra.linear.stepping import Step
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.numerators import Numerators
-from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbols_of, total
+from markov_exact.algebra.scalars import ZERO, Rational, Scalar, symbols_of, total
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import State, symbols_within
 from markov_exact.models.chains import Chain
@@ -23,9 +21,6 @@ from markov_exact.theory.deciding import absolute, maximum
 from markov_exact.theory.growth import Budget
 from markov_exact.theory.long_run import limit
 from markov_exact.theory.stationary import stationary
-
-MOST_LOGARITHMS_TO_COLLECT = 20
-MOST_BITS_TO_COLLECT = 40
 
 
 def distance(mu: Mapping[State, Scalar], nu: Mapping[State, Scalar], domain: Domain) -> Scalar:
@@ -56,8 +51,11 @@ def first_laws(chain: Chain, start: Vector | None) -> Matrix:
     return Matrix.identity(chain.states) if start is None else Matrix({0: start}, chain.states)
 
 
-def worst_distance(laws: Matrix, pi: Vector, domain: Domain) -> Scalar:
-    return maximum([distance(row, pi, domain) for _, row in laws.rows()], domain)
+def furthest(laws: Matrix, pi: Vector, domain: Domain) -> tuple[Label, Scalar]:
+    """The first row that is furthest from π, and its distance."""
+    gaps = {s: distance(row, pi, domain) for s, row in laws.rows()}
+    worst = maximum(gaps.values(), domain)
+    return next(s for s, gap in gaps.items() if gap == worst), worst
 
 
 @dataclass(frozen=True)
@@ -128,32 +126,3 @@ def dobrushin(chain: Chain) -> RowDistances:
     rows, domain = dict(chain.P.rows()), chain.domain
     gaps = {(s, t): distance(rows[s], rows[t], domain) for s, t in combinations(rows, 2)}
     return RowDistances(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
-
-
-@dataclass(frozen=True)
-class Entropy:
-    chain: Chain
-    base: Scalar
-    pi: Vector
-    rate: Node
-
-
-def entropy_rate(chain: Chain, base: Scalar) -> Entropy:
-    """-Σ π(s) P[s, t] log P[s, t], the mean surprise of one step in the long run."""
-    pi = stationary(chain).laws[0]
-    return Entropy(chain, base, pi, entropy(chain.P, pi, base))
-
-
-def entropy(P: Matrix, weights: Vector, base: Scalar) -> Node:
-    """The weighted sum of the entropies of some rows of P."""
-    flows: dict[Scalar, Scalar] = {}
-    for s, weight in weights.items():
-        for p in P.row(s).values() if weight else ():
-            flows[p] = flows.get(p, ZERO) + weight * p
-    flows.pop(ONE, None)
-    if len(flows) <= MOST_LOGARITHMS_TO_COLLECT and all(
-        isinstance(p, Rational) and p.height_bits() <= MOST_BITS_TO_COLLECT for p in flows
-    ):
-        return -total(flow * log(p) for p, flow in flows.items()) / log(base)
-    nats = plus(*(times(-flow, call("log", p)) for p, flow in flows.items()))
-    return nats if log(base) == 1 else over(nats, call("log", base))

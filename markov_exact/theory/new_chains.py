@@ -15,7 +15,7 @@ from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer, show
 from markov_exact.theory.deciding import undecided
 from markov_exact.theory.stationary import stationary_distributions
-from markov_exact.theory.structure import reaching
+from markov_exact.theory.structure import membership, reaching
 
 MOST_HISTORIES = 100_000
 LONGEST_HISTORY = 100
@@ -80,8 +80,7 @@ class Lumping:
 
 def lumping(chain: Chain, partition: Mapping[Label, list[State]]) -> Lumping:
     """The blocks form a chain from any start if all states of a block step into blocks alike."""
-    membership = {s: {name: ONE} for name, members in partition.items() for s in members}
-    into, domain = chain.P @ Matrix(membership, partition), chain.domain
+    into, domain = chain.P @ membership(partition), chain.domain
     gaps = {
         (first, s, name): gap
         for first, *others in partition.values()

@@ -13,11 +13,11 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess, Policy, deterministic
+from markov_exact.models.processes import DecisionProcess, Policy, deterministic, first_actions
 from markov_exact.theory.cases import Cases, by_cases
 from markov_exact.theory.evaluation import infinity_minus_infinity, rewards_by_phase
 from markov_exact.theory.growth import Allowance, work_to_find
-from markov_exact.theory.guessing import first_actions, guess
+from markov_exact.theory.guessing import guess
 from markov_exact.theory.improvement import (
     AVERAGE,
     DISCOUNTED,

@@ -73,7 +73,7 @@ class Order:
             self.margins.append(ball := self._values(x))
             return (ball > 0) - (ball < 0) or self.sign(as_scalar(WholePolynomial(x), self.name))
         if not isinstance(x, Formula):
-            return (x > 0) - (x < 0)
+            return (x > 0) - (x < 0)  # type: ignore[operator]
         if not (names := symbols_of(x)):
             return constant_sign(x)
         if names == {self.name}:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from markov_exact.algebra.entries import Infinity
-from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.matrices import Matrix, Vector, combination
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
 from markov_exact.models.base import Action, State
 from markov_exact.models.chains import Chain
@@ -31,24 +31,31 @@ class Induced:
     process: RewardProcess
 
 
-def induce(mdp: DecisionProcess, policy: Policy) -> Induced:
+def mixed(mdp: DecisionProcess, policy: Policy) -> tuple[Matrix, Vector]:
     """P^π[s, t] = Σₐ π(a|s) Pₐ[s, t] and r^π[s] = Σₐ π(a|s) rₐ[s].
 
     A terminal state stays put with reward 0.
     """
-    rows: dict[State, dict[State, Scalar]] = {s: {s: ONE} for s in mdp.states}
+    rows: dict[State, Mapping[State, Scalar]] = {s: {s: ONE} for s in mdp.states}
     r: dict[State, Scalar] = dict.fromkeys(mdp.states, ZERO)
     for s, mixture in policy.rows():
-        row = rows[s] = {}
-        for a, weight in mixture.items():
-            for t, p in mdp.P[a].row(s).items():
-                row[t] = row.get(t, ZERO) + weight * p
-        r[s] = total(weight * mdp.r[a][s] for a, weight in mixture.items())
+        a, *others = mixture
+        if others or mixture[a] != 1:
+            rows[s] = combination((weight, mdp.P[b].row(s)) for b, weight in mixture.items())
+            r[s] = total(weight * mdp.r[b][s] for b, weight in mixture.items())
+        else:
+            rows[s], r[s] = mdp.P[a].row(s), mdp.r[a][s]
+    return Matrix(rows), Vector(r)
+
+
+def induce(mdp: DecisionProcess, policy: Policy) -> Induced:
+    """The reward process that the policy makes, with what both assume of the symbols."""
+    P, r = mixed(mdp, policy)
     assumptions = mdp.assumptions.including(
         [*mdp.implied_conditions(), *positive(policy.nonzero())]
     )
-    chain = Chain(Matrix(rows), assumptions=assumptions)
-    rewards = Rewards.on_leaving(Vector(r))
+    chain = Chain(P, assumptions=assumptions)
+    rewards = Rewards.on_leaving(r)
     process = RewardProcess(chain, rewards, mdp.gamma, mdp.minimize, assumptions=assumptions)
     return Induced(mdp, policy, process)
 

@@ -234,7 +234,7 @@ def quasi_stationary(chain: Chain) -> QuasiStationary:
 
 def _adjugate_row(Q: Matrix, m: Polynomial, s: State) -> dict[State, Polynomial]:
     """Row s of adj(xI - Q) = Σ Bₖ xᵏ, where Bₙ₋₁ = I and Bₖ₋₁ = Bₖ Q + mₖ I."""
-    unit = Vector({s: ONE}).on(Q.labels)
+    unit: Vector = Vector({s: ONE}).on(Q.labels)
     rows = [unit]
     for k in range(m.degree - 1, 0, -1):
         rows.append(rows[-1] @ Q + unit * m[k])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from math import gcd
 
 from markov_exact.algebra.graphs import components, distances
 from markov_exact.algebra.matrices import Label, Matrix
+from markov_exact.algebra.scalars import ONE
 from markov_exact.algebra.values import Group
 from markov_exact.errors import QuestionError, listed
 from markov_exact.models.base import State
@@ -25,6 +26,11 @@ class Classification:
     def recurrent(self) -> list[State]:
         """The recurrent states, class by class."""
         return [s for members in self.closed for s in members]
+
+    @property
+    def membership(self) -> Matrix:
+        """Of the recurrent states, in the closed classes."""
+        return membership({class_label(members): members for members in self.closed})
 
     @property
     def is_irreducible(self) -> bool:
@@ -52,6 +58,11 @@ def classify(chain: Chain) -> Classification:
 def class_label(members: list[State]) -> Label:
     """A class is named after its state where it has only one."""
     return members[0] if len(members) == 1 else Group(members)
+
+
+def membership(blocks: Mapping[Label, list[State]]) -> Matrix:
+    """A row for each member, with 1 in the column of its block."""
+    return Matrix({s: {name: ONE} for name, members in blocks.items() for s in members}, blocks)
 
 
 def named_classes(classes: Iterable[list[State]]) -> str:

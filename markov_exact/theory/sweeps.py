@@ -16,8 +16,14 @@ from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.scalars import Scalar, symbols_of
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, deterministic
-from markov_exact.theory.backups import Backup, Process, Sweep
+from markov_exact.models.processes import (
+    DecisionProcess,
+    Policy,
+    Process,
+    RewardProcess,
+    deterministic,
+)
+from markov_exact.theory.backups import Backup, Sweep
 from markov_exact.theory.growth import Budget
 from markov_exact.theory.orders import Order
 from markov_exact.theory.policies import Induced, induce
@@ -28,7 +34,7 @@ def sweep(model: Process, before: Vector, order: Order, in_place: bool = False) 
     return Backup(model)(Numerators(before), order, in_place)
 
 
-def distance(u: Vector, v: Vector, order: Order) -> Scalar:
+def largest_gap(u: Vector, v: Vector, order: Order) -> Scalar:
     """‖u - v‖, the largest difference in any state."""
     return order.extreme([k * x for x in (u - v).values() for k in (1, -1)])
 
@@ -66,7 +72,7 @@ class Iteration:
     def change(self) -> Scalar | None:
         """‖Vₖ - Vₖ₋₁‖ in the last sweep, where the assumptions settle it."""
         try:
-            return distance(self.v, self.last.before, self.order) if self.last else None
+            return largest_gap(self.v, self.last.before, self.order) if self.last else None
         except UndecidedError:
             return None
 
@@ -163,7 +169,7 @@ def sweeps_needed(
     gamma, first = model.gamma, iterate(model, 1, initial, policy=policy)
     if gamma == 1:
         raise QuestionError("At discount 1 a sweep is no contraction; use a discount below 1.")
-    change = distance(first.v, initial, first.order)
+    change = largest_gap(first.v, initial, first.order)
     if names := sorted(symbols_of(gamma) | symbols_of(change)):
         raise UndecidedError(f"The number of sweeps depends on {listed(names)}; give values.")
     excess = change / (1 - gamma) / error
@@ -204,4 +210,6 @@ def contraction(
 ) -> Contraction:
     """‖T u - T v‖ ≤ γ ‖u - v‖, for the Bellman operator of the policy or the optimal one."""
     u, v = (iterate(model, 1, x, policy=policy) for x in (values, other_values))
-    return Contraction(u, v, distance(values, other_values, u.order), distance(u.v, v.v, u.order))
+    return Contraction(
+        u, v, largest_gap(values, other_values, u.order), largest_gap(u.v, v.v, u.order)
+    )

@@ -16,7 +16,7 @@ ROWS = (
         "It is det(xI - P), whose leading coefficient is 1.",
         "spectrum.characteristic_polynomial",
         lambda work: work.value,
-        "convergence.characteristic_polynomial",
+        "spectrum.characteristic_polynomial",
         (X,),
     ),
     Quantity(
@@ -26,7 +26,7 @@ ROWS = (
         "Each as often as it is repeated; by falling real part, where the assumptions settle that.",
         "spectrum.eigenvalues",
         lambda work: work.value,
-        "convergence.eigenvalues",
+        "spectrum.eigenvalues",
         descending=True,
     ),
     Quantity(
@@ -36,7 +36,7 @@ ROWS = (
         "It is 1 less the largest modulus among the eigenvalues that remain without one 1.",
         "spectrum.spectral_gap",
         lambda work: work.gap,
-        "convergence.spectral_gap",
+        "spectrum.spectral_gap",
         (ABSOLUTE,),
     ),
     Quantity(
@@ -46,7 +46,7 @@ ROWS = (
         "At each step, half the sum of the gaps to π; from the start, or else the worst state.",
         "mixing.total_variation",
         lambda work: work.d,
-        "convergence.total_variation",
+        "mixing.total_variation",
         (LAST_STEP, START.optional()),
     ),
     Quantity(
@@ -56,7 +56,7 @@ ROWS = (
         "The first step at which the total-variation distance is at most ε, by default 1/4.",
         "mixing.mixing_time",
         lambda work: Rational(work.time),
-        "convergence.mixing_time",
+        "mixing.mixing_time",
         (EPSILON.optional("1/4"), START.optional()),
     ),
     Quantity(
@@ -66,16 +66,16 @@ ROWS = (
         "The largest total-variation distance between two rows: 0 if they are all the same.",
         "mixing.dobrushin",
         lambda work: work.coefficient,
-        "convergence.dobrushin",
+        "mixing.dobrushin",
     ),
     Quantity(
         "entropy_rate",
         Chain,
         "Entropy rate",
         "The mean entropy of a step of the stationary chain, by default in bits.",
-        "mixing.entropy_rate",
+        "entropy.entropy_rate",
         lambda work: work.rate,
-        "convergence.entropy_rate",
+        "entropy.entropy_rate",
         (BASE,),
     ),
     Quantity(
@@ -85,6 +85,6 @@ ROWS = (
         "The law on the transient states that a step leaves unchanged, given no absorption.",
         "spectrum.quasi_stationary",
         lambda work: work.law,
-        "convergence.quasi_stationary",
+        "spectrum.quasi_stationary",
     ),
 )

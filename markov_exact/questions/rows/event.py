@@ -15,7 +15,7 @@ ROWS = (
         "The parts of a class in the order of their visits, from the one with the first state.",
         "structure.period",
         lambda work: work.cyclic_classes,
-        "events.cyclic_classes",
+        "structure.cyclic_classes",
         (STATE.optional(),),
     ),
     Quantity(
@@ -25,7 +25,7 @@ ROWS = (
         "The limit of the law at time n, from each state (row) or from the start.",
         "long_run.limit",
         lambda work: work.value,
-        "events.limit",
+        "long_run.limit",
         (START.optional(),),
     ),
     Quantity(
@@ -35,7 +35,7 @@ ROWS = (
         "The limit of the mean share of the first n steps spent in each state; it always exists.",
         "long_run.time_average",
         lambda work: work.value,
-        "events.time_average",
+        "long_run.time_average",
         (START.optional(),),
     ),
     Quantity(
@@ -85,7 +85,7 @@ ROWS = (
         "It is if all states of a block have the same probability of a step into each block.",
         "new_chains.lumping",
         lambda work: work.clash is None,
-        "events.is_lumpable",
+        "chains.is_lumpable",
         (PARTITION,),
     ),
 )

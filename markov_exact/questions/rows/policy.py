@@ -101,7 +101,7 @@ ROWS = (
         _PROOF,
         "claims.proof",
         _sides,
-        "comparison.proof",
+        "claims.proof",
         (CLAIM, START.optional("uniform")),
     ),
     Quantity(
@@ -111,7 +111,7 @@ ROWS = (
         _PROOF,
         "claims.proof",
         _sides,
-        "comparison.proof",
+        "claims.proof",
         (CLAIM, POLICY, START.optional("uniform")),
     ),
     Quantity(
@@ -121,7 +121,7 @@ ROWS = (
         "Unreachable states, infeasible and dominated actions, and what never comes to an end.",
         "audit.audit",
         _findings,
-        "comparison.audit",
+        "audit.audit",
         (START.optional(),),
     ),
 )

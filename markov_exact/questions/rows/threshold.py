@@ -80,7 +80,7 @@ ROWS = (
         "The derivative of the value from the start in each symbol of the policy.",
         "tuning.policy_gradient",
         attrgetter("gradient"),
-        "policy_regions.policy_gradient",
+        "tuning.policy_gradient",
         (START, SLOPED_POLICY),
     ),
     Quantity(
@@ -90,7 +90,7 @@ ROWS = (
         "Where the value from the start is best, the ends of the symbol's range included.",
         "tuning.best_parameter",
         lambda work: Vector({work.name: work.best, "return": work.value}),
-        "policy_regions.best_parameter",
+        "tuning.best_parameter",
         (SYMBOL, START, POLICY),
         confirms=True,
     ),

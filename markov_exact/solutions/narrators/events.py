@@ -8,6 +8,7 @@ from typing import cast
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
+from markov_exact.models.arguments import Event
 from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -16,7 +17,7 @@ from markov_exact.solutions.expressions import Expr, Name, Num, Product, added, 
 from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.closed_forms import fitting, restricted, time_letter
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, as_set, starting
-from markov_exact.theory.events import Event, EventProbability, Moments, Sieve
+from markov_exact.theory.events import EventProbability, Moments, Sieve
 
 MOST_TIMES_SHOWN = 12
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from markov_exact.algebra.elementary import log
 from markov_exact.algebra.linear import matrix_power
-from markov_exact.algebra.matrices import Label, Matrix, Vector
+from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar
 from markov_exact.solutions.blocks import Block, Maths, Paragraph, Steps, equation, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
@@ -15,15 +15,14 @@ from markov_exact.solutions.narrators.long_run import finding_pi
 from markov_exact.solutions.narrators.stationary import checking_law
 from markov_exact.solutions.phrases import MOST_STATES_SHOWN, about, counted, resting_on, starting
 from markov_exact.theory.deciding import absolute
+from markov_exact.theory.entropy import Entropy, entropy
 from markov_exact.theory.mixing import (
     Distances,
-    Entropy,
     Mixing,
     RowDistances,
     distance,
-    entropy,
     first_laws,
-    worst_distance,
+    furthest,
 )
 
 MOST_STEPS_RETRACED = 200
@@ -51,15 +50,9 @@ def _halving(lesson: Lesson, name: str, mu: Vector, nu: Vector) -> Block:
     return equation(Name(name, d), *terms, d, decimal=True)
 
 
-def _furthest(lesson: Lesson, laws: Matrix, pi: Vector) -> tuple[Label, Scalar]:
-    worst = worst_distance(laws, pi, lesson.domain)
-    rows = (s for s in laws.labels if distance(laws.full_row(s), pi, lesson.domain) == worst)
-    return next(rows), worst
-
-
 def _at_step(lesson: Lesson, n: int, laws: Matrix, pi: Vector) -> Steps:
     """The law that is furthest from π at time n, and its distance."""
-    s, worst = _furthest(lesson, laws, pi)
+    s, worst = furthest(laws, pi, lesson.domain)
     law = laws.full_row(s)
     origin = say(" the worst start is {}, and", s) if laws.labels[1:] else say("")
     if len(pi) <= MOST_STATES_SHOWN and is_short(law.values(), 24):
@@ -92,7 +85,7 @@ def total_variation(lesson: Lesson) -> Steps:
     if n:
         yield say("The earlier times go in the same way. The distance never rises.")
     yield from lesson.answer("d")
-    s, worst = _furthest(lesson, work.last, work.pi)
+    s, worst = furthest(work.last, work.pi, lesson.domain)
     yield from _checking_overlap(lesson, work.last.full_row(s), work.pi, worst)
     yield say(
         f"So at time {n} no set of states has a probability that is off its stationary one "
@@ -121,7 +114,7 @@ def mixing_time(lesson: Lesson) -> Steps:
             yield say("That is small enough." if n == work.time else "That is still too far.")
     yield from lesson.answer(lesson.letter("τ", "n"))
     if is_retraced:
-        s, worst = _furthest(lesson, laws, work.pi)
+        s, worst = furthest(laws, work.pi, lesson.domain)
         yield from _checking_overlap(lesson, laws.full_row(s), work.pi, worst)
     else:
         yield from resting_on("the stationary law")
@@ -145,12 +138,12 @@ def dobrushin(lesson: Lesson) -> Steps:
     yield Maths(f"{delta} = max_{{s, t}} (1/2) ∑_u |P(s, u) - P(t, u)|")
     if 1 < len(work.distances) <= MOST_PAIRS_LISTED:
         yield table(["States", "Distance"], ([[*pair], d] for pair, d in work.distances.items()))
-    furthest = [pair for pair, d in work.distances.items() if d == work.coefficient][:1]
-    for s, t in furthest:
+    widest = [pair for pair, d in work.distances.items() if d == work.coefficient][:1]
+    for s, t in widest:
         yield say("The largest is that between {} and {}:", s, t)
         yield _halving(lesson, delta, P.full_row(s), P.full_row(t))
     yield from lesson.answer(delta)
-    for s, t in furthest:
+    for s, t in widest:
         yield from _checking_overlap(lesson, P.full_row(s), P.full_row(t), work.coefficient)
     if work.coefficient == 1:
         yield say(

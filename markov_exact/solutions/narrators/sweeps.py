@@ -11,7 +11,7 @@ from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.models.base import State
-from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Process, RewardProcess
 from markov_exact.solutions.blocks import (
     Block,
     Heading,
@@ -46,7 +46,7 @@ from markov_exact.solutions.lesson import Lesson, narrator
 from markov_exact.solutions.narrators.policies import inducing
 from markov_exact.solutions.narrators.values import looking_ahead
 from markov_exact.solutions.phrases import about, counted, fullest, named, noun, the
-from markov_exact.theory.backups import Process, Sweep
+from markov_exact.theory.backups import Sweep
 from markov_exact.theory.cases import Cases
 from markov_exact.theory.horizon import Horizon
 from markov_exact.theory.orders import Order
