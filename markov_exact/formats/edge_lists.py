@@ -17,8 +17,16 @@ from markov_exact.formats.cells import (
     is_total,
     require_one_spelling,
 )
-from markov_exact.formats.readings import Reading, extent, margin
-from markov_exact.formats.tables import Cell, Table, are_row_numbers, filled, with_corner
+from markov_exact.formats.readings import Reading
+from markov_exact.formats.tables import (
+    Cell,
+    Table,
+    are_row_numbers,
+    extent,
+    filled,
+    margin,
+    with_corner,
+)
 
 # R's as.data.frame writes Var1, Var2 and Freq, and pandas' stack heads its numbers 0.
 _HEADINGS = {

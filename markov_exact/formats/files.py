@@ -48,15 +48,20 @@ def _content(path: FileName) -> bytes:
 
 def read_text(path: FileName) -> str:
     """The text, with plain newlines, and without the code fence that a page put round it."""
+    text = re.sub(r"\r\n?", "\n", as_typed(_decoded(_content(path))))
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text
+
+
+def _decoded(content: bytes) -> str:
+    """The library's guess at any other encoding is refused, since it could change a name."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(_content(path), user_encodings=_ENCODINGS)
+    decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
     known = decoded.original_encoding in [*_ENCODINGS, "utf-16le", "utf-16be"]
     if decoded.contains_replacement_characters or not known:
         raise FileError("The file is not text in a known encoding; save it again as UTF-8.")
-    text = as_typed(decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
-    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)
-    return fenced[1] if fenced else text
+    return decoded.unicode_markup or ""
 
 
 def read_document(path: FileName) -> Any:
@@ -117,3 +122,22 @@ def write_file(path: FileName, content: str | bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def write_all(files: Mapping[Path, bytes], inputs: Sequence[Path] = ()) -> list[Path]:
+    require_no_input(files, inputs)
+    for folder in dict.fromkeys(path.parent for path in files):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(
+                f"{folder}: The folder cannot be made ({error.strerror}); choose another name."
+            ) from None
+    for path, content in files.items():
+        write_file(path, content)
+    return list(files)
+
+
+def require_new(path: Path) -> None:
+    if path.exists():
+        raise FileError(f"{path} exists already, and may hold your work; choose another name.")

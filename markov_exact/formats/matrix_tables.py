@@ -19,8 +19,8 @@ from markov_exact.formats.cells import (
     is_total,
     name_key,
 )
-from markov_exact.formats.readings import Reading, extent, margin
-from markov_exact.formats.tables import Cell, Table, filled
+from markov_exact.formats.readings import Reading
+from markov_exact.formats.tables import Cell, Table, extent, filled, margin
 from markov_exact.notation.reading import read_scalar
 
 _PAYMENTS = re.compile(r"reward|cost|payoff")

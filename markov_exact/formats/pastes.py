@@ -8,12 +8,12 @@ from contextlib import suppress
 from markov_exact.algebra.scalars import total
 from markov_exact.errors import MarkovError
 from markov_exact.formats.printouts import (
-    has_r_indices,
-    matrix_in_r_code,
+    has_indices,
     printed_frame,
     printed_matrix,
     without_prompts,
 )
+from markov_exact.formats.r_code import matrix_in_r_code
 from markov_exact.formats.tables import Table, table_in_text
 from markov_exact.formats.typed import LONG_DECIMAL, float_or_text
 from markov_exact.models.validation import is_negative
@@ -22,9 +22,9 @@ from markov_exact.notation.reading import read_matrix, read_scalar
 
 _IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(|[-\w./()]+ ?\* ?)?\[")
 _ARRAY_CALL = re.compile(r"\A(?:\w+\s*=\s*)?(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
+_MATLAB_COMMENT = re.compile(r"(?<=[ \t;])%+ ?[^\W\d].*")  # and not 50 %
 # Two numbers with a space between them, one with a decimal comma: no comma there parts cells.
 _DECIMAL_COMMAS = re.compile(r"(?<!\S)(?:-?\d+,\d+(?: ?%)? +-?\d+(?:,\d+)?|\d+ +-?\d+,\d+)%?(?!\S)")
-_SPARSE = re.compile(r"^ +\(\d+, ?\d+\) +\S", re.MULTILINE)
 
 
 def matrix_in_text(text: str) -> str | Table:
@@ -34,11 +34,11 @@ def matrix_in_text(text: str) -> str | Table:
 
         return matrix_in_latex(text)
     text = without_prompts(text)
-    if has_r_indices(text) or _SPARSE.search(text):
+    if has_indices(text):
         return printed_matrix(text)
     if _IN_BRACKETS.match(text):
         require_at_most(len(text), MOST_CHARACTERS, "characters")
-        matrix = text.strip().removesuffix(";")
+        matrix = _MATLAB_COMMENT.sub("", text).strip().removesuffix(";")
         return LONG_DECIMAL.sub(_meant, _ARRAY_CALL.sub(r"\1", matrix))
     if table := matrix_in_r_code(text) or printed_frame(text):
         return table

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from decimal import Decimal
 from itertools import chain, pairwise
-from math import isqrt
 
 from markov_exact.errors import FileError
+from markov_exact.formats.r_code import require_no_r_frame
 from markov_exact.formats.tables import Table, delimited, lines_of, table_of
 
 _KNITTED = re.compile(r"(?:##|#>)(?: |$)")
@@ -18,13 +17,6 @@ _QUOTED_WORDS = re.compile(r'"[^"\n]*"(?: "|\n"\d+" )')
 _BAND = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
 _FACTOR = re.compile(r"(?m)^ *1\.0+e([-+]\d{1,3}) +\* *$")
 _SPARSE = re.compile(r" *\((\d{1,9}), ?(\d{1,9})\) +(?:-> +)?(\S+) *")
-_R_CODE = re.compile(r"\s*(?:[\w.]+ *(?:<-|=) *)?(?:structure|matrix)\((?:data *= *)?(c|list)\(")
-_R_ARGUMENT = re.compile(
-    r",(?:\.?dim=c\((\d+)L?,(\d+)L?\)|(?:nrow=|ncol=)?(\d+)|byrow=(T|F)(?:RUE|ALSE)?)",
-    re.IGNORECASE,
-)
-_R_NAMES = r'(?:\w+ *=\s*)?(?:NULL|c\(((?:\s*"[^"]*",?)+)\s*\))'
-_R_DIMNAMES = re.compile(rf",\s*\.?[dD]imnames *=\s*list\(\s*{_R_NAMES},\s*{_R_NAMES}\s*\)")
 
 
 def without_prompts(text: str) -> str:
@@ -43,8 +35,7 @@ def printed_frame(text: str) -> Table | None:
     """
     if _QUOTED_WORDS.match(text):
         return delimited(text, " ")
-    if (code := _R_CODE.match(text)) and code[1] == "list":
-        raise FileError("This is R code; save the table with write.csv.")
+    require_no_r_frame(text)
     lines = lines_of(without_prompts(text))
     header, *rows = [line for line in lines if line.strip()] or [""]
     if not (header.startswith("  ") and rows) or not all(
@@ -60,8 +51,9 @@ def printed_frame(text: str) -> Table | None:
     return table_of([line[i:j] for i, j in pairwise(cuts)] for line in lines)
 
 
-def has_r_indices(text: str) -> bool:
-    return bool(re.search(r"^ *\[(?:1,|,1)\] *(?:\S|$)", text, re.MULTILINE))
+def has_indices(text: str) -> bool:
+    """Whether this is printed with R's [1,] and [,1], or as a sparse matrix with (1,2)."""
+    return bool(re.search(r"(?m)^ *\[(?:1,|,1)\] *(?:\S|$)|^ +\(\d+, ?\d+\) +\S", text))
 
 
 def printed_matrix(text: str) -> Table:
@@ -115,12 +107,9 @@ def _words(line: str) -> list[str]:
     if re.match(r"\w+: +[^\W\d]{2}", line):  # Source: made up
         return [line]
     line = re.sub(r"(?<=\d) (?=%)|(?<=\b1) (?=[-−] [^\W\d])|(?<=\b1 [-−]) (?=[^\W\d])", "", line)
-    if '"' not in line:
-        return line.split()
-    try:
-        return next(csv.reader([line], delimiter=" ", skipinitialspace=True))
-    except csv.Error:
-        return line.split()
+    if '"' in line:
+        return [cell.text for row in delimited(line, " ") for cell in row]
+    return line.split()
 
 
 def _repeats(rows: list[list[str]]) -> list[list[list[str]]]:
@@ -142,24 +131,3 @@ def _join(bands: list[list[list[str]]], labelled: bool) -> None:
         for i, (row, more) in enumerate(zip(first, band, strict=False)):
             row += more[1:] if labelled and i else more
             more.clear()
-
-
-def matrix_in_r_code(text: str) -> Table | None:
-    """The square matrix in `matrix(c(...), ...)`, or in what `dput` writes. Nothing is run."""
-    if not (code := _R_CODE.match(text)) or code[1] != "c":
-        return None
-    listed, _, rest = text[code.end() :].partition(")")
-    entries = [re.sub(r"(?<=\d)L$", "", x.strip()) for x in listed.split(",")]
-    n, names = isqrt(len(entries)), _R_DIMNAMES.search(rest)
-    rest = "".join(_R_DIMNAMES.sub("", rest).split())
-    arguments = _R_ARGUMENT.findall(rest)
-    sizes = {size for *own, _ in arguments for size in own if size}
-    if n * n != len(entries) or sizes != {str(n)} or _R_ARGUMENT.sub("", rest) != ")":
-        raise FileError(
-            "This R code is not a plain square matrix of numbers; save the matrix with write.csv."
-        )
-    by_row = any(flag == "T" for *_, flag in arguments)
-    rows = [entries[i * n : (i + 1) * n] if by_row else entries[i::n] for i in range(n)]
-    side, top = (re.findall('"([^"]*)"', own) for own in (names.groups("") if names else ("", "")))
-    rows = [side[i : i + 1] + row for i, row in enumerate(rows)]
-    return table_of([[""] * bool(side) + top, *rows])

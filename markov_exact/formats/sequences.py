@@ -89,13 +89,19 @@ def _is_indexed(table: Table) -> bool:
 
 
 def _column(table: Table, heading: str) -> list[Cell]:
-    """The cells under a heading, which may stand below a title. An empty row is a gap."""
+    """The cells under a heading, which may stand below a title.
+
+    An empty row is a missing observation only where there is no other column to show one.
+    """
     cells = [cell for row in table[: MOST_TITLE_ROWS + 1] for cell in filled(row)]
     top = next((cell for cell in cells if cell.text.casefold() == heading.casefold()), None)
     if top is None:
         raise unknown_name("column", heading, (cell.text for cell in filled(table[0])))
     below = {cell.row: cell for row in table for cell in row if cell.column == top.column}
-    return [below.get(i, Cell("", i, top.column)) for i in range(top.row + 1, table[-1][0].row + 1)]
+    rows = [row[0].row for row in table if row[0].row > top.row]
+    if rows and all(len(row) == 1 for row in table):
+        rows = list(range(top.row + 1, rows[-1] + 1))
+    return [below.get(i, Cell("", i, top.column)) for i in rows]
 
 
 def _only_table(path: FileName) -> Table:

@@ -19,8 +19,16 @@ from markov_exact.formats.matrix_tables import (
     require_width,
     shape_readings,
 )
-from markov_exact.formats.readings import Reading, extent, margin
-from markov_exact.formats.tables import MOST_TITLE_ROWS, Cell, Table, are_row_numbers, filled
+from markov_exact.formats.readings import Reading
+from markov_exact.formats.tables import (
+    MOST_TITLE_ROWS,
+    Cell,
+    Table,
+    are_row_numbers,
+    extent,
+    filled,
+    margin,
+)
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_from_data
 from markov_exact.models.loose import read_flag

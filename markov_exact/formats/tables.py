@@ -92,10 +92,13 @@ def table_in_text(text: str) -> Table:
         return delimited(text[declared.end() - 1 :], declared[1])
     from clevercsv import Detector
 
-    dialect = Detector().detect(text[:_SAMPLE], delimiters=[",", ";", "\t"])
-    if delimiter := dialect.delimiter if dialect else ",":
-        return delimited(text, delimiter)
-    return table_of([line] for line in lines_of(text))
+    # Apostrophes, unknown words and what is in quotes would mislead the detector.
+    sample = re.sub(r'"[^"]*"|[^,;\t"\n\d]+', "1", text[:_SAMPLE])
+    if not (dialect := Detector().detect(sample, delimiters=[",", ";", "\t"])):
+        raise FileError("Cannot tell what parts the cells; save the table as .xlsx.")
+    if not dialect.delimiter:
+        return table_of([line] for line in lines_of(text))
+    return delimited(text, dialect.delimiter)
 
 
 def delimited(text: str, delimiter: str) -> Table:
@@ -124,3 +127,14 @@ def with_corner(header: list[Cell], rows: Table) -> list[Cell]:
         moved = [cell._replace(column=cell.column + 1) for cell in header]
         return [Cell("", header[0].row, 1), *moved]
     return header
+
+
+def margin(rows: Table) -> int:
+    """The number of empty columns on the left."""
+    starts = (next((j for j, cell in enumerate(row) if cell.text), len(row)) for row in rows)
+    return min(starts, default=0)
+
+
+def extent(rows: Table) -> int:
+    """The number of columns up to the last that holds anything."""
+    return max((len(row) - margin([row[::-1]]) for row in rows), default=0)

@@ -17,10 +17,11 @@ from markov_exact.notation.values import value_data
 from markov_exact.questions.question import Result, ask
 from markov_exact.sheets.dice import Dice
 from markov_exact.sheets.posing import Draw, Posed
-from markov_exact.sheets.source import Problem
+from markov_exact.sheets.source import HIGHEST_DENOMINATOR, Problem
 
 # Counts, never clocks, end a search, so that a slow machine draws what a quick one does.
 MOST_MISSES = 600  # in a row
+BITS_OF_A_MISS = 5_000  # a long denominator takes long to find, and counts as several
 MOST_ERRORS = 25  # before any part has been solved: the fault is then in the sheet
 MOST_REPEATS = 40  # in a row, of answers that another draw has
 PROBES = 25  # a blemish that so many draws share belongs to the problem
@@ -144,7 +145,9 @@ class Pool:
         ]
         if (worst := max(sizes, default=(1, "")))[0] <= self.problem.largest_denominator:
             return None
-        self._least_denominator = min(worst, self._least_denominator or worst)
+        self._misses += worst[0].bit_length() // BITS_OF_A_MISS
+        if worst[0] <= HIGHEST_DENOMINATOR:
+            self._least_denominator = min(worst, self._least_denominator or worst)
         return f"a denominator in ({worst[1]}) is over {self.problem.largest_denominator}"
 
     def _unblemished(self, draws: Iterator[Posed]) -> Iterator[Posed]:

@@ -11,16 +11,24 @@ from pathlib import Path
 from markov_exact.api.answer import Answer
 from markov_exact.errors import FileError, QuestionError, listed, located
 from markov_exact.formats.endings import FORMATS, format_of
-from markov_exact.formats.files import FileName, read_document, require_no_input
+from markov_exact.formats.files import (
+    FileName,
+    read_document,
+    require_new,
+    require_no_input,
+    write_all,
+)
+from markov_exact.formats.spreadsheets import table_contents
 from markov_exact.models.loose import read_choice
 from markov_exact.sheets import pages, publishing
 from markov_exact.sheets.dealing import dealt
+from markov_exact.sheets.fields import read_whole
 from markov_exact.sheets.marks import Marks, mark_class
 from markov_exact.sheets.moodle import moodle_xml
-from markov_exact.sheets.ranges import read_whole
 from markov_exact.sheets.reports import identity_table
+from markov_exact.sheets.rosters import read_roster
 from markov_exact.sheets.source import Source, read_source
-from markov_exact.sheets.students import Student, file_names, read_roster, require_distinct
+from markov_exact.sheets.students import Student, file_names, require_distinct
 from markov_exact.sheets.variants import (
     MOST_VARIANTS,
     RECORD_ENDING,
@@ -215,7 +223,7 @@ class Handout:
             kinds = [read_choice(only, list(DOCUMENTS), "document")] if only else DOCUMENTS
             files = {p: content for k in kinds for p, content in self._files(k, path, format)}
         require_no_input(files, self.inputs)
-        return [*self.save_record(), *publishing.write_all(files)]
+        return [*self.save_record(), *write_all(files)]
 
     def _files(self, which: str, path: Path, format: str) -> Iterator[tuple[Path, bytes]]:
         path = path if which == "sheet" else path.with_stem(f"{path.stem}-{which}")
@@ -238,15 +246,15 @@ class Handout:
 
     def save_template(self, path: FileName) -> list[Path]:
         """Write a blank .csv or .xlsx table for the answers. An existing file is left alone."""
-        publishing.require_new(path := Path(path))
+        require_new(path := Path(path))
         variants = [copy.variant for copy in self] if self.record else []
         header, *rows = identity_table(
             [v.student or Student() for v in variants], [v.code for v in variants]
         )
         labels = [part.label for part in self.sheet.source.parts]
         table = [header + labels, *(row + [""] * len(labels) for row in rows)]
-        content = publishing.table_contents(table, path)
-        return [*self.save_record(), *publishing.write_all({path: content})]
+        content = table_contents(table, path)
+        return [*self.save_record(), *write_all({path: content})]
 
     def save_record(self) -> list[Path]:
         """Write only the record, for when you hand the documents out in a way of your own."""

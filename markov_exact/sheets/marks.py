@@ -10,7 +10,8 @@ from pathlib import Path
 
 from markov_exact.errors import FileError, listed, located
 from markov_exact.formats.endings import format_of
-from markov_exact.formats.files import FileName
+from markov_exact.formats.files import FileName, write_all
+from markov_exact.formats.spreadsheets import table_contents
 from markov_exact.sheets import pages, publishing, reports
 from markov_exact.sheets.grading import Script, graded
 from markov_exact.sheets.source import Source
@@ -56,7 +57,7 @@ class Marks:
     def save(self, path: FileName) -> list[Path]:
         """Write the marks as .csv or .xlsx."""
         table = reports.marks_table(self.source, self.scripts)
-        return self._write({Path(path): publishing.table_contents(table, Path(path))})
+        return self._write({Path(path): table_contents(table, Path(path))})
 
     def save_summary(self, path: FileName) -> list[Path]:
         return self._write({Path(path): self.summary().contents(format_of(path))})
@@ -70,7 +71,7 @@ class Marks:
         )
 
     def _write(self, files: dict[Path, bytes]) -> list[Path]:
-        return publishing.write_all(files, self.inputs)
+        return write_all(files, self.inputs)
 
     def __repr__(self) -> str:
         return str(self.summary())
@@ -113,6 +114,8 @@ def _notes(record: Record, submissions: Submissions, scripts: list[Script]) -> I
         yield f"Not marked, since no header starts with its label: {listed(lacking)}."
     if submissions.unused:
         yield f"Columns that were not read: {listed(text[:40] for text in submissions.unused)}."
+    if submissions.summaries:
+        yield f"Rows passed over as totals or averages: {listed(submissions.summaries)}."
     uncoded = [s for s in scripts if s.marks and s.submission and not s.submission.code]
     if record.redrawn and record.source.varies and uncoded:
         yield (

@@ -12,10 +12,12 @@ from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
 from markov_exact.errors import LimitError, MarkovError, ModelError, located, unknown_name
 from markov_exact.models.loose import is_list, is_nested
+from markov_exact.notation.complaints import quoted
 from markov_exact.notation.decimals import rounded
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.reading import read_scalar
+from markov_exact.sheets.fields import read_number
 from markov_exact.solutions.blocks import Maths
 
 MOST_VALUES = 10_000
@@ -66,19 +68,6 @@ def read_range(data: Any) -> Sequence[str]:
     return Steps(low, step, count, found[0])
 
 
-def read_number(text: object) -> Rational:
-    if not isinstance(x := read_scalar(text), Rational):
-        raise ModelError(f"Found '{text}' where a number is due.", found=text)
-    return x
-
-
-def read_whole(text: object, least: int, most: int) -> int:
-    x = read_number(text)
-    if x.q != 1 or not least <= x <= most:
-        raise ModelError(f"Found {text}; give a whole number from {least} to {most:,}.", found=text)
-    return int(x.p)
-
-
 def numbers_in(values: Mapping[str, str]) -> dict[str, Scalar]:
     """The drawn values that are numbers. The others are words, such as the name of a state."""
     found = {}
@@ -96,7 +85,7 @@ def quote(values: Mapping[str, str], text: str) -> str | Maths:
     ('70%', '\\\\frac{2}{3}')
     """
     numbers = numbers_in(values)
-    with located(f"<<{text}>>"):
+    with located(f"<<{quoted(text)[1:-1]}>>"):
         if text.strip() in values.keys() - numbers.keys():
             return values[text.strip()]
         formula = read_scalar(text)

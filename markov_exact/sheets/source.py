@@ -37,7 +37,7 @@ from markov_exact.solutions.settings import Notation
 FORMAT_VERSION = 1
 MOST_PROBLEMS = 100
 FEWEST_PLACES = 2
-LARGEST_DENOMINATOR = 100
+USUAL_DENOMINATOR, HIGHEST_DENOMINATOR = 100, 10**12
 _SHEET_KEYS = ("version", "title", "text", "notation", "follow_through", "problems")
 _PROBLEM_KEYS = (
     *("title", "text", "model", "generate", "vary", "require", "largest_denominator"),
@@ -173,7 +173,11 @@ def _problem(number: int, data: object, folder: Path) -> Problem:
         fields.read("generate", read_recipe),
         ranges,
         fields.read("require", lambda given: _required(given, ranges), {}),
-        fields.read("largest_denominator", lambda x: read_whole(x, 1, 10**12), LARGEST_DENOMINATOR),
+        fields.read(
+            "largest_denominator",
+            lambda x: read_whole(x, 1, HIGHEST_DENOMINATOR),
+            USUAL_DENOMINATOR,
+        ),
         fields.read("diagram", read_flag, False),
         fields.read("show_model", read_flag, True),
         tuple(parts),

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from markov_exact.errors import FileError, listed, located
 from markov_exact.formats.tables import Cell, Table
-from markov_exact.sheets.source import Part
-from markov_exact.sheets.students import (
+from markov_exact.sheets.class_tables import (
     MOST_ROWS_ABOVE,
-    Student,
     aligned,
     cell_at,
     class_tables,
-    folded,
     identity_columns,
+    is_summary,
     student_in,
 )
+from markov_exact.sheets.source import Part
+from markov_exact.sheets.students import Student, bare_words
 
 _WORD = r"(?:(?:answer(?: to| for)?|question|problem|exercise|aufgabe|part|ex|no|q|p|x) ?)*"
 _OPENING = re.compile(rf"{_WORD}0*(\d{{1,3}})(?: ?(?:part )?([a-z]))?(?: |$)")
@@ -43,6 +43,7 @@ class Submissions:
     rows: list[Submission]
     lacking: list[str]  # the parts without a column
     unused: list[str]  # the headers of columns that were not read
+    summaries: list[int]  # the rows, such as Average, that are no student's
 
 
 def read_submissions(path: Path, parts: Sequence[Part], wordings: Mapping[str, str]) -> Submissions:
@@ -78,7 +79,7 @@ def _header_row(table: Table, parts: Sequence[Part], wordings: Mapping[str, str]
 def _label(cell: Cell, parts: Sequence[Part], wordings: Mapping[str, str]) -> str | None:
     if _OF_THE_FORM.search(cell.text) or cell.is_date or identity_columns([cell]):
         return None
-    labels, title = [part.label for part in parts], folded(cell.text[:1000])
+    labels, title = [part.label for part in parts], bare_words(cell.text[:1000])
     if found := _OPENING.match(title):
         own = [label for label in labels if label[:-1] == found[1]]
         is_article = re.search(r"\d[.):]\s+(?:A|I) [a-z]", cell.text[:30])  # "2. A chain has ..."
@@ -88,7 +89,7 @@ def _label(cell: Cell, parts: Sequence[Part], wordings: Mapping[str, str]) -> st
             return own[0]
     if (within := _WITHIN.search(cell.text)) and within[1] + within[2].lower() in labels:
         return within[1] + within[2].lower()
-    worded = [label for label, words in wordings.items() if title and folded(words) == title]
+    worded = [label for label, words in wordings.items() if title and bare_words(words) == title]
     return worded[0] if len(worded) == 1 else None
 
 
@@ -109,8 +110,10 @@ def _submissions(
         for cell in others
         if cell.text
         and not identity_columns([cell])
-        and not (_OF_THE_FORM.search(cell.text) or _TIMES.fullmatch(folded(cell.text)))
+        and not (_OF_THE_FORM.search(cell.text) or _TIMES.fullmatch(bare_words(cell.text)))
     ]
+    summaries = [row[0].row for row in rows if is_summary(row, who)]
+    rows = [row for row in rows if not is_summary(row, who)]
     usual = max(len(header), min(map(len, rows), default=0))  # some programs end rows in a comma
     found = [
         Submission(
@@ -125,7 +128,7 @@ def _submissions(
     ]
     if not found:
         raise FileError("There are no answers under the header; add a row for each student.")
-    return Submissions(found, [p.label for p in parts if p.label not in columns], unused)
+    return Submissions(found, [p.label for p in parts if p.label not in columns], unused, summaries)
 
 
 def _given(row: list[Cell], column: int) -> Cell:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, singledispatch
+from dataclasses import dataclass
+from functools import cached_property, singledispatch
 
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.errors import LimitError
@@ -31,20 +32,30 @@ def describe(model: Model, notation: Notation) -> Steps:
 
 def diagram_of(model: Model, wanted: bool | None) -> Steps:
     """The state diagram. Unless it was asked for, only a small and legible one is drawn."""
+    if wanted or (wanted is None and 0 < len(model.states) <= MOST_STATES_DRAWN):
+        yield Figure(_Drawing(model, bool(wanted)))
 
-    @cache
-    def draw() -> Picture | None:
+
+@dataclass(frozen=True, eq=False)
+class _Drawing:
+    """Drawn once, when it is first needed. Unlike a closure, it pickles."""
+
+    model: Model
+    is_wanted: bool
+
+    def __call__(self) -> Picture | None:
+        return self._picture
+
+    @cached_property
+    def _picture(self) -> Picture | None:
         from markov_exact.plots import diagram
 
         try:
-            return diagram(model)
+            return diagram(self.model)
         except LimitError:
-            if wanted:
+            if self.is_wanted:
                 raise
             return None
-
-    if wanted or (wanted is None and 0 < len(model.states) <= MOST_STATES_DRAWN):
-        yield Figure(draw)
 
 
 @singledispatch

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import markov_exact as mx
 from markov_exact.errors import LimitError
 from markov_exact.formats import documents, files, tables, workbooks
-from markov_exact.sheets.students import MOST_STUDENTS, read_roster
+from markov_exact.sheets.class_tables import MOST_STUDENTS
+from markov_exact.sheets.rosters import read_roster
 
 
 def workbook_with(xml, before):

@@ -224,3 +224,8 @@ def test_observed_sequences_are_not_misread(tmp_path):
         read("sky\nsun\nsun\n")
     with pytest.raises(mx.MarkovError, match="both 'sun' and 'Sun'"):
         read("sun,Sun,sun\n")
+
+
+def test_an_empty_row_is_a_gap_only_in_a_lone_column(saved):
+    assert sequences_in(saved("day,state\n1,sun\n\n2,rain\n3,\n"), "state") == ["sun", "rain", ""]
+    assert sequences_in(saved("state\nsun\n\nrain\n"), "state") == ["sun", "", "rain"]

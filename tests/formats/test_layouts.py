@@ -9,7 +9,8 @@ import pytest
 
 import markov_exact as mx
 from markov_exact.formats.sequences import sequences_in
-from markov_exact.sheets.students import Student, read_roster
+from markov_exact.sheets.rosters import read_roster
+from markov_exact.sheets.students import Student
 
 ROWS = [["1/4", "3/4"], [1, 0]]
 NAMED = {
@@ -51,10 +52,13 @@ UNNAMED = {
     "decimal commas": "0,25 0,75\n1 0\n",
     "percentages": "25,0 % 75,0 %\n100 % 0 %\n",
     "a title in words": "Lift in week 3\n.25 .75\n1 0\n",
+    "a semicolon in the title": "Exercise 2; part b\n\n1/4,3/4\n1,0\n",
+    "a comma in the title": "Lift, week 3\n1/4;3/4\n1;\n",
     "a title of two words": "Transition matrix\n.25 .75\n1 0\n",
     "pandas without its index": "0,1\n0.25,0.75\n1.0,0.0\n",
     "Octave": ">> P\nP =\n\n Column 1:\n\n 0.2500\n 1.0000\n\n Column 2:\n\n 0.7500\n 0\n\n>> ",
     "LaTeX with an empty cell": r"\begin{bmatrix} 0{,}25 & 0{,}75 \\[2pt] 1 & \\ \end{bmatrix}",
+    "MATLAB code": "P = 1/4*[1 3 % up\n 4 0]; % made up\n",
     "R code": "P <- matrix(c(1/4, 3/4,\n  1, 0), nrow = 2, byrow = TRUE)",
     "R code by columns": "matrix(c(.25, 1, .75, 0), 2, 2)",
     "a document": "\\begin{document}\nWeek 3.\n\\[ P = \\frac14 \\begin{bmatrix} 1 & 3 \\\\ 4 & 0"
@@ -260,3 +264,24 @@ def test_a_date_in_any_language_is_no_formula(load, date):
 
 def test_a_symbol_may_start_like_a_month(load):
     assert load("1 - decay,decay\n0,1") == mx.MarkovChain([["1 - decay", "decay"], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("MATH 301, Fall 2027\n\nName;ID\nLi, Ada;001\nEk, Bo;002", ["Li, Ada", "Ek, Bo"]),
+        (
+            'Student,ID\n  Points Possible,\n"Li, Ada",11\n"Student, Bo",12',
+            ["Li, Ada", "Student, Bo"],
+        ),
+        ("Name,Surname\nAda,Li\nAda,Ek\nBo Ek,Ek\nTotal,3", ["Ada Li", "Ada Ek", "Bo Ek"]),
+        ("Ada Li\nBo O'Neil\nTotal: 2", ["Ada Li", "Bo O'Neil"]),
+    ],
+)
+def test_a_roster_has_its_students_and_no_others(saved, content, names):
+    assert [student.name for student in read_roster(saved(content))] == names
+
+
+def test_a_misspelt_header_of_a_roster_is_not_ignored(saved):
+    with pytest.raises(mx.MarkovError, match=r"cell A1: .*did you mean 'Name'"):
+        read_roster(saved("Nmae,Email\nAda,a@example.org"))

@@ -232,3 +232,11 @@ def test_answers_as_r_writes_them():
     (script,) = sheet(FIXED).grade("r.txt").scripts
     assert script.name == "Al Roy"
     assert [mark.outcome for mark in script.marks.values()] == ["blank", "right", "right"]
+
+
+def test_a_total_or_an_average_is_no_student():
+    marks = marked(["Max", *RIGHT], ["Mean Li", *RIGHT], ["Total", 2, 2, 2], ["Average:", 1, "", 1])
+    assert [row["Name"] for row in marks.to_data()] == ["Max", "Mean Li"]
+    assert "as totals or averages: 4, 5." in str(marks)
+    rows = [["9:02", "Mean", *RIGHT], ["Class average", "", 1, 1, 1]]
+    assert [row["Name"] for row in marked(*rows, header=["Time", *HEADER]).to_data()] == ["Mean"]

@@ -9,7 +9,8 @@ import pytest
 from markov_exact.errors import MarkovError
 from markov_exact.sheets.dice import Dice
 from markov_exact.sheets.ranges import read_range
-from markov_exact.sheets.students import Student, read_roster
+from markov_exact.sheets.rosters import read_roster
+from markov_exact.sheets.students import Student
 from tests.sheets.examples import VARIED, sheet
 
 
@@ -151,3 +152,13 @@ def test_a_range_equals_the_list_of_its_values():
     assert quarters == read_range(["1/4", "1/2", "3/4"]) == read_range("1/4 to 4/5 by 1/4")
     assert quarters != read_range("1/4 to 1 by 1/4")
     assert read_range("0.0001 to 1 by 0.0001")[4999] == "0.5"
+
+
+def test_huge_denominators_end_the_search_with_a_sentence():
+    model = "{transitions: [[1 - p, p], [1/3, 2/3]]}"
+    vary = "{p: 0.01 to 0.99 by 0.01, n: 100000 to 109000}"
+    text = f"problems: [{{model: {model}, vary: {vary}, parts: [{{ask: power, steps: n}}]}}]"
+    with pytest.raises(
+        MarkovError, match=r"Set aside: \d where a denominator in \(a\) is over 100"
+    ):
+        sheet(text).hand_out()

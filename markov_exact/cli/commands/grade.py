@@ -32,9 +32,8 @@ def command(
     file: Path, answers: Path, output: Path | None, feedback: Path | None, summary: Path | None
 ) -> None:
     """Mark a class. Each student is marked against their own variant; a summary is printed."""
-    from markov_exact.formats.endings import FORMATS, format_of
+    from markov_exact.formats.endings import FORMATS, TABLE_FORMATS, format_of
     from markov_exact.formats.files import require_no_input
-    from markov_exact.sheets.publishing import TABLE_FORMATS
 
     with showing_time("Reading"):
         sheet = load_sheet(file)

@@ -30,7 +30,7 @@ def command(kind: str, file: Path | None) -> None:
     """Write a starter model or sheet, or the worked examples. Nothing is overwritten."""
     from importlib.resources import files
 
-    from markov_exact.sheets.publishing import require_new, write_all
+    from markov_exact.formats.files import require_new, write_all
 
     file = file or Path(kind)
     if kind == "examples":

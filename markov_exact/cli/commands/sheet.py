@@ -51,8 +51,8 @@ def command(
     redraw: bool,
 ) -> None:
     """Write a problem sheet, its solutions and its key, in variants."""
-    from markov_exact.formats.endings import format_of
-    from markov_exact.sheets.publishing import TABLE_FORMATS, require_new
+    from markov_exact.formats.endings import TABLE_FORMATS, format_of
+    from markov_exact.formats.files import require_new
 
     if format and output:
         raise FileError(f"The ending of {output} says the format; leave out --format.")

@@ -1,0 +1,29 @@
+"""Reading the keys of a sheet file, with errors that name the key."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from markov_exact.algebra.scalars import Rational
+from markov_exact.errors import ModelError, located
+from markov_exact.notation.reading import read_scalar
+
+
+class Fields(dict[str, Any]):
+    def read(self, key: str, reader: Callable[[Any], Any], default: Any = None) -> Any:
+        with located(key):
+            return reader(self[key]) if key in self else default
+
+
+def read_number(text: object) -> Rational:
+    if not isinstance(x := read_scalar(text), Rational):
+        raise ModelError(f"Found '{text}' where a number is due.", found=text)
+    return x
+
+
+def read_whole(text: object, least: int, most: int) -> int:
+    x = read_number(text)
+    if x.q != 1 or not least <= x <= most:
+        raise ModelError(f"Found {text}; give a whole number from {least} to {most:,}.", found=text)
+    return int(x.p)
