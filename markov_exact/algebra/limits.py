@@ -12,6 +12,7 @@ from markov_exact.errors import LimitError
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
 MOST_SECONDS = 6  # by estimate, for one step on polynomials; the truth may be half as much again
+MOST_SECONDS_ON_FRACTIONS = 20  # by estimate, for a dense system
 MOST_POWER_BITS = 2**22  # in a power of one number: over a million digits
 HIGHEST_DEGREE = 10**6
 MOST_ENTRY_BITS = 2**25  # in a power of a matrix: a longer fraction takes minutes to reduce

@@ -254,3 +254,10 @@ def test_the_diagonal_of_an_inverse_is_a_quotient_of_minors(data, discount, is_p
     for i, x in inverse_diagonal(A).items():
         without = Matrix({s: {} if s == i else P.row(s) for s in range(n)})
         assert x * whole == leibniz(IdentityMinus(without, discount), n)
+
+
+def test_the_inverse_of_a_dense_block_of_long_fractions_is_refused_before_the_work():
+    rng, n = random.Random(1), 100
+    P = Matrix({s: {t: Rational(rng.getrandbits(900), 3**600) for t in range(n)} for s in range(n)})
+    with pytest.raises(LimitError):
+        solve(IdentityMinus(P), Matrix.identity(range(n)))

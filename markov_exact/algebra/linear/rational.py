@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from markov_exact.algebra.limits import MOST_BITS, solution_too_large
+from markov_exact.algebra.limits import MOST_BITS, MOST_SECONDS_ON_FRACTIONS, solution_too_large
 from markov_exact.algebra.linear.clearing import cleared_fractions, smaller_side
 from markov_exact.algebra.linear.elimination import eliminate
 from markov_exact.algebra.linear.lifting import lift
@@ -39,7 +39,7 @@ def solve_rational(A: Pencil, B: Columns) -> Columns:
         rows = cleared_fractions(A.P).shifted(A.identity * v, u)
         Y = _solve_sparse(rows, [b.entries() for b, _ in sides])
     if Y is None:
-        _check_dense(n)
+        _check_dense(n, sum(map(int.bit_length, whole.scales)) + n * (v - 1).bit_length(), len(B))
         M = whole.dense * -u
         if A.identity:
             for i, scale in enumerate(whole.scales):
@@ -64,12 +64,14 @@ def _fractions(numerators: list[fmpz], d: fmpz) -> list[Scalar]:
 def whole_determinant(A: list[Row]) -> fmpz:
     if len(A) > _SMALL and (order := thin_order(A)):
         return fmpz(eliminate(_flint_rows(A), [], order)[0])
-    _check_dense(len(A))
+    _check_dense(len(A), 0, 0)
     return filled(A, len(A)).det()
 
 
-def _check_dense(n: int) -> None:
-    if 256 * n * n > MOST_BITS:
+def _check_dense(n: int, bits: int, columns: int) -> None:
+    """Refuse in time, where the determinant has up to so many bits. The formula is measured."""
+    seconds = 1e-8 * n * n * columns * bits / 64 * (1 + bits / n / 64) ** 0.85
+    if 256 * n * n > MOST_BITS or seconds > MOST_SECONDS_ON_FRACTIONS:
         raise solution_too_large()
 
 
