@@ -11,7 +11,7 @@ from markov_exact.algebra.scalars import Rational, symbols_of
 from markov_exact.errors import ModelError, located
 from markov_exact.models.base import Action, State
 from markov_exact.models.loose import as_plain, is_list, read_fields
-from markov_exact.models.names import Names
+from markov_exact.models.names import Names, distinct
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative
 from markov_exact.notation.numerals import plain_number
@@ -94,8 +94,8 @@ def read_counts(data: object, states: Any) -> Matrix:
     table = read_matrix(data) if isinstance(data, str) else as_plain(data)
     if isinstance(table, Mapping):
         rows = [row for row in map(as_plain, table.values()) if isinstance(row, Mapping)]
-        seen = {str(s): s for s in (*table, *(t for row in rows for t in row))}
-        names = state_names(list(seen.values()) if states is None else states, ())
+        seen = distinct("state", (*table, *(t for row in rows for t in row)))
+        names = state_names(seen if states is None else states, ())
     else:
         names = state_names(states, range(len(table)) if is_list(table) else ())
     found = Reader().rows(table, names, names)

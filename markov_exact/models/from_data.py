@@ -24,7 +24,7 @@ from markov_exact.models.loose import (
     read_flag,
     require_known_version,
 )
-from markov_exact.models.names import Names
+from markov_exact.models.names import Names, distinct
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import DecisionProcess, RewardProcess, feasible_actions
 from markov_exact.models.reader import Reader
@@ -138,8 +138,7 @@ class _Builder:
                 if len(lists) < len(tables):
                     raise ModelError(f"List the {kind}s, so that rows and names can be matched.")
             else:
-                keys = (key for table in tables for key in table)  # type: ignore[attr-defined]
-                labels = list({str(key): key for key in keys}.values())
+                labels = distinct(kind, (key for table in tables for key in table))  # type: ignore[attr-defined]
             if not labels:
                 raise ModelError(f"There are no {kind}s; a model needs at least one.")
             return Names(kind, labels)

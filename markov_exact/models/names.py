@@ -13,6 +13,18 @@ from markov_exact.models.loose import as_plain, is_list
 MOST_NAMES = 10**6
 
 
+def _text(kind: str, name: object) -> str:
+    try:
+        return str(name)
+    except ValueError:  # Python writes no integer of over 4,300 digits
+        raise ModelError(f"That number is too long to name a {kind}.") from None
+
+
+def distinct(kind: str, names: Iterable[Label]) -> list[Label]:
+    """One of each name, where 1 and "1" are the same."""
+    return list({_text(kind, name): name for name in names}.values())
+
+
 class Names:
     """The states or actions of a model. Each is found by itself or by its text: 1 is "1"."""
 
@@ -23,7 +35,7 @@ class Names:
         for label in self.labels:
             if not isinstance(label, Hashable):
                 raise ModelError(f"{label} cannot name a {kind}; put it in quotes.", found=label)
-        self._by_text = {str(label): label for label in self.labels}
+        self._by_text = {_text(kind, label): label for label in self.labels}
         self._by_label = {label: label for label in self.labels}
         if min(len(self._by_text), len(self._by_label)) < len(self.labels):
             counts = Counter(str(self._by_label[label]) for label in self.labels)
@@ -38,7 +50,7 @@ class Names:
 
     def _spelt(self, name: object) -> list[Label]:
         """The label with this text, where (1,1) is (1, 1) too."""
-        text = str(name)
+        text = _text(self.kind, name)
         spaced = text.replace(", ", ",").replace(",", ", ")
         return [self._by_text[t] for t in (text, spaced) if t in self._by_text]
 

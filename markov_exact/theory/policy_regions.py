@@ -15,10 +15,11 @@ from markov_exact.algebra.reals.points import Real, compare
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError, UndecidedError, listed
 from markov_exact.models.arguments import Varied
-from markov_exact.models.base import Action, State
+from markov_exact.models.base import Action, State, formulas_within
 from markov_exact.models.processes import DecisionProcess, Policy
 from markov_exact.notation.cases import Span, spans
 from markov_exact.theory.cases import Cases, walk
+from markov_exact.theory.growth import Allowance, work_to_sign
 from markov_exact.theory.loops import Choices, end_components
 from markov_exact.theory.optimal import Optimizer, Optimum
 from markov_exact.theory.orders import Order
@@ -102,6 +103,8 @@ def optimality_conditions(mdp: DecisionProcess, policy: Policy) -> OptimalityCon
     domain = found.action_values.values.induced.process.domain
     if mdp.gamma == 1:
         _require_no_better_loop(mdp, found, domain)
+    allowance = Allowance("The conditions on the symbols", "use fewer states, or give values")
+    allowance.spend(sum(map(work_to_sign, formulas_within(found.advantages))))
     conditions = {
         s: {
             a: _at_least_zero(x if mdp.minimize else -x, domain)

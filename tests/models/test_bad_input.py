@@ -129,3 +129,9 @@ def test_an_unsettled_sign_asks_for_an_assumption():
         ring.is_reversible()
     assert ring.at(p=0.5).is_reversible()
     assert not ring.at(p=0.4).is_reversible()
+
+
+def test_a_number_too_long_to_write_names_no_state():
+    for ask in (mx.from_data(FAIR).hitting_time, lambda s: mx.MarkovChain({s: {s: 1}})):
+        with pytest.raises(mx.MarkovError, match="too long to name a state"):
+            ask(10**5000)
