@@ -40,6 +40,7 @@ class _Clock:
     def __init__(self) -> None:
         self.lock, self.thread = Lock(), Thread()
         self.activity, self.start, self.line = "", 0.0, ""
+        self.starts_at_once = False  # no thread runs during a long call to FLINT
 
     def begin(self, activity: str) -> bool:
         """False where another is being timed already."""
@@ -47,6 +48,8 @@ class _Clock:
             if self.activity:
                 return False
             self.activity, self.start = activity, monotonic()
+            if self.starts_at_once:
+                self._show(f"{activity}; Ctrl-C stops")
             if not self.thread.is_alive():
                 self.thread = Thread(target=self._tick, daemon=True)
                 self.thread.start()
@@ -66,20 +69,23 @@ class _Clock:
                     self.thread = Thread()
                     return
                 if (seconds := monotonic() - self.start) >= PATIENCE:
-                    self.line = f"{self.activity}: {seconds:.0f} s; Ctrl-C stops"
-                    print(self.line, end="\r", file=sys.stderr, flush=True)
+                    self._show(f"{self.activity}: {seconds:.0f} s; Ctrl-C stops")
+
+    def _show(self, line: str) -> None:
+        self.line = line
+        print(line, end="\r", file=sys.stderr, flush=True)
 
 
-_CLOCK = _Clock()
+CLOCK = _Clock()
 
 
 @contextmanager
 def showing_time(activity: str) -> Iterator[None]:
     """Count the seconds on one line of a terminal. Exact work has no fraction done to show."""
     is_terminal = getattr(sys.stderr, "isatty", bool)()  # a host program may have replaced it
-    is_timed = is_terminal and _CLOCK.begin(activity)
+    is_timed = is_terminal and CLOCK.begin(activity)
     try:
         yield
     finally:
         if is_timed:
-            _CLOCK.end()
+            CLOCK.end()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import signal
 import sys
 import warnings
@@ -12,18 +11,16 @@ from pkgutil import iter_modules
 
 import click
 
+from markov_exact import progress
 from markov_exact.cli import commands
 from markov_exact.errors import MarkovError
 
 WRONG, BAD_INPUT = 1, 2
-_NEGATIVE = re.compile(r"-(?:[\d.(\\∞]|(?:oo|inf)\b)")
 
 
 def run(arguments: list[str] | None = None) -> None:
     """Run one command. It ends by raising SystemExit."""
-    # A leading space keeps an attempt such as -1/2 from being taken for an option.
-    given = sys.argv[1:] if arguments is None else arguments
-    arguments = [f" {word}" if _NEGATIVE.match(word) else word for word in given]
+    arguments = sys.argv[1:] if arguments is None else arguments
     names = [module.name for module in iter_modules(commands.__path__)]
     needed = [name for name in names if arguments[:1] == [name]] or names
     group = click.Group(
@@ -55,4 +52,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    progress.CLOCK.starts_at_once = True
     run()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ import click
 
 from markov_exact.errors import QuestionError
 from markov_exact.formats.files import require_no_input
+
+_NEGATIVE = re.compile(r"-(?:[\d.(\\∞]|(?:oo|inf)\b)")
 
 
 class Option(click.Option):
@@ -23,13 +27,19 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Click would keep only the last of `--target a --target b`."""
         words = [word.partition("=")[0] for word in args]
-        for option in self.params:
-            is_single = isinstance(option, click.Option) and not option.multiple
-            if is_single and sum(word in option.opts for word in words) > 1:
+        options = [x for x in self.params if isinstance(x, click.Option)]
+        for option in options:
+            if not option.multiple and sum(word in option.opts for word in words) > 1:
                 raise QuestionError(
                     f"{option.opts[0]} is given twice; give it once, and a list as a,b."
                 )
-        return super().parse_args(ctx, args)
+        # A leading space keeps an attempt such as -1/2 from being taken for an option.
+        valued = [n for x in options if not x.is_flag for n in x.opts]
+        spaced = [
+            f" {word}" if _NEGATIVE.match(word) and before not in valued else word
+            for before, word in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, spaced)
 
     def invoke(self, ctx: click.Context) -> Any:
         """Refuses to write the output over a file that is being read."""

@@ -18,6 +18,7 @@ from markov_exact.notation.printing import show
 from markov_exact.questions.quantity import Parameter
 
 MOST_REPEATS = 20_000
+MOST_STEPS = 10**1000 - 1  # solutions write a count with Python's own str, which has a limit
 
 
 def read_state(reader: Reader, model: Model, value: object) -> State:
@@ -46,6 +47,8 @@ def read_count(reader: Reader, model: Model, value: object) -> int:
     count = reader.scalar(value)
     if not isinstance(count, Rational) or count.q != 1 or count < 0:
         raise QuestionError(f"Found {show(count)}; give a whole number, 0 or more.", found=count)
+    if count > MOST_STEPS:
+        raise LimitError("A count may have 1,000 digits; give a smaller one, or a symbol.")
     return int(count.p)
 
 

@@ -48,6 +48,7 @@ class Quantity:
     floats: str  # "module.function" in `numeric`: (model, **arguments) -> the answer in floats
     parameters: tuple[Parameter, ...] = ()
     in_report: bool = False  # part of "everything that applies"
+    is_square: bool = False  # it has an entry for each pair of states, so a report may leave it out
     confirms: bool = False  # floats cannot find ties, so they are given the answer as `claimed`
     ignores_discount: bool = False  # so the discount's range is no condition of the answer
     descending: bool = False  # a list in falling order, as far as the symbols settle that

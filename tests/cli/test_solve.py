@@ -229,3 +229,30 @@ def test_digits_are_not_dropped_from_json_without_a_word():
     run = markov_exact("solve", WEATHER, "stationary", "--digits", 3, "--format", "json")
     assert json.loads(run.out)["quantity"] == "stationary"
     assert "--digits" in run.err
+
+
+def test_a_number_of_steps_may_have_a_thousand_digits(tmp_path):
+    mx.MarkovChain([[0, 1], [1, 0]], ["a", "b"]).save(tmp_path / "m.yaml")
+    asked = ("solve", tmp_path / "m.yaml", "distribution", "--start=a", "--steps")
+    assert markov_exact(*asked, "7" * 1000).out.splitlines()[-2:] == ["a  0", "b  1"]
+    assert markov_exact(*asked, "7" * 1000, "--explain").status == 0
+    assert "1,000 digits" in markov_exact(*asked, "7" * 5000).err
+
+
+def test_notation_takes_only_its_own_keys():
+    run = markov_exact("solve", WEATHER, "stationary", "--notation", "result=x")
+    assert (run.status, "'result'" in run.err) == (2, True)
+
+
+def test_the_value_of_an_option_may_start_with_a_minus_sign(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    markov_exact("solve", WEATHER, "stationary", "-o", "-2.txt")
+    assert [path.name for path in tmp_path.iterdir()] == ["-2.txt"]
+
+
+def test_the_report_of_a_large_chain_leaves_out_square_matrices(tmp_path):
+    mx.families.gamblers_ruin(50, "1/2").save(tmp_path / "m.yaml")
+    run = markov_exact("solve", tmp_path / "m.yaml", "--format", "json")
+    found = {part["quantity"]: part["value"] for part in json.loads(run.out)}
+    assert "fundamental" not in found
+    assert found["absorption_time"]["10"] == str(10 * 40)

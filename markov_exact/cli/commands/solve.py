@@ -31,6 +31,7 @@ from markov_exact.cli.output import (
     note,
 )
 from markov_exact.errors import QuestionError, located
+from markov_exact.models.loose import read_fields
 from markov_exact.models.to_data import plain_condition
 from markov_exact.progress import showing_time
 from markov_exact.questions.plain import plain_text
@@ -96,14 +97,16 @@ def command(
         else:
             results = [question_in(model, quantity, arguments, at).solve()]
         checks = [_cross_check(result) if cross_check else None for result in results]
-    style = {"detail": detail, "method": method, "digits": digits, **pairs(notation, "--notation")}
-
     put_in = {**pairs(settings, "--set"), **pairs(at, "--at")}
     given = [f"{name} = {text}" for name, text in put_in.items()]
 
     def document() -> Document:
         from markov_exact import solutions
+        from markov_exact.solutions.settings import Notation
 
+        with located("--notation"):
+            letters = read_fields(pairs(notation, "--notation"), Notation.__dataclass_fields__)
+        style = {"detail": detail, "method": method, "digits": digits, **letters}
         options: dict[str, Any] = {key: value for key, value in style.items() if value is not None}
         blocks: list[Block] = []
         for result, check in zip(results, checks, strict=True):

@@ -150,6 +150,7 @@ ROWS = (
         lambda work: work.N,
         "chains.fundamental",
         in_report=True,
+        is_square=True,
     ),
     Quantity(
         "absorption",

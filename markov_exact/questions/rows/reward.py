@@ -40,6 +40,7 @@ ROWS = (
         "rewards.policy_transitions",
         (POLICY,),
         in_report=True,
+        is_square=True,
         ignores_discount=True,
     ),
     Quantity(
