@@ -7,24 +7,18 @@ import re
 from markov_exact.errors import FileError
 from markov_exact.formats.tables import Table, table_of
 from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
+from markov_exact.notation.markup import ARGUMENT, ROW_END, latex_rows
 from markov_exact.notation.splitting import groups
 
-_ARGUMENT = r"\s*\{(?:[^{}]|\{[^{}]*\})*\}"
 _KINDS = r"\w*matrix\*?|\w*NiceMatrix|array|blockarray|tabular|longtable"
 _OPENING = re.compile(
     rf"\\begin\{{({_KINDS})\}}(?:\[[^\[\]]*\])?|\\k?(bordermatrix)\s*(?=\{{)|\\end\{{(?:{_KINDS})\}}"
 )
 _WITH_COLUMNS = ("array", "blockarray", "tabular", "longtable")
-_RULES = re.compile(
-    rf"\\(?:hline|(?:top|mid|bottom)rule|end(?:first)?head)|\\begin\{{block\}}{_ARGUMENT}"
-    rf"|\\end\{{block\}}|\\(?:cline|cmidrule(?:\(\w*\))?){_ARGUMENT}"
-)
-_ROW_END = re.compile(r"\\\\(?:\[[-\d.]+\w\w\])?|\\cr\b")
-_EMPTY_CELL = re.compile(rf"&(?=\s*(?:&|\\\\|\\end))|(?:{_ROW_END.pattern})(?=\s*&)")
+_EMPTY_CELL = re.compile(rf"&(?=\s*(?:&|\\\\|\\end))|(?:{ROW_END})(?=\s*&)")
 _STYLE = re.compile(
     r"\\(?:text(?:bf|it|rm|sf|tt|sc)?|math(?:rm|bf|it|sf)|mbox|emph)\s*\{([^{}]*)\}"
 )
-_SPAN = re.compile(rf"\\multicolumn\s*\{{(\d\d?)\}}{_ARGUMENT}")
 _LAYOUT = re.compile(r"\\(?:left|right|q?quad|centering|[\\,;])|\{[clr|]+\}|[\s&.,()\[\]]")
 _BOUNDARY = re.compile(r"\$|=|\\[\[\]()]|\\(?:begin|end|label|caption)\{[^{}]*\}|\n\s*\n")
 
@@ -42,7 +36,10 @@ def matrix_in_latex(text: str) -> str | Table:
         raise FileError("There is no matrix or tabular here; check each \\begin and \\end.")
     start, end = found[0][0], found[-1][1]
     before, after = _BOUNDARY.split(text[:start])[-1], _BOUNDARY.split(text[end:])[0]
-    kind, rows = found[0][2], _labelled([_rows(body) for *_, body in found])
+    kind, rows = (
+        found[0][2],
+        _labelled([[[*map(_plain, row)] for row in latex_rows(body)] for *_, body in found]),
+    )
     is_plain = kind in ("matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array")
     if len(found) == 1 and is_plain and rows and rows[0][0] and "|" not in text[start:end]:
         return (before + _EMPTY_CELL.sub(r"\g<0> 0", text[start:end]) + after).strip().rstrip(".,")
@@ -68,7 +65,7 @@ def _innermost(text: str) -> list[tuple[int, int, str, str]]:
         elif opened:
             body = text[opened.end() : mark.start()]
             if opened[1] in _WITH_COLUMNS:
-                body = re.sub(rf"\A{_ARGUMENT}", "", body)
+                body = re.sub(rf"\A{ARGUMENT}", "", body)
             found.append((opened.start(), mark.end(), opened[1], body))
             opened = None
     return found
@@ -82,12 +79,6 @@ def _labelled(matrices: list[list[list[str]]]) -> list[list[str]]:
         case [[top], side, rows] if [*map(len, side)] == [1] * len(rows):
             return [["", *top], *(label + row for label, row in zip(side, rows, strict=True))]
     raise FileError("There are several matrices here; keep one to a file.")
-
-
-def _rows(body: str) -> list[list[str]]:
-    body = _SPAN.sub(lambda span: "&" * (int(span[1]) - 1), _RULES.sub("", body))
-    lines = [line for line in _ROW_END.split(body) if line.strip()]
-    return [[_plain(cell) for cell in re.split(r"(?<!\\)&", line)] for line in lines]
 
 
 def _plain(cell: str) -> str:

@@ -21,7 +21,6 @@ from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
 from markov_exact.notation.reading import read_matrix, read_scalar
 
 _IN_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(|[-\w./()]+ ?\* ?)?\[")
-_ARRAY_CALL = re.compile(r"\A(?:\w+\s*=\s*)?(?:\w+\.)?(?:array|Matrix)\((\[.*\])\)\Z", re.DOTALL)
 _MATLAB_COMMENT = re.compile(r"(?<=[ \t;])%+ ?[^\W\d].*")  # and not 50 %
 # Two numbers with a space between them, one with a decimal comma: no comma there parts cells.
 _DECIMAL_COMMAS = re.compile(r"(?<!\S)(?:-?\d+,\d+(?: ?%)? +-?\d+(?:,\d+)?|\d+ +-?\d+,\d+)%?(?!\S)")
@@ -39,7 +38,7 @@ def matrix_in_text(text: str) -> str | Table:
     if _IN_BRACKETS.match(text):
         require_at_most(len(text), MOST_CHARACTERS, "characters")
         matrix = _MATLAB_COMMENT.sub("", text).strip().removesuffix(";")
-        return LONG_DECIMAL.sub(_meant, _ARRAY_CALL.sub(r"\1", matrix))
+        return LONG_DECIMAL.sub(_meant, matrix)
     if table := matrix_in_r_code(text) or printed_frame(text):
         return table
     if _DECIMAL_COMMAS.search(text) and not re.search(r'[;\t]|,"', text):

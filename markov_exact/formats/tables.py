@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from markov_exact.errors import FileError, LimitError
 from markov_exact.formats import dates
+from markov_exact.notation.markup import markdown_rows
 
 MOST_CELLS = 1_100_000  # a labelled matrix of 1,000 states
 MOST_ROWS = 250_000
@@ -86,8 +87,7 @@ def lines_of(text: str) -> list[str]:
 def table_in_text(text: str) -> Table:
     """Cells set apart by commas, semicolons or tabs. Without any, each line is one cell."""
     if text.lstrip().startswith("|"):  # Markdown
-        lines = ("" if re.fullmatch(r"[-:|\s]*", line) else line for line in lines_of(text))
-        return table_of(line.strip().removeprefix("|").split("|") for line in lines)
+        return table_of(markdown_rows(lines_of(text)))
     if declared := re.match(r"sep=(.)\n", text):  # Excel's own first line
         return delimited(text[declared.end() - 1 :], declared[1])
     from clevercsv import Detector

@@ -18,6 +18,7 @@ from markov_exact.marking.cases import Split
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.rounding import is_shown_by
 from markov_exact.notation.limits import too_large
+from markov_exact.notation.markup import masked, split
 from markov_exact.notation.relations import conditions_in
 from markov_exact.notation.tree import numeral
 
@@ -60,16 +61,16 @@ def split_of(
 def written_cases(text: str) -> Iterator[tuple[str, str]]:
     """The value and the condition of each case, as text."""
     if text.startswith("Piecewise("):
-        for pair in layouts.split(layouts.opened(text.removeprefix("Piecewise")) or "", ","):
-            value, *where = layouts.split(layouts.opened(pair) or pair, ",")
+        for pair in split(layouts.opened(text.removeprefix("Piecewise")) or "", ","):
+            value, *where = split(layouts.opened(pair) or pair, ",")
             yield value, ",".join(where)
         return
     if latex := _LATEX.search(text):
-        lines = layouts.split(re.sub(rf"\\text\{{\s*({_WORD})\s*\}}", r" \1 ", latex[1]), r"\\\\")
+        lines = split(re.sub(rf"\\text\{{\s*({_WORD})\s*\}}", r" \1 ", latex[1]), r"\\\\")
         text = ";".join(line.replace("&", " " if has_cases(line) else " if ") for line in lines)
-    between = r"[;\n]" if re.search(r"[;\n]", layouts.masked(text)) else ","
-    for line in filter(None, layouts.split(text, between)):
-        value, *where = layouts.split(line, _WORD)
+    between = r"[;\n]" if re.search(r"[;\n]", masked(text)) else ","
+    for line in filter(None, split(text, between)):
+        value, *where = split(line, _WORD)
         if not where:
             raise NotationError(f"Say when the case '{value[:40]}' holds, as in `... if p < 1/2`.")
         yield (value.rstrip(" ,"), where[0]) if value else (where[0], "")
@@ -98,7 +99,7 @@ def read_inequality(text: str, judge: Judge) -> Split:
 
 def _conditions(text: str, judge: Judge) -> tuple[Condition, ...]:
     text = re.sub(r"\b(Eq|Ne)\(([^,]+),", lambda m: f"({m[2]} {'=!'[m[1] == 'Ne']}=", text)
-    clauses = (layouts.opened(part) or part for part in layouts.split(text, "&"))
+    clauses = (layouts.opened(part) or part for part in split(text, "&"))
     let = judge.question.assumptions.let
     found = tuple(c.at(let) for clause in clauses for c in conditions_in(clause))
     if unknown := sorted({name for c in found for name in c.symbols} - judge.symbols):

@@ -25,7 +25,7 @@ from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
 from markov_exact.marking.judging import Judge, Point, Witness
-from markov_exact.marking.rounding import TEN
+from markov_exact.notation.decimals import TEN
 from markov_exact.notation.reading import read_scalar
 
 DIGITS = 50

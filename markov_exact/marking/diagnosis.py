@@ -12,10 +12,11 @@ from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.algebra.values import Place, Value
 from markov_exact.marking import fitted
 from markov_exact.marking.attempts import Attempt, Typed, flipped, part_at
+from markov_exact.marking.catalogue import Catalogue, Mistaken
 from markov_exact.marking.comparing import Comparer, Finding
-from markov_exact.marking.rounding import TEN, is_too_short, is_truncated
+from markov_exact.marking.rounding import is_too_short, is_truncated
 from markov_exact.marking.steps import Step
-from markov_exact.marking.variants import Catalogue, Variant
+from markov_exact.notation.decimals import TEN
 from markov_exact.solutions.blocks import Paragraph, say
 
 _OF_DIGITS = ("truncated", "too-few-digits")
@@ -36,18 +37,18 @@ def diagnose(
     catalogue: Catalogue, step: Step, attempt: Attempt, wrong: Sequence[Finding], comparer: Comparer
 ) -> list[Mistake]:
     """Each mistake that gives the attempt; else local ones that between them give it."""
-    variants, found = catalogue.variants(step.name), dict[str, Mistake]()
+    candidates, found = catalogue.mistaken(step.name), dict[str, Mistake]()
     true = catalogue.working.true(step.name)
     least = to_float(_least_error(wrong, true))
     numbers = list(islice(filter(None, map(_as_float, wrong)), MOST_TO_SCREEN))
-    for v in variants:
+    for v in candidates:
         for own in _series(v, least) if v.code not in found else ():
             if any(starmap(own.misses, numbers)) or not _gives(own, wrong[0], comparer):
                 continue
             if comparer.matches(attempt, own.value):
                 found[own.code] = Mistake(own.code, own.words)
                 break
-    partly = [mistake for mistake in _local(variants, wrong, comparer) if mistake.places]
+    partly = [mistake for mistake in _local(candidates, wrong, comparer) if mistake.places]
     whole = (mistake for mistake in partly if len(mistake.places) == len(wrong))
     for mistake in (*_fitted(step, attempt, true, comparer), *whole):
         found.setdefault(mistake.code, mistake)
@@ -68,11 +69,11 @@ def _last_digit(typed: Typed) -> Rational:
     return ZERO if typed.places is None else TEN**-typed.places
 
 
-def _series(variant: Variant | None, least: float) -> Iterator[Variant]:
-    """A variant and its sequels, for as long as one could be wrong by so much."""
-    while variant and variant.reach >= least:
-        yield variant
-        variant = variant.next
+def _series(candidate: Mistaken | None, least: float) -> Iterator[Mistaken]:
+    """A candidate and its sequels, for as long as one could be wrong by so much."""
+    while candidate and candidate.reach >= least:
+        yield candidate
+        candidate = candidate.next
 
 
 def _least_error(wrong: Sequence[Finding], true: Value) -> Rational:
@@ -87,15 +88,15 @@ def _least_error(wrong: Sequence[Finding], true: Value) -> Rational:
     return max(errors, default=ZERO)
 
 
-def _gives(variant: Variant, finding: Finding, comparer: Comparer) -> bool:
-    part = part_at(variant.value, finding.place)
+def _gives(candidate: Mistaken, finding: Finding, comparer: Comparer) -> bool:
+    part = part_at(candidate.value, finding.place)
     return part is not None and comparer.matches(finding.found, part)
 
 
 def _local(
-    variants: list[Variant], wrong: Sequence[Finding], comparer: Comparer
+    candidates: list[Mistaken], wrong: Sequence[Finding], comparer: Comparer
 ) -> Iterator[Mistake]:
-    for v in variants:
+    for v in candidates:
         if v.local:
             yield Mistake(v.code, v.words, tuple(f.place for f in wrong if _gives(v, f, comparer)))
     typed = [f for f in wrong if isinstance(f.found, Typed) and f.due is not None]

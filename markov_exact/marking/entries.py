@@ -16,13 +16,14 @@ from markov_exact.algebra.scalars import Rational, Scalar, symbol
 from markov_exact.errors import NotationError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.judging import Judge
-from markov_exact.marking.layouts import DOTS, has_joint, is_head, split, squeezed, tidied
+from markov_exact.marking.layouts import DOTS, has_joint, is_head, squeezed, tidied
 from markov_exact.marking.rounding import is_shown_by
 from markov_exact.models.base import substituted
 from markov_exact.notation.arithmetic import Arithmetic
 from markov_exact.notation.arrays import parse_entry
 from markov_exact.notation.complaints import unreadable
 from markov_exact.notation.evaluation import evaluate
+from markov_exact.notation.markup import split
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.numerals import plain_number, read_float
 from markov_exact.notation.reading import read_scalar

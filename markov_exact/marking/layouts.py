@@ -10,11 +10,10 @@ import textwrap
 from collections.abc import Callable
 
 from markov_exact.notation.limits import MOST_CHARACTERS, require_at_most
-from markov_exact.notation.splitting import groups, outside
+from markov_exact.notation.markup import ROW_END, latex_rows, markdown_rows, masked, split
+from markov_exact.notation.splitting import groups
 
 MOST_HEADS = 8
-_ENVIRONMENT = re.compile(r"\\(begin|end)\{\w+\*?\}")
-_QUOTED = re.compile(r"""(?<![\w)\]}.^'])(?:"[^"\n]*"|'[^'\n]*')""")
 _TIDYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -22,7 +21,7 @@ _TIDYING = [
         (r"\Afrom, to\n", ""),
         (r"(?m)^ *[┌└]─+[┐┘]$|│", ""),
         (r"This holds for (?s:.*)", ""),
-        (r"\\\\(?:\[[-0-9.]+(?:pt|ex|em|mm)\])?", "\0"),
+        (ROW_END, "\0"),
         (r"(?<!\\)\$|\\[\[\]()]|\\(?:left|right|displaystyle|hline|boxed)(?![A-Za-z])", ""),
         (r"\\rule\{[^{}]*\}\{[^{}]*\}", ""),
         (r"\\[,;:! ]|\\q?quad", " "),
@@ -67,26 +66,6 @@ def _without_conditions(text: str) -> str:
 
 def squeezed(text: str) -> str:
     return "".join(tidied(text).split())
-
-
-def masked(text: str) -> str:
-    """The text with what is inside brackets, quotes and environments blanked out."""
-    text = _QUOTED.sub(lambda m: "#" * len(m[0]), text)
-    if "\\" in text:
-        text = _ENVIRONMENT.sub(
-            lambda m: "(".ljust(len(m[0]), "#") if m[1] == "begin" else ")".rjust(len(m[0]), "#"),
-            text,
-        )
-    return outside(text)
-
-
-def split(text: str, separator: str) -> list[str]:
-    """The stripped parts between the separators that lie outside all brackets."""
-    parts, done = [], 0
-    for match in re.finditer(separator, masked(text)):
-        parts.append(text[done : match.start()])
-        done = match.end()
-    return [part.strip() for part in (*parts, text[done:])]
 
 
 def opened(text: str) -> str | None:
@@ -153,19 +132,30 @@ def heads(text: str) -> tuple[list[str], str]:
 def grid(text: str) -> tuple[list[list[str]], bool]:
     """The cells of a table, and whether more than single spaces or commas part them."""
     if array := _ARRAY.fullmatch(text.strip()):
-        return [split(line, r"(?<!\\)&") for line in split(array[1], r"\\\\") if line], True
+        return latex_rows(array[1]), True
     lines = [line for line in text.split("\n") if line.strip(" \t|:-+")]
     if all(line.lstrip().startswith("|") for line in lines):
-        return [split(line.strip()[1:].removesuffix("|"), r"(?<!\\)\|") for line in lines], True
+        return list(markdown_rows(lines)), True
     rows = [
         re.split(r"\s{2,}|\t", re.sub(r"(?<! ) ++(?=[≈=] )|(?<=;) +", " ", line.strip()))
-        for line in lines
+        for line in _with_cases_joined(lines)
     ]
     if rows and all(len(row) > 1 for row in rows[len(rows) > 1 :]):
         return rows, True
     if re.search("[=:]", masked(text)):  # those are pairs
         return [], False
     return [split(line.strip(), r"[\s,]+") for line in lines], False
+
+
+def _with_cases_joined(lines: list[str]) -> list[str]:
+    """A wide table is printed with a line for each case of an entry, under the first."""
+    rows: list[list[str]] = []
+    for line in lines:
+        if rows and line.startswith("   ") and " if " in line and " if " in rows[-1][-1]:
+            rows[-1].append(line.strip())
+        else:
+            rows.append([line])
+    return ["; ".join(row) for row in rows]
 
 
 def pairs(text: str, is_key: Callable[[str], bool]) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from markov_exact.marking.naming import text_of
 from markov_exact.marking.tables import TableReader
 from markov_exact.models.loose import is_list
 from markov_exact.notation.complaints import ambiguous
+from markov_exact.notation.markup import split
 
 if TYPE_CHECKING:
     from markov_exact.marking.reading import AttemptReader
@@ -84,7 +85,7 @@ class ListReader:
         names = self.reader.names
         if _is_name(like) and names.find(text):
             return [text]
-        if not isinstance(like, Mapping) and len(layouts.split(text, "=")) <= 2:
+        if not isinstance(like, Mapping) and len(split(text, "=")) <= 2:
             text = layouts.headless(text) or text
         if layouts.is_empty(text):
             return []
@@ -100,7 +101,7 @@ class ListReader:
         unnamed = [layouts.headless(part) or part for part in parts]  # as in C1 = {a, b}
         if any(map(self._is_group, unnamed)):
             return unnamed
-        lines = [line for line in layouts.split(inside or text, r"[;|\n]") if line]
+        lines = [line for line in split(inside or text, r"[;|\n]") if line]
         self._require_grouped(parts, isinstance(like, list) and len(lines) == 1 and inside is None)
         return lines
 
@@ -118,7 +119,7 @@ class ListReader:
 
     def _words(self, text: str) -> list[str]:
         """Names that only spaces part, or one-letter names that are run together."""
-        for words in ([text], layouts.split(text, r"\s+"), list(text) * text.isalpha()):
+        for words in ([text], split(text, r"\s+"), list(text) * text.isalpha()):
             if words and all(map(self.reader.names.find, words)):
                 return words
         return [text]

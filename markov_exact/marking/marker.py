@@ -22,6 +22,7 @@ from markov_exact.marking.attempts import (
     value_of,
 )
 from markov_exact.marking.breaches import breach
+from markov_exact.marking.catalogue import Catalogue
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, worst
 from markov_exact.marking.diagnosis import Mistake, diagnose
 from markov_exact.marking.judging import Judge
@@ -30,7 +31,6 @@ from markov_exact.marking.reading import AttemptReader
 from markov_exact.marking.rounding import rounded_to
 from markov_exact.marking.sizes import require_short
 from markov_exact.marking.steps import Step
-from markov_exact.marking.variants import Catalogue
 from markov_exact.marking.verdict import Carried, Verdict
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
 from markov_exact.models.loose import read_choice
@@ -93,10 +93,10 @@ class Marker:
         """
         step = self.working.steps[self.working.last]
         found: dict[str, bool] = {}
-        for variant in self.catalogue.variants(step.name):
-            if variant.code not in found and variant.value is not None:
-                value = part_at(variant.value, self.place)
-                found[variant.code] = not any(
+        for candidate in self.catalogue.mistaken(step.name):
+            if candidate.code not in found and candidate.value is not None:
+                value = part_at(candidate.value, self.place)
+                found[candidate.code] = not any(
                     self._is_right(step, self._placed(mapped(value, typed)))
                     for typed in (Typed, self._as_decimal)
                 )
@@ -211,11 +211,11 @@ class Marker:
 
     def _lookalike(self, step: Step, data: object) -> Mistake | None:
         """The mistake that gives an attempt of the wrong shape."""
-        for variant in () if self._place_in(step) else self.catalogue.lookalikes(step.name):
+        for candidate in () if self._place_in(step) else self.catalogue.lookalikes(step.name):
             with suppress(MarkovError):
-                attempt = self._read(step, data, variant.value)
-                if Comparer(self.judge).status(attempt, variant.value) in RIGHT:
-                    return Mistake(variant.code, variant.words)
+                attempt = self._read(step, data, candidate.value)
+                if Comparer(self.judge).status(attempt, candidate.value) in RIGHT:
+                    return Mistake(candidate.code, candidate.words)
         return None
 
     def _sources(

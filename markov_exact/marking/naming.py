@@ -12,8 +12,9 @@ from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.values import Group, Place, Value, parts_of
 from markov_exact.errors import QuestionError, UnknownNameError, unknown_name
 from markov_exact.marking.attempts import columns_of, part_at
-from markov_exact.marking.layouts import is_head, masked, opened, split
+from markov_exact.marking.layouts import is_head, opened
 from markov_exact.notation.labels import label_latex, label_text
+from markov_exact.notation.markup import masked, split
 from markov_exact.notation.names import FONTS, GREEK, plain_letters
 from markov_exact.questions.plain import NUMBERED_ROWS
 

@@ -18,6 +18,7 @@ from markov_exact.questions.question import Question, Result
 from markov_exact.solutions.blocks import Paragraph, say
 
 MOST_MIXTURES = 8
+_COUNTS = ("steps", "horizon", "sweeps")
 # The code, the words, and what gives the other question, or its result if that needs no solving.
 Rewording = tuple[str, Paragraph, Callable[[], Question | Result]]
 
@@ -94,15 +95,15 @@ def _one_step_off(result: Result) -> Iterator[Rewording]:
     for parameter in question.quantity.parameters:
         count = question.args[parameter.name]
         for by, word in ((-1, "few"), (1, "many")):
-            if parameter.name in ("steps", "horizon", "sweeps") and isinstance(count, int):
-                if count + by >= 0:
-                    words = say(
-                        "you take one step too {}: {} in place of {}", word, count + by, count
-                    )
-                    yield "off-by-one-step", words, _asked(question, **{parameter.name: count + by})
-            elif parameter.whole and isinstance(count, Formula):
-                words = say("you take one step too {}: {} in place of {}", word, count + by, count)
-                yield "off-by-one-step", words, _shifted(result, min(symbols_of(count)), by)
+            other: Callable[[], Question | Result]
+            if parameter.whole and isinstance(count, Formula):
+                other = _shifted(result, min(symbols_of(count)), by)
+            elif parameter.name in _COUNTS and isinstance(count, int) and count + by >= 0:
+                other = _asked(question, **{parameter.name: count + by})
+            else:
+                continue
+            words = say("you take one step too {}: {} in place of {}", word, count + by, count)
+            yield "off-by-one-step", words, other
 
 
 def _shifted(result: Result, name: str, by: int) -> Callable[[], Result]:

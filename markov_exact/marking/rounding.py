@@ -10,9 +10,10 @@ from markov_exact.algebra.balls import approximate
 from markov_exact.algebra.entries import ClosedForm, Entry, Infinity, symbols_in, to_float
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.marking.attempts import Typed
+from markov_exact.notation.decimals import TEN
 from markov_exact.notation.tree import Number
 
-TEN, HALF = Rational(10), Rational(1, 2)
+HALF = Rational(1, 2)
 # The digits that a float of so many bits keeps through a calculation.
 SOUND_DIGITS = {16: 3, 32: 5, 64: 12}
 # A decimal with so many digits was pasted from a float. What is left of a 0 shows that sooner.

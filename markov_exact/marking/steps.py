@@ -29,7 +29,7 @@ from markov_exact.solutions.blocks import Paragraph
 class Slip:
     """A mistake in one step. `make` takes what the step needs, and gives the mistaken value.
 
-    `words` finish the sentence "Your answer is what you get if ...". A `local` slip can be made
+    `words` finish the sentence "This is what you get if ...". A `local` slip can be made
     in some entries and not in others. `then` gives the next slip of a series, whose values never
     move away from the true one, as iterates do not.
     """

@@ -18,13 +18,13 @@ from markov_exact.models.loose import as_plain, is_list
 from markov_exact.notation.arrays import parse_matrix, parse_vector
 from markov_exact.notation.complaints import ambiguous, quoted, unreadable
 from markov_exact.notation.labels import label_text
+from markov_exact.notation.markup import masked, split, without_calls
 from markov_exact.notation.values import is_flat
 
 if TYPE_CHECKING:
     from markov_exact.marking.reading import AttemptReader
 
 _BLANKS = ("", "-", "--", "–", "—", "nan", "none", "null", "n/a")
-_WRAPPER = re.compile(r"\b(?:Immutable)?(?:Dense)?Matrix(?=\()|\b(?:np\.)?array(?=\()")
 _STRAY_NAME = re.compile(r"[,;\n]\s*((?:[^\W\d]|[\\#])[^,;:=<>\n]{0,40}|[0-9]+(?=\s*:))\s*[:=]")
 
 
@@ -126,7 +126,7 @@ class TableReader:
             return self._scaled(self._text(parts[1], needs_names), parts[0])
         if (blocks := layouts.blocks(text)) and all(self.rows.find(key) for key, _ in blocks):
             return self._by_name(blocks)
-        named = self._opened_by_names(layouts.split(text, r"[;\n]")) if self.columns else []
+        named = self._opened_by_names(split(text, r"[;\n]")) if self.columns else []
         if named and (found := tried(errors, self._by_name, named)):
             return found
         cells, is_clear = layouts.grid(text)
@@ -200,7 +200,7 @@ class TableReader:
         if found := layouts.pairs(layouts.opened(text) or text, is_key):
             for _, value in found if all(map(is_flat, self.due.values())) else ():
                 # A name that does not exist has ended up in the value before it.
-                if " if " not in value and (stray := _STRAY_NAME.search(layouts.masked(value))):
+                if " if " not in value and (stray := _STRAY_NAME.search(masked(value))):
                     raise self.rows.missing(value[stray.start(1) : stray.end(1)].strip(), "entry")
             return self._by_name(found)
         return None
@@ -210,16 +210,16 @@ class TableReader:
 
         In `v = exact ≈ rounded`, both sides must agree.
         """
-        *earlier, last = layouts.split(text, "(?<![<>!])[=≈]")
+        *earlier, last = split(text, "(?<![<>!])[=≈]")
         if not earlier:
             return self._array(text)
         for i, side in enumerate(earlier):
             if order := self._named_in(side, is_first=not i):
                 found = self._reordered(order)._unlabelled(" = ".join([*earlier[i + 1 :], last]))
                 return self._unless_values(text, found)
-        if len(earlier) > 1 and any(len(layouts.split(x, "[,;\n]")) > 1 for x in earlier):
+        if len(earlier) > 1 and any(len(split(x, "[,;\n]")) > 1 for x in earlier):
             body = layouts.headless(text) if layouts.is_head(earlier[0]) else text
-            if len(re.findall(r"[=:]", layouts.masked(text))) > 1 and body is not text:
+            if len(re.findall(r"[=:]", masked(text))) > 1 and body is not text:
                 raise unreadable(text, f"name each entry by its state, from {listed(self.due)}")
             return self._by_position(self._cells(body or text))  # each entry has its own ≈
         found = self._array(last)
@@ -287,15 +287,15 @@ class TableReader:
 
     def _cells(self, text: str) -> list[str]:
         """The rows of a table, or the entries of a vector."""
-        text = _WRAPPER.sub("", layouts.without_environment(text)).strip()
+        text = without_calls(layouts.without_environment(text)).strip()
         for _ in range(2):
             if (inside := layouts.opened(text)) and not self.reader.names.find(text):
                 text = inside
         if len(self.due) == 1 and not self.columns and len(self.order) == 1:
             return [text]
-        lines = [line.rstrip(",") for line in layouts.split(text, r"[;\n]") if line]
+        lines = [line.rstrip(",") for line in split(text, r"[;\n]") if line]
         cells = lines if len(lines) > 1 else layouts.items(text)
-        return layouts.split(cells[0], r"\s+") if len(cells) == 1 and not self.columns else cells
+        return split(cells[0], r"\s+") if len(cells) == 1 and not self.columns else cells
 
 
 def is_blank(data: Any) -> bool:

@@ -22,7 +22,7 @@ from markov_exact.solutions.blocks import Block, Maths, Paragraph, joined, say, 
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.phrases import counted
 
-MOST_ROWS, MOST_MISTAKES = 12, 3
+MOST_ROWS, MOST_MISTAKES, MOST_PLACES_NAMED = 12, 3, 6
 PLACES = 4
 _MARKS = {
     "exact": "right",
@@ -201,8 +201,9 @@ def _witness(place: Place, witness: Witness) -> Paragraph:
 
 
 def _listed(places: Sequence[Place]) -> Paragraph:
-    names = [*map(place_text, places[:6]), *[f"{len(places) - 6} more"] * (len(places) > 6)]
-    return say("{} {}", "entries" if places[1:] else "entry", joined(names, last=" and "))
+    more = len(places) - MOST_PLACES_NAMED
+    names = [*map(place_text, places[:MOST_PLACES_NAMED]), *[f"{more} more"] * (more > 0)]
+    return say("{} {}", "entries" if places[1:] else "entry", names)
 
 
 def _places(findings: Sequence[Finding]) -> Paragraph:

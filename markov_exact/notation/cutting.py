@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from markov_exact.notation.marks import FRACTION
+from markov_exact.notation.markup import without_calls
 from markov_exact.notation.numerals import with_decimal_commas_as
 from markov_exact.notation.splitting import groups, outside, split_outside, unwrapped
 
 DECIMAL_COMMA = "\ue000"  # stands for that comma while the others cut the text
 
 _LABEL = re.compile(r"(?:(?:[^\W\d]|[\\({])[^=≈,;\n]*)?[=≈](?=[^=≈]*\Z)")
-_WRAPPER = re.compile(r"\b(?:\w+\.)?(?:(?:Immutable)?(?:Dense)?Matrix|array|matrix)(?=\()")
 _QUOTED = re.compile(r"""(?<![\w)\]}.^])(["'])([^"']*)\1""")
 _AFTER_BRACKET = re.compile(r"\s*(\^\s*(?:[Tt']|\{\s*\{?[Tt']\}?\s*\})|\.?'|\.T)?\s*([*/].*)?")
 _BRACKETS_ONLY = re.compile(r"(?:\[#*\][\s,;]*|[({]#*[)}](?:[\s,;]+|\Z)){2,}")
@@ -65,7 +65,7 @@ def bare(text: str) -> str:
     """Normalized text without a label such as `v =`, a wrapper such as Matrix(...), or quotes."""
     if label := _LABEL.match(outside(text)):
         text = text[label.end() :]
-    text = _QUOTED.sub(r"\2", _WRAPPER.sub("", text)).strip()
+    text = _QUOTED.sub(r"\2", without_calls(text)).strip()
     return re.sub(r"(?<=[)\]}])\.\Z", "", text)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from markov_exact.notation.complaints import ambiguous, unreadable
 from markov_exact.notation.limits import LONGEST_NAME, MOST_CHARACTERS, require_at_most
 from markov_exact.notation.marks import EULER, FRACTION, ROOT, TIMES
+from markov_exact.notation.markup import ROW_END
 from markov_exact.notation.names import (
     FONTS,
     GREEK,
@@ -86,7 +87,6 @@ _COMMANDS = {
     "{": "{",
     "}": "}",
     "_": "_",
-    "\\": ";",
     "prime": "'",
 }
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᴺ]+")
@@ -134,7 +134,7 @@ def _stacked(match: re.Match[str]) -> str:
 
 def _without_latex(text: str) -> str:
     text = _ENVIRONMENT.sub(lambda m: f"[{' '.join(m[1].split())}{']' * (m[2] is None)}", text)
-    text = re.sub(r"\\\\\[[-0-9.]+(?:pt|ex|em|mm)\]", ";", text)
+    text = re.sub(ROW_END, ";", text)
     text = re.sub(r"\\sqrt *\[([0-9]+)\]", ROOT + r"{\1}", text)
     text = re.sub(r"\\mathrm *\{e\}(?!_)", EULER, text)
     text = re.sub(rf"(?<!_){FONTS} *\{{(\w+)\}}(?=_)", r" \1", text)

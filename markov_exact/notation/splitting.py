@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 
@@ -29,14 +30,14 @@ def outside(text: str) -> str:
     return "".join(parts) + text[done:]
 
 
-def split_outside(text: str, separator: str) -> list[str]:
+def split_outside(text: str, separator: str, mask: Callable[[str], str] = outside) -> list[str]:
     """Like `re.split`, but only outside brackets, and with each part stripped.
 
     >>> split_outside("Max(p, q), [0, 1); 2", "[,;]")
     ['Max(p, q)', '[0, 1)', '2']
     """
     parts, done = [], 0
-    for match in re.finditer(separator, outside(text)):
+    for match in re.finditer(separator, mask(text)):
         parts += [text[done : match.start()], *match.groups()]
         done = match.end()
     return [part.strip() for part in (*parts, text[done:])]

@@ -107,7 +107,7 @@ def assert_the_steps_lead_to_the_answer_and_each_trap_is_caught(answer):
     assert (verdict.status, verdict.score) == ("exact", 1), verdict
     assert marker.traps().keys() <= KINDS.keys()
     by_code = {}
-    for variant in [v for v in marker.catalogue.variants(last.name) if v.value is not None][:30]:
+    for variant in [v for v in marker.catalogue.mistaken(last.name) if v.value is not None][:30]:
         verdict = answer.check(variant.value)
         if verdict.status == "wrong":
             assert variant.code in verdict.mistakes, (variant, verdict)

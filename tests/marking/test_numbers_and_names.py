@@ -150,3 +150,15 @@ def test_a_policy_by_its_probabilities():
     ]
     assert_statuses(FOREST.optimal_policy(), cases)
     assert LOOPS.optimal_policy().check({"top": {"left": 1}}).status == WRONG
+
+
+def test_a_table_with_a_line_for_each_case_is_pasted_back():
+    stay, leave = {"new": {"new": "1/2", "worn": "1/2"}, "worn": {"worn": 1}}, {"gone": 1}
+    machine = mx.MarkovDecisionProcess(
+        {"keep running": stay, "sell": {"new": leave, "worn": leave}},
+        rewards={"keep running": {"new": 4, "worn": 1}, "sell": {"new": 6, "worn": 4}},
+        discount="gamma",
+        states=["new", "worn", "gone"],
+    )
+    for answer in (machine.finite_horizon_policy(3), machine.optimal_q_values()):
+        assert_statuses(answer, [(str(answer), EXACT), (str(answer).replace("3/4", "4/5"), WRONG)])

@@ -23,6 +23,7 @@ from markov_exact.marking.topics.control import Q, V, policy_values
 from markov_exact.marking.topics.rewards import action_values
 from markov_exact.models.loose import is_list
 from markov_exact.models.processes import DecisionProcess, deterministic
+from markov_exact.notation.markup import split
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.average import policy_average
@@ -61,7 +62,7 @@ def _for_each_choice(mdp: DecisionProcess, data: Any) -> dict[Any, Any]:
     items = data
     if isinstance(data, str):
         data = data.strip().removeprefix("always ").removeprefix("Always ")
-        items = layouts.split(layouts.opened(data) or data, r"[\s,]+")
+        items = split(layouts.opened(data) or data, r"[\s,]+")
     if is_list(items) and len(items) == len(states) > 1:
         return dict(zip(states, items, strict=True))
     named = data if isinstance(data, Mapping) else [data]  # as in {left: 1}

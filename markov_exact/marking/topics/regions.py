@@ -17,6 +17,7 @@ from markov_exact.marking.judging import Judge
 from markov_exact.marking.naming import index_of, text_of
 from markov_exact.marking.steps import Step, answer, worked
 from markov_exact.notation.cases import Span
+from markov_exact.notation.markup import split
 from markov_exact.questions.question import Result
 
 _BESIDE = re.compile(r"^\s*-?[0-9.]+\s*≈|≈\s*-?[0-9.]+\s*$")  # the decimal beside an exact end
@@ -48,9 +49,9 @@ def _written_pieces(data: Any) -> list[tuple[Any, Any]]:
     if has_cases(text):
         return list(written_cases(text))
     inside = layouts.opened(text)
-    lines = layouts.split(inside, "[,;]") if inside else layouts.split(text, r"[;\n]")
+    lines = split(inside, "[,;]") if inside else split(text, r"[;\n]")
     rows: Any = layouts.blocks(text) or (
-        layouts.grid(text)[0] if "\\begin" in text else [layouts.split(x, ":") for x in lines]
+        layouts.grid(text)[0] if "\\begin" in text else [split(x, ":") for x in lines]
     )
     return [(": ".join(rest), where.strip("'\"")) for where, *rest in rows if rest]
 

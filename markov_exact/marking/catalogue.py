@@ -30,7 +30,7 @@ Estimate = tuple[Any, float]  # a value in floats, and its error
 
 
 @dataclass(frozen=True)
-class Variant:
+class Mistaken:
     """One step under one mistake.
 
     A `local` mistake can be made in some entries only. `sequel` gives the next of a series, whose
@@ -41,7 +41,7 @@ class Variant:
     words: Paragraph
     make: Callable[[], Any]
     local: bool = False
-    sequel: Callable[[], Variant | None] | None = None
+    sequel: Callable[[], Mistaken | None] | None = None
     limit: Value = None
     in_floats: Callable[[], Estimate | None] | None = None
 
@@ -74,7 +74,7 @@ class Variant:
         return {}
 
     @cached_property
-    def next(self) -> Variant | None:
+    def next(self) -> Mistaken | None:
         with suppress(*NO_RESULT):
             later = self.sequel() if self.sequel else None
             return later if later and later.value is not None else None
@@ -98,14 +98,14 @@ class Catalogue:
 
     def __init__(self, working: Working) -> None:
         self.working = working
-        self._variants: dict[str, list[Variant]] = {}
+        self._mistaken: dict[str, list[Mistaken]] = {}
         self._slips: dict[str, list[tuple[Slip, Callable[[], Any]]]] = {}
 
-    def variants(self, name: str) -> list[Variant]:
+    def mistaken(self, name: str) -> list[Mistaken]:
         """Those made in the step itself come first, and those of early rounding last."""
-        if name not in self._variants:
-            self._variants[name] = list(self._made(name) if self._is_small() else ())
-        return self._variants[name]
+        if name not in self._mistaken:
+            self._mistaken[name] = list(self._made(name) if self._is_small() else ())
+        return self._mistaken[name]
 
     def _is_small(self) -> bool:
         result = self.working.result
@@ -113,15 +113,15 @@ class Catalogue:
         entries = sum(1 for _ in leaves(result.value))
         return len(result.question.model.states) <= most and entries <= MOST_STATES**2
 
-    def lookalikes(self, name: str) -> Iterator[Variant]:
-        """The variants that have another shape than the step, such as Q-values for V."""
+    def lookalikes(self, name: str) -> Iterator[Mistaken]:
+        """The candidates that have another shape than the step, such as Q-values for V."""
         shape = _shape(self.working.true(name))
-        for v in self.variants(name):
+        for v in self.mistaken(name):
             value = v.estimate[0] if v.estimate else v.value
             if value is not None and _shape(value) != shape and v.value is not None:
                 yield v
 
-    def _made(self, name: str) -> Iterator[Variant]:
+    def _made(self, name: str) -> Iterator[Mistaken]:
         working = self.working
         earlier = working.before(name)
         for slip, value in self._slips_in(name):
@@ -129,21 +129,21 @@ class Catalogue:
         for code, words, other in self._reworded:
             in_floats = other.in_floats if name == working.last else None
             step = partial(other.true, None if name == working.last else name)
-            yield Variant(code, words, step, in_floats=in_floats)
+            yield Mistaken(code, words, step, in_floats=in_floats)
         for own in reversed(earlier):
             for slip, value in self._slips_in(own):
                 yield self._carried(slip, value, own, name)
         if isinstance(true := working.true(name), Matrix):
             words = say("you swap the rows and the columns")
-            yield Variant("transposed", words, partial(_transposed, true))
+            yield Mistaken("transposed", words, partial(_transposed, true))
         if not working.result.question.symbols:
             yield from self._rounded_early(name, earlier)
 
-    def _carried(self, slip: Slip, value: Callable[[], Any], own: str, name: str) -> Variant:
+    def _carried(self, slip: Slip, value: Callable[[], Any], own: str, name: str) -> Mistaken:
         """The step `name`, where a slip has given this value to the step `own`."""
         working = self.working
 
-        def sequel() -> Variant | None:
+        def sequel() -> Mistaken | None:
             later = slip.then() if slip.then else None
             return self._carried(later, self._value(later, own), own, name) if later else None
 
@@ -152,9 +152,9 @@ class Catalogue:
             return working.following(name, {own: value()}) if fits else None
 
         if own != name:
-            return Variant(slip.code, slip.words, followed, sequel=slip.then and sequel)
+            return Mistaken(slip.code, slip.words, followed, sequel=slip.then and sequel)
         limit = working.true(name) if slip.then else None
-        return Variant(slip.code, slip.words, value, slip.local, slip.then and sequel, limit)
+        return Mistaken(slip.code, slip.words, value, slip.local, slip.then and sequel, limit)
 
     def _value(self, slip: Slip, name: str) -> Callable[[], Any]:
         return cache(partial(self.working.made, slip.make, name, {}))
@@ -175,7 +175,7 @@ class Catalogue:
                 found.append((code, words, _Other(ask())))
         return found
 
-    def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Variant]:
+    def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Mistaken]:
         working = self.working
         first = [own for own in earlier if not working.steps[own].needs]
 
@@ -192,10 +192,10 @@ class Catalogue:
             to = say("to {} decimal {}", places, "place" if places == 1 else "places")
             for own in earlier[::-1] if len(earlier) <= MOST_STEPS_TO_ROUND_SINGLY else ():
                 words = say("you round {} {} before you go on", Maths(own), to)
-                yield Variant("rounded-early", words, partial(singly, own, rounded))
+                yield Mistaken("rounded-early", words, partial(singly, own, rounded))
             words = say("you round each step {} before you go on", to)
             for at_first in (lambda x: x, rounded) if len(earlier) > 1 else ():
-                yield Variant("rounded-early", words, partial(throughout, at_first, rounded))
+                yield Mistaken("rounded-early", words, partial(throughout, at_first, rounded))
 
 
 @dataclass(frozen=True)
