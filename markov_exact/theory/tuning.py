@@ -12,9 +12,10 @@ from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.reals.critical import critical_values
 from markov_exact.algebra.reals.points import Point, Real, compare
 from markov_exact.algebra.reals.stretches import stretch
-from markov_exact.algebra.reals.values import limit_at, value_at
+from markov_exact.algebra.reals.values import limit_at
 from markov_exact.algebra.scalars import Scalar, symbols_of, total
 from markov_exact.errors import MarkovError, NotUniqueError, QuestionError, listed, unknown_name
 from markov_exact.models.arguments import SlopedPolicy, Varied
@@ -88,7 +89,9 @@ def best_parameter(
         raise NotUniqueError(f"The return is {show(J)} whatever {shown} is, so no value is best.")
     slope, intervals = derivative(J, name), values.induced.process.domain.intervals(name)
     inside = [x for i in intervals for x in stretch(i.low, i.high).roots(slope, name)]
-    critical: list[tuple[Real, Point]] = [(x, value_at(J, name, x)) for x in inside]
+    critical: list[tuple[Real, Point]] = list(
+        zip(inside, critical_values(J, name, inside), strict=True)
+    )
     edges = [(end, side) for i in intervals for end, side in ((i.low, 1), (i.high, -1))]
     ends = list(dict(_at_ends(mdp, start, policy, name, [end for end, _ in edges])).items())
     limits = [(end, limit_at(J, name, end, side)) for end, side in edges]

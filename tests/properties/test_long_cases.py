@@ -116,6 +116,20 @@ def test_thresholds_with_square_roots_among_the_rewards():
         assert inside == inside[:1] * 9
 
 
+@pytest.mark.parametrize("seed", [4, 7])
+def test_the_best_mixture_inside_the_range_of_a_larger_model(seed):
+    P, r = made_up(20, "ab", seed)
+    mdp = mx.MarkovDecisionProcess(P, r["a"], "9/10")
+    found = mdp.best_parameter("x", 0, {"a": "x", "b": "1 - x"}).result.value
+    A, B = np.array([*P.values()], float)
+    grid = np.linspace(0, 1, 2001)
+    J = [np.linalg.solve(np.eye(20) - 0.9 * (x * A + (1 - x) * B), r["a"])[0] for x in grid]
+    best = np.argmax(J)
+    assert 0 < best < 2000
+    assert to_float(found["x"]) == pytest.approx(grid[best], abs=1e-3)
+    assert to_float(found["return"]) == pytest.approx(J[best], abs=1e-5)
+
+
 def test_modified_policy_iteration_in_plain_fractions():
     P, r = made_up(6, "ab", 5)
     v = [Fraction(s, 7) for s in range(6)]

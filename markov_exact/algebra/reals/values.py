@@ -38,7 +38,11 @@ def value_at(x: Scalar, name: str, point: Real) -> Real:
     minimal = cast(Formula, point.minimal_polynomial(name))
     ring = joined(graph.ring, minimal.ring)
     left = graph.within(ring)[0].resultant(minimal.within(ring)[0], ring.position(name))
-    roots = real_roots(quotient(ring, left, ring.one), UNKNOWN)
+    return value_among(real_roots(quotient(ring, left, ring.one), UNKNOWN), x, name, point)
+
+
+def value_among(roots: list[Real], x: Scalar, name: str, point: Real) -> Real:
+    """x at the point, which is known to be one of these ascending numbers."""
     below = (a for a, b in pairwise(roots) if sign_at(x - rational_between(a, b), name, point) < 0)
     return next(below, roots[-1])
 
