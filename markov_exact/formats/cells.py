@@ -54,9 +54,13 @@ def is_total(cell: Cell) -> bool:
     return bool(_TOTAL.fullmatch(name_key(cell)))
 
 
+def heads_remarks(cell: Cell) -> bool:
+    return bool(_REMARKS.fullmatch(name_key(cell)))
+
+
 def are_remarks(heading: Cell, cells: list[Cell]) -> bool:
     """Whether a column holds nothing that could belong to the model."""
-    if _REMARKS.fullmatch(name_key(heading)):
+    if heads_remarks(heading):
         return not any(map(is_number, cells))
     if not filled(cells):
         return not heading.text

@@ -12,6 +12,7 @@ from markov_exact.errors import FileError, located, unknown_name
 from markov_exact.formats.cells import (
     are_remarks,
     entries_in,
+    heads_remarks,
     is_name,
     is_number,
     is_total,
@@ -75,12 +76,21 @@ def headed_edge_data(header: list[Cell], rows: Table) -> dict[str, Any]:
             is_unnamed = not heading.text or heading.text.startswith("Unnamed: ")
             if is_unnamed and not columns and are_row_numbers(cells):
                 continue
-            is_misspelt = get_close_matches(heading.text.casefold(), _HEADINGS, cutoff=0.8)
-            if filled(cells) and (is_misspelt or not are_remarks(heading, cells)):
+            if filled(cells) and _may_matter(heading, cells, header):
                 if is_unnamed:
                     raise FileError("This column of numbers has no heading; add one.")
                 raise unknown_name("column", heading.text, _HEADINGS)
     return _edge_data(_filled_down(rows, columns), columns)
+
+
+def _may_matter(heading: Cell, cells: list[Cell], header: list[Cell]) -> bool:
+    """Whether a column that we do not know may belong to the model. A word may be a symbol."""
+    if not are_remarks(heading, cells):
+        return True
+    lacks_weights = not {"probability", "rate"} & set(map(_role, header))
+    may_weigh = lacks_weights and all(cell.text.isidentifier() for cell in cells)
+    is_misspelt = bool(get_close_matches(heading.text.casefold(), _HEADINGS, cutoff=0.8))
+    return is_misspelt or (may_weigh and not heads_remarks(heading))
 
 
 def _filled_down(rows: Table, columns: dict[str, int]) -> Table:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from markov_exact.errors import FileError, LimitError, located
 from markov_exact.formats.typed import as_typed
+from markov_exact.notation.limits import MOST_DIGITS, require_at_most
 
 if TYPE_CHECKING:
     from markov_exact.formats.tables import Table
@@ -88,14 +89,19 @@ def read_tables(path: FileName) -> dict[str, Table]:
 
 
 def document_contents(data: Mapping[str, Any], path: FileName) -> bytes:
-    """YAML or JSON for this path, unless `read_document` would refuse it as too large."""
+    """YAML or JSON for this path, unless it would be too large to read again."""
     from markov_exact.formats.documents import json_text, require_within_limits, yaml_text
 
     with located(str(path)):
         require_within_limits(data)
-        return _within_limit(
-            (json_text if ending_of(path) == ".json" else yaml_text)(data).encode()
-        )
+        try:
+            content = (json_text if ending_of(path) == ".json" else yaml_text)(data).encode()
+        except UnicodeEncodeError as error:
+            found = ascii(error.object[error.start])
+            raise FileError(f"A name holds {found}, which is no character; rename it.") from None
+        longest = max(map(len, re.findall(b"[0-9]{100,}", content)), default=0)
+        require_at_most(longest, MOST_DIGITS, "digits")
+        return _within_limit(content)
 
 
 def require_no_input(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:

@@ -81,3 +81,14 @@ def test_any_name_is_saved(tmp_path, ending, name):
     chain = mx.MarkovChain([[0.5, 0.5], [1, 0]], [name, "b)"])
     chain.save(tmp_path / f"saved.{ending}")
     assert mx.load(tmp_path / f"saved.{ending}") == chain
+
+
+def test_a_number_that_could_not_be_read_again_is_not_saved(tmp_path):
+    process = mx.MarkovRewardProcess([[1]], [10**120_000 + 1], "1/2")
+    with pytest.raises(LimitError, match="100,000 digits"):
+        process.save(tmp_path / "long.yaml")
+
+
+def test_a_population_whose_entries_would_fill_the_memory():
+    with pytest.raises(LimitError, match="make `size` smaller"):
+        mx.families.wright_fisher(900)

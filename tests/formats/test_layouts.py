@@ -110,6 +110,7 @@ def test_counts_lose_only_their_totals(load):
         ("Q =\n 1.0e+06 *\n -2.0000 2.0000\n 0.0000 -0.0000", "line 4: .* rounded to 0.0000"),
         ("from,to,chance\na,b,p\na,a,1-p\nb,a,q\nb,b,1-q", "cell C1: .*no column 'chance'"),
         ("from,to,p,rewrad\na,b,1,win\nb,a,1,loss", "did you mean 'reward'"),
+        ("from,to,intensity\na,b,arrival\nb,a,service", "no column 'intensity'"),
         ("from,to,p,acton\na,b,1,go\nb,a,1,stay", "did you mean 'action'"),
         (";a;b\na;-1.500;1.500\nb;0,5;-0,5", "cell B2: .*'-1500' or '-1,500'"),
         ("from,to,p\n,a,1\na,a,1", "cell A2: This is empty"),

@@ -39,3 +39,9 @@ def test_any_name_survives_saving(tmp_path_factory, ending, names):
         (model := mx.from_data({"states": names, **data})).save(path)
         assert list(mx.load(path).states) == names
         assert mx.load(path) == model
+
+
+@pytest.mark.parametrize("ending", ["yaml", "json"])
+def test_half_a_surrogate_pair_is_refused(tmp_path, ending):
+    with pytest.raises(mx.MarkovError, match=r"udc80.*no character"):
+        mx.MarkovChain([[1]], ["\udc80"]).save(tmp_path / f"model.{ending}")

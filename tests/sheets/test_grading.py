@@ -240,3 +240,10 @@ def test_a_total_or_an_average_is_no_student():
     assert "as totals or averages: 4, 5." in str(marks)
     rows = [["9:02", "Mean", *RIGHT], ["Class average", "", 1, 1, 1]]
     assert [row["Name"] for row in marked(*rows, header=["Time", *HEADER]).to_data()] == ["Mean"]
+
+
+def test_commas_in_a_table_that_semicolons_part(tmp_path):
+    header = 'Name;Q1(a) Find N, exactly;"Q1(b) Times; in steps";Q2(a) The law'
+    row = ";".join(["Li, Ada", *(f'"{x}"' if ";" in x else x for x in RIGHT)])
+    (path := tmp_path / "answers.csv").write_text(f"Week 3, made up\n{header}\n{row}\n")
+    assert totals(sheet(FIXED).grade(path)) == [6]
