@@ -1,5 +1,6 @@
 """The route that a solution takes, its options, and its formats."""
 
+import pickle
 import re
 import subprocess
 import sys
@@ -375,3 +376,13 @@ def test_a_matrix_that_is_listed_entry_by_entry_has_a_heading():
     answer = mx.MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).power("n")
     assert answer.text().startswith("from, to\n0, 0  ")
     assert answer.check(answer.text()).status == "exact"
+
+
+def test_long_whole_numbers_are_equal_and_not_near():
+    """An urn of N balls is empty again after 2^N steps on average."""
+    assert f"= {2**50}\n" in str(mx.families.ehrenfest(50).mean_first_passage().explain())
+
+
+def test_a_solution_with_a_diagram_pickles():
+    solution = mx.MarkovChain("1/2 1/2; 1 0").stationary().explain()
+    assert "<svg" in pickle.loads(pickle.dumps(solution)).html()

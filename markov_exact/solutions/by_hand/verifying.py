@@ -69,7 +69,9 @@ def _stated(point: Point) -> list[Equation]:
 
 
 def _needs_rounding(numbers: list[Any]) -> bool:
-    return not is_short(numbers, 14) and not any(map(symbols_in, numbers))
+    """Whole numbers are written in full, however long."""
+    broken = [x for x in numbers if not (isinstance(x, Rational) and x.q == 1)]
+    return not is_short(broken, 14) and not any(map(symbols_in, numbers))
 
 
 def putting_back(x: Name, sides: Mapping[Label, Expr], domain: Domain) -> Steps:
