@@ -11,6 +11,8 @@ from markov_exact.algebra.sizes import Element, product_bits
 from markov_exact.errors import LimitError
 
 MOST_BITS = 2**32  # in one result: half a gigabyte
+MOST_FORMULA_BITS = 2**31  # in the polynomials of a solution, which are copied a few times more
+MOST_DENOMINATORS = 4000  # different ones, in one sum of formulas
 MOST_SECONDS = 6  # by estimate, for one step on polynomials; the truth may be half as much again
 MOST_SECONDS_ON_FRACTIONS = 20  # by estimate, for a dense system
 MOST_POWER_BITS = 2**22  # in a power of one number: over a million digits
@@ -30,6 +32,7 @@ HIGHEST_POWER_OF_A_SUM = 1000  # in such an expression
 
 FEWER_STATES = "use fewer states or shorter fractions"
 FEWER_SYMBOLS = "give some of the symbols values first"
+FEWER_OF_EITHER = f"use fewer states, or {FEWER_SYMBOLS}"
 
 
 def too_large(what: str, fix: str) -> LimitError:

@@ -12,12 +12,15 @@ from flint import fmpq_mat, fmpz
 from typing_extensions import TypeVar
 
 from markov_exact.algebra.entries import Entry
+from markov_exact.algebra.limits import FEWER_OF_EITHER, MOST_BITS, solution_too_large
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
+    Formula,
     Rational,
     Scalar,
     are_rational,
+    size,
     sum_of_products,
     total,
 )
@@ -92,6 +95,8 @@ class Vector(Mapping[Label, T]):
     __rmul__ = __mul__
 
     def __truediv__(self: Vector, divisor: Scalar | int) -> Vector:
+        if isinstance(divisor, Formula) and len(self) * size(divisor) > MOST_BITS:
+            raise solution_too_large(FEWER_OF_EITHER)
         return self * (ONE / divisor)
 
     def dot(self: Vector, weights: Mapping[Label, Scalar]) -> Scalar:

@@ -16,9 +16,16 @@ from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly
 
-from markov_exact.algebra.limits import common_factor, product
+from markov_exact.algebra.limits import (
+    FEWER_OF_EITHER,
+    MOST_DENOMINATORS,
+    MOST_SECONDS,
+    common_factor,
+    product,
+    too_large,
+)
 from markov_exact.algebra.rings import Generator, Ring, joined, ring_of
-from markov_exact.algebra.sizes import bits, is_within
+from markov_exact.algebra.sizes import bits, gcd_seconds, is_within
 from markov_exact.algebra.whole_numbers import whole_column
 
 Rational: TypeAlias = fmpq
@@ -171,14 +178,24 @@ def quotient(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
     return in_lowest_terms(ring, *_cancelled(num, den))
 
 
-def quotients(ring: Ring, nums: Iterable[fmpq_mpoly], den: fmpq_mpoly) -> list[Scalar]:
+def quotients(ring: Ring, nums: list[fmpq_mpoly], den: fmpq_mpoly) -> list[Scalar]:
     """Each of `nums` over one denominator, which is made monic and free of roots only once."""
     if not ring.relations:
-        lead = den.leading_coefficient()
-        den /= lead
-        return [quotient(ring, num / lead, den) for num in nums]
+        return _cancelled_in_time(ring, nums, den)
     factor, den = _rationalised(ring, ring.one, ring.reduce(den))
     return [quotient(ring, product(ring.reduce(num), factor), den) for num in nums]
+
+
+def _cancelled_in_time(ring: Ring, nums: list[fmpq_mpoly], den: fmpq_mpoly) -> list[Scalar]:
+    """Only a gcd that is not 1 can be slow, so those found so far tell what the rest will take."""
+    lead = den.leading_coefficient()
+    den, each, slow, found = den / lead, gcd_seconds(den), 0, []
+    for num in nums:
+        if each * max(slow * len(nums) / (len(found) + 10), 8) > MOST_SECONDS:
+            raise too_large("A formula", FEWER_OF_EITHER)
+        found.append(x := quotient(ring, num / lead, den))
+        slow += isinstance(x, Formula) and 2 < len(x.den) != len(den)
+    return found
 
 
 def in_lowest_terms(ring: Ring, num: fmpq_mpoly, den: fmpq_mpoly) -> Scalar:
@@ -300,6 +317,8 @@ def total(values: Iterable[Scalar]) -> Scalar:
                 break
         else:
             groups.append(x)
+            if len(groups) > MOST_DENOMINATORS:
+                raise too_large("A sum", FEWER_OF_EITHER)
     if len(long) > 2:
         numerators, below = whole_column(long)
         long = [Rational(sum(numerators.entries()), below)]

@@ -18,13 +18,25 @@ def bits(x: Element | fmpq) -> int:
     return int(x.height_bits() if isinstance(x, fmpq) else x.bit_length())
 
 
+def stored_bits(x: fmpq_mpoly) -> int:
+    """Like `bits`, but slower and closer: a factor of all the coefficients is held only once."""
+    if len(x) < 50:
+        return bits(x)
+    ratio = x.coefficient(len(x) // 2) / x.coefficient(0)
+    return len(x) * (_exponent_bits(x) + ratio.height_bits())
+
+
 def coefficient_bits(x: fmpq_mpoly) -> int:
     """The length of a typical coefficient."""
     return int(x.coefficient(len(x) // 2).height_bits()) if x else 0
 
 
 def _term_bits(x: fmpq_mpoly) -> int:
-    return 128 + 8 * x.context().nvars() + coefficient_bits(x)  # a byte for each exponent
+    return _exponent_bits(x) + coefficient_bits(x)
+
+
+def _exponent_bits(x: fmpq_mpoly) -> int:
+    return 128 + 8 * x.context().nvars()  # a byte for each
 
 
 def is_within(x: fmpq_mpoly, terms: int, degree: int, bits: int) -> bool:
@@ -69,6 +81,15 @@ def product_seconds(a: fmpq_mpoly, b: fmpq_mpoly) -> float:
     if work > 1e6:
         work = min(work, 5 * (first + second + 64) * prod(k + 1 for k in _degrees(a, b)))
     return work * 1e-9
+
+
+def gcd_seconds(a: fmpq_mpoly) -> float:
+    """About how long a proper factor of a sparse a takes to find: FLINT visits its zeros too."""
+    if len(a) < 100:
+        return 0
+    degrees = [int(k) + 1 for k in a.degrees()]
+    cells = min(prod(degrees), len(a) * max(degrees))
+    return 13e-9 * pow(cells, 1.25) if cells > 50 * len(a) else 0
 
 
 def square_seconds(sizes: Iterable[int], n: int) -> float:

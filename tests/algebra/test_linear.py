@@ -11,6 +11,7 @@ from flint import fmpq_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
+from markov_exact.algebra import limits
 from markov_exact.algebra.linear import (
     blocks,
     characteristic_polynomial,
@@ -261,3 +262,35 @@ def test_the_inverse_of_a_dense_block_of_long_fractions_is_refused_before_the_wo
     P = Matrix({s: {t: Rational(rng.getrandbits(900), 3**600) for t in range(n)} for s in range(n)})
     with pytest.raises(LimitError):
         solve(IdentityMinus(P), Matrix.identity(range(n)))
+
+
+def _walk(n, up, down):
+    return Matrix(
+        {i: {j: x for j, x in ((i - 1, down), (i + 1, up)) if 0 <= j < n} for i in range(n)}
+    )
+
+
+@pytest.mark.parametrize("limit", ["MOST_BITS", "MOST_FORMULA_BITS"])
+def test_many_short_steps_cannot_fill_the_memory(limit, monkeypatch):
+    p = symbol("p")
+    Q = _walk(150, p, 1 - p)
+    monkeypatch.setattr(limits, limit, 2**21)
+    with pytest.raises(LimitError, match="fewer states") as refusal:
+        solve(IdentityMinus(Q), Vector.constant(Q.labels, ONE))
+    assert refusal.traceback[-1].name == "add"
+
+
+def test_slow_cancelling_is_refused_early():
+    p, q = symbol("p"), symbol("q")
+    Q = _walk(599, p / (p + q), q / (p + q))
+    with pytest.raises(LimitError, match="fewer states"):
+        solve(IdentityMinus(Q), Vector.constant(Q.labels, ONE))
+
+
+def test_normalising_thousands_of_formulas_is_refused():
+    ratio = symbol("a") / symbol("b")
+    weights = Vector({k: ratio**k for k in range(5000)})
+    with pytest.raises(LimitError, match="A sum"):
+        weights.total()
+    with pytest.raises(LimitError, match="The solution"):
+        weights / (1 + ratio) ** 2000

@@ -14,7 +14,7 @@ from flint import fmpq_mpoly
 from markov_exact.algebra import limits
 from markov_exact.algebra.linear.ordering import Order, holders_of
 from markov_exact.algebra.linear.pencils import Row
-from markov_exact.algebra.sizes import Element, bits, product_bits, product_seconds
+from markov_exact.algebra.sizes import Element, bits, product_bits, product_seconds, stored_bits
 
 
 class _Equation(NamedTuple):
@@ -47,13 +47,14 @@ def eliminate(
         largest = max((pivot for _, pivot, _ in equations), key=len)
         # As measured: most entries are shorter than d, and the products take a third of that.
         _check_size(product_bits(d, largest), (len(B) + 1) * work / 3)
-    X = []
+    X, held = [], _Held(limits.MOST_FORMULA_BITS)
     for c in range(len(B)):
         # The last pivot is ±d, which spares the longest product of all.
         x = {n + c: -d, last.unknown: last.rest.get(n + c, 0 * d) * (1 if last.pivot == d else -1)}
         for k, pivot, rest in equations:
             known = [a * x[j] for j, a in rest.items() if j in x]
             x[k] = sum(known[1:], known[0]) / -pivot if known else 0 * d
+            held.add(x[k])
         X.append([x[k] for k in range(n)])
     return d, X
 
@@ -68,7 +69,7 @@ def _triangulate(
     divisors: list[Element] = [1] * len(A)
     last: Element = 1
     triangle, place = [], {}
-    forecast = _Forecast(order, sides)
+    forecast, held = _Forecast(order, sides), _Held(limits.MOST_BITS)
     for k, _ in order:
         below = holders.pop(k)
         if not below:
@@ -82,6 +83,7 @@ def _triangulate(
             forecast.check(top, {k: last}, len(top))
             top = {j: x * last / divisors[r] for j, x in top.items()}
         forecast.step(top, [rows[i] for i in below])
+        held.add(*top.values())
         last = top.pop(k)
         triangle.append(_Equation(k, last, top))
         for i in below:
@@ -129,6 +131,19 @@ def _cheapest(A: Sequence[Row], rows: list[Row], triangle: list[_Equation]) -> l
     return equations
 
 
+class _Held:
+    """Counts the polynomials that are kept, since many short steps can fill the memory too."""
+
+    def __init__(self, room: int) -> None:
+        self.room = room
+
+    def add(self, *entries: Element) -> None:
+        if isinstance(entries[0], fmpq_mpoly):
+            self.room -= sum(map(stored_bits, entries))
+            if self.room < 0:
+                raise limits.solution_too_large(limits.FEWER_OF_EITHER)
+
+
 class _Forecast:
     """Refuses an elimination in polynomials well before the steps that would take too long."""
 
@@ -161,4 +176,4 @@ class _Forecast:
 
 def _check_size(length: int, seconds: float) -> None:
     if length > limits.MOST_BITS * 2 or seconds > limits.MOST_SECONDS:
-        raise limits.solution_too_large(f"use fewer states, or {limits.FEWER_SYMBOLS}")
+        raise limits.solution_too_large(limits.FEWER_OF_EITHER)
