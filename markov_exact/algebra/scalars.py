@@ -189,7 +189,8 @@ def quotients(ring: Ring, nums: list[fmpq_mpoly], den: fmpq_mpoly) -> list[Scala
 def _cancelled_in_time(ring: Ring, nums: list[fmpq_mpoly], den: fmpq_mpoly) -> list[Scalar]:
     """Only a gcd that is not 1 can be slow, so those found so far tell what the rest will take."""
     lead = den.leading_coefficient()
-    den, each, slow, found = den / lead, gcd_seconds(den), 0, []
+    den, each, slow = den / lead, gcd_seconds(den), 0
+    found: list[Scalar] = []
     for num in nums:
         if each * max(slow * len(nums) / (len(found) + 10), 8) > MOST_SECONDS:
             raise too_large("A formula", FEWER_OF_EITHER)

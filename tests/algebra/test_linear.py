@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations, permutations
 from math import prod
 
@@ -12,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_exact.algebra import limits
+from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.linear import (
     blocks,
     characteristic_polynomial,
@@ -20,6 +22,7 @@ from markov_exact.algebra.linear import (
     solve,
     symbolic,
 )
+from markov_exact.algebra.linear.interpolation import interpolate
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.rings import Generator
 from markov_exact.algebra.scalars import ONE, ZERO, Formula, Rational, generated_by, symbol
@@ -78,11 +81,12 @@ def assert_solves(A, x, b):
             assert y.den.leading_coefficient() == 1
 
 
-@pytest.fixture(params=["elimination", "resolvent"])
+@pytest.fixture(params=["elimination", "resolvent", "interpolation"])
 def method(request, monkeypatch):
-    is_packed = request.param == "resolvent"
+    in_numbers, on_grid = request.param != "elimination", request.param == "interpolation"
     monkeypatch.setattr(symbolic, "thin_order", lambda *_: None)
-    monkeypatch.setattr(symbolic._Packed, "is_quicker_than", lambda *_: is_packed)
+    monkeypatch.setattr(symbolic._InNumbers, "is_quicker_than", lambda *_: in_numbers)
+    monkeypatch.setattr(symbolic._InNumbers, "grid_cost", 0 if on_grid else float("inf"))
 
 
 @given(systems())
@@ -294,3 +298,26 @@ def test_normalising_thousands_of_formulas_is_refused():
         weights.total()
     with pytest.raises(LimitError, match="The solution"):
         weights / (1 + ratio) ** 2000
+
+
+def test_thirty_dense_states_in_three_symbols():
+    rng, n = random.Random(3), 30
+    weights = [symbol(name) for name in "pqr"]
+    P = Matrix(
+        {
+            i: {j: (rng.randint(1, 9) + rng.randint(1, 9) * weights[i % 3]) / 600 for j in range(n)}
+            for i in range(n)
+        }
+    )
+    b = Vector({i: Rational(i) for i in range(n)})
+    x, point = solve(IdentityMinus(P), b), {"p": ONE / 7, "q": -ONE / 3, "r": ONE * 5 / 11}
+    at = partial(substitute, values=point)
+    assert_solves(IdentityMinus(P.map(at)), x.map(at), b)
+
+
+def test_interpolation_avoids_a_point_where_the_matrix_is_singular():
+    ring = symbol("p").ring
+    t, one = ring.context.gen(0), ring.one
+    found = interpolate(ring, [{0: t, 1: 3 * one}, {0: 3 * one, 1: t}], [[one, 0 * one]], [2])
+    assert found == [t**2 - 9, t, -3 * one]
+    assert interpolate(ring, [{0: t, 1: t}, {0: one, 1: one}], [], [1]) is None

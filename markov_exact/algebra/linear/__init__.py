@@ -3,7 +3,7 @@
 `blocks` splits a system, held as in `pencils`, and `clearing` rids a block of denominators.
 For fractions, `rational` picks FLINT's dense solver, `paths`, `elimination`, or else `refinement`
 or `lifting`, whose digits `recovery` turns into fractions. For formulas, `symbolic` picks
-`elimination` or `resolvent`, which takes further symbols by `packing`.
+`elimination`, `interpolation` or `resolvent`, which takes further symbols by `packing`.
 """
 
 from markov_exact.algebra.linear.blocks import solve

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
-from math import prod
+from functools import cached_property, reduce
+from math import inf, prod
 from operator import add, mul
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,6 +20,7 @@ from markov_exact.algebra.linear.clearing import (
     ring_holding,
 )
 from markov_exact.algebra.linear.elimination import eliminate
+from markov_exact.algebra.linear.interpolation import interpolate
 from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.packing import Packing
 from markov_exact.algebra.linear.pencils import Columns, Pencil, Row, singular
@@ -112,13 +113,14 @@ class System:
         n = len(self.P.W)
         order = thin_order(self.P.W)
         if order is None:
-            packed = _Packed(self, B)
+            numeric = _InNumbers(self, B)
             # Even without fill-in, elimination ties each unknown to so many others on average.
-            if packed.is_quicker_than([(self.A.P.count - n) / (2 * n)] * n):
-                return packed.solve()
-            order = list(minimum_degree(self.P.W))
-            if packed.is_quicker_than([degree for _, degree in order]):
-                return packed.solve()
+            if not numeric.is_quicker_than([(self.A.P.count - n) / (2 * n)] * n):
+                order = list(minimum_degree(self.P.W))
+            is_quicker = order is None or numeric.is_quicker_than([k for _, k in order])
+            if is_quicker and (solved := numeric.solve()):
+                return solved
+            order = order or list(minimum_degree(self.P.W))
         factors = self.factors(self.v)
         sides = [list(map(limits.product, b, factors)) for b in B]
         d, X = eliminate(self.rows(), sides, order)
@@ -140,41 +142,64 @@ class System:
         return None if any(x.degrees()[t] > 0 for x in (*self.P.scales, *entries)) else t
 
 
-class _Packed:
-    """A system in the form S - tW, with its cost by `resolvent`.
+class _InNumbers:
+    """Two ways to put numbers for the symbols: huge ones (`packing`), or many (`interpolation`).
 
-    t is the discount where that is a symbol of its own. Any other A is I - t(I - A) at t = 1.
+    The first needs the form S - tW, where t is the discount if that is a symbol of its own. Any
+    other A is I - t(I - A) at t = 1.
     """
 
     def __init__(self, system: System, B: Polynomials) -> None:
-        self.ring, one = system.ring, system.ring.one
+        self.system, ring, one, n = system, system.ring, system.ring.one, len(system.P.W)
         t = system.discount_position()
         if t is None:
-            identity = [one] * len(system.P.W)
+            identity = [one] * n
             self.S: Sequence[Element] = identity
             self.W: Sequence[Row] = Cleared(identity, system.rows(), False).shifted(one, one)
             self.factors = system.factors(system.v)
         else:
             self.S, self.W = system.P.scales, system.P.W
             self.factors = system.factors(self.S[0] ** 0)
-        self.split = _Split.of(B, self.ring) if B else _Split([], [])
+        self.split = _Split.of(B, ring) if B else _Split([], [])
         weight = max((sum(map(abs, c)) for c in self.split.columns), default=0) + 1
-        self.packing = Packing(self.ring, t, self.S, self.W, self.factors, weight)
+        self.packing = Packing(ring, t, self.S, self.W, self.factors, weight)
 
-    def is_quicker_than(self, degrees: Sequence[float]) -> bool:
-        """Compare with an elimination of these degrees. The unit is about a nanosecond."""
+        self.degrees = [n if i == t else k for i, k in enumerate(self.packing.degrees)]
+
+    @cached_property
+    def packed_cost(self) -> float:
+        """The unit of all these costs is about a nanosecond."""
         packing, n, columns = self.packing, len(self.S), len(self.split.columns)
         if packing.slots * packing.width * 8 * n * (1 + n * columns) > 2 * limits.MOST_BITS:
-            return False
+            return inf
         words = packing.slots * packing.width / 8
-        terms = packing.slots * (1 if packing.t is None else n)
         count = sum(map(len, self.W))
         # The characteristic polynomial for each prime, the numerators, and the unpacking.
-        cost = (
+        return float(
             words * (15_000 + 400 * n + n**3 + (count / n + 2) * min(words, 3000))
             + n * columns * (2 * n * n + count * words * (1 + words / n) ** 0.6)
-            + (1 + n * columns) * terms * 300
+            + (1 + n * columns) * packing.slots * (1 if packing.t is None else n) * 300
         )
+
+    @cached_property
+    def grid_cost(self) -> float:
+        n, columns, steps = len(self.S), len(self.split.columns), sum(self.degrees)
+        points, values = prod(k + 1 for k in self.degrees), 1 + n * columns
+        words = self.packing.width / 8 + steps * (steps + 2).bit_length() / 64
+        if self.packing.is_plain or points > limits.MOST_BITS / (values * 128 * (4 + words)):
+            return inf
+        monomials = max(len(x) for row in self.W for x in row.values()) + len(self.degrees)
+        solving = 40_000 + (n + columns) ** 2 * (n * (4 + words**1.6 / 4) + 30 * monomials)
+        interpolating = values * (1500 + steps * (20 + 4 * words))
+        return float(300_000 + 4000 * n * n + points * (solving + interpolating))
+
+    def is_quicker_than(self, degrees: Sequence[float]) -> bool:
+        """Compare with an elimination of these degrees."""
+        packing, n, cost = self.packing, len(self.S), min(self.packed_cost, self.grid_cost)
+        # With the discount as the only symbol, a long solve means a large model, not a blow-up.
+        if cost >= 1e9 * limits.MOST_SECONDS * (10 if packing.is_plain else 1):
+            return False
+        terms = packing.slots * (1 if packing.t is None else n)
         if not packing.is_plain:  # with many symbols, most slots may stay empty
             lines = ([s, *row.values()] for s, row in zip(self.S, self.W, strict=True))
             terms = min(terms, prod(sum(map(len, line)) for line in lines))
@@ -184,18 +209,27 @@ class _Packed:
         each = 2000 + (terms / shorter) ** 2 * (5 + (packing.width / 16) ** 1.6)
         # Substituting back works on entries of full length, so a right-hand side counts thrice.
         operations = sum(3 * k * (k + 3 * len(self.split.weights)) for k in degrees)
-        # With the discount as the only symbol, a long solve means a large model, not a blow-up.
-        allowed = 1e9 * limits.MOST_SECONDS * (10 if packing.is_plain else 1)
-        return bool(cost < min(operations * each, allowed))
+        return bool(cost < operations * each)
 
-    def solve(self) -> tuple[fmpq_mpoly, Polynomials]:
-        packing, n = self.packing, len(self.S)
+    def solve(self) -> tuple[fmpq_mpoly, Polynomials] | None:
+        """None where no grid served."""
+        found = self._on_grid() if self.grid_cost < self.packed_cost else self._packed()
+        if found is None:
+            return None
+        (d, *entries), n = found, len(self.S)
+        Y = [entries[start : start + n] for start in range(0, len(entries), n)]
+        return d, self.split.combine(Y, self.system.ring)
+
+    def _on_grid(self) -> list[fmpq_mpoly] | None:
+        system = self.system
+        B = [list(map(mul, column, system.factors(system.v))) for column in self.split.columns]
+        return interpolate(system.ring, system.rows(), B, self.degrees)
+
+    def _packed(self) -> list[fmpq_mpoly]:
+        packing = self.packing
         S, W = list(map(packing.pack, self.S)), packing.pack_rows(self.W)
         c = resolvent.denominator(S, W)
-        if not self.split.columns:
-            return packing.unpack(c), []
         factors = list(map(packing.pack, self.factors))
         B = [list(map(mul, column, factors)) for column in self.split.columns]
-        entries = list(map(packing.unpack, zip(*resolvent.numerators(S, W, c, B), strict=True)))
-        Y = [entries[start : start + n] for start in range(0, len(entries), n)]
-        return packing.unpack(c), self.split.combine(Y, self.ring)
+        numerators = zip(*resolvent.numerators(S, W, c, B), strict=True) if B else ()
+        return list(map(packing.unpack, (c, *numerators)))
