@@ -24,6 +24,7 @@ MOST_BITS_IN_A_RADICAND = 160  # or under a logarithm: such a number is split in
 HIGHEST_ROOT = 100
 HIGHEST_EXP_POWER = 10**6
 HIGHEST_DEGREE_OF_A_NORM = 1024  # for the real roots of a polynomial that holds radicals
+MOST_DISCRIMINANT_BITS = 9_000_000  # for the values at turning points: about eight seconds
 MOST_WORK_WITH_SYMBOLS = 600  # terms × degree of a factor that has no formula for its roots
 MOST_PRECISION = 2**17  # in bits, for the decimal value of a closed form
 

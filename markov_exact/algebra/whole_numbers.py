@@ -80,21 +80,6 @@ def short_multiple(denominators: Iterable[fmpz], most_bits: int) -> fmpz | None:
     return common
 
 
-def over_one_scale(
-    rows: Sequence[Mapping[int, int]], scales: Sequence[int]
-) -> tuple[list[dict[int, int]], int]:
-    """Sparse rows that each have their own denominator, over the least common one.
-
-    >>> over_one_scale([{0: 1}, {0: 1, 1: 2}], [2, 3])
-    ([{0: 3}, {0: 2, 1: 4}], 6)
-    """
-    common = lcm(*scales)
-    factors = [common // scale for scale in scales]
-    return [
-        {j: x * k for j, x in row.items()} for row, k in zip(rows, factors, strict=True)
-    ], common
-
-
 def filled(rows: Sequence[Mapping[int, int]], width: int) -> fmpz_mat:
     """Sparse rows as one of FLINT's matrices."""
     matrix = fmpz_mat(len(rows), width)

@@ -2,7 +2,7 @@
 
 Reading starts in `reading`. Text goes through `normalizing`, then `parsing` and `grammar` to a
 `tree`, and `evaluation` computes that by `arithmetic` on a budget. `arrays` and `relations` first
-cut a matrix or a condition into such formulas.
+cut a matrix or a condition into such formulas, and `markup` cuts tables in LaTeX and Markdown.
 
 Writing starts in `printing` for one entry, and in `values` for a whole answer. `shapes` arranges a
 formula and `spelling` spells it; `closed_forms`, `cases` and `sympy_printing` write other entries.

@@ -93,11 +93,14 @@ class Span(Typeset):
 
 
 def spans(name: str, intervals: Sequence[Interval]) -> list[Span]:
-    """Labels with enough decimals to differ."""
-    found = [Span(name, interval) for interval in intervals]
-    while len(set(map(str, found))) < len(found):
-        found = [replace(span, places=2 * span.places) for span in found]
-    return found
+    """Labels with enough decimals to tell all their ends apart."""
+    ends = {
+        x for each in intervals for x in (each.low, each.high) if isinstance(x, AlgebraicNumber)
+    }
+    places = PLACES
+    while len({_trailing_off(x, places, "text") for x in ends}) < len(ends):
+        places *= 2
+    return [Span(name, interval, places) for interval in intervals]
 
 
 @write_closed_form.register

@@ -6,9 +6,10 @@ import markov_exact as mx
 from markov_exact.algebra.domains import Interval
 from markov_exact.algebra.elementary import exp, sqrt
 from markov_exact.algebra.piecewise import Piecewise
-from markov_exact.algebra.scalars import ONE, ZERO, symbol
+from markov_exact.algebra.reals.roots import real_roots
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, symbol
 from markov_exact.errors import AmbiguousError
-from markov_exact.notation.cases import Span
+from markov_exact.notation.cases import Span, spans
 from markov_exact.notation.labels import label_latex, label_text
 from markov_exact.notation.printing import Printer, plain, show
 from markov_exact.notation.reading import read_scalar
@@ -55,3 +56,10 @@ def test_a_repeating_decimal_is_not_taken_for_a_product():
     with pytest.raises(AmbiguousError) as caught:
         read_scalar("0.1(6)")
     assert list(map(read_scalar, caught.value.readings)) == [ONE / 6, ONE * 3 / 5]
+
+
+def test_the_two_ends_of_a_narrow_interval_are_told_apart():
+    x = symbol("x")
+    (low,), (high,) = (real_roots(x**3 - k, "x") for k in (Rational(2), 2 + Rational(1, 10**7)))
+    (span,) = spans("x", [Interval(low, high)])
+    assert str(span) == "1.259921049894… < x < 1.259921070893…"  # ∛2, and ∛2 (1 + 10⁻⁷/6)

@@ -4,6 +4,7 @@
 For fractions, `rational` picks FLINT's dense solver, `paths`, `elimination`, or else `refinement`
 or `lifting`, whose digits `recovery` turns into fractions. For formulas, `symbolic` picks
 `elimination`, `interpolation` or `resolvent`, which takes further symbols by `packing`.
+Products are in `powers`, `stepping` and `settling`.
 """
 
 from markov_exact.algebra.linear.blocks import solve

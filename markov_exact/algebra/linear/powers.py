@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import lcm, log2
-
-from flint import fmpq, fmpz
+from math import inf, lcm, log2
 
 from markov_exact.algebra import limits
 from markov_exact.algebra.linear.clearing import in_one_ring, ring_holding
+from markov_exact.algebra.linear.stepping import Step
 from markov_exact.algebra.matrices import Matrix, Vector
+from markov_exact.algebra.numerators import Numerators
 from markov_exact.algebra.scalars import (
     ZERO,
     Formula,
@@ -20,7 +20,6 @@ from markov_exact.algebra.scalars import (
     total,
 )
 from markov_exact.algebra.sizes import product_bits, product_seconds, square_seconds
-from markov_exact.algebra.whole_numbers import over_one_scale, whole_column
 from markov_exact.errors import LimitError
 
 _MOST_STEP_WORK = 2**33  # about ten seconds, in nanoseconds
@@ -29,7 +28,8 @@ _MOST_STEP_WORK = 2**33  # about ten seconds, in nanoseconds
 def matrix_power(P: Matrix, steps: int) -> Matrix:
     """P^steps.
 
-    >>> flip = Matrix({"a": {"b": fmpq(1)}, "b": {"a": fmpq(1)}})
+    >>> from markov_exact.algebra.scalars import ONE
+    >>> flip = Matrix({"a": {"b": ONE}, "b": {"a": ONE}})
     >>> matrix_power(flip, 10**12 + 1) == flip
     True
     """
@@ -43,7 +43,10 @@ def matrix_power(P: Matrix, steps: int) -> Matrix:
             count = sum(len(power.row(t)) for _, row in power.rows() for t in row)
             ahead = min((steps // done).bit_length() - 1, 4)  # squares, each dearer than the last
             entries = list(power.nonzero())
-            _check_products(entries, entries, count, power.count, ahead, 4 ** (ahead - 1))
+            work = 4 ** (ahead - 1)
+            seconds = _products_seconds(entries, entries, count, power.count, ahead, work)
+            if seconds > limits.MOST_SECONDS:
+                raise _too_large()
         power = power @ power
         done = 2 * done + int(digit)
         if digit == "1":
@@ -62,9 +65,13 @@ def row_times_power(v: Vector, P: Matrix, steps: int) -> Vector:
     if P.whole_rows and are_rational(v.values()):
         stepped = _whole_steps(v, P, steps)
         return v @ matrix_power(P, steps) if stepped is None else stepped
-    growth, P = _Growth(P, steps), in_one_ring(P)
+    growth, P, spent = _Growth(P, steps), in_one_ring(P), 0.0
     for done in range(1, steps + 1):
-        _check_products(v.values(), P.nonzero(), P.count, n, steps + 1 - done, steps + 1 - done)
+        left, used = steps + 1 - done, [P.row(s) for s, x in v.items() if x]
+        ahead = _products_seconds(v.values(), P.nonzero(), sum(map(len, used)), n, left, left)
+        if spent + ahead > limits.MOST_SECONDS:
+            raise _too_large()
+        spent += ahead / left
         v = v @ P
         if done.bit_count() == 1:
             growth.check(done, v.values())
@@ -75,25 +82,13 @@ def _whole_steps(v: Vector, P: Matrix, steps: int) -> Vector | None:
     """Step in whole numbers and reduce once at the end; None if they would grow too long."""
     whole = P.whole_rows
     assert whole is not None
-    common = lcm(*whole.scales)
-    growth = max(common, *map(abs, whole.sums)).bit_length()
+    growth = max(lcm(*whole.scales), *map(abs, whole.sums)).bit_length()
     if steps * whole.count * (100 + steps * growth // 128) > _MOST_STEP_WORK:
         return None
-    position = {s: i for i, s in enumerate(P.labels)}
-    places = [position[t] for t in P.columns]
-    scaled, _ = over_one_scale(whole.sparse, whole.scales)
-    rows = [[(places[j], fmpz(x)) for j, x in row.items()] for row in scaled]
-    start, below = whole_column(list(v.values()))
-    x = start.entries()
+    step, x = Step(P), Numerators.of(v)
     for _ in range(steps):
-        following = [fmpz(0)] * len(x)
-        for mass, row in zip(x, rows, strict=True):
-            if mass:
-                for j, weight in row:
-                    following[j] += mass * weight
-        x = following
-    below *= fmpz(common) ** steps
-    return Vector({t: fmpq(x[j], below) for t, j in zip(P.columns, places, strict=True)})
+        x = step.unreduced(x)
+    return x.vector.on(P.columns)
 
 
 class _Growth:
@@ -125,23 +120,23 @@ class _Growth:
             raise _too_large()
 
 
-def _check_products(
+def _products_seconds(
     first: Iterable[Scalar], second: Iterable[Scalar], count: int, sums: int, rounds: int, work: int
-) -> None:
-    """Refuse `count` products of such entries in so many sums, if time or memory is short.
+) -> float:
+    """The time for `count` products of such entries in so many sums; infinite if memory is short.
 
     They come again for some `rounds`, which in all take `work` times the arithmetic of this one.
     """
     sides = [[x for x in side if isinstance(x, Formula)] for side in (first, second)]
     if not all(sides):
-        return
+        return 0
     typical = [_of_mean_length(side) for side in sides]
     ring = ring_holding(typical)
     a, b = (max(x.within(ring), key=len) for x in typical)
-    each = work * product_seconds(a, b) + rounds * 1e-7 * (50 + len(ring.generators))
+    adding = 1.5e-10 * product_bits(a, b)
+    each = work * (product_seconds(a, b) + adding) + rounds * 1e-7 * (50 + len(ring.generators))
     held = min(sums, count) * product_bits(a, b, count // sums + 1)
-    if count * each > limits.MOST_SECONDS or held > limits.MOST_BITS:
-        raise _too_large()
+    return count * each if held <= limits.MOST_BITS else inf
 
 
 def _of_mean_length(formulas: list[Formula]) -> Formula:

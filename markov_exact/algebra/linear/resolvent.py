@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
-from math import prod
+from math import lcm, prod
 from typing import NamedTuple
 
 from flint import fmpz, fmpz_mat, fmpz_poly, nmod_mat
 
 from markov_exact.algebra.linear.pencils import Row
-from markov_exact.algebra.whole_numbers import filled, over_one_scale
+from markov_exact.algebra.whole_numbers import filled
 
 _LONG_BITS = 8000
 
@@ -26,7 +26,8 @@ def denominator(S: Sequence[int], W: Sequence[Row]) -> list[fmpz]:
     >>> denominator([2, 1], [{0: 1, 1: 1}, {0: 1}])
     [2, -1, -1]
     """
-    n, (rows, common) = len(S), over_one_scale(W, S)
+    n, common = len(S), lcm(*S)
+    rows = [{j: x * (common // s) for j, x in row.items()} for s, row in zip(S, W, strict=True)]
     sizes = (abs(s) + sum(map(abs, row.values())) for s, row in zip(S, W, strict=True))
     count = prod(sizes, start=fmpz(2)).bit_length() // 61 + 1
     below = fmpz(common)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import compress
 
 from flint import fmpz_mat
 
@@ -23,24 +24,30 @@ class Step:
         self.M, self.scale = M, common_denominator(list(M.nonzero()))
 
     @cached_property
-    def _rows(self) -> dict[Label, list[tuple[Label, Whole]]]:
+    def _rows(self) -> dict[Label, list[tuple[int, Whole]]]:
         assert self.scale is not None
+        place = {t: j for j, t in enumerate(self.M.columns)}
         return {
-            s: [(t, cleared(x, self.scale)) for t, x in row.items()] for s, row in self.M.rows()
+            s: [(place[t], cleared(x, self.scale)) for t, x in row.items()]
+            for s, row in self.M.rows()
         }
 
     def __call__(self, v: Numerators) -> Numerators:
+        return self.unreduced(v).reduced(self.scale or Whole(1))
+
+    def unreduced(self, v: Numerators) -> Numerators:
+        """Quicker, where the numerators seldom share a factor with the denominator."""
         M, scale = self.M, self.scale
         if scale is None or v.denominator is None:
             return Numerators(combination((x, M.row(s)) for s, x in v.vector.items() if x))
-        sums: dict[Label, Whole] = {}
         if (whole := M.whole_rows) and whole.is_dense:
             pairs = zip(M.labels, whole.scales, strict=True)
             scaled = fmpz_mat([[v.entries.get(s, 0) * (scale // own) for s, own in pairs]])
-            sums.update(zip(M.columns, (scaled * whole.dense).entries(), strict=True))
+            sums = (scaled * whole.dense).entries()
         else:
-            rows = self._rows
+            rows, sums = self._rows, [Whole(0)] * len(M.columns)
             for s, x in v.entries.items():
-                for t, weight in rows[s]:
-                    sums[t] = sums[t] + x * weight if t in sums else x * weight
-        return Numerators(sums, v.denominator * scale).reduced(scale)
+                for j, weight in rows[s]:
+                    sums[j] += x * weight
+        entries = dict(compress(zip(M.columns, sums, strict=True), sums))
+        return Numerators(entries, v.denominator * scale)
