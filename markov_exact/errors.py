@@ -116,3 +116,11 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     texts = [str(name) for name in names]
     more = f", ... ({len(texts)} in all)" if len(texts) > most else ""
     return ", ".join(texts[:most]) + more
+
+
+def as_text(value: object) -> str:
+    """Anything that a user gave, for a message."""
+    try:
+        return str(value)
+    except ValueError:  # Python writes no integer of over 4,300 digits
+        return "a very long number"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from numbers import Real
 from typing import Any, NamedTuple
 
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, symbols_of
-from markov_exact.errors import ModelError, located
+from markov_exact.errors import ModelError, as_text, located
 from markov_exact.models.base import Action, State
 from markov_exact.models.loose import as_plain, is_list, read_fields
 from markov_exact.models.names import Names, distinct
@@ -81,12 +82,15 @@ def state_names(given: Any, seen: Iterable[State]) -> Names:
     """The states given; else those seen: numbers in ascending order, other names as they came."""
     if given is not None:
         if not is_list(given := _as_list(given)):
-            raise ModelError(f"Found '{given}'; write the states as a list: [a, b].", found=given)
+            raise ModelError(
+                f"Found '{as_text(given)}'; write the states as a list: [a, b].", found=given
+            )
         return Names("state", given)
     sizes: dict[State, Any] = {s: s if isinstance(s, Real) else plain_number(str(s)) for s in seen}
     if any(size is None for size in sizes.values()):
         return Names("state", sizes)
-    return Names("state", sorted(sizes, key=lambda s: float(sizes[s])))
+    exact = {s: x if isinstance(x, Real) else Fraction(str(x)) for s, x in sizes.items()}
+    return Names("state", sorted(exact, key=exact.__getitem__))
 
 
 def read_counts(data: object, states: Any) -> Matrix:

@@ -10,7 +10,7 @@ from typing import Any
 
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, total
-from markov_exact.errors import ModelError, UnknownNameError, located
+from markov_exact.errors import ModelError, UnknownNameError, as_text, located
 from markov_exact.models.base import Action, Model, require_room
 from markov_exact.models.chains import Chain, ContinuousChain, HiddenChain, WebGraph
 from markov_exact.models.loose import (
@@ -131,7 +131,9 @@ class _Builder:
         with self.field(f"{kind}s", ()) as given:
             if f"{kind}s" in self.fields:
                 if not isinstance(given, Iterable) or isinstance(given, str | set | frozenset):
-                    raise ModelError(f"Found '{given}'; write the {kind}s as a list: [a, b].")
+                    raise ModelError(
+                        f"Found '{as_text(given)}'; write the {kind}s as a list: [a, b]."
+                    )
                 labels = [x.item() if hasattr(x, "dtype") else x for x in as_flat(given)]
             elif lists := [table for table in tables if not isinstance(table, Mapping)]:
                 labels = list(range(len(_parts(lists[0]))))

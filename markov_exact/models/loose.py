@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from markov_exact.algebra.matrices import Matrix
-from markov_exact.errors import ModelError, listed, unknown_name
+from markov_exact.errors import ModelError, as_text, listed, unknown_name
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _NOTHING = ("", "~", "null", "none")
@@ -64,7 +64,7 @@ def as_flat(data: Any) -> Any:
 
 def read_flag(value: object) -> bool:
     if (flag := _FLAGS.get(str(value).strip().lower())) is None:
-        raise ModelError(f"Found '{value}' where true or false is due.", found=value)
+        raise ModelError(f"Found '{as_text(value)}' where true or false is due.", found=value)
     return flag
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from markov_exact.algebra.matrices import Label
-from markov_exact.errors import LimitError, ModelError, unknown_name
+from markov_exact.errors import LimitError, ModelError, as_text, unknown_name
 from markov_exact.models.loose import as_plain, is_list
 
 MOST_NAMES = 10**6
@@ -17,7 +17,7 @@ def _text(kind: str, name: object) -> str:
     try:
         return str(name)
     except ValueError:  # Python writes no integer of over 4,300 digits
-        raise ModelError(f"That number is too long to name a {kind}.") from None
+        raise ModelError(f"That number is too long to name any {kind}.") from None
 
 
 def distinct(kind: str, names: Iterable[Label]) -> list[Label]:
@@ -72,7 +72,8 @@ class Names:
             return found
         if not is_list(data):
             raise ModelError(
-                f"Found '{data}' where a list of {what}, or a mapping by {self.kind}, is due.",
+                f"Found '{as_text(data)}' where a list of {what}, or a mapping by {self.kind}, "
+                "is due.",
                 found=data,
             )
         if len(data) != len(self):

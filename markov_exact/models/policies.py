@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ONE, Scalar
-from markov_exact.errors import ModelError, listed, located, unknown_name
+from markov_exact.errors import ModelError, as_text, listed, located, unknown_name
 from markov_exact.models.base import Action, State
 from markov_exact.models.loose import as_plain, is_list, is_nested, is_nothing, is_uniform
 from markov_exact.models.names import Names
@@ -21,7 +21,7 @@ def read_policy(reader: Reader, mdp: DecisionProcess, data: object) -> Policy:
     """
     states, actions = Names("state", mdp.states), Names("action", mdp.actions)
     data = as_plain(data)
-    if not is_nested(data) and str(data) in mdp.policies:
+    if not is_nested(data) and as_text(data) in mdp.policies:
         return mdp.policies[str(data)]
     if data in actions:
         given: Mapping[State, object] = {s: data for s, own in mdp.choices.items() if len(own) > 1}

@@ -87,6 +87,8 @@ def _likely_fix(row: Mapping[Label, Scalar], found: Scalar, rescale: str = "") -
         for x in row.values():
             if isinstance(x, Rational) and (meant := _fraction_rounded_to(x)):
                 return f"Numbers mean what was typed: write {meant} if you mean that{rescale}."
+    if isinstance(found, Rational) and abs(found - 1) < Rational(1, 10**9):
+        return f"A program seems to have rounded them; write them as fractions{rescale}."
     return f"Look for a missing or mistyped entry{rescale}."
 
 

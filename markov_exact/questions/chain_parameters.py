@@ -12,7 +12,7 @@ from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.elementary import exp
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, symbols_of
-from markov_exact.errors import MarkovError, QuestionError, located
+from markov_exact.errors import MarkovError, QuestionError, as_text, located
 from markov_exact.models.base import Model, State
 from markov_exact.models.chains import HiddenChain
 from markov_exact.models.loose import as_flat, is_list, read_choice
@@ -38,8 +38,8 @@ def read_event(reader: Reader, model: Model, value: object) -> dict[int, list[St
     data = as_flat(value)
     if not (isinstance(data, Mapping) or is_list(data)) or not data:
         raise QuestionError(
-            f"Found '{value}'; give a state for each time, as in {{2: '{model.states[0]}'}}, or a "
-            "list of the states from time 0 on.",
+            f"Found '{as_text(value)}'; give a state for each time, as in "
+            f"{{2: '{model.states[0]}'}}, or a list of the states from time 0 on.",
             found=value,
         )
     event: dict[int, list[State]] = {}
@@ -72,7 +72,9 @@ def read_partition(reader: Reader, model: Model, value: object) -> dict[Label, l
     from markov_exact.theory.structure import class_label
 
     if not (isinstance(value, Mapping) or is_list(value)):
-        raise QuestionError(f"Found '{value}'; give a list of blocks, each a list of states.")
+        raise QuestionError(
+            f"Found '{as_text(value)}'; give a list of blocks, each a list of states."
+        )
     given: Any = value.values() if isinstance(value, Mapping) else value
     blocks = [read_target(reader, model, block) for block in given]
     names = list(value) if isinstance(value, Mapping) else list(map(class_label, blocks))
@@ -96,7 +98,7 @@ def read_observations(reader: Reader, model: HiddenChain, value: object) -> list
         are_letters = all(len(str(name)) == 1 for name in names.labels)
         data = list(data) if words == [data] and are_letters else words
     if not is_list(data) or not data:
-        raise QuestionError(f"Found '{value}'; give a list of at least one observation.")
+        raise QuestionError(f"Found '{as_text(value)}'; give a list of at least one observation.")
     return [names[seen] for seen in data]
 
 

@@ -14,7 +14,7 @@ from markov_exact.algebra.functions import derivative
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.reals.points import Point, compare
 from markov_exact.algebra.scalars import Scalar, symbol, symbols_of
-from markov_exact.errors import QuestionError, listed, located
+from markov_exact.errors import QuestionError, as_text, listed, located
 from markov_exact.models.arguments import Episode, SlopedPolicy, Varied
 from markov_exact.models.base import Model, symbols_within
 from markov_exact.models.loose import as_flat, is_list, is_nested, read_choice
@@ -128,7 +128,9 @@ def read_interval(reader: Reader, model: Model, value: object) -> Interval:
     if isinstance(value, Interval):
         return value
     if not is_list(ends := as_flat(value)) or len(ends) != 2:
-        raise QuestionError(f"Found '{value}'; give the two ends, such as 0,1.", found=value)
+        raise QuestionError(
+            f"Found '{as_text(value)}'; give the two ends, such as 0,1.", found=value
+        )
     low, high = map(end, ends)
     if compare(low, high) >= 0:
         raise QuestionError(f"{show(low)} is not below {show(high)}; give the lower end first.")

@@ -135,3 +135,23 @@ def test_a_number_too_long_to_write_names_no_state():
     for ask in (mx.from_data(FAIR).hitting_time, lambda s: mx.MarkovChain({s: {s: 1}})):
         with pytest.raises(mx.MarkovError, match="too long to name a state"):
             ask(10**5000)
+
+
+@pytest.mark.parametrize(
+    "misplace",
+    [
+        lambda x: mx.MarkovRewardProcess([[1]], x, 0),
+        lambda x: mx.MarkovChain([[1]], states=x),
+        lambda x: mx.MarkovChain([[1]]).probability(x),
+        lambda x: mx.MarkovDecisionProcess({"a": [[1]]}, {"a": 1}, 0).values(x),
+        lambda x: mx.fit([x, 1, x]),
+    ],
+)
+def test_a_very_long_integer_in_the_wrong_place_gets_a_message(misplace):
+    with pytest.raises(mx.MarkovError, match="long"):
+        misplace(10**5000)
+
+
+def test_a_row_that_is_off_by_a_floats_rounding_says_so():
+    with pytest.raises(mx.MarkovError, match="rounded them"):
+        mx.MarkovChain([["0.0000810044552450385", "0.999918995544755"], [1, 0]])
