@@ -133,7 +133,7 @@ def test_an_unsettled_sign_asks_for_an_assumption():
 
 def test_a_number_too_long_to_write_names_no_state():
     for ask in (mx.from_data(FAIR).hitting_time, lambda s: mx.MarkovChain({s: {s: 1}})):
-        with pytest.raises(mx.MarkovError, match="too long to name a state"):
+        with pytest.raises(mx.MarkovError, match="too long to name any state"):
             ask(10**5000)
 
 
