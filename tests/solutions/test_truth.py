@@ -120,3 +120,13 @@ def test_what_is_written_means_what_the_tree_means(tree, writer):
     text = writer(Printer(), Notation()).write(tree)
     scope = {"p": symbol("p"), "x": symbol("x")}
     assert evaluate(parse(text, scope), scope) == tree.value(), text
+
+
+def test_no_step_divides_by_the_conjugate_of_a_denominator():
+    """1 - (1 - √2/2)g is positive, but times its conjugate it is 0 at g = 2 - √2."""
+    stay, move = "1 - sqrt(2)/2", "sqrt(2)/2"
+    ring = [[stay, move, 0], [0, stay, move], [move, 0, stay]]
+    solution = mx.MarkovRewardProcess(ring, [1, 0, 2], "g").values().explain(method="equations")
+    assert not false_claims(solution)
+    assert "2 - 4g + g²" not in str(solution)
+    assert "≠" not in str(solution)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO, Scalar, denominator, symbols_of
+from markov_exact.algebra.radicals import shortest_fraction
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, symbols_of
 from markov_exact.notation.denominators import tidy_denominator
 from markov_exact.notation.printing import show
 from markov_exact.solutions.blocks import Steps, equation, equations, say
@@ -39,7 +40,7 @@ class Linear(NamedTuple):
         entries = [self.constant, *self.weights.values()]
         shared: Scalar = ONE
         for y in entries:
-            shared *= denominator(y * shared)
+            shared *= shortest_fraction(y * shared)[1]
         return tidy_denominator(shared, entries, domain)
 
     def scaled(self, factor: Scalar) -> Linear:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from markov_exact.algebra.scalars import Formula, Rational, denominator, term_count
+from markov_exact.algebra.radicals import shortest_fraction
+from markov_exact.algebra.scalars import Formula, Rational, term_count
 from markov_exact.notation.denominators import tidy_denominator
 from markov_exact.solutions.blocks import Equation, Inline, Text, equation
 from markov_exact.solutions.expressions import (
@@ -77,7 +78,7 @@ class Narrower:
             return e
         if term_count(e.x) <= MOST_TERMS_MEASURED and self._widest_piece(e) <= WIDEST_PIECE:
             return e
-        below = tidy_denominator(denominator(e.x), [e.x], self.writer.printer.domain)
+        below = tidy_denominator(shortest_fraction(e.x)[1], [e.x], self.writer.printer.domain)
         return e if below == 1 else Nicknamed(e.x, self._quotient(Num(e.x * below), Num(below)))
 
     def _quotient(self, above: Expr, below: Expr) -> Expr:
