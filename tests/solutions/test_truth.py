@@ -7,6 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import markov_exact as mx
 from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.errors import QuestionError
 from markov_exact.notation.evaluation import evaluate
