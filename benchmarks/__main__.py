@@ -22,7 +22,6 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--limit", type=float, default=20, help="CPU seconds for one solve")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS, help="empty for none")
-    parser.add_argument("--first", action="store_true", help="time only first solves; slow")
     options = parser.parse_args()
     try:
         kinds = {name: workloads.parts_of(name)[2] for name in options.names}
@@ -35,7 +34,7 @@ def main() -> int:
     symbolic_leads, failures = [], 0
     for name, kind in kinds.items():
         timings = {
-            solver: measure(solver, name, options.seed, options.limit, options.first)
+            solver: measure(solver, name, options.seed, options.limit)
             for solver in ["ours", "whole-way", *options.peers]
             if applies(solver, kind)
         }

@@ -10,7 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
-from statistics import median, median_low
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.residual import is_exact
@@ -29,19 +29,12 @@ class Timing(NamedTuple):
     characters: int  # that the job wrote
 
 
-def measure(solver: str, name: str, seed: int, limit: float, first: bool) -> Timing | None:
-    """The median of repeats, or of the `first` solves of many processes. None past the caps."""
-    if not first:
-        return _in_new_process(solver, name, seed, limit, RUNS)
-    timings = [_in_new_process(solver, name, seed, limit, 1) for _ in range(RUNS)]
-    return None if None in timings else median_low(timings)
-
-
-def _in_new_process(solver: str, name: str, seed: int, limit: float, runs: int) -> Timing | None:
+def measure(solver: str, name: str, seed: int, limit: float) -> Timing | None:
+    """None where the solver has no answer within the caps."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads spin, which counts as CPU time
     processes = get_context("spawn")
     here, there = processes.Pipe(duplex=False)
-    child = processes.Process(target=_run, args=(solver, name, seed, limit, runs, there))
+    child = processes.Process(target=_run, args=(solver, name, seed, limit, there))
     child.start()
     there.close()
     try:
@@ -57,7 +50,7 @@ def cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
 
 
-def _run(solver: str, name: str, seed: int, limit: float, runs: int, parent: Connection) -> None:
+def _run(solver: str, name: str, seed: int, limit: float, parent: Connection) -> None:
     cap_memory()
     # Imports are no part of a solve, so a tiny workload goes first.
     shape, _, kind = parts_of(name)
@@ -65,7 +58,7 @@ def _run(solver: str, name: str, seed: int, limit: float, runs: int, parent: Con
     if solver in ("ours", "whole-way"):
         import_module("scipy.sparse.linalg")
     work, times, began = workload(name, seed), [], time.process_time()
-    while not times or (len(times) < runs and time.process_time() - began < RERUN_SECONDS):
+    while not times or (len(times) < RUNS and time.process_time() - began < RERUN_SECONDS):
         # SIGPROF counts CPU time, and its default action ends the process even inside C code.
         signal.setitimer(signal.ITIMER_PROF, SETUP_SECONDS)
         job = answer = None
