@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,8 +18,10 @@ from markov_exact.algebra.entries import (
     to_float,
 )
 from markov_exact.algebra.reals.intervals import Interval
+from markov_exact.algebra.reals.points import compare
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.values import Value
+from markov_exact.errors import QuestionError
 
 if TYPE_CHECKING:
     import sympy
@@ -53,7 +56,12 @@ class Piecewise(Conditional):
         return (x for _, x in self.cases if isinstance(x, Scalar))
 
     def at(self, values: Mapping[str, Rational]) -> Value:
-        return next(x for interval, x in self.cases if values[self.name] in interval)
+        point = values[self.name]
+        passed = bisect_left(self.cases, 0, key=lambda case: compare(case[0].high, point))
+        for interval, x in self.cases[passed:]:
+            if point in interval:
+                return x
+        raise QuestionError(f"This answer has no value at {self.name} = {point}; choose another.")
 
     def to_sympy(self) -> sympy.Expr:
         import sympy

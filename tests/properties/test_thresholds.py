@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import markov_exact as mx
+from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotUniqueError, QuestionError, UndecidedError, UnknownNameError
 from markov_exact.questions.cross_check import cross_check
 from tests.laws import formula, is_zero
@@ -204,3 +205,16 @@ def test_thresholds_of_textbook_worlds_are_where_a_scan_sees_changes(mdp, name, 
     changes = [(x, y) for (x, here), (y, there) in pairwise(scan) if here != there]
     assert len(points) == len(changes)
     assert all(x < point < y for point, (x, y) in zip(points, changes, strict=True))
+
+
+def test_a_derivative_has_no_value_at_a_corner_and_is_drawn_even_so():
+    """V = max(1, 2γ), which has a corner at γ = 1/2."""
+    moves = {"now": {"s": {"end": 1}}, "wait": {"s": {"t": 1}, "t": {"end": 1}}}
+    rewards = {"now": {"s": 1}, "wait": {"t": 2}}
+    mdp = mx.MarkovDecisionProcess(moves, rewards, "gamma", ["s", "t", "end"])
+    slope = mdp.optimal_values().derivative("gamma")
+    pieces = slope.result.value["s"]
+    assert [pieces.at({"gamma": Rational(k, 4)}) for k in (0, 1, 3)] == [0, 0, 2]
+    with pytest.raises(mx.MarkovError):
+        pieces.at({"gamma": Rational(1, 2)})
+    assert slope.plot().axes[0].lines
