@@ -3,7 +3,10 @@
 import builtins
 import contextlib
 import io
+import os
 import runpy
+import subprocess
+import sys
 import tempfile
 from fractions import Fraction
 from itertools import pairwise
@@ -69,6 +72,13 @@ def ran(tmp_path_factory):
 def test_a_script_runs_from_any_folder_and_leaves_nothing_there(number, ran):
     assert ran(number).out.strip()
     assert not ran(number).written
+
+
+def test_a_script_prints_to_a_pipe_whose_encoding_has_no_greek(tmp_path):
+    settings = {"PYTHONIOENCODING": "cp1252", "TMPDIR": str(tmp_path)}
+    command = [sys.executable, EXAMPLES["05"]]
+    run = subprocess.run(command, capture_output=True, env=os.environ | settings, check=True)
+    assert "π" in run.stdout.decode()
 
 
 @each_example

@@ -1,6 +1,8 @@
 """What lets an example run both as a script and as a notebook."""
 
 import builtins
+import io
+import sys
 import tempfile
 from functools import cache
 from itertools import count
@@ -8,6 +10,8 @@ from pathlib import Path
 
 MODELS = Path(__file__).parent / "models"
 _numbers = count(1)
+if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would have no π
+    sys.stdout.reconfigure(encoding="utf-8")
 
 
 def show(caption, result):
