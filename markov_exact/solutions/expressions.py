@@ -18,7 +18,7 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 from markov_exact.algebra.entries import Entry
-from markov_exact.algebra.linear import matrix_power, solve
+from markov_exact.algebra.linear import inverse, matrix_power
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 
@@ -158,7 +158,7 @@ class Power(Expr):
         if not isinstance(base, Matrix):
             return base**self.exponent
         if self.exponent < 0:
-            base = solve(base, Matrix.identity(base.labels))
+            base = inverse(base)
         return matrix_power(base, abs(self.exponent))
 
 

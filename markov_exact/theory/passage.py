@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from markov_exact.algebra.entries import INFINITY, Entry
-from markov_exact.algebra.linear import inverse_diagonal, solve
+from markov_exact.algebra.linear import inverse, inverse_diagonal, solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import QuestionError
@@ -34,7 +34,7 @@ class Potential:
 
     @cached_property
     def G(self) -> Matrix:
-        rows = dict(solve(self.A, Matrix.identity(self.A.P.labels)).rows())
+        rows = dict(inverse(self.A).rows())
         return Matrix({s: rows.get(s, {}) for s in self.pi})
 
     @cached_property
@@ -152,7 +152,7 @@ class Visits:
 
     @cached_property
     def N(self) -> Matrix:
-        return solve(self.A, Matrix.identity(self.A.P.labels))
+        return inverse(self.A)
 
     @cached_property
     def visits(self) -> Matrix[Entry]:

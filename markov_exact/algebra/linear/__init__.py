@@ -7,7 +7,7 @@ or `lifting`, whose digits `recovery` turns into fractions. For formulas, `symbo
 Products are in `powers`, `stepping` and `settling`.
 """
 
-from markov_exact.algebra.linear.blocks import solve
+from markov_exact.algebra.linear.blocks import inverse, solve
 from markov_exact.algebra.linear.determinants import characteristic_polynomial, determinant
 from markov_exact.algebra.linear.diagonals import inverse_diagonal
 from markov_exact.algebra.linear.powers import matrix_power, row_times_power
@@ -15,6 +15,7 @@ from markov_exact.algebra.linear.powers import matrix_power, row_times_power
 __all__ = [
     "characteristic_polynomial",
     "determinant",
+    "inverse",
     "inverse_diagonal",
     "matrix_power",
     "row_times_power",

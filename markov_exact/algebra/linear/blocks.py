@@ -48,6 +48,11 @@ def solve(A: Matrix | IdentityMinus, b: Side) -> Side:
     return Vector({t: x[t].get(0, ZERO) for t in unknowns})
 
 
+def inverse(A: Matrix | IdentityMinus) -> Matrix:
+    """A⁻¹, by one factorisation."""
+    return solve(A, Matrix.identity(A.P.labels if isinstance(A, IdentityMinus) else A.labels))
+
+
 def _substitute(A: Pencil, blocks: list[Pencil], b: Rows) -> Rows:
     """Solve each block, with the unknowns of earlier blocks moved to the right-hand side."""
     x: Rows = {}

@@ -7,16 +7,17 @@ from contextlib import suppress
 from itertools import pairwise
 
 from markov_exact.algebra.limits import MOST_BITS, solution_too_large
-from markov_exact.algebra.linear.blocks import solve
+from markov_exact.algebra.linear.blocks import inverse
 from markov_exact.algebra.linear.paths import path_order
 from markov_exact.algebra.linear.pencils import Pencil
-from markov_exact.algebra.matrices import IdentityMinus, Label, Matrix, Vector
+from markov_exact.algebra.matrices import IdentityMinus, Label, Vector
 from markov_exact.algebra.scalars import Scalar, size
 
 
 def inverse_diagonal(A: IdentityMinus) -> Vector:
     """Each entry depends only on its own strongly connected block.
 
+    >>> from markov_exact.algebra.matrices import Matrix
     >>> from markov_exact.algebra.scalars import ONE
     >>> inverse_diagonal(IdentityMinus(Matrix({"a": {"b": ONE / 2}, "b": {"a": ONE / 2}})))
     {'a': 4/3, 'b': 4/3}
@@ -32,11 +33,11 @@ def _of_block(A: Pencil) -> dict[Label, Scalar]:
     position = {s: i for i, s in enumerate(labels)}
     if order := path_order([{position[t]: x for t, x in row.items()} for _, row in A.P.rows()]):
         path = [labels[i] for i in order]
-        with suppress(ZeroDivisionError):  # a pivot is 0, which `solve` gets round
+        with suppress(ZeroDivisionError):  # a pivot is 0, which `inverse` gets round
             left, right = _pivots(A, path), _pivots(A, path[::-1])
             return {s: 1 / (left[s] + right[s] - A.diagonal(s)) for s in path}
-    inverse = solve(IdentityMinus(A.P, A.gamma), Matrix.identity(labels))
-    return {s: inverse[s, s] for s in labels}
+    whole = inverse(IdentityMinus(A.P, A.gamma))
+    return {s: whole[s, s] for s in labels}
 
 
 def _pivots(A: Pencil, path: Sequence[Label]) -> dict[Label, Scalar]:

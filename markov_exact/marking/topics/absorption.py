@@ -8,6 +8,7 @@ from operator import matmul
 from typing import Any
 
 from markov_exact.algebra.entries import Infinity
+from markov_exact.algebra.linear import inverse
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.marking.attempts import mapped
@@ -17,7 +18,6 @@ from markov_exact.marking.topics.common import (
     complement,
     fixed_point,
     identity_minus,
-    inverse,
     inverse_step,
     matrix_step,
     unconverged,

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from markov_exact.algebra.entries import INFINITY
-from markov_exact.algebra.linear import determinant, solve
+from markov_exact.algebra.linear import determinant, inverse
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.marking.attempts import mapped
@@ -62,10 +62,6 @@ def column_of(result: Result, quantity: str) -> Slip:
 
 def identity_minus(M: Matrix, gamma: Scalar = ONE) -> Matrix:
     return Matrix.identity(M.labels) - M * gamma
-
-
-def inverse(A: Matrix) -> Matrix:
-    return solve(A, Matrix.identity(A.labels))
 
 
 def inverse_step(name: str, of: str, slips: Iterable[Slip] = (), **more: Any) -> Step:

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Any
 
 from markov_exact.algebra.entries import Infinity, symbols_in
-from markov_exact.algebra.linear import solve
+from markov_exact.algebra.linear import inverse
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import ZERO
 from markov_exact.models.base import Action, State
@@ -117,14 +117,14 @@ def _by_inverse(lesson: Lesson, V: Name, P: Expr, r: Name) -> Steps:
     yield say("So {}.", equation(V, A**-1 @ r))
     if len(labels) > MOST_STATES_SHOWN:
         return
-    inverse = solve(A.value(), Matrix.identity(labels))
+    inverted = inverse(A.value())
     yield say("The matrix to invert is")
     yield equation(A, matrix(A.value()))
     if lesson.full:
-        yield from inversion(A, inverse, lesson.domain, lesson.notation)
-    if len(labels) <= 5 and is_short(inverse.nonzero(), 24):
+        yield from inversion(A, inverted, lesson.domain, lesson.notation)
+    if len(labels) <= 5 and is_short(inverted.nonzero(), 24):
         yield say("Multiply:")
-        yield equation(V, matrix(inverse) @ column(r.known), column(V.known))
+        yield equation(V, matrix(inverted) @ column(r.known), column(V.known))
 
 
 def _undiscounted(lesson: Lesson, work: Undiscounted, V: Name, mark: str) -> Steps:
