@@ -107,11 +107,13 @@ class Catalogue:
             self._mistaken[name] = list(self.made(name))
         return self._mistaken[name]
 
+    @cached_property
     def _is_small(self) -> bool:
         result = self.working.result
-        most = MAX_STATES_WITH_SYMBOLS if has_formulas(result.question) else MAX_STATES
-        entries = sum(1 for _ in leaves(result.value))
-        return len(result.question.model.states) <= most and entries <= MAX_STATES**2
+        states = len(result.question.model.states)
+        if states > MAX_STATES_WITH_SYMBOLS and has_formulas(result.question):
+            return False
+        return states <= MAX_STATES and sum(1 for _ in leaves(result.value)) <= MAX_STATES**2
 
     def lookalikes(self, name: str) -> Iterator[Mistaken]:
         """The candidates that have another shape than the step, such as Q-values for V."""
@@ -123,7 +125,7 @@ class Catalogue:
 
     def made(self, name: str, by_rounding: bool = True) -> Iterator[Mistaken]:
         """`mistaken`, for one pass, in which early rounding may be of no interest."""
-        if not self._is_small():
+        if not self._is_small:
             return
         working = self.working
         earlier = working.before(name)
@@ -172,11 +174,7 @@ class Catalogue:
 
     @cached_property
     def _reworded(self) -> list[tuple[str, Paragraph, _Other]]:
-        found = []
-        for code, words, ask in rewordings(self.working.result):
-            with suppress(*NO_RESULT):
-                found.append((code, words, _Other(ask())))
-        return found
+        return [(code, words, _Other(ask)) for code, words, ask in rewordings(self.working.result)]
 
     def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Mistaken]:
         working = self.working
@@ -205,22 +203,31 @@ class Catalogue:
 class _Other:
     """A question that the student may have answered in place of the one asked."""
 
-    asked: Question | Result
+    ask: Callable[[], Question | Result]
+
+    @cached_property
+    def asked(self) -> Question | Result | None:
+        with suppress(*NO_RESULT):
+            return self.ask()
+        return None
+
+    @cached_property
+    def _result(self) -> Result | None:
+        with suppress(*NO_RESULT):
+            return self.asked.solve() if isinstance(self.asked, Question) else self.asked
+        return None
 
     @cached_property
     def _working(self) -> Working | None:
         with suppress(*NO_RESULT):
-            return Working(self.asked.solve() if isinstance(self.asked, Question) else self.asked)
+            return self._result and Working(self._result)
         return None
 
     def true(self, name: str | None) -> Value:
         """The step of this name, or else the answer."""
-        working = self._working
-        return (
-            working.true(name or working.last)
-            if working and name in (None, *working.steps)
-            else None
-        )
+        if name is None:
+            return self._result and self._result.value
+        return self._working.true(name) if self._working and name in self._working.steps else None
 
     def in_floats(self) -> Estimate | None:
         question = self.asked

@@ -11,8 +11,8 @@ from typing import cast
 
 from markov_exact.algebra.entries import ENTRY_TYPES, Entry, symbols_in, to_float
 from markov_exact.algebra.matrices import Label, Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO
-from markov_exact.algebra.values import Place, Value, parts_of
+from markov_exact.algebra.scalars import ONE, ZERO, Rational
+from markov_exact.algebra.values import Place, Value, leaves, parts_of
 from markov_exact.errors import (
     LimitError,
     MarkovError,
@@ -126,15 +126,38 @@ class Marker:
 
         The student is taken to make it in its commonest form, and may round to `digits` places.
         """
-        step = self.working.steps[self.working.last]
         found: dict[str, bool] = {}
-        for candidate in self.catalogue.made(step.name, "rounded-early" not in ignored):
-            if candidate.code not in (*found, *ignored) and candidate.value is not None:
-                found[candidate.code] = not any(
-                    self._is_right(step, mapped(candidate.value, typed))
-                    for typed in (Typed, self._as_decimal)
-                )
+        for candidate in self.catalogue.made(self.working.last, "rounded-early" not in ignored):
+            code = candidate.code
+            if code not in found and code not in ignored and candidate.value is not None:
+                found[code] = self._is_caught(candidate.value)
         return found
+
+    def misses(self, code: str) -> bool:
+        """Whether this one of the `traps` can be made here, and is marked right."""
+        made = self.catalogue.made(self.working.last, code == "rounded-early")
+        values = (mistaken.value for mistaken in made if mistaken.code == code)
+        value = next((x for x in values if x is not None), None)
+        return value is not None and not self._is_caught(value)
+
+    def _is_caught(self, value: Value) -> bool:
+        step = self.working.steps[self.working.last]
+        for place, due, slack in () if step.nearest else self._roundings:
+            if isinstance(x := part_at(value, place), Rational) and abs(x - due) > slack:
+                return True
+        attempts = (mapped(value, typed) for typed in (Typed, self._as_decimal))
+        return not any(self._is_right(step, attempt) for attempt in attempts)
+
+    @cached_property
+    def _roundings(self) -> list[tuple[Place, Rational, Rational]]:
+        """Each fraction of the answer, and a distance from it that no rounding bridges."""
+        value, unit = self.working.result.value, Rational(1, 10) ** min(self.judge.digits, 6)
+        in_figures = self.judge.counting == "figures"
+        return [
+            (place, x, unit * (1 + abs(x)) * 100 if in_figures else unit * 2 + abs(x) / 10**6)
+            for place, x in (leaves(value) if isinstance(value, Vector | Matrix | Rational) else ())
+            if isinstance(x, Rational)
+        ]
 
     def _as_decimal(self, x: Entry) -> Typed:
         places = self.judge.digits

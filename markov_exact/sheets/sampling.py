@@ -16,7 +16,6 @@ from markov_exact.notation.printing import Printer
 from markov_exact.notation.values import value_data
 from markov_exact.questions.question import Result
 from markov_exact.sheets.dice import Dice
-from markov_exact.sheets.own_answers import OWN_ANSWER
 from markov_exact.sheets.posing import Draw, Posed
 from markov_exact.sheets.source import HIGHEST_DENOMINATOR, Problem
 
@@ -159,7 +158,7 @@ class Pool:
         """Those without a blemish, except one that none of the first draws avoids."""
         probes: list[tuple[Posed, frozenset[Blemish]]] = []
         for posed in draws:
-            probes.append((posed, blemishes(posed)))
+            probes.append((posed, frozenset(blemishes(posed))))
             self._misses = 0
             if not probes[-1][1] or len(probes) == PROBES:
                 break
@@ -168,9 +167,10 @@ class Pool:
         self.unavoidable = (
             shared if shared in tally else max(tally, key=tally.__getitem__, default=shared)
         )
-        for posed, found in chain(probes, ((posed, blemishes(posed)) for posed in draws)):
-            if avoidable := sorted(found - self.unavoidable):
-                self.rejected[f"in ({avoidable[0].label[-1]}) {avoidable[0].words}"] += 1
+        probed = ((posed, iter(sorted(found))) for posed, found in probes)
+        for posed, found in chain(probed, ((posed, blemishes(posed)) for posed in draws)):
+            if first := next((b for b in found if b not in self.unavoidable), None):
+                self.rejected[f"in ({first.label[-1]}) {first.words}"] += 1
             else:
                 self._misses = 0
                 yield posed
@@ -202,20 +202,24 @@ def _worked_out(result: Result) -> Value:
     return behind(result.question) if behind else result.value
 
 
-def blemishes(posed: Posed) -> frozenset[Blemish]:
-    found = set()
-    for label, marker in posed.markers().items():
-        result = posed.results[label]
+def blemishes(posed: Posed) -> Iterator[Blemish]:
+    """In sorted order. A part is examined only when its turn comes, since one blemish may do."""
+    for part in posed.problem.parts:
+        if not (result := posed.results.get(part.label)):
+            continue
         entries = [x for _, x in leaves(result.value) if isinstance(x, ENTRY_TYPES)]
         if len(entries) > 1 and all(x == entries[0] for x in entries):
-            found.add(Blemish(label, "all entries of the answer are equal"))
-        ignored = _HARMLESS + (_OF_A_CHOICE if result.question.args.get("policy") else ())
-        traps = {} if result.question.quantity is OWN_ANSWER else marker.traps(ignored)
-        for code, is_caught in traps.items():
-            # An answer in words has too few values to differ under every mistake.
-            if not is_caught and (entries or code == "myopic"):
-                found.add(Blemish(label, f"the mistake `{code}` gives the right answer"))
-    return frozenset(found)
+            yield Blemish(part.label, "all entries of the answer are equal")
+        if part.answer:
+            continue
+        marker = posed.marker(part, result)
+        if entries:
+            ignored = _HARMLESS + (_OF_A_CHOICE if result.question.args.get("policy") else ())
+            missed = [code for code, is_caught in marker.traps(ignored).items() if not is_caught]
+        else:  # an answer in words has too few values to differ under every mistake
+            missed = ["myopic"] * marker.misses("myopic")
+        for code in sorted(missed):
+            yield Blemish(part.label, f"the mistake `{code}` gives the right answer")
 
 
 def next_problems(pools: Sequence[Pool], taken: set[tuple[str, ...]]) -> tuple[Posed, ...]:

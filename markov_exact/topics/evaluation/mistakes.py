@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice, product
+from operator import itemgetter
 
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ZERO, Scalar
@@ -29,7 +30,7 @@ from markov_exact.questions.equations import Definition, ahead, best_of, first_s
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, Paragraph, joined, say
 from markov_exact.theory.classes import classify
-from markov_exact.theory.policies import induce
+from markov_exact.theory.policies import induce, mixed
 from markov_exact.topics.evaluation import equations
 from markov_exact.topics.evaluation.theory import advantages_from, evaluate, lookahead
 
@@ -55,10 +56,7 @@ class Evaluating:
         self.inverse = f"({self.A})^{{-1}}"
 
     def transitions(self) -> Step:
-        slips = (
-            instead(code, words, other.chain.P)
-            for code, words, other in self._other_policies(self.P)
-        )
+        slips = self._other_policies(self.P, itemgetter(0))
         equality = adds_up(f"∑_t {self.P}(s, t) = 1")
         step = matrix_step(self.P, self.process.chain.P, satisfies=[equality], aliases=("P",))
         return replace(step, slips=chain(step.slips, slips))
@@ -73,28 +71,32 @@ class Evaluating:
                 Maths(self.r),
             )
             yield Slip("reward-on-entering", words, lambda: process.chain.P @ process.r)
-            for code, words, other in self._other_policies(self.r):
-                yield instead(code, words, other.r)
+            yield from self._other_policies(self.r, itemgetter(1))
 
         return Step(self.r, lambda: process.r, (), slips(), aliases=("r", "R^pi"))
 
-    def _other_policies(self, name: str) -> Iterator[tuple[str, Paragraph, RewardProcess]]:
+    def _other_policies(
+        self, name: str, part: Callable[[tuple[Matrix, Vector]], Value]
+    ) -> Iterator[Slip]:
+        """That `part` of P and r is taken from another policy."""
         if self.mdp is None or self.policy is None:
             return
         mdp, letter = self.mdp, Maths(name)
+
+        def under(other: Policy) -> Callable[[], Value]:
+            return lambda: part(mixed(mdp, other))
+
         for words, other in mixed_wrongly(mdp, self.policy):
-            yield (
-                "policy-mixed-wrongly",
-                say("{}, in {} alone", words, letter),
-                induce(mdp, other).process,
-            )
-        for words, other in plain_policies(mdp):
-            if other != self.policy:
-                yield (
-                    "policy-mixed-wrongly" if is_mixed(self.policy) else "other-policy",
-                    say("you take {} from another policy: {}", letter, words),
-                    induce(mdp, other).process,
-                )
+            yield Slip("policy-mixed-wrongly", say("{}, in {} alone", words, letter), under(other))
+        code = "policy-mixed-wrongly" if is_mixed(self.policy) else "other-policy"
+        for words, other in self._plain_policies:
+            words = say("you take {} from another policy: {}", letter, words)
+            yield Slip(code, words, under(other))
+
+    @cached_property
+    def _plain_policies(self) -> list[tuple[Paragraph, Policy]]:
+        policies = plain_policies(self.mdp) if self.mdp else ()
+        return [(words, other) for words, other in policies if other != self.policy]
 
     def system(self, states: list[State]) -> Iterator[Step]:
         """I - γP on these states, and its inverse."""
