@@ -120,9 +120,9 @@ class Printer:
         if form == "plain":
             rows = [(_in_sympy(part, self.domain), _all_of(where)) for part, where in x.cases]
         else:
-            exact, joint = replace(self, digits=None), r",\ " if form == "latex" else " and "
+            exact = replace(self, digits=None)
             rows = [
-                (flat_value(part, exact, form), joint.join(self.condition_chains(where, form)))
+                (flat_value(part, exact, form), _region(where, self.domain, form))
                 for part, where in x.cases
             ]
         return printer_for(form).cases(rows, "\n" if self.case_a_line else ";  ")
@@ -154,6 +154,11 @@ class Printer:
     def condition_chains(self, conditions: Iterable[Condition], form: Form) -> list[str]:
         """Each merged condition on its own, for a caller that breaks lines between them."""
         return condition_chains(conditions, self.domain, form)
+
+
+@lru_cache(maxsize=256)  # the entries of an answer mostly share their regions
+def _region(where: tuple[Condition, ...], domain: Domain, form: Form) -> str:
+    return (r",\ " if form == "latex" else " and ").join(condition_chains(where, domain, form))
 
 
 def flat_value(value: Value, printer: Printer, form: Form) -> str:

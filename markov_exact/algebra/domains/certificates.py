@@ -7,8 +7,8 @@ coefficients). Otherwise split the set in two and try each half, until the budge
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations, islice, product
 from math import comb, prod
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from markov_exact.algebra.signs import ANY_SIGN, Signs
 
 MAX_TERMS = 20_000
 MAX_SPLITS = 60
+MAX_CORNERS = 8
 MAX_STEPS_TO_EXCLUDE_ZERO = 500
 HIGHEST_DEGREE = 400
 HALF_LINE = ((1, 0), (0, 1))  # the corner 0, and the way up
@@ -52,6 +53,8 @@ def certified_signs(polynomial: fmpq_mpoly, groups: list[Variables]) -> Signs:
             for k, (m, c) in enumerate(zip(monomials, polynomial.coeffs(), strict=True))
         }
     )
+    if {-1, 1} <= set(_signs_at_corners(homogeneous, groups)):  # no split could help
+        return ANY_SIGN
     context = fmpq_mpoly_ctx.get(("w", sum(len(group.rays) for group in groups)), "lex")
     zero, weights = context.constant(0), context.gens()
     images = [zero] * (count + len(groups))
@@ -66,6 +69,17 @@ def certified_signs(polynomial: fmpq_mpoly, groups: list[Variables]) -> Signs:
         pairs += combinations(range(first, first + len(group.rays)), 2)
         first += len(group.rays)
     return _signs_in_weights(homogeneous.compose(*images, ctx=context), needed, pairs)
+
+
+def _signs_at_corners(homogeneous: fmpq_mpoly, groups: list[Variables]) -> Iterator[int]:
+    """At some corners, or far along directions. A sign that is not 0 is also taken nearby."""
+    count = homogeneous.context().nvars() - len(groups)
+    for rays in islice(product(*(group.rays for group in groups)), MAX_CORNERS):
+        point = [0] * count + [ray[0] for ray in rays]
+        for group, ray in zip(groups, rays, strict=True):
+            for place, x in zip(group.places, ray[1:], strict=True):
+                point[place] = x
+        yield constant_sign(homogeneous(*point))
 
 
 def _cones_merged(groups: list[Variables]) -> list[Variables]:
