@@ -31,8 +31,9 @@ from markov_exact.experiments.methods import (
 )
 from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.experience import Transition, read_episodes, state_names
-from markov_exact.models.loose import read_choice
+from markov_exact.models.loose import read_choice, read_fields
 from markov_exact.models.outcomes import END
+from markov_exact.models.reader import Reader
 from markov_exact.theory.estimation import empirical_process
 
 if TYPE_CHECKING:
@@ -180,7 +181,7 @@ def replay(
     >>> replay("td", [("A", 2, "B"), ("B", 4, "A")], discount=1, alpha="1/2").values
     {'A': 1, 'B': 5/2}
     """
-    given = Ingredients.under(options)
+    given = Reader.under(read_fields(options, ("assume", "let")))
     chosen = METHODS[read_choice(str(method).replace("-", "_"), tuple(METHODS), "method")]
     episodes, ends = _episodes(given, transitions)
     if isinstance(transitions, Simulation):
@@ -280,9 +281,7 @@ def estimate(
     return from_data(given.completed({**data, "discount": discount, **options}))
 
 
-def _episodes(
-    given: Ingredients, data: object
-) -> tuple[list[list[Transition]], list[Hashable] | None]:
+def _episodes(given: Reader, data: object) -> tuple[list[list[Transition]], list[Hashable] | None]:
     """The episodes, and the terminal states among them if the data know those."""
     if isinstance(data, Simulation):
         return data._experiment.episodes()

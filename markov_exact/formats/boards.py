@@ -85,12 +85,11 @@ def layout(states: Sequence[State], columns: int | None = None) -> list[list[Sta
 
     States named (x, y) give their own places. Others fill rows of `columns` in their order.
     """
+    cells = [s for s in states if s != END]
     if columns is not None:
-        cells = [s for s in states if s != END]
         if not isinstance(columns, int) or columns < 1 or len(cells) % columns:
             raise QuestionError(f"{len(cells)} states do not fill rows of {columns} columns.")
         return [list(cells[i : i + columns]) for i in range(0, len(cells), columns)]
-    cells = [s for s in states if s != END]
     places = {place: s for s in cells if (place := place_of(s))}
     if not places or len(places) < len(cells):
         raise QuestionError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import Any
 
 from markov_exact.algebra.entries import INFINITY, Entry, Infinity, symbols_in
 from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbol, total
@@ -12,7 +12,7 @@ from markov_exact.errors import LimitError, ModelError, listed
 from markov_exact.formats.recipes import Ingredients, Size, require_few
 from markov_exact.limits import MAX_FAMILY_BITS
 from markov_exact.models.base import State, Story, substituted
-from markov_exact.models.loose import as_plain, is_list, is_nested, read_flag
+from markov_exact.models.loose import as_plain, is_list, is_nested, one_or_many, read_flag
 from markov_exact.models.names import Names
 from markov_exact.models.outcomes import Outcome, merged
 from markov_exact.models.rules.draws import REST
@@ -20,16 +20,13 @@ from markov_exact.models.validation import is_negative, require_distribution
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import plain, show
 
-if TYPE_CHECKING:
-    import networkx
-
 Data = dict[str, object]
 START = "start"
 MAX_ENTRIES_TOLD = 16
 
 
 def gamblers_ruin(given: Ingredients, size: object, p: object = "p", q: object = None) -> Data:
-    N, (win, loss) = given.size("size", size), stakes(given, p, q)
+    N, (win, loss) = given.size("size", size), _stakes(given, p, q)
     x, d = given.new_name("x"), given.new_name("d")
     is_drawn = win + loss != 1
     story = Story(
@@ -47,7 +44,7 @@ def gamblers_ruin(given: Ingredients, size: object, p: object = "p", q: object =
     }
 
 
-def stakes(given: Ingredients, p: object, q: object) -> tuple[Scalar, Scalar]:
+def _stakes(given: Ingredients, p: object, q: object) -> tuple[Scalar, Scalar]:
     """The probabilities of winning and of losing a round."""
     win = given.probability("p", p)
     return win, 1 - win if q is None else given.probability("q", q)
@@ -137,7 +134,7 @@ def _by_state(
 def ehrenfest(given: Ingredients, size: object, p: object = None) -> Data:
     if (N := given.size("size", size)) == INFINITY:
         raise ModelError("`size` cannot be infinite here; give a whole number or a symbol.")
-    into, out = ("", "") if p is None else (f"{_factor(x)}*" for x in stakes(given, p, None))
+    into, out = ("", "") if p is None else (f"{_factor(x)}*" for x in _stakes(given, p, None))
     x, d = given.new_name("x"), given.new_name("d")
     moves = {1: f"{into}({plain(N)} - {x})/{_factor(N)}", -1: f"{out}{x}/{_factor(N)}"}
     fate = "put into the first urn with probability {}, or else into the second"
@@ -145,7 +142,7 @@ def ehrenfest(given: Ingredients, size: object, p: object = None) -> Data:
         "Two urns hold {} balls between them. At each step one ball is picked at random and "
         + (fate if into else "moved to the other urn")
         + ". The state is the number of balls in the first urn.",
-        [N, *(stakes(given, p, None) if into else ())],
+        [N, *(_stakes(given, p, None) if into else ())],
     )
     return {
         "story": story,
@@ -219,10 +216,9 @@ def random_walk(given: Ingredients, graph: object, directed: object = None) -> D
     transitions = []
     for s, t, weight in edges:
         w = given.rate(f"the weight of {s} to {t}", weight)
-        transitions += [
-            Outcome(s, None, t, w),
-            *[Outcome(t, None, s, w)] * (not one_way and s != t),
-        ]
+        transitions.append(Outcome(s, None, t, w))
+        if not one_way and s != t:
+            transitions.append(Outcome(t, None, s, w))
     weights = merged(transitions)[0].get(None, {})
     rows = {}
     for s in dict.fromkeys([*nodes, *(end for edge in edges for end in edge[:2])]):
@@ -258,10 +254,10 @@ def _walk_story(weights: Mapping[State, Mapping[State, Scalar]], one_way: bool) 
     )
 
 
-def _edges(graph: object) -> tuple[Iterable[State], list[tuple[State, State, object]], bool]:
+def _edges(graph: Any) -> tuple[Iterable[State], list[tuple[State, State, object]], bool]:
     """The nodes, the edges (s, t, weight), and whether each is listed from its own start."""
-    if hasattr(graph, "is_directed"):
-        return _networkx_edges(graph)
+    if hasattr(graph, "is_directed"):  # NetworkX
+        return graph, list(graph.edges(data="weight", default=1)), graph.is_directed()
     if isinstance(graph, Mapping):
         edges = []
         for s, out in graph.items():
@@ -284,19 +280,13 @@ def _edges(graph: object) -> tuple[Iterable[State], list[tuple[State, State, obj
     return (), [(s, t, rest[0] if rest else 1) for s, t, *rest in graph], False
 
 
-def _networkx_edges(
-    graph: networkx.Graph,
-) -> tuple[Iterable[State], list[tuple[State, State, object]], bool]:
-    return graph, list(graph.edges(data="weight", default=1)), graph.is_directed()
-
-
 def pattern(given: Ingredients, patterns: object, p: object = "1/2") -> Data:
-    goals = [str(goal) for goal in (patterns if is_list(patterns) else [patterns])]
+    goals = [str(goal) for goal in one_or_many(patterns)]
     if isinstance(p, Mapping):
         distribution = {str(face): given.probability(str(face), x) for face, x in p.items()}
         require_distribution(distribution, "of the letters")  # type: ignore[arg-type]
     else:
-        distribution = dict(zip("HT", stakes(given, p, None), strict=True))
+        distribution = dict(zip("HT", _stakes(given, p, None), strict=True))
     _require_fair_race(goals, distribution)
     prefixes = dict.fromkeys(goal[:k] for goal in goals for k in range(len(goal)))
     states = dict.fromkeys([*sorted(prefixes, key=len), *goals])

@@ -11,7 +11,7 @@ from markov_exact.models.outcomes import END, Outcome, merged
 from markov_exact.notation.reading import read_scalar
 
 
-def gymnasium_data(source: object, actions: object = None) -> dict[str, object]:
+def gymnasium_data(source: object, actions: object) -> dict[str, object]:
     """Model data for an environment, or for its table {state: {action: [(p, t, r, terminated)]}}.
 
     `terminated` belongs to a step, not to the state that it enters, which may have moves of its

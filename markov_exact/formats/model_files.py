@@ -24,12 +24,12 @@ from markov_exact.models.from_data import model_fields, model_from_data
 _TEXTS = (".csv", ".tsv", ".txt", ".dat", ".tex")
 
 
-def load_model(path: FileName, settings: Mapping[str, object] | None = None) -> Model:
+def load_model(path: FileName, settings: Mapping[str, object]) -> Model:
     """The model in a file. `settings` add to its keys, or replace them."""
     with located(str(path)):
         if ending_of(path) in DOCUMENTS:
             return read_model(read_document(path), settings)
-        added = model_fields(settings or {})
+        added = model_fields(settings)
         if ending_of(path) in WORKBOOKS:
             return _model_in_workbook(path, added)
         if ending_of(path) in _TEXTS:

@@ -24,7 +24,7 @@ nondeterministic observable observables of player pomdp popta pow prob probabili
 rewards round s smg stochastic system true"""
 
 
-def prism_text(model: Model, start: State | None = None) -> str:
+def prism_text(model: Model, start: State | None) -> str:
     """One module whose variable s numbers the states. Without `start`, every state is initial."""
     steps = [(key, list(run)) for key, run in groupby(outcomes_of(model), lambda x: x[:2])]
     index = {s: i for i, s in enumerate(model.states)}

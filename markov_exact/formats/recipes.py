@@ -10,9 +10,7 @@ from markov_exact.algebra.entries import INFINITY, Infinity
 from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
 from markov_exact.errors import LimitError, ModelError, located
 from markov_exact.limits import MAX_TRANSITIONS
-from markov_exact.models.base import Assumptions
-from markov_exact.models.from_data import model_from_data
-from markov_exact.models.loose import is_list, read_fields
+from markov_exact.models.loose import one_or_many
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import is_negative, require_in_unit_interval
 from markov_exact.notation.numerals import read_infinity
@@ -24,20 +22,14 @@ Size = Scalar | Infinity
 class Ingredients(Reader):
     """Reads named parameters, and remembers the user's own SymPy symbols among them."""
 
-    def __init__(self, assumptions: Assumptions | None = None, taken: str = "") -> None:
+    def __init__(self, taken: str = "") -> None:
         """`taken` is text that holds every name which the user has given a meaning."""
-        super().__init__(assumptions)
+        super().__init__()
         self._taken = set(re.findall(r"[^\W\d]+\d*", taken))
 
     def new_name(self, name: str) -> str:
         """This name for a variable or a draw, with a number after it if it is the user's own."""
         return next(new for k in count() if (new := f"{name}{k or ''}") not in self._taken)
-
-    @staticmethod
-    def under(options: Mapping[str, object]) -> Ingredients:
-        """A reader under the `assume` and `let` of these options, read as any model's are."""
-        fields = read_fields(options, ("assume", "let"))
-        return Ingredients(model_from_data({"transitions": [[1]], **fields}).assumptions)
 
     def number(self, name: str, value: object) -> Scalar:
         with located(name):
@@ -54,22 +46,17 @@ class Ingredients(Reader):
             raise ModelError(f"`{name}` is {show(x)}; it must be 0 or more.", found=x)
         return x
 
-    def count(self, name: str, value: object, least: int = 1) -> int:
-        x = self.number(name, value)
-        if not isinstance(x, Rational) or x.q != 1 or x < least:
-            why = ", since it sets the number of states" if symbols_of(x) else ""
-            raise ModelError(
-                f"`{name}` is {show(x)}; give a whole number, {least} or more{why}.", found=x
-            )
-        require_few(int(x.p))
-        return int(x.p)
-
     def size(self, name: str, value: object, least: int = 1) -> Size:
         """A count, a formula in symbols, or infinity."""
         if read_infinity(value) == INFINITY:
             return INFINITY
-        x = self.number(name, value)
-        return x if symbols_of(x) else Rational(self.count(name, x, least))
+        if not symbols_of(x := self.number(name, value)):
+            if not isinstance(x, Rational) or x.q != 1 or x < least:
+                raise ModelError(
+                    f"`{name}` is {show(x)}; give a whole number, {least} or more.", found=x
+                )
+            require_few(int(x.p))
+        return x
 
     def completed(self, data: Mapping[str, object]) -> dict[str, object]:
         """The data, with a mention of each of the user's Symbols, so that answers use them."""
@@ -77,9 +64,9 @@ class Ingredients(Reader):
             return dict(data)
         import sympy
 
-        assumed: object = [] if data.get("assume") is None else data["assume"]
+        assumed = [] if data.get("assume") is None else one_or_many(data["assume"])
         mentions = [sympy.Gt(x, -sympy.oo, evaluate=False) for x in own.values()]
-        return {**data, "assume": [*(assumed if is_list(assumed) else [assumed]), *mentions]}
+        return {**data, "assume": [*assumed, *mentions]}
 
 
 def require_few(transitions: int) -> None:

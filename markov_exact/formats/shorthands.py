@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from inspect import signature
 from typing import Any
 
@@ -10,8 +10,8 @@ from markov_exact.errors import ModelError, unknown_name
 from markov_exact.models.base import Model
 from markov_exact.models.branching import branching_from_data
 from markov_exact.models.from_data import model_fields, model_from_data
-from markov_exact.models.loose import is_list, read_fields
-from markov_exact.models.numerals import as_typed
+from markov_exact.models.loose import one_or_many, read_fields
+from markov_exact.models.numerals import with_numerals
 from markov_exact.models.to_data import model_to_data
 
 _PASSED_ON = ("version", "assume", "let", "discount")
@@ -28,21 +28,26 @@ def read_model(
     >>> read_model({"family": "ehrenfest", "size": 5}, {"size": 2}).states
     (0, 1, 2)
     """
-    keys = {str(key).strip().lower(): key for key in data} if isinstance(data, Mapping) else {}
-    family, typed = "", {**data, **(settings or {})} if isinstance(data, Mapping) else data
-    story = None
-    if isinstance(data, Mapping) and str(data.get(keys.get("family"))).lower() == "branching":
-        return branching_from_data(data, settings or {})
-    if isinstance(data, Mapping) and keys.keys() & {"gridworld", "family"}:
-        family, data = _expanded(data, keys, settings or {})
-        story = data.pop("story", None)
-        keys, settings = {key: key for key in data}, None
-    if not keys.keys() & _OF_RULES:
-        model = model_from_data(model_fields(data) | model_fields(settings or {}))
-        return as_typed(model, typed, story) if family else model
-    from markov_exact.models.rules.building import model_from_rules  # few files need it
+    settings = settings or {}
+    if not isinstance(data, Mapping):
+        return model_from_data(data)  # which says what is wrong
+    keys, typed = {str(key).strip().lower(): x for key, x in data.items()}, {**data, **settings}
+    family, story = "", None
+    if str(keys.get("family")).lower() == "branching":
+        return branching_from_data(data, settings)
+    if keys.keys() & {"gridworld", "family"}:
+        family = "gridworld" if "gridworld" in keys else _family_name(keys["family"])
+        data = keys = _expanded(family, data, settings)
+        story, settings = keys.pop("story", None), {}
+    if keys.keys() & _OF_RULES:
+        from markov_exact.models.rules.building import model_from_rules  # few files need it
 
-    return as_typed(model_from_rules(data, settings or {}, family, later), typed, story)
+        model = model_from_rules(data, settings, family, later)
+    else:
+        model = model_from_data(model_fields(data) | model_fields(settings))
+        if not family:
+            return model
+    return with_numerals(model, typed).noting(story=story)
 
 
 def saved_data(model: Model) -> dict[str, object]:
@@ -54,24 +59,23 @@ def saved_data(model: Model) -> dict[str, object]:
     return rules_to_data(rules)
 
 
-def _expanded(
-    data: Mapping[object, object], keys: Mapping[str, object], settings: Mapping[str, object]
-) -> tuple[str, dict[str, Any]]:
-    """The name of the family, and its rules or transitions."""
+def _family_name(typed: object) -> str:
+    from markov_exact.formats.families import FAMILIES
+
+    name = str(typed).lower().replace("'", "").replace("-", "_").replace(" ", "_")
+    if name not in FAMILIES:
+        raise unknown_name("family", typed, [*FAMILIES, "branching"])
+    return name
+
+
+def _expanded(name: str, data: object, settings: Mapping[str, object]) -> dict[str, Any]:
+    """The rules or transitions of a family or a gridworld."""
     from markov_exact.formats.families import FAMILIES
     from markov_exact.formats.gridworld import gridworld
     from markov_exact.formats.recipes import Ingredients
 
-    build: Callable[..., dict[str, object]]
-    others: tuple[str, ...]
-    if "gridworld" in keys:
-        name, build, others = "gridworld", gridworld, ("policies",)
-    else:
-        family = data[keys["family"]]
-        name = str(family).lower().replace("'", "").replace("-", "_").replace(" ", "_")
-        if name not in FAMILIES:
-            raise unknown_name("family", family, [*FAMILIES, "branching"])
-        build, others = FAMILIES[name], ("family", "rewards", "costs", "reward_on")
+    build = FAMILIES.get(name, gridworld)
+    others = ["family", "rewards", "costs", "reward_on"] if name in FAMILIES else ["policies"]
     _, *parameters = signature(build).parameters.values()
     known = [*(parameter.name for parameter in parameters), *_PASSED_ON, *others]
     fields = read_fields(data, known) | read_fields(settings, known)
@@ -86,9 +90,5 @@ def _expanded(
         if isinstance(ours, Mapping) and isinstance(own, Mapping):
             fields[key] = {**ours, **own}
         else:
-            fields[key] = [*_listed(ours), *_listed(own)]
-    return name, given.completed(built | fields)
-
-
-def _listed(data: object) -> list[object]:
-    return list(data) if is_list(data) else [data]
+            fields[key] = [*one_or_many(ours), *one_or_many(own)]
+    return given.completed(built | fields)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -13,11 +14,7 @@ from markov_exact.formats.edge_lists import (
     headed_edge_reading,
     is_edge_header,
 )
-from markov_exact.formats.matrix_tables import (
-    labelled_readings,
-    require_width,
-    shape_readings,
-)
+from markov_exact.formats.matrix_tables import labelled_readings, require_width, shape_readings
 from markov_exact.formats.readings import Data, ModelReading
 from markov_exact.formats.tables import (
     MAX_TITLE_ROWS,
@@ -28,7 +25,7 @@ from markov_exact.formats.tables import (
     filled,
     margin,
 )
-from markov_exact.formats.totals import names_a_total, say_passed_over, total_among
+from markov_exact.formats.totals import names_a_total, total_among
 from markov_exact.models.base import Model
 from markov_exact.models.from_data import model_from_data
 from markov_exact.models.loose import keys_of, parts_of, read_flag
@@ -66,7 +63,7 @@ def model_in_table(table: Table, settings: Mapping[str, object]) -> Model:
             "in words both above and beside the matrix, or write the model in YAML."
         )
     if passed_over:
-        say_passed_over(passed_over)
+        warnings.warn(f"Passed over {passed_over}.", stacklevel=2)
     if found:
         return next(iter(found.values()))
     if isinstance(errors[0], RowSumError) and (day := _lone_day_number(table)):

@@ -10,9 +10,7 @@ from markov_exact.models.loose import as_plain, is_list, parts_of
 from markov_exact.models.names import Names
 
 
-def mdptoolbox_data(
-    P: object, R: object, states: object = None, actions: object = None
-) -> dict[str, object]:
+def mdptoolbox_data(P: object, R: object, states: object, actions: object) -> dict[str, object]:
     """P[a, s, t], with R[s], R[s, a] or R[a, s, t]."""
     A, S, _ = _require_shape("P", P, (None, None, None), "(actions, states, states)")
     _require_shape("P", P, (A, S, S), "(actions, states, states)")
@@ -36,12 +34,7 @@ def mdptoolbox_data(
 
 
 def quantecon_data(
-    R: object,
-    Q: object,
-    s_indices: object,
-    a_indices: object,
-    states: object = None,
-    actions: object = None,
+    R: object, Q: object, s_indices: object, a_indices: object, states: object, actions: object
 ) -> dict[str, object]:
     """R[s, a] and Q[s, a, t]; or R[k] and Q[k, t] for the k-th pair of a state and an action.
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -123,8 +122,3 @@ def total_among(counts: Mapping[str, Mapping[str, object]]) -> str | None:
         ):
             return name
     return None
-
-
-def say_passed_over(what: str) -> None:
-    """A warning in Python, and a note on the command line."""
-    warnings.warn(f"Passed over {what}.", stacklevel=2)

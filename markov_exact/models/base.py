@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from textwrap import shorten
@@ -136,6 +137,12 @@ class Model:
         """This model, for a caller that knows its kind, as the parts of a `Quantity` do."""
         assert isinstance(self, kind), f"a {self.noun} is no {kind.noun}"
         return self
+
+    def noting(self, **notes: object) -> Self:
+        """A copy with other rules, spelling or story. They bear on no check, so none is rerun."""
+        model = copy(self)
+        vars(model).update(notes)
+        return model
 
     def require_finite(self, otherwise: str = "") -> None:
         """Refuse a model whose states cannot be listed; `otherwise` offers another way on."""

@@ -12,9 +12,9 @@ from markov_exact.algebra.scalars import Rational, Scalar, total
 from markov_exact.errors import ModelError, as_text, located, unknown_name
 from markov_exact.limits import MAX_CHILDREN, MAX_FOUNDERS
 from markov_exact.models.base import Model, State, require_room
-from markov_exact.models.from_data import model_from_data
-from markov_exact.models.loose import as_plain, is_list, read_fields
-from markov_exact.models.numerals import as_typed
+from markov_exact.models.from_data import FORMAT_VERSION
+from markov_exact.models.loose import as_plain, is_list, read_fields, require_known_version
+from markov_exact.models.numerals import with_numerals
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import (
     is_negative,
@@ -98,12 +98,12 @@ def branching_from_data(data: Mapping[object, object], settings: Mapping[str, ob
     fields = read_fields(data, _KEYS) | read_fields(settings, _KEYS)
     if "offspring" not in fields:
         raise ModelError("A branching process needs `offspring`; add that key.")
-    common = {key: fields[key] for key in fields.keys() & {"version", "assume", "let"}}
-    reader = Reader(model_from_data({"transitions": [[1]], **common}).assumptions)
+    require_known_version(fields, FORMAT_VERSION)
+    reader = Reader.under(fields)
     with located("founders"):
         founders = _count(reader.scalar(fields.get("founders", 1)), 1, MAX_FOUNDERS)
     with located("offspring"):
         name, offspring = _offspring(reader, fields["offspring"])
         model = Branching(name, offspring, founders, assumptions=reader.assumptions())
         require_room(model.domain)
-    return as_typed(model, fields)
+    return with_numerals(model, fields)

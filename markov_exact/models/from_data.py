@@ -33,7 +33,7 @@ from markov_exact.models.loose import (
     require_known_version,
 )
 from markov_exact.models.names import Names, distinct
-from markov_exact.models.numerals import as_typed
+from markov_exact.models.numerals import with_numerals
 from markov_exact.models.policies import read_policy
 from markov_exact.models.processes import (
     NO_DISCOUNT,
@@ -82,7 +82,7 @@ def model_from_data(data: object, kind: type[Model] | None = None) -> Model:
         HiddenChain: builder.hidden_chain,
     }[kind]()
     require_room(model.domain)
-    return as_typed(model, fields)
+    return with_numerals(model, fields)
 
 
 def model_fields(data: object) -> dict[str, Any]:
@@ -112,14 +112,7 @@ def _kind_of(fields: Mapping[str, object]) -> type[Model]:
 class _Builder:
     def __init__(self, fields: dict[str, object]) -> None:
         self.fields = fields
-        self.reader = Reader()
-        with self.field("let", {}) as let:
-            if not isinstance(let, Mapping):
-                raise ModelError("Write this as a mapping, such as {q: 1 - p}.")
-            for name, value in let.items():
-                self.reader.define(name, value)
-        with self.field("assume", []) as assumed:
-            self.reader.assume(assumed)
+        self.reader = Reader.under(fields)
         with self.field("orientation", "rows") as orientation:
             self.by_columns = read_choice(orientation, ("rows", "columns")) == "columns"
         with self.field("normalize", False) as normalize:
@@ -252,10 +245,8 @@ class _Builder:
                 if "rewards" in found and self.fields.keys() & {"rewards", "costs"}:
                     raise ModelError("The rows hold the rewards; give them in one place only.")
                 self.fields |= found
-                order, data = (
-                    [{parts_of(row)[0]: {} for row in parts_of(data)}],
-                    found["transitions"],
-                )
+                order = [{parts_of(row)[0]: {} for row in parts_of(data)}]
+                data = found["transitions"]
             elif "actions" not in self.fields and (
                 inner := actions_under_states(data, self.fields.get("states"))
             ):

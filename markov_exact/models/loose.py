@@ -53,8 +53,9 @@ def as_plain(data: Any) -> Any:
     if isinstance(data, Matrix):
         return dict(data.rows())
     if hasattr(data, "to_dict"):  # pandas
-        rows = data.iterrows() if hasattr(data, "iterrows") else data.items()
-        return dict(rows)
+        if len(repeated := data.index[data.index.duplicated()]):
+            raise ModelError(f"The label '{repeated[0]}' is given twice; keep one.")
+        return dict(data.iterrows() if hasattr(data, "iterrows") else data.items())
     if hasattr(data, "toarray"):  # SciPy's sparse matrices
         data = data.toarray()
     if hasattr(data, "__array_interface__") and data.ndim:
@@ -81,6 +82,10 @@ def parts_of(data: object) -> list[object]:
     """The items of a list or the values of a mapping. Anything else has none."""
     plain = as_plain(data)
     return list(plain.values() if isinstance(plain, Mapping) else plain if is_list(plain) else ())
+
+
+def one_or_many(data: object) -> list[Any]:
+    return list(data) if is_list(data) else [data]
 
 
 def keys_of(data: object) -> list[Label]:

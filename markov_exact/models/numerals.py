@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from numbers import Rational as Ratio
 from typing import TypeVar, cast
 
-from markov_exact.models.base import Model, Numerals, Story
+from markov_exact.models.base import Model, Numerals
 
 MAX_ENTRIES_SEEN = 2000  # a larger model is not worked by hand
 _NAMES = ("states", "actions", "assume", "version")
@@ -55,9 +54,5 @@ def _entries(data: object) -> Iterator[str]:
         yield ""  # so that it counts
 
 
-def as_typed(model: AnyModel, data: object, story: Story | None = None) -> AnyModel:
-    """A copy that knows its numerals and its story. They bear on no check, so none is repeated."""
-    model = copy(model)
-    vars(model)["assumptions"] = replace(model.assumptions, numerals=numerals_in(data))
-    vars(model)["story"] = story or model.story
-    return model
+def with_numerals(model: AnyModel, data: object) -> AnyModel:
+    return model.noting(assumptions=replace(model.assumptions, numerals=numerals_in(data)))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from typing import Self
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import substitute
@@ -30,6 +31,7 @@ from markov_exact.models.loose import (
     is_nested,
     is_nothing,
     is_uniform,
+    one_or_many,
     parts_of,
     unwrapped,
 )
@@ -43,12 +45,11 @@ from markov_exact.notation.reading import read_conditions, read_matrix, read_sca
 _NUMBERED = re.compile(r"[A-Za-z]+_[0-9]\w*", re.ASCII)
 
 
-def _require_writable(name: str) -> None:
+def is_symbol_name(name: str) -> bool:
     """A SymPy Symbol may be called pi or inf, but in a saved file that would mean another thing."""
     with suppress(MarkovError):
-        if read_scalar(name) == symbol(name):
-            return
-    raise ModelError(f"A symbol cannot be called '{name}'; choose another name.", found=name)
+        return read_scalar(name) == symbol(name)
+    return False
 
 
 class Reader:
@@ -63,6 +64,19 @@ class Reader:
         self._numerals = assumptions.numerals
         self._typed: dict[str, Scalar] = {}
         self._float = cache(read_float)
+
+    @classmethod
+    def under(cls, fields: Mapping[str, object]) -> Self:
+        """A reader under the `let` and `assume` among the keys of a model."""
+        reader = cls()
+        with located("let"):
+            if not isinstance(let := fields.get("let", {}), Mapping):
+                raise ModelError("Write this as a mapping, such as {q: 1 - p}.")
+            for name, value in let.items():
+                reader.define(name, value)
+        with located("assume"):
+            reader.assume(fields.get("assume", []))
+        return reader
 
     def assumptions(self, others: Iterable[str] = ()) -> Assumptions:
         """All that was said of the symbols so far. `others` are symbols known from elsewhere."""
@@ -93,7 +107,7 @@ class Reader:
 
     def assume(self, data: object) -> None:
         """One relation, or a list of them."""
-        for value in parts_of(data) if is_list(data) else [data]:
+        for value in one_or_many(data):
             self._assume(value)
 
     def _assume(self, value: object) -> None:
@@ -142,7 +156,10 @@ class Reader:
     def _note_symbols(self, value: object) -> None:
         for own in sorted(getattr(value, "free_symbols", ()), key=str):
             if (name := symbol_name(own)) not in self._sympy_symbols:
-                _require_writable(name)
+                if not is_symbol_name(name):
+                    raise ModelError(
+                        f"A symbol cannot be called '{name}'; choose another name.", found=name
+                    )
                 from markov_exact.algebra.sympy_bridge import conditions_of_symbol
 
                 self._sympy_symbols[name] = own

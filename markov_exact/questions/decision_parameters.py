@@ -35,19 +35,27 @@ PROCESS_CLAIMS = ("bellman", "occupancy")
 POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
 
 
-def read_amounts(reader: Reader, model: Model, value: object) -> Vector:
-    """One number for all states, a list, or a mapping in which omitted states are 0."""
+def _by_state(reader: Reader, model: Model, value: object) -> Vector | None:
+    """A list, a mapping in which omitted states are 0, or a formula in the model's variables."""
     if is_nested(value):
         return reader.vector(value, Names("state", model.states))
-    return Vector.constant(model.states, reader.scalar(value))
+    if not model.rules or not (isinstance(value, str) or hasattr(value, "free_symbols")):
+        return None
+    from markov_exact.models.rules.of_state import function_of_state  # few models need it
+
+    return function_of_state(reader, model, value, any_symbols=True)
+
+
+def read_amounts(reader: Reader, model: Model, value: object) -> Vector:
+    """Amounts by state, or one number for all states."""
+    return _by_state(reader, model, value) or Vector.constant(model.states, reader.scalar(value))
 
 
 def read_estimate(reader: Reader, model: Model, value: object) -> Vector:
     """Like `read_amounts`, but one number leaves terminal states at their known value, 0."""
-    amounts = read_amounts(reader, model, value)
-    if is_nested(value) or not isinstance(model, DecisionProcess):
-        return amounts
-    return amounts.on(model.choices).on(model.states)
+    active = model.choices if isinstance(model, DecisionProcess) else model.states
+    amounts = _by_state(reader, model, value) or Vector.constant(active, reader.scalar(value))
+    return amounts.on(model.states)
 
 
 def read_error(reader: Reader, model: Model, value: object) -> Scalar:
@@ -179,7 +187,7 @@ def read_claim(reader: Reader, model: Model, value: object) -> str:
     return read_choice(value, claims, "claim")
 
 
-_AMOUNTS = "one number, a list, or a number for each state."
+_AMOUNTS = "one number, a list, a number for each state, or a formula in the variables."
 ACTIONS = Parameter("actions", "The actions to take, in order.", read_actions)
 SWEEPS = Parameter("sweeps", "A number of sweeps through all states.", read_repeats)
 ROUNDS = Parameter("rounds", "A number of improvements of the policy.", read_repeats)

@@ -209,6 +209,22 @@ def test_an_action_that_breaks_given_is_not_feasible():
     assert mdp.ask("hitting_time", target="x >= 2", policy={0: 1, 1: 1, 2: 0}) == [2, 1, 0]
 
 
+def test_amounts_by_state_may_be_formulas_in_the_variables():
+    walk = mx.from_data(
+        {"variables": {"x": "0 to 2"}, "choose": {"u": [0, 1]}, "next": "min(x + u, 2)"}
+        | {"reward": 0, "discount": 1}
+    )
+    x, c = sympy.symbols("x c")
+    for square in ("x^2", x**2):
+        assert walk.finite_horizon_values(1, terminal=square) == [1, 4, 4]
+        assert walk.value_iteration(1, initial=square) == [1, 4, 4]
+    assert walk.finite_horizon_values(1, terminal="1 if x > 1 else 0") == [0, 1, 1]
+    assert walk.greedy_actions("-x").value == {0: [0], 1: [0], 2: [0, 1]}
+    assert walk.finite_horizon_values(0, terminal="c x").at(c=2) == [0, 2, 4]
+    for one in ("c", c, "50%", "1e-3", r"\frac12", "0,5", "2pi"):
+        assert walk.finite_horizon_values(1, terminal=one) == [one] * 3
+
+
 def test_conditions_and_formulas_are_arguments():
     chain = model(COUPONS).at(N=6)
     assert chain.hitting_time("x >= 2")[0] == sympy.Rational(11, 5)

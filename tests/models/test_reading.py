@@ -125,3 +125,9 @@ def test_awkward_names_survive_saving(tmp_path):
     chain = mx.MarkovChain({s: {t: 1} for s, t in zip(names, names[1:] + names[:1], strict=True)})
     chain.save(tmp_path / "names.yaml")
     assert mx.load(tmp_path / "names.yaml").hitting_time("no") == [0, *range(10, 0, -1)]
+
+
+def test_a_row_of_a_frame_is_not_lost_to_another_with_its_label():
+    frame = pd.DataFrame([[0, 1], [1, 0], [1, 0]], ["a", "a", "b"], ["a", "b"])
+    with pytest.raises(mx.MarkovError, match="'a' is given twice"):
+        mx.MarkovChain(frame)

@@ -5,18 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.scalars import (
-    ONE,
-    Scalar,
-    symbols_of,
-)
+from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
 from markov_exact.algebra.summation.bounds import Bound, is_integer, is_linear, offset
 from markov_exact.algebra.summation.branches import Branch, IntegerDomain, NoFormulaError, Undecided
 from markov_exact.errors import (
@@ -28,9 +24,7 @@ from markov_exact.errors import (
     located,
     unknown_name,
 )
-from markov_exact.limits import (
-    LARGEST_GENERAL_SIZE,
-)
+from markov_exact.limits import LARGEST_GENERAL_SIZE
 from markov_exact.models.base import (
     Assumptions,
     Model,
@@ -42,6 +36,7 @@ from markov_exact.models.base import (
 )
 from markov_exact.models.from_data import FORMAT_VERSION, model_from_data
 from markov_exact.models.loose import is_nested, read_fields, require_known_version
+from markov_exact.models.processes import RewardProcess
 from markov_exact.models.reader import Reader
 from markov_exact.models.rules.listing import Listing
 from markov_exact.models.rules.rulebook import KEYS, PASSED_ON, PAYMENTS, Rulebook, rules_in
@@ -103,10 +98,8 @@ class GeneralModel(Model):
         while waiting and len(faults) < MAX_CASES_TRIED:
             branch = waiting.pop()
             try:
-                found = SymbolicSteps(
-                    Rulebook(self.book.rules.at(branch.values)), branch
-                ).conditions()
-                return list(found)
+                book = Rulebook(self.book.rules.at(branch.values))
+                return SymbolicSteps(book, branch).conditions()
             except Undecided as undecided:
                 narrower = filter(None, map(branch.narrowed, undecided.alternatives))
                 waiting += [own for own in narrower if own.values == branch.values]
@@ -175,12 +168,12 @@ class GeneralModel(Model):
             self.assumptions.at(values)
             return _built(self.rules.at(values), self.assumptions)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (self.rules, self.assumptions)  # without what is cached
-
-
-def _restored(rules: Rules, assumptions: Assumptions) -> GeneralModel:
-    return GeneralModel(rules=rules, assumptions=assumptions)
+    def __getstate__(self) -> dict[str, object]:
+        return {
+            "rules": self.rules,
+            "assumptions": self.assumptions,
+            "story": self.story,
+        }  # no caches
 
 
 def model_from_rules(
@@ -273,7 +266,7 @@ def _built(rules: Rules, spelling: Assumptions) -> Model:
         needed = Rulebook(replace(rules, values={})).unknowns
         early = {name: x for name, x in early.items() if name in needed}
     model = _finite(Rulebook(replace(rules, values=early), spelling))
-    left = model.symbols | model.domain.symbols | set(_let_symbols(model))
+    left = model.symbols | model.domain.symbols | symbols_within(model.assumptions.let)
     if left & rules.values.keys():
         model = model.at(rules.values)
     return _remembering(model, rules, model.assumptions)
@@ -281,10 +274,6 @@ def _built(rules: Rules, spelling: Assumptions) -> Model:
 
 def _spelling(given: Assumptions) -> Assumptions:
     return Assumptions(sympy_symbols=given.sympy_symbols, spellings=given.spellings)
-
-
-def _let_symbols(model: Model) -> Iterator[str]:
-    return (name for x in model.assumptions.let.values() for name in symbols_of(x))
 
 
 def _general(book: Rulebook) -> GeneralModel:
@@ -308,11 +297,8 @@ def _finite(book: Rulebook) -> Model:
 
 
 def _remembering(model: Model, rules: Rules, assumptions: Assumptions) -> Model:
-    """A copy with rules and spellings. They bear on no check, so it is not validated again."""
-    model = copy(model)
-    vars(model).update(rules=rules, assumptions=assumptions)
-    if "chain" in vars(model):
+    if isinstance(model, RewardProcess):
         unpaid = {k: x for k, x in rules.data.items() if k not in (*PAYMENTS, *PASSED_ON)}
-        chain = _remembering(vars(model)["chain"], replace(rules, data=unpaid), assumptions)
-        vars(model)["chain"] = chain
-    return model
+        chain = model.chain.noting(rules=replace(rules, data=unpaid), assumptions=assumptions)
+        model = model.noting(chain=chain)
+    return model.noting(rules=rules, assumptions=assumptions)

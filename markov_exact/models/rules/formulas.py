@@ -26,16 +26,7 @@ from markov_exact.models.rules.values import (
 )
 from markov_exact.notation.evaluation import scalar
 from markov_exact.notation.rules import MOD, parse_rule
-from markov_exact.notation.tree import (
-    Call,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Sum,
-    Symbol,
-)
+from markov_exact.notation.tree import Call, Negative, Node, Number, Power, Product, Sum, Symbol
 
 Point: TypeAlias = tuple[Value, ...]
 Function: TypeAlias = Callable[[Point], Value]
@@ -189,7 +180,7 @@ class RuleScope:
     def _call(self, function: str, arguments: Sequence[Node]) -> Function:
         match function, arguments:
             case "Lookup", (Symbol(name), *keys) if name in self.tables:
-                return self.looking_up(name, keys, self._entry)
+                return self._looking_up(name, keys)
             case "Lookup", (_, *keys):
                 if len(keys) != 2:
                     raise ModelError("mod takes 2 arguments, as in mod(x + 1, 5).")
@@ -205,19 +196,19 @@ class RuleScope:
             case "Tuple", _:
                 raise ModelError("A list can only be compared, as in `(x, y) = (1, 2)`.")
             case "If", (then, condition, otherwise):
-                a, test, b = self._compiled(then), self.test(condition), self._compiled(otherwise)
+                a, test, b = self._compiled(then), self._test(condition), self._compiled(otherwise)
                 return lambda point: a(point) if test(point) else b(point)
             case "Not", (part,):
-                return _applied(operator.not_, self.test(part))
+                return _applied(operator.not_, self._test(part))
             case "And" | "Chain", _:
-                return reduce(lambda f, g: lambda p: f(p) and g(p), map(self.test, arguments))
+                return reduce(lambda f, g: lambda p: f(p) and g(p), map(self._test, arguments))
             case "Or", _:
-                return reduce(lambda f, g: lambda p: f(p) or g(p), map(self.test, arguments))
+                return reduce(lambda f, g: lambda p: f(p) or g(p), map(self._test, arguments))
         if function not in self.operations:
             raise ModelError(f"A rule cannot use the function {function}.", found=function)
         return _applied(self.operations[function], *map(self._compiled, arguments))
 
-    def test(self, node: Node) -> Function:
+    def _test(self, node: Node) -> Function:
         function = self._compiled(node)
         return function if self.is_condition(node) else _applied(truth, function)
 
@@ -231,15 +222,8 @@ class RuleScope:
             return self._compiled(node)
         return _applied(lambda *items: items, *map(self._compiled, node.parts))
 
-    def _entry(self, entry: Table | Node) -> Function:
-        if isinstance(entry, Mapping):
-            raise ModelError("This table holds tables; give a key for each level, as in t(x, y).")
-        return self._compiled(entry)
-
-    def looking_up(
-        self, name: str, keys: Sequence[Node], prepared: Callable[[Table | Node], Function]
-    ) -> Function:
-        """The function that finds an entry of a table, and then evaluates it as `prepared`."""
+    def _looking_up(self, name: str, keys: Sequence[Node]) -> Function:
+        """The function that finds an entry of a table, and then evaluates it."""
         entries: dict[Point, Table | Node] = {(): self.tables[name]}
         for _ in keys:
             deeper: dict[Point, Table | Node] = {}
@@ -248,13 +232,14 @@ class RuleScope:
                     raise ModelError(f"The table {name} takes fewer than {len(keys)} keys.")
                 deeper |= {(*path, key): entry for key, entry in table.items()}
             entries = deeper
-        functions = {path: prepared(entry) for path, entry in entries.items()}
+        functions = {k: self._compiled(x) for k, x in entries.items() if not isinstance(x, Mapping)}
+        if len(functions) < len(entries):
+            raise ModelError("This table holds tables; give a key for each level, as in t(x, y).")
         finders, matching = list(map(self._comparable, keys)), self.operations["Entry"]
 
         def entry(point: Point) -> Value:
-            if (
-                path := matching(tuple([find(point) for find in finders]), functions)
-            ) not in functions:
+            path = matching(tuple([find(point) for find in finders]), functions)
+            if path not in functions:
                 raise ModelError(
                     f"The table has no entry {name}{shown(path)}; add it, or test with "
                     f"`... in {name}`."

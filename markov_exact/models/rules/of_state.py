@@ -31,7 +31,7 @@ def states_meeting(reader: Reader, model: Model, value: object) -> list[State] |
 
     None if the value is neither, such as a list or a misspelt name.
     """
-    value = as_typed(model, value)
+    value = as_condition(model, value)
     if not (isinstance(value, str) or hasattr(value, "free_symbols")) or is_nested(value):
         return None
     try:
@@ -47,7 +47,7 @@ def states_meeting(reader: Reader, model: Model, value: object) -> list[State] |
     return [s for s in model.states if holds(point_of(s))]
 
 
-def as_typed(model: Model, value: object) -> object:
+def as_condition(model: Model, value: object) -> object:
     """A mapping that names no state as text: {x: 1, y: 2}, or what the command made of x = 1."""
     states = Names("state", model.states)
     if isinstance(value, Mapping) and value and not any(key in states for key in value):
@@ -55,14 +55,21 @@ def as_typed(model: Model, value: object) -> object:
     return value
 
 
-def function_of_state(reader: Reader, model: Model, value: object) -> Vector | None:
-    """The value of a formula in each state, where a condition is 1 or 0; None for other data."""
-    if is_nested(value := as_typed(model, value)):
+def function_of_state(
+    reader: Reader, model: Model, value: object, *, any_symbols: bool = False
+) -> Vector | None:
+    """The value of a formula in each state, where a condition is 1 or 0; None for other data.
+
+    With `any_symbols`, a formula without a variable is other data too, and not a misspelling.
+    """
+    if is_nested(value := as_condition(model, value)):
         return None
     scope, formula = _read(reader, model, value)
-    strange = sorted({name for name, _ in scope.symbols(formula.tree)} - model.symbols)
-    if strange and not scope.uses(formula.tree):
-        raise unknown_name("variable", strange[0], _variables(scope))
+    if not scope.uses(formula.tree):
+        if any_symbols:
+            return None
+        if strange := sorted({name for name, _ in scope.symbols(formula.tree)} - model.symbols):
+            raise unknown_name("variable", strange[0], _variables(scope))
     function = _function(scope, formula, False, number)
     reader.assumptions(scope.kinds)  # refuses xy for x*y
     return Vector({s: function(point_of(s)) for s in model.states})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,7 +60,6 @@ def range_parts(text: str) -> list[str]:
 
 def read_range(scope: RuleScope, place: str, data: object) -> Range | Listed:
     if is_list(data) and data:
-        assert isinstance(data, Sequence)
         if hidden := next((x for x in map(str, data) if _HIDDEN_RANGE.fullmatch(x)), None):
             with located(place):
                 raise ModelError(
@@ -97,7 +96,7 @@ class Values:
         if isinstance(source, Listed):
             self._items = [item_function(scope, item, known) for item in source.items]
         else:
-            self._ends: list[Callable[[Point], Value]] = [
+            self._ends: list[Function] = [
                 scope.function(end, known, lambda x: settled(rational(x)))
                 if end
                 else lambda _: None

@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import Any
 
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.scalars import Scalar, symbol
+from markov_exact.algebra.scalars import Scalar
 from markov_exact.errors import MarkovError, ModelError, listed, located, unknown_name
 from markov_exact.models.base import Assumptions, Rules
-from markov_exact.models.loose import as_plain, is_list, is_nested
-from markov_exact.models.reader import Reader
+from markov_exact.models.loose import as_plain, is_list, is_nested, one_or_many
+from markov_exact.models.reader import Reader, is_symbol_name
 from markov_exact.models.rules.draws import (
     REST,
     Draw,
@@ -58,10 +58,8 @@ def rules_in(fields: dict[str, Any], family: str) -> tuple[Rules, Assumptions]:
             if key != "assume":
                 typed[key] = _as_text(reader, value, key == "policies")
                 continue
-            typed[key] = [x for x in (value if is_list(value) else [value]) if isinstance(x, str)]
-            reader.assume(
-                [x for x in (value if is_list(value) else [value]) if x not in typed[key]]
-            )
+            typed[key] = [x for x in one_or_many(value) if isinstance(x, str)]
+            reader.assume([x for x in one_or_many(value) if not isinstance(x, str)])
     own = reader.assumptions()
     if own.conditions:
         typed["assume"] = [*typed.get("assume", ()), *map(plain_condition, own.conditions)]
@@ -163,7 +161,7 @@ class Rulebook:
                 raise ModelError(f"Give each a name, as in {{{example}}}.")
             named = {symbol_name(name): x for name, x in data.items()}
             for name in named:
-                if name in _RESERVED or not _is_name(name):
+                if name in _RESERVED or not is_symbol_name(name):
                     raise ModelError(f"'{name}' has a meaning in formulas; choose another name.")
             if len(named) < len(data):
                 raise ModelError(f"Two of {listed(data)} are one name; change one.")
@@ -360,12 +358,6 @@ def state_parts(state: object, variables: list[str]) -> list[str]:
     if len(parts) != len(variables):
         raise ModelError(f"A state has one value for each of {listed(variables)}.", found=state)
     return parts
-
-
-def _is_name(text: str) -> bool:
-    with suppress(MarkovError):
-        return read_scalar(text) == symbol(text)
-    return False
 
 
 def _is_scalar(text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from operator import itemgetter
 from typing import TypeAlias
 
 from markov_exact.algebra.scalars import ONE, Rational, RationalFunction, Scalar, total
@@ -65,16 +66,16 @@ class RuleSteps:
         self._follows_draws = [bool(own & book.draws.keys()) for own in used]
         self._bearing = [k for k in range(first) if any(names[k] in own for own in used)]
         self._joint: dict[Point, Outcomes] = {}
-        self._is_allowed, self._is_possible, self._is_kept = self._given(first)
+        self._is_allowed, self._is_possible, self._is_kept = self._given()
         self.stops = scope.function(book.stop, n, truth) if book.stop else lambda _: False
         self._next = [
-            scope.function(book.next[name], len(names)) if name in book.next else _keeping(k)
+            scope.function(book.next[name], len(names)) if name in book.next else itemgetter(k)
             for k, name in enumerate(book.variables)
         ]
         self.payment = book.payment and scope.function(book.payment, len(names), number)
         self.formulas_drawn: set[RationalFunction] = set()  # the probabilities that hold symbols
 
-    def _given(self, first: int) -> list[Function | None]:
+    def _given(self) -> list[Function | None]:
         """The parts of `given` that need no draw, only draws, and both: each is tested early."""
         book, scope = self.book, self.scope
         if not (given := book.given):
@@ -215,10 +216,6 @@ class RuleSteps:
             case [f, g]:
                 return lambda point: (f(point), g(point))
         return lambda point: tuple([f(point) for f in self._next])
-
-
-def _keeping(k: int) -> Function:
-    return lambda point: point[k]
 
 
 def _too_many_outcomes() -> LimitError:

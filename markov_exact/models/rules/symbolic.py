@@ -255,7 +255,7 @@ class SymbolicSteps(RuleSteps):
                     return OnRange(left.low, right.high, wide.what)
         return None
 
-    def conditions(self) -> Iterator[Condition]:
+    def conditions(self) -> list[Condition]:
         """What the symbols must meet for each step to have a positive probability or rate."""
         found: list[Condition] = []
         for low, high, row in self.rows(self.step, []):
@@ -266,7 +266,7 @@ class SymbolicSteps(RuleSteps):
             if not self.book.events:
                 stay = self._by_symbols(1 - row.diagonal, low, high, here)
                 found += (Condition(x, ">=") for x in stay if symbols_of(x))
-        return iter(sorted(found, key=lambda c: len(c.symbols & self.ranges.integers)))
+        return sorted(found, key=lambda c: len(c.symbols & self.ranges.integers))
 
     def _by_symbols(
         self, weight: Scalar, low: Scalar | None, high: Scalar | None, here: Branch

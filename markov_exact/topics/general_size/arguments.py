@@ -16,7 +16,7 @@ from markov_exact.models.base import symbols_within
 from markov_exact.models.loose import is_list, is_nested
 from markov_exact.models.reader import Reader
 from markov_exact.models.rules.building import GeneralModel
-from markov_exact.models.rules.of_state import InVariables, as_typed
+from markov_exact.models.rules.of_state import InVariables, as_condition
 from markov_exact.models.rules.rulebook import as_rule
 from markov_exact.models.rules.symbolic import ends_of
 from markov_exact.notation.printing import show
@@ -70,7 +70,7 @@ def _within(model: GeneralModel, state: Scalar) -> Iterator[Condition]:
 def read_states(reader: Reader, model: GeneralModel, value: object) -> InVariables:
     """A state, a condition, or a list of either."""
     if not isinstance(value, InVariables):
-        value = as_typed(model, value)
+        value = as_condition(model, value)
         scope, x = model.book.scope, ends_of(model.book)[0]
         if not (texts := list(map(as_rule, value if is_list(value) else [value]))):
             raise QuestionError("The list is empty; name at least one state.")
@@ -84,7 +84,7 @@ def read_states(reader: Reader, model: GeneralModel, value: object) -> InVariabl
 def read_function(reader: Reader, model: GeneralModel, value: object) -> InVariables:
     if isinstance(value, InVariables):
         return value
-    if is_nested(value := as_typed(model, value)):
+    if is_nested(value := as_condition(model, value)):
         raise QuestionError("For a general size, give a formula in the variable, such as x^2.")
     return InVariables.read(
         reader, model, ends_of(model.book)[0] if value == "state" else as_rule(value)
