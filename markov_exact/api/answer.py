@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, to_float
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, to_float
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Value, leaves, parts_of
@@ -167,15 +167,7 @@ class Answer(Arithmetic):
         """
         from markov_exact.plots import plot
 
-        return plot(
-            self.result,
-            at=at,
-            against=against,
-            between=between,
-            only=only,
-            history=history,
-            title=title,
-        )
+        return plot(self.result, at, against, between, only, history, title)
 
     def check(
         self,
@@ -295,29 +287,26 @@ class Answer(Arithmetic):
             raise QuestionError("This answer has several entries, so it is neither true nor false.")
         return bool(value)
 
-    def __float__(self) -> float:
-        value = self.result.value
-        if not isinstance(value, ENTRY_TYPES):
+    def _number(self, instead: str = "to_numpy") -> Entry:
+        if not isinstance(value := self.result.value, ENTRY_TYPES):
             raise QuestionError(
-                "This answer is not one number; pick an entry, or use `.to_numpy()`."
+                f"This answer is not one number; pick an entry, or use `.{instead}()`."
             )
         require_numbers([value])
-        return to_float(value)
+        return value
+
+    def __float__(self) -> float:
+        return to_float(self._number())
 
     def __int__(self) -> int:
-        value = self.result.value
-        return int(value.p) if isinstance(value, Rational) and value.q == 1 else int(float(self))
+        x = self._number()
+        return int(x.trunc() if isinstance(x, Rational) else to_float(x))
 
     def __format__(self, spec: str) -> str:
         """`f"{answer:.3f}"` for one number. Without a precision or a type, the exact text."""
         if re.fullmatch(r"(.?[<>^])?\d*s?", spec):
             return format(str(self), spec)
-        if not isinstance(value := self.result.value, ENTRY_TYPES):
-            raise QuestionError(
-                "This answer is not one number; pick an entry, or use `.rounded()`."
-            )
-        require_numbers([value])
-        return formatted(value, spec)
+        return formatted(self._number("rounded"), spec)
 
     def _latex(self, printer: sympy.printing.latex.LatexPrinter) -> str:
         """For `sympy.latex`, which would set names and lists in typewriter type."""
@@ -336,11 +325,7 @@ class Answer(Arithmetic):
     def _sympy_(self) -> object:
         import sympy
 
-        return (
-            (sympy.true if self.value else sympy.false)
-            if isinstance(self.value, bool)
-            else self.value
-        )
+        return sympy.S(self.value) if isinstance(self.value, bool) else self.value
 
     def __repr__(self) -> str:
         question = self.result.question

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from markov_exact.api.answer import Answer
-from markov_exact.api.model import PublicModel, public
+from markov_exact.api.any_chain import AnyChain
+from markov_exact.api.model import public
 from markov_exact.models import base, chains
 
 if TYPE_CHECKING:
     import sympy
 
 
-class MarkovChain(PublicModel):
+class MarkovChain(AnyChain):
     """A finite chain, where P[s, t] is the probability of a step from s to t.
 
     `transitions` is a list of rows, a mapping, a NumPy array or a SymPy matrix. Further keywords
@@ -49,30 +50,6 @@ class MarkovChain(PublicModel):
 
     # Structure
 
-    def classes(self) -> Answer:
-        """The communicating classes, in the order of their first states.
-
-        >>> walk.classes()
-        {0}, {1, 2}, {3}
-        """
-        return self.ask("classes")
-
-    def recurrent_classes(self) -> Answer:
-        """The classes that no transition leaves.
-
-        >>> walk.recurrent_classes()
-        {0}, {3}
-        """
-        return self.ask("recurrent_classes")
-
-    def transient_states(self) -> Answer:
-        """The states to which the chain may never return.
-
-        >>> walk.transient_states()
-        1, 2
-        """
-        return self.ask("transient_states")
-
     def period(self, state: object = None) -> Answer:
         """The gcd of the lengths of the paths back to a state; an irreducible chain needs none.
 
@@ -89,14 +66,6 @@ class MarkovChain(PublicModel):
         """
         return self.ask("cyclic_classes", state=state)
 
-    def is_irreducible(self) -> Answer:
-        """Whether every state can be reached from every other.
-
-        >>> oz.is_irreducible(), walk.is_irreducible()
-        (yes, no)
-        """
-        return self.ask("is_irreducible")
-
     def is_aperiodic(self) -> Answer:
         """Whether every recurrent class has period 1. Transient states do not count.
 
@@ -112,23 +81,6 @@ class MarkovChain(PublicModel):
         (yes, no)
         """
         return self.ask("is_ergodic")
-
-    def is_absorbing(self) -> Answer:
-        """Whether every state can reach a state that is never left.
-
-        >>> oz.is_absorbing(), walk.is_absorbing()
-        (no, yes)
-        """
-        return self.ask("is_absorbing")
-
-    def is_reversible(self) -> Answer:
-        """Whether π(s) P[s, t] = π(t) P[t, s] for some distribution π that is positive on
-        every state.
-
-        >>> oz.is_reversible(), walk.is_reversible()
-        (yes, no)
-        """
-        return self.ask("is_reversible")
 
     def canonical_form(self) -> Answer:
         """P with the transient states first, and then each closed class in turn.
@@ -155,8 +107,7 @@ class MarkovChain(PublicModel):
         return self.ask("power", steps=steps, start=start, state=state)
 
     def distribution(self, start: object, steps: object, *, state: object = None) -> Answer:
-        """The distribution at time `steps`, where `start` is the state or the
-        distribution at time 0.
+        """The distribution at time `steps`, from a `start` that is a state or a distribution.
 
         >>> oz.distribution("N", 2)
         R  3/8
@@ -169,16 +120,6 @@ class MarkovChain(PublicModel):
         for n ≥ 0
         """
         return self.ask("distribution", start=start, steps=steps, state=state)
-
-    def probability(self, event: object, given: object = None, start: object = None) -> Answer:
-        """The probability of an event, which maps times to a state or states; a list is a path.
-
-        `given` may lie in the future. `start` is needed unless `given` fixes the earliest time.
-
-        >>> oz.probability({1: "R"}, given={0: "N", 2: "S"}), oz.probability(["N", "R"], start="N")
-        (1/3, 1/2)
-        """
-        return self.ask("probability", event=event, given=given, start=start)
 
     def mean(self, start: object, steps: object, function: object = None) -> Answer:
         """E f(Xₙ). `function` has a number for each state; without it the states must be numbers.
@@ -221,14 +162,6 @@ class MarkovChain(PublicModel):
         """
         return self.ask("stationary", state=state)
 
-    def stationary_distributions(self) -> Answer:
-        """One stationary distribution for each closed class. Every other is a mixture of these.
-
-        >>> walk.stationary_distributions() == [[1, 0, 0, 0], [0, 0, 0, 1]]
-        True
-        """
-        return self.ask("stationary_distributions")
-
     def limit(self, start: object = None, *, state: object = None) -> Answer:
         """The limit of Pⁿ, or of the distribution from `start`.
 
@@ -248,14 +181,6 @@ class MarkovChain(PublicModel):
         """
         return self.ask("time_average", start=start, state=state)
 
-    def long_run_mean(self, function: object = None, start: object = None) -> Answer:
-        """Σ π(s) f(s), for a `function` as in `mean`. Several closed classes need a `start`.
-
-        >>> oz.long_run_mean({"R": 10, "S": 5}), walk.long_run_mean(start=1)
-        (6, 1)
-        """
-        return self.ask("long_run_mean", function=function, start=start)
-
     # Absorption and hitting
 
     def fundamental(self, *, start: object = None, state: object = None) -> Answer:
@@ -268,27 +193,6 @@ class MarkovChain(PublicModel):
         """
         return self.ask("fundamental", start=start, state=state)
 
-    def absorption(self, *, start: object = None) -> Answer:
-        """B = N R, the probability of ending in each closed class from each transient state.
-
-        A column is named after its state, or after the tuple of its states if it has several.
-
-        >>> walk.absorption()
-           0    3
-        1  2/3  1/3
-        2  1/3  2/3
-        """
-        return self.ask("absorption", start=start)
-
-    def absorption_time(self, *, start: object = None) -> Answer:
-        """The mean number of steps from each transient state until a closed class is entered.
-
-        >>> walk.absorption_time()
-        1  2
-        2  2
-        """
-        return self.ask("absorption_time", start=start)
-
     def absorption_time_variance(self, *, start: object = None) -> Answer:
         """The variance of the number of steps until a closed class is entered.
 
@@ -296,26 +200,6 @@ class MarkovChain(PublicModel):
         2
         """
         return self.ask("absorption_time_variance", start=start)
-
-    def hitting_probability(
-        self, target: object, avoid: object = None, *, start: object = None
-    ) -> Answer:
-        """From each state, the probability of reaching `target` before `avoid`. Time 0 counts.
-
-        >>> oz.hitting_probability("S", avoid="N")
-        R  1/2
-        N  0
-        S  1
-        """
-        return self.ask("hitting_probability", target=target, avoid=avoid, start=start)
-
-    def hitting_time(self, target: object, *, start: object = None) -> Answer:
-        """From each state, the mean steps to `target`: 0 on it, ∞ where it may be missed.
-
-        >>> oz.hitting_time("N")["R"], walk.hitting_time(3)[2]
-        (4, oo)
-        """
-        return self.ask("hitting_time", target=target, start=start)
 
     def hitting_time_variance(self, target: object, *, start: object = None) -> Answer:
         """From each state, the variance of the steps to `target`; ∞ where it may be missed.
@@ -485,8 +369,7 @@ class MarkovChain(PublicModel):
         return self.ask("entropy_rate", base=base)
 
     def quasi_stationary(self, *, state: object = None) -> Answer:
-        """The distribution on the transient states that a step leaves unchanged, given no
-        absorption.
+        """The distribution on the transient states that a step keeps, given no absorption.
 
         >>> walk.quasi_stationary()
         1  1/2
@@ -555,8 +438,7 @@ class MarkovChain(PublicModel):
 
     @staticmethod
     def from_histories(conditional: Mapping[Any, object], assume: object = None) -> MarkovChain:
-        """The chain of a higher-order process, from the distribution of the next state
-        after each history.
+        """The chain of a higher-order process, from the next state's distribution by history.
 
         A history is a tuple, or text with spaces, and has the oldest state first.
 

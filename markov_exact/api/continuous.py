@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from markov_exact.api.answer import Answer
+from markov_exact.api.any_chain import AnyChain
 from markov_exact.api.chain import MarkovChain
-from markov_exact.api.model import PublicModel, public
+from markov_exact.api.model import public
 from markov_exact.models import chains
 
 if TYPE_CHECKING:
     import sympy
 
 
-class ContinuousTimeChain(PublicModel):
+class ContinuousTimeChain(AnyChain):
     """A chain given by its rates: a generator, whose diagonal may be left out.
 
     >>> machine = ContinuousTimeChain([[-1, 1], [3, -3]], ["up", "down"])
@@ -45,57 +46,6 @@ class ContinuousTimeChain(PublicModel):
         """
         return self.ask("generator", start=start, state=state)
 
-    # Structure, which is that of the jump chain
-
-    def classes(self) -> Answer:
-        """The communicating classes, in the order of their first states.
-
-        >>> wear.classes()
-        {new}, {worn}, {dead}
-        """
-        return self.ask("classes")
-
-    def recurrent_classes(self) -> Answer:
-        """The classes that no transition leaves.
-
-        >>> wear.recurrent_classes()
-        {dead}
-        """
-        return self.ask("recurrent_classes")
-
-    def transient_states(self) -> Answer:
-        """The states to which the chain may never return.
-
-        >>> wear.transient_states()
-        new, worn
-        """
-        return self.ask("transient_states")
-
-    def is_irreducible(self) -> Answer:
-        """Whether every state can be reached from every other.
-
-        >>> machine.is_irreducible()
-        yes
-        """
-        return self.ask("is_irreducible")
-
-    def is_absorbing(self) -> Answer:
-        """Whether every state can reach a state that is never left.
-
-        >>> wear.is_absorbing()
-        yes
-        """
-        return self.ask("is_absorbing")
-
-    def is_reversible(self) -> Answer:
-        """Whether π(s) G[s, t] = π(t) G[t, s] for some distribution π that is positive on
-        every state.
-
-        >>> machine.is_reversible()
-        yes
-        """
-        return self.ask("is_reversible")
-
     # Evolution and the long run
 
     def transition_at(self, time: object, *, start: object = None, state: object = None) -> Answer:
@@ -116,16 +66,6 @@ class ContinuousTimeChain(PublicModel):
         """
         return self.ask("distribution", start=start, time=time, state=state)
 
-    def probability(self, event: object, given: object = None, start: object = None) -> Answer:
-        """The probability of an event, which maps times to a state or states.
-
-        `given` may lie in the future. `start` is needed unless `given` fixes the earliest time.
-
-        >>> wear.probability({1: "new", 1.5: "worn"}, start="new").value
-        exp(-3)
-        """
-        return self.ask("probability", event=event, given=given, start=start)
-
     def eigenvalues(self) -> Answer:
         """Those of the generator, with repeats, by falling real part where that is settled.
 
@@ -145,14 +85,6 @@ class ContinuousTimeChain(PublicModel):
         """
         return self.ask("stationary", state=state)
 
-    def stationary_distributions(self) -> Answer:
-        """One stationary distribution for each closed class. Every other is a mixture of these.
-
-        >>> wear.stationary_distributions() == [[0, 0, 1]]
-        True
-        """
-        return self.ask("stationary_distributions")
-
     def limit(self, start: object = None, *, state: object = None) -> Answer:
         """The limit of P(t), or of the distribution from `start`. It always exists.
 
@@ -160,14 +92,6 @@ class ContinuousTimeChain(PublicModel):
         3/4
         """
         return self.ask("limit", start=start, state=state)
-
-    def long_run_mean(self, function: object = None, start: object = None) -> Answer:
-        """Σ π(s) f(s), the mean of f over a long time. Several closed classes need a `start`.
-
-        >>> machine.long_run_mean({"up": 100, "down": -20})
-        70
-        """
-        return self.ask("long_run_mean", function=function, start=start)
 
     def discounted_value(
         self, rate: object, function: object = None, *, start: object = None
@@ -180,42 +104,7 @@ class ContinuousTimeChain(PublicModel):
         """
         return self.ask("discounted_value", rate=rate, function=function, start=start)
 
-    # Absorption and hitting
-
-    def absorption(self, *, start: object = None) -> Answer:
-        """The probability of ending in each closed class from each transient state.
-
-        >>> wear.absorption()["new", "dead"]
-        1
-        """
-        return self.ask("absorption", start=start)
-
-    def absorption_time(self, *, start: object = None) -> Answer:
-        """The mean time from each transient state until a closed class is entered.
-
-        >>> wear.absorption_time()
-        new   1
-        worn  1/2
-        """
-        return self.ask("absorption_time", start=start)
-
-    def hitting_probability(
-        self, target: object, avoid: object = None, *, start: object = None
-    ) -> Answer:
-        """From each state, the probability of reaching `target` before `avoid`. Time 0 counts.
-
-        >>> wear.hitting_probability("worn") == [1, 1, 0]
-        True
-        """
-        return self.ask("hitting_probability", target=target, avoid=avoid, start=start)
-
-    def hitting_time(self, target: object, *, start: object = None) -> Answer:
-        """From each state, the mean time to `target`: 0 on it, ∞ where it may be missed.
-
-        >>> machine.hitting_time("up")["down"]
-        1/3
-        """
-        return self.ask("hitting_time", target=target, start=start)
+    # Return
 
     def mean_return_time(self, *, start: object = None) -> Answer:
         """The mean time to leave a state and be back: 1/(q(s) π(s)), with the stay included.

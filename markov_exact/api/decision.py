@@ -82,15 +82,7 @@ class MarkovDecisionProcess(PublicModel):
         """
         return {a: self._in_sympy(r.on(self.states)) for a, r in self._model.r.items()}
 
-    @property
-    def discount(self) -> sympy.Expr | None:
-        """γ in SymPy; None if the model gives none.
-
-        >>> car.discount
-        1/2
-        """
-        gamma = self._model.gamma
-        return None if gamma == processes.NO_DISCOUNT else self._in_sympy(gamma)
+    discount = property(PublicModel._discount)
 
     def equations(self, policy: object = None) -> Equations:
         """The Bellman optimality equations in SymPy, or those of a policy. Nothing is solved.

@@ -62,8 +62,7 @@ def monte_carlo(
 ) -> Learnt:
     """Estimate V by the mean return after the first visit to each state, or after every visit."""
     method = EVERY_VISIT if every_visit else MONTE_CARLO
-    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, method, policy=policy, initial=initial, seed=seed, **shared)
+    return _trained(model, method, episodes, alpha, start, steps, initial, seed, policy=policy)
 
 
 def td(
@@ -78,8 +77,7 @@ def td(
     seed: object = None,
 ) -> Learnt:
     """Estimate V by TD(0): V(s) moves towards r + γ V(s′)."""
-    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, TD, policy=policy, initial=initial, seed=seed, **shared)
+    return _trained(model, TD, episodes, alpha, start, steps, initial, seed, policy=policy)
 
 
 def sarsa(
@@ -97,8 +95,7 @@ def sarsa(
 
     It tends to the Q-values of the best ε-greedy policy, and is compared with those at the last ε.
     """
-    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, SARSA, epsilon=epsilon, initial=initial, seed=seed, **shared)
+    return _trained(model, SARSA, episodes, alpha, start, steps, initial, seed, epsilon=epsilon)
 
 
 def q_learning(
@@ -113,14 +110,15 @@ def q_learning(
     seed: object = None,
 ) -> Learnt:
     """Act ε-greedily, and move Q(s, a) towards r + γ max Q(s′, ·). It tends to the optimal Q."""
-    shared = {"episodes": episodes, "alpha": alpha, "start": start, "steps": steps}
-    return _trained(model, Q_LEARNING, epsilon=epsilon, initial=initial, seed=seed, **shared)
+    return _trained(
+        model, Q_LEARNING, episodes, alpha, start, steps, initial, seed, epsilon=epsilon
+    )
 
 
-def _trained(model: PublicModel, method: Method, **arguments: object) -> Learnt:
+def _trained(model: PublicModel, method: Method, *settings: object, **named: object) -> Learnt:
     from markov_exact.experiments.training import training
 
-    return Learnt(training(model._model, method, **arguments))
+    return Learnt(training(model._model, method, *settings, **named))
 
 
 class Learnt(Printable):
@@ -221,13 +219,12 @@ class Replayed(Printable):
         return self._estimates()
 
     def document(self) -> Document:
+        """Each update with its target, as it prints."""
         from markov_exact.solutions.updates import worked_updates
 
         return worked_updates(self._work)
 
-    def explain(self) -> Document:
-        """Each update with its target, as it prints."""
-        return self.document()
+    explain = document
 
     def check(
         self,

@@ -19,7 +19,7 @@ from markov_exact.models import base
 from markov_exact.models.chains import Chain
 from markov_exact.models.exploring import explored
 from markov_exact.models.from_data import model_from_data
-from markov_exact.models.processes import DecisionProcess
+from markov_exact.models.processes import NO_DISCOUNT, DecisionProcess, as_process
 from markov_exact.models.to_data import model_to_data
 from markov_exact.questions.guesses import meant
 from markov_exact.questions.question import ask, read_values
@@ -41,7 +41,8 @@ class PublicModel:
     _model: base.Model
 
     def __init_subclass__(cls) -> None:
-        _PUBLIC_CLASS.setdefault(cls._kind, cls)
+        if "_kind" in vars(cls):
+            _PUBLIC_CLASS.setdefault(cls._kind, cls)
         naming_keywords(cls)
 
     def __init__(self, **data: object) -> None:
@@ -90,6 +91,15 @@ class PublicModel:
         from markov_exact.solutions.settings import Notation
 
         return Document("", tuple(describe(self._model, Notation())))
+
+    def _discount(self) -> sympy.Expr | None:
+        """γ in SymPy; None if the model gives none.
+
+        >>> car.discount, weather.discount
+        (1/2, 1/2)
+        """
+        gamma = as_process(self._model).gamma
+        return None if gamma == NO_DISCOUNT else self._in_sympy(gamma)
 
     def _in_sympy(self, part: Value) -> sympy.Basic:
         return sympy_value(part, self._model)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from markov_exact.api.answer import Answer
 from markov_exact.api.chain import MarkovChain
+from markov_exact.api.model import PublicModel
 from markov_exact.models import processes
 
 if TYPE_CHECKING:
@@ -47,15 +48,7 @@ class MarkovRewardProcess(MarkovChain):
         """
         return self._in_sympy(self._model.r)
 
-    @property
-    def discount(self) -> sympy.Expr | None:
-        """γ in SymPy; None if the model gives none.
-
-        >>> weather.discount
-        1/2
-        """
-        gamma = self._model.gamma
-        return None if gamma == processes.NO_DISCOUNT else self._in_sympy(gamma)
+    discount = property(PublicModel._discount)
 
     def values(self, *, start: object = None) -> Answer:
         """V = r + γ P V, the expected sum of discounted rewards. The first is undiscounted.

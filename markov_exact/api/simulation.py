@@ -89,9 +89,7 @@ class Simulation(Printable):
         return {"seed": self.seed, "paths": paths}
 
     def plot(self) -> Plot:
-        """A Matplotlib figure: the first runs, and the frequencies against the exact
-        distribution.
-        """
+        """A Matplotlib figure: the first runs, and the frequencies beside the exact ones."""
         from markov_exact.plots.experiments import simulation_figure
 
         return simulation_figure(self._experiment)

@@ -27,7 +27,7 @@ def run(arguments: list[str] | None = None) -> None:
     needed = [name for name in names if arguments[:1] == [name]] or names
     group = click.Group(
         commands={name: import_module(f"{commands.__name__}.{name}").command for name in needed},
-        help="Finite Markov chains, reward processes and MDPs in exact fractions and symbols.",
+        help="Markov chains, reward processes and MDPs in exact fractions and symbols.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     click.version_option(package_name="markov-exact", message="%(prog)s %(version)s")(group)

@@ -81,20 +81,11 @@ class Experiment:
 
     @cached_property
     def long_run(self) -> Vector | None:
-        """For one run that has entered a closed class and moves on there: that class's
-        distribution.
-        """
+        """For one run that has entered a closed class and moves on there: its distribution."""
         last = self.paths[0].states[-1]
         if len(self.paths) > 1 or last in self.world.resting or not self.length:
             return None
-        return next(
-            (
-                distribution
-                for distribution in self.exactly("stationary_distributions")
-                if distribution[last]
-            ),
-            None,
-        )
+        return next((pi for pi in self.exactly("stationary_distributions") if pi[last]), None)
 
     @cached_property
     def frequencies(self) -> dict[State, float]:
@@ -119,9 +110,7 @@ class Experiment:
 
     @cached_property
     def compared(self) -> list[State]:
-        """The states whose frequencies are worth showing: those that the distribution
-        makes possible.
-        """
+        """The states whose frequencies are worth showing: those that are possible."""
         if len(self.paths) == 1 and self.long_run is None:
             return []
         possible = [s for s, x in self.frequencies.items() if x or self.distribution[s]]

@@ -20,12 +20,7 @@ from markov_exact.experiments.arguments import (
     read_seed,
     start_of,
 )
-from markov_exact.experiments.methods import (
-    EVERY_VISIT,
-    SARSA,
-    TD,
-    Method,
-)
+from markov_exact.experiments.methods import EVERY_VISIT, SARSA, TD, Method
 from markov_exact.limits import LONGEST_EPISODE, MAX_EPISODES
 from markov_exact.models.base import Model
 from markov_exact.models.outcomes import resting_states
@@ -52,7 +47,6 @@ class Training:
 def training(
     model: Model,
     method: Method,
-    *,
     episodes: object,
     alpha: object,
     start: object,

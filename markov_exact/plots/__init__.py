@@ -16,7 +16,6 @@ __all__ = ["Diagram", "diagram", "plot"]
 
 def plot(
     result: Result | Question,
-    *,
     at: Mapping[Any, object] | None = None,
     against: object = None,
     between: object = None,
@@ -24,12 +23,7 @@ def plot(
     history: bool = True,
     title: str | None = None,
 ) -> Plot:
-    """A Matplotlib figure of an answer, or of a question that is solved once `at` is put in.
-
-    `at` gives values to symbols. `against` is the symbol on the horizontal axis, and `between` the
-    two ends of that axis. `only` names the states to show. An answer that is the last of several
-    steps is drawn with those before it, unless `history` is false.
-    """
+    """The figure of `Answer.plot`. A question is solved only once `at` is put in."""
     from markov_exact.plots.answers import draw
     from markov_exact.plots.request import Request
 

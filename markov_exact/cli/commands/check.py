@@ -10,15 +10,7 @@ import click
 
 from markov_exact.cli import BAD_INPUT, WRONG
 from markov_exact.cli.command import Command
-from markov_exact.cli.options import (
-    AT,
-    DIGITS,
-    MODEL,
-    SETTINGS,
-    model_in,
-    quantity_arguments,
-    question_in,
-)
+from markov_exact.cli.options import DIGITS, ModelFile, model_file, quantity_arguments
 from markov_exact.cli.output import FORMAT, OUTPUT, emit
 from markov_exact.errors import QuestionError, located
 from markov_exact.formats.files import read_text
@@ -26,7 +18,7 @@ from markov_exact.progress import showing_time
 
 
 @click.command(cls=Command)
-@MODEL
+@model_file
 @click.argument("quantity", help="See `markov-exact quantities`.")
 @click.argument(
     "attempt",
@@ -50,13 +42,11 @@ from markov_exact.progress import showing_time
 @click.option(
     "--orientation", default="rows", help="rows, or columns if you write each matrix transposed."
 )
-@AT
-@SETTINGS
 @FORMAT
 @OUTPUT
 @quantity_arguments
 def command(
-    file: Path,
+    file: ModelFile,
     quantity: str,
     attempt: str | None,
     working: Sequence[str],
@@ -65,8 +55,6 @@ def command(
     hint: bool,
     digits: int | None,
     orientation: str,
-    at: Sequence[str],
-    settings: Sequence[str],
     format: str | None,
     output: Path | None,
     **arguments: str | None,
@@ -80,14 +68,9 @@ def command(
         )
     if working and working_file:
         raise QuestionError("Give --working or --working-file, and not both.")
-    model = model_in(file, settings)
-    with located(str(file)), showing_time("Solving"):
-        marker = Marker(
-            question_in(model, quantity, arguments, at).solve(),
-            digits=digits,
-            entry=entry,
-            orientation=orientation,
-        )
+    result = file.solved(quantity, arguments)
+    with located(str(file.path)):
+        marker = Marker(result, digits=digits, entry=entry, orientation=orientation)
     attempt = _typed() if attempt == "-" else attempt
     page = working_file and (_typed() if working_file == "-" else read_text(working_file))
     with showing_time("Checking"):
@@ -95,13 +78,9 @@ def command(
             attempt, working=_steps(working) if page is None else page, hint=hint
         )
     emit(verdict.document, verdict.to_data, format, output)
-    return (
-        0
-        if verdict
-        else WRONG
-        if verdict.status == "wrong" or verdict.first_false_line
-        else BAD_INPUT
-    )
+    if verdict:
+        return 0
+    return WRONG if verdict.status == "wrong" or verdict.first_false_line else BAD_INPUT
 
 
 def _typed() -> str:

@@ -2,37 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from markov_exact.api.model import public
 from markov_exact.cli.command import Command
-from markov_exact.cli.options import AT, MODEL, SETTINGS, model_in
+from markov_exact.cli.options import ModelFile, model_file
 from markov_exact.cli.output import output_option
-from markov_exact.errors import FileError, located
-from markov_exact.formats.arguments import pairs
+from markov_exact.errors import FileError
 from markov_exact.formats.files import write_file
 
 PRISM_ENDINGS = (".prism", ".pm", ".nm", ".sm")
 
 
 @click.command(cls=Command)
-@MODEL
+@model_file
 @click.option("--start", help="PRISM's initial state. Without it, every state is initial.")
-@AT
-@SETTINGS
 @output_option("Write a .prism file, or a .yaml or .json model.")
-def command(
-    file: Path, start: str | None, at: Sequence[str], settings: Sequence[str], output: Path | None
-) -> None:
+def command(file: ModelFile, start: str | None, output: Path | None) -> None:
     """Write a model for PRISM, or in full as YAML or JSON."""
     from markov_exact import to_prism
 
-    model = public(model_in(file, settings))
-    with located(str(file)):
-        model = model.at(pairs(at, "--at")) if at else model
+    model = public(file.with_values())
     if output is None:
         click.echo(to_prism(model, start), nl=False)
     elif output.suffix.lower() in PRISM_ENDINGS:

@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from markov_exact.cli.command import Command
-from markov_exact.cli.options import (
-    AT,
-    DIGITS,
-    MODEL,
-    SETTINGS,
-    model_in,
-    quantity_arguments,
-    question_in,
-)
+from markov_exact.cli.options import DIGITS, ModelFile, model_file, quantity_arguments
 from markov_exact.cli.output import output_option
 from markov_exact.errors import located
-from markov_exact.progress import showing_time
 
 
 @click.command(cls=Command)
-@MODEL
+@model_file
 @click.argument(
     "quantity",
     default="optimal-values",
     help="Any with a number or actions for each state; optimal-values unless given.",
 )
-@AT
-@SETTINGS
 @click.option(
     "--columns",
     type=click.IntRange(1),
@@ -41,10 +29,8 @@ from markov_exact.progress import showing_time
 @output_option("Write a .txt, .tex, .png, .svg or .pdf.")
 @quantity_arguments
 def command(
-    file: Path,
+    file: ModelFile,
     quantity: str,
-    at: Sequence[str],
-    settings: Sequence[str],
     columns: int | None,
     digits: int | None,
     output: Path | None,
@@ -53,9 +39,8 @@ def command(
     """Show values and arrows on the grid of a gridworld."""
     from markov_exact import Answer, on_grid
 
-    model = model_in(file, settings)
-    with located(str(file)), showing_time("Solving"):
-        answer = Answer(question_in(model, quantity, arguments, at).solve())
+    answer = Answer(file.solved(quantity, arguments))
+    with located(str(file.path)):
         grid = on_grid(answer, columns=columns, digits=digits)
     if output:
         grid.save(output)

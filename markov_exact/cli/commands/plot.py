@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from markov_exact.cli.command import Command
-from markov_exact.cli.options import AT, MODEL, SETTINGS, model_in, quantity_arguments
+from markov_exact.cli.options import ModelFile, model_file, quantity_arguments
 from markov_exact.cli.output import output_option
-from markov_exact.errors import QuestionError, located
-from markov_exact.formats.arguments import given_arguments, pairs
+from markov_exact.errors import QuestionError
+from markov_exact.formats.arguments import given_arguments
 from markov_exact.progress import showing_time
 from markov_exact.questions.question import ask
 
 
 @click.command(cls=Command)
-@MODEL
+@model_file
 @click.argument(
     "quantity",
     required=False,
-    help="See `markov-exact quantities`. Without one: the state diagram.",
+    help="See `markov-exact quantities`. Without one: the state diagram, under any --policy.",
 )
 @output_option("A .png, .svg or .pdf; for a diagram, .dot or .tex too.", required=True)
 @click.option("--entry", help="The one state, or row,column, to draw.")
-@AT
-@SETTINGS
 @click.option("--against", metavar="SYMBOL", help="The symbol on the horizontal axis.")
 @click.option("--between", metavar="LOW,HIGH", help="The ends of the horizontal axis.")
 @click.option("--only", metavar="STATES", help="The states to show.")
@@ -36,11 +33,9 @@ from markov_exact.questions.question import ask
 @click.option("--title", help="In place of the usual title.")
 @quantity_arguments
 def command(
-    file: Path,
+    file: ModelFile,
     quantity: str | None,
     output: Path,
-    at: Sequence[str],
-    settings: Sequence[str],
     against: str | None,
     between: str | None,
     only: str | None,
@@ -51,8 +46,7 @@ def command(
     """Draw the state diagram of a model, or a picture of an answer."""
     from markov_exact import plots
 
-    model, values = model_in(file, settings), pairs(at, "--at")
-    with located(str(file)), showing_time("Drawing"):
+    with file.opened("Drawing") as model:
         given = given_arguments(model, arguments)
         options = given_arguments(model, {"against": against, "between": between, "only": only})
         if quantity is None:
@@ -60,9 +54,9 @@ def command(
             flags = {"no-history": last, "title": title is not None}
             if idle := [*given, *options, *(name for name, is_set in flags.items() if is_set)]:
                 raise QuestionError(f"A state diagram has no --{idle[0]}; name a quantity to plot.")
-            save = plots.diagram(model, policy, values).save
+            save = plots.diagram(model, policy, file.at).save
         else:
             question = ask(model, quantity, given)
-            save = plots.plot(question, at=values, history=not last, title=title, **options).save
+            save = plots.plot(question, file.at, history=not last, title=title, **options).save
     with showing_time("Writing"):
         save(output)

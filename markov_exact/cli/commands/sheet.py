@@ -73,7 +73,7 @@ def command(
     report(written, handout.notes, folders)
 
 
-def report(written: Iterable[Path], notes: Iterable[str], folders: Container[Path] = ()) -> None:
+def report(written: Iterable[Path], notes: Iterable[str], folders: Container[Path]) -> None:
     """Say what was written, with one line for each of the `folders` of students' files."""
     paths = list(dict.fromkeys(written))
     sizes = Counter(path.parent for path in paths)

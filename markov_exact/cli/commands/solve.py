@@ -13,26 +13,12 @@ import click
 
 from markov_exact.cli import WRONG
 from markov_exact.cli.command import Command, Option
-from markov_exact.cli.options import (
-    AT,
-    DIGITS,
-    MODEL,
-    SETTINGS,
-    model_in,
-    quantity_arguments,
-    question_in,
-)
-from markov_exact.cli.output import (
-    FORMAT,
-    OUTPUT,
-    emit,
-    note,
-)
+from markov_exact.cli.options import DIGITS, ModelFile, model_file, quantity_arguments
+from markov_exact.cli.output import FORMAT, OUTPUT, emit, note
 from markov_exact.errors import QuestionError, located
-from markov_exact.formats.arguments import given_arguments, pairs
+from markov_exact.formats.arguments import given_arguments, pairs, typed_question
 from markov_exact.models.to_data import plain_condition
 from markov_exact.notation.labels import in_letters
-from markov_exact.progress import showing_time
 from markov_exact.questions.plain import plain_text
 from markov_exact.questions.question import Result
 from markov_exact.questions.report import report
@@ -47,13 +33,11 @@ _solution_option = partial(click.option, cls=Option, section="Worked solution")
 
 
 @click.command(cls=Command)
-@MODEL
+@model_file
 @click.argument(
     "quantity", required=False, help="See `markov-exact quantities`. Without one: a report."
 )
 @click.option("--entry", help="The one state, or row,column, to answer for.")
-@AT
-@SETTINGS
 @click.option("--digits", type=DIGITS, metavar="N", help="Decimal places beside exact numbers.")
 @click.option("--cross-check", is_flag=True, help="Compare with an independent float computation.")
 @_solution_option("--explain", is_flag=True, help="Write the worked solution.")
@@ -69,10 +53,8 @@ _solution_option = partial(click.option, cls=Option, section="Worked solution")
 @OUTPUT
 @quantity_arguments
 def command(
-    file: Path,
+    file: ModelFile,
     quantity: str | None,
-    at: Sequence[str],
-    settings: Sequence[str],
     digits: int | None,
     cross_check: bool,
     explain: bool,
@@ -90,14 +72,13 @@ def command(
             raise QuestionError("A worked solution has no JSON form; choose another format.")
         if digits is not None:
             note("JSON holds exact numbers only, so --digits does nothing.")
-    model = model_in(file, settings)
-    with located(str(file)), showing_time("Solving"):
+    with file.opened("Solving") as model:
         if quantity is None:
-            results = list(report(model, given_arguments(model, arguments), pairs(at, "--at")))
+            results = list(report(model, given_arguments(model, arguments), file.at))
         else:
-            results = [question_in(model, quantity, arguments, at).solve()]
+            results = [typed_question(model, quantity, arguments, file.at).solve()]
         checks = [_cross_check(result) if cross_check else None for result in results]
-    put_in = {**pairs(settings, "--set"), **pairs(at, "--at")}
+    put_in = {**file.settings, **file.at}
     given = [f"{in_letters(name)} = {in_letters(text)}" for name, text in put_in.items()]
 
     def document() -> Document:
@@ -113,7 +94,7 @@ def command(
         options: dict[str, Any] = {key: value for key, value in style.items() if value is not None}
         blocks: list[Block] = []
         for result, check in zip(results, checks, strict=True):
-            with located(str(file)):
+            with located(str(file.path)):
                 if worked:
                     solution = worked_out(result, **options)
                     blocks.append(replace(solution, title=with_details(solution.title, given)))
@@ -123,7 +104,7 @@ def command(
         return Document("", tuple(blocks))
 
     def text() -> str:
-        with located(str(file)):
+        with located(str(file.path)):
             return "\n\n".join(plain_text(result, digits, given) for result in results)
 
     def data() -> object:
