@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 
 
 def distances(
-    starts: Iterable[Node], successors: Callable[[Node], Iterable[Node]]
+    starts: Iterable[Node],
+    successors: Callable[[Node], Iterable[Node]],
+    without: Container[Node] = (),
 ) -> dict[Node, int]:
-    """The fewest steps to each node that can be reached, nearest first.
+    """The fewest steps to each node that can be reached `without` some others, nearest first.
 
     >>> distances([1], {1: [2], 2: [3, 1], 3: [], 4: [1]}.get)
     {1: 0, 2: 1, 3: 2}
@@ -20,7 +22,7 @@ def distances(
     queue = list(found)
     for node in queue:
         for other in successors(node):
-            if other not in found:
+            if other not in found and other not in without:
                 found[other] = found[node] + 1
                 queue.append(other)
     return found

@@ -283,6 +283,12 @@ class Matrix(Generic[T]):
     def is_rational(self) -> bool:
         return are_rational(self.nonzero())
 
+    @cached_property
+    def formulas(self) -> list[RationalFunction]:
+        """The entries that are formulas. Many entries may be one object, which is listed once."""
+        entries = () if self.is_rational else self.nonzero()
+        return list({id(x): x for x in entries if type(x) is RationalFunction}.values())
+
     def _dense(self, labels: tuple[Label, ...]) -> fmpq_mat:
         entries = [self._rows[s].get(t, ZERO) for s in labels for t in self.columns]
         return fmpq_mat(len(labels), len(self.columns), cast(list[Rational], entries))

@@ -224,8 +224,7 @@ def formulas_within(part: object) -> Iterator[RationalFunction]:
     if isinstance(part, RationalFunction):
         yield part
     elif isinstance(part, Matrix):
-        if not part.is_rational:
-            yield from (x for x in part.nonzero() if isinstance(x, RationalFunction))
+        yield from part.formulas
     elif isinstance(part, Mapping | list):
         for item in part.values() if isinstance(part, Mapping) else part:
             if type(item) not in (Rational, int, str):  # spares a call for each of many

@@ -71,4 +71,4 @@ def named_classes(classes: Iterable[list[State]]) -> str:
 
 def reaching(P: Matrix, goal: Iterable[State], barred: Collection[State] = ()) -> set[State]:
     """The goal, and the states with a path to it that does not step out of a barred state."""
-    return set(distances(goal, lambda t: (s for s in P.transposed.row(t) if s not in barred)))
+    return set(distances(goal, P.transposed.row, barred))

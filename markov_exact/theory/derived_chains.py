@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ONE
-from markov_exact.models.base import Model
+from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.models.base import Model, State
 from markov_exact.models.chains import Chain, ContinuousChain
 
 
@@ -18,10 +18,13 @@ def derived(source: Model, P: Matrix, is_valid: bool = False) -> Chain:
 
 def jump_chain(chain: ContinuousChain) -> Chain:
     """The states in the order visited: rates divided by their sum. A state never left stays put."""
-    stays = holding_times(chain).entries
-    rows = {
-        s: {t: x * stays[s] for t, x in row.items()} or {s: ONE} for s, row in chain.rates.rows()
-    }
+    rows: dict[State, dict[State, Scalar]] = {}
+    shares: dict[tuple[int, ...], list[Scalar]] = {}  # many rows hold the very same rates
+    for s, row in chain.rates.rows():
+        if (key := tuple(map(id, row.values()))) not in shares:
+            stay = -1 / chain.G[s, s] if row else ONE
+            shares[key] = [x * stay for x in row.values()]
+        rows[s] = dict(zip(row, shares[key], strict=True)) or {s: ONE}
     return derived(chain, Matrix.sharing(rows), is_valid=True)
 
 

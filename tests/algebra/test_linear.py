@@ -118,6 +118,9 @@ def test_a_determinant_that_vanishes_only_by_the_square_of_a_root(method):
     A = Matrix({0: {0: root, 1: ONE}, 1: {0: 2 * ONE, 1: root}})
     with pytest.raises(SingularError):
         solve(A, Vector({0: ONE, 1: ONE}))
+    cycle = Matrix({0: {0: root, 1: ONE}, 1: {1: root, 2: ONE}, 2: {2: ONE, 0: -2 * ONE}})
+    with pytest.raises(SingularError):
+        solve(cycle, Vector.constant(range(3), ONE))
     # Here that minor is only a pivot on the way.
     A = Matrix({0: A.row(0), 1: {**A.row(1), 2: ONE}, 2: {1: ONE, 2: ONE}})
     b = Vector({0: ONE, 1: p, 2: ONE})
@@ -228,6 +231,15 @@ def test_blocks_that_repeat_or_nearly_do(weight, change):
     A = IdentityMinus(Matrix(rows))
     b = Vector.constant(rows, ONE) + Vector({"other": q, (2, 1): q * (change == "side")}).on(rows)
     assert_solves(A, solve(A, b), b)
+
+
+@pytest.mark.parametrize("change", [None, "entry", "target", "side"])
+def test_rows_that_repeat_or_nearly_do(change):
+    rows = {"end": {}, "other": {}} | {k: {"end": p, "other": q} for k in range(4)}
+    rows[2] = {"entry": {"end": q, "other": p}, "target": {3: p, "other": q}}.get(change, rows[2])
+    b = dict.fromkeys(rows, ONE) | {"other": r, 2: r if change == "side" else ONE}
+    A = IdentityMinus(Matrix(rows), gamma)
+    assert_solves(A, solve(A, Vector(b)), Vector(b))
 
 
 def test_gamblers_ruin_with_a_strong_bias_has_the_textbook_answer():

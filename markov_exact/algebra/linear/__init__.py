@@ -1,9 +1,10 @@
 """Exact linear systems, determinants and matrix powers, each by the method that suits its shape.
 
-`blocks` splits a system, held as in `pencils`, and `clearing` rids a block of denominators. For
-fractions, `rational` picks FLINT's dense solver, `paths`, `elimination`, or else `refinement` (on
-`fronts`) or `lifting`, whose digits `rational_reconstruction` turns into fractions. For formulas,
-`symbolic` picks `elimination` or `resolvent`, which takes further symbols by `packing`.
+`blocks` splits a system, held as in `pencils`, and solves blocks of one or two unknowns itself.
+`clearing` rids a larger one of denominators. For fractions, `rational` picks FLINT's dense solver,
+`paths`, `elimination`, or else `refinement` (on `fronts`) or `lifting`, whose digits
+`rational_reconstruction` turns into fractions. For formulas, `symbolic` picks `elimination` or
+`resolvent`, which takes further symbols by `packing`.
 Products are in `powers`, `stepping` and `settling`.
 """
 

@@ -85,9 +85,12 @@ def _for_column(
     A: Pencil, b: Mapping[Label, Scalar] | None, known: Mapping[Label, Scalar]
 ) -> Vector:
     """Without b, as in `harmonic`."""
-    A = A._replace(P=in_one_ring(A.P))
-    x, row_of, room, n = dict(known), A.P.row, _Room(), len(A.P.labels)
-    gamma, is_scaled = A.gamma, A.gamma != 1
+    has_formulas, A = not A.P.is_rational, A._replace(P=in_one_ring(A.P))
+    x, row_of, n = dict(known), A.P.row, len(A.P.labels)
+    gamma, is_scaled, is_general = A.gamma, A.gamma != 1, not A.identity
+    room, short = _Room(), MAX_BITS // (n + 1)
+    # A model from rules repeats its rows and blocks, and their entries are the very same objects.
+    sums: dict[Hashable, Scalar] = {}
     solved: dict[Hashable, list[Scalar]] = {}
     # States are mostly listed as they were reached, so from the end there is little to search.
     for labels in components(reversed(A.P.labels), row_of, known):
@@ -97,18 +100,26 @@ def _for_column(
             (t,) = row
             x[s] = ZERO if t == s else x[t]
         elif len(labels) == n:
-            labels = list(A.P.labels)
-            x = dict(zip(labels, _for_block(A, labels, b, x, solved), strict=True))
-        elif len(labels) > 1 or s in row or not A.identity:
+            return Vector(zip(A.P.labels, _for_block(A, [*A.P.labels], b, x, solved), strict=True))
+        elif len(labels) > 1 or s in row or is_general:
             found = _for_block(A, labels, b, x, solved)
             x.update(zip(labels, found, strict=True))
             room.take(found, is_last=len(x) == n)
+        elif has_formulas and (key := _recipe(row, x, None if b is None else b[s])) in sums:
+            x[s] = sums[key]
         else:
             y = gamma * weighted_sum(row, x) if is_scaled else weighted_sum(row, x)
             x[s] = y = y if b is None else y + b[s]
-            if type(y) is not Rational or y.height_bits() > _LONG_BITS:
+            if has_formulas:
+                sums[key] = y
+            if type(y) is not Rational or y.height_bits() > short:
                 room.take([y], is_last=len(x) == n)
     return Vector(zip(A.P.labels, map(x.__getitem__, A.P.labels), strict=True))
+
+
+def _recipe(row: Mapping[Label, Scalar], x: Sparse, side: Scalar | None) -> Hashable:
+    """Tells a sum that was done before. That takes longer than a sum of fractions does."""
+    return (id(side), *map(id, row.values()), *map(id, map(x.__getitem__, row)))
 
 
 def _for_block(
@@ -157,7 +168,7 @@ def _with_exits(
         weights = (dict(zip(exits, each, strict=True)) for each in zip(*columns, strict=True))
         return [y + weighted_sum(each, exits) for y, each in zip(own, weights, strict=True)]
     for i, row in enumerate(rows):
-        if leaving := {t: p for t, p in row.items() if t in exits}:
+        if leaving := {t: p for t, p in row.items() if exits.get(t)}:
             sides[i] += block.gamma * weighted_sum(leaving, exits)
     return _solve_block(block, [sides])[0]
 
@@ -223,6 +234,13 @@ def _solve_block(A: Pencil, B: Columns) -> Columns:
         if not (pivot := A.diagonal(A.P.labels[0])):
             raise singular()
         return B if pivot == 1 else [[b[0] / pivot] for b in B]
+    if len(A.P.labels) == 2:  # Cramer's rule is done before the others have cleared denominators
+        s, t = A.P.labels
+        first, second, to_t, to_s = A.diagonal(s), A.diagonal(t), A.P[s, t], A.P[t, s]
+        to_t, to_s = A.gamma * to_t, A.gamma * to_s
+        if not (d := first * second - to_t * to_s):
+            raise singular()
+        return [[(second * y + to_t * z) / d, (to_s * y + first * z) / d] for y, z in B]
     B = B or [[ZERO] * len(A.P.labels)]  # a singular block is an error even so
     if A.is_rational and all(map(are_rational, B)):
         return solve_rational(A, B)

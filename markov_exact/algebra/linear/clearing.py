@@ -89,12 +89,16 @@ def in_one_ring(P: Matrix) -> Matrix:
     """The same matrix. Moving short entries to a common ring spares moving long results."""
     if P.is_rational:
         return P
-    formulas = {id(x): x for x in P.nonzero() if isinstance(x, RationalFunction)}  # most repeat
-    ring = ring_holding(formulas.values())
-    if all(x.ring is ring for x in formulas.values()):
+    ring = ring_holding(P.formulas)
+    if all(x.ring is ring for x in P.formulas):
         return P
-    moved = {key: RationalFunction(ring, *x.within(ring)) for key, x in formulas.items()}
-    rows = {s: {t: moved.get(id(x), x) for t, x in row.items()} for s, row in P.rows()}
+    moved = {id(x): RationalFunction(ring, *x.within(ring)) for x in P.formulas}
+    rows = dict(P.rows())
+    for s, row in P.rows():
+        for x in row.values():
+            if type(x) is RationalFunction:
+                rows[s] = {t: moved.get(id(y), y) for t, y in row.items()}
+                break
     return Matrix.sharing(rows, P.columns)
 
 

@@ -37,7 +37,7 @@ def _of_block(A: Pencil) -> Scalar:
         assert isinstance(A.gamma, Rational)
         P, u, v = cleared_fractions(A.P), int(A.gamma.p), int(A.gamma.q)
         return Rational(integer_determinant(P.shifted(A.identity * v, u)), v**n * prod(P.scales))
-    ring = ring_holding([A.gamma], A.P.nonzero())
+    ring = ring_holding([A.gamma], A.P.formulas)
     system = PolynomialSystem(A, ring)
     return quotient(ring, system.solve([])[0], system.v**n * prod(system.P.scales))
 

@@ -100,7 +100,7 @@ class _Growth:
 
     def __init__(self, P: Matrix, steps: int) -> None:
         self.n, self.steps = len(P.labels), steps
-        self.generators = len(ring_holding(P.nonzero()).generators)
+        self.generators = len(ring_holding(P.formulas).generators)
         self.longest = 0
 
     def check(self, done: int, entries: Iterable[Scalar], trace: Scalar = ZERO) -> None:

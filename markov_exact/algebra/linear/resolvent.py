@@ -19,19 +19,28 @@ from markov_exact.algebra.linear.pencils import Row
 _LONG_BITS = 8000
 
 
-def denominator(S: Sequence[int], W: Sequence[Row]) -> list[fmpz]:
-    """The n + 1 coefficients of det(S - tW), lowest power first.
+def resolvent(
+    S: Sequence[int], W: Sequence[Row], B: Sequence[Sequence[int]]
+) -> tuple[list[fmpz], Iterator[tuple[fmpz, ...]]]:
+    """The coefficients of d = det(S - tW), and of each entry of d x for one b after another.
 
-    >>> denominator([2, 1], [{0: 1, 1: 1}, {0: 1}])
-    [2, -1, -1]
+    >>> d, (first, second) = resolvent([2, 1], [{0: 1, 1: 1}, {0: 1}], [[1, 0]])
+    >>> d, first, second
+    ([2, -1, -1], (1, 0), (0, 1))
     """
-    n, common = len(S), lcm(*S)
-    rows = [{j: x * (common // s) for j, x in row.items()} for s, row in zip(S, W, strict=True)]
+    dense = filled(W, len(S))
     sizes = (abs(s) + sum(map(abs, row.values())) for s, row in zip(S, W, strict=True))
-    count = prod(sizes, start=fmpz(2)).bit_length() // (next(word_primes()).bit_length() - 1) + 1
+    c = _denominator(S, dense, prod(sizes, start=fmpz(2)))
+    return c, zip(*(_numerators(S, dense, c, B) if B else ()), strict=True)
+
+
+def _denominator(S: Sequence[int], W: fmpz_mat, bound: fmpz) -> list[fmpz]:
+    n, common = len(S), lcm(*S)
+    count = bound.bit_length() // (next(word_primes()).bit_length() - 1) + 1
     den = fmpz(common)
     primes = _Primes.of(list(islice((p for p in word_primes() if den % p), count)))
-    combined = _combined(filled(rows, n), den, fmpz(prod(S)), fmpz(1), primes)
+    scaled = filled([{i: common // s} for i, s in enumerate(S)], n) * W
+    combined = _combined(scaled, den, fmpz(prod(S)), fmpz(1), primes)
     half = primes.product >> 1
     return [(combined[n - k] + half) % primes.product - half for k in range(n + 1)]
 
@@ -71,15 +80,15 @@ def _combined(A: fmpz_mat, den: fmpz, num: fmpz, others: fmpz, primes: _Primes) 
     return f + g
 
 
-def numerators(
-    S: Sequence[int], W: Sequence[Row], c: Sequence[fmpz], B: Sequence[Sequence[int]]
+def _numerators(
+    S: Sequence[int], W: fmpz_mat, c: Sequence[fmpz], B: Sequence[Sequence[int]]
 ) -> Iterator[list[fmpz]]:
     """The coefficients N[0], ..., N[n-1] of det(S - tW) x, with the columns of B end to end.
 
     Comparing powers of t gives S N[k] = W N[k-1] + c[k] b, where c is the denominator.
     """
     n, width = len(S), len(B)
-    step, sides = filled(W, n).transpose(), fmpz_mat([list(b) for b in B])
+    step, sides = W.transpose(), fmpz_mat([list(b) for b in B])
     divisors = [fmpz(s) for s in S] * width
     N = fmpz_mat(width, n)
     for k in range(n):

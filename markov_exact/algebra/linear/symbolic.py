@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeAlias
 
 from flint import fmpq_mpoly
 
-from markov_exact.algebra.linear import resolvent
 from markov_exact.algebra.linear.clearing import (
     Cleared,
     cleared_formulas,
@@ -23,6 +22,7 @@ from markov_exact.algebra.linear.ordering import minimum_degree, thin_order
 from markov_exact.algebra.linear.packing import Packing
 from markov_exact.algebra.linear.pencils import Columns, Pencil, Row, singular
 from markov_exact.algebra.linear.rational import solve_rational
+from markov_exact.algebra.linear.resolvent import resolvent
 from markov_exact.algebra.rings import Ring
 from markov_exact.algebra.scalars import Rational, quotients
 from markov_exact.algebra.sizes import Element
@@ -34,7 +34,7 @@ Polynomials: TypeAlias = list[list[fmpq_mpoly]]
 
 def solve_symbolic(A: Pencil, B: Columns) -> Columns:
     """Solve for the columns B, where A or B holds a formula."""
-    ring = ring_holding([A.gamma], () if A.P.integer_rows else A.P.nonzero(), *B)
+    ring = ring_holding([A.gamma], A.P.formulas, *B)
     sides = [over_one_denominator(b, ring) for b in B]
     numerators = [b for b, _ in sides]
     if A.is_rational:
@@ -197,10 +197,9 @@ class _Packed:
         spend(self.work)
         packing = self.packing
         S, W = list(map(packing.pack, self.S)), packing.pack_rows(self.W)
-        c = resolvent.denominator(S, W)
         factors = list(map(packing.pack, self.factors))
         B = [list(map(mul, column, factors)) for column in self.split.columns]
-        numerators = zip(*resolvent.numerators(S, W, c, B), strict=True) if B else ()
+        c, numerators = resolvent(S, W, B)
         entries, n = list(map(packing.unpack, numerators)), len(S)
         Y = [entries[start : start + n] for start in range(0, len(entries), n)]
         return packing.unpack(c), self.split.combine(Y, self.system.ring)

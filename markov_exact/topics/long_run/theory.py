@@ -45,6 +45,8 @@ def mixture(distributions: StationaryDistributions, start: Vector | None) -> Lon
         rows = {s: {labels[0]: ONE} for s in found.transient}
     rows.update(inside.rows())
     ending = Matrix({s: rows[s] for s in found.chain.states}, labels)
+    if start is not None and not labels[1:]:
+        return LongRun(distributions, start, ending, distributions.distributions[0])
     within = Matrix(dict(zip(labels, distributions.distributions, strict=True)), found.chain.states)
     value = ending @ within if start is None else start @ ending @ within
     return LongRun(distributions, start, ending, value)
