@@ -78,6 +78,13 @@ def _model(row: Quantity, size: int, symbolic: bool, seed: int) -> Any:
             count = 3 if row.name == "progeny_generating_function" else size
             chances = ["p", "1/2 - p", "1/2"] if symbolic else [f"1/{count}"] * count
             return mx.families.branching(chances)
+        case "model of general size":
+            step = {"d": {1: "lambda" if symbolic else 1, -1: 2}}
+            rules = {"variables": {"x": "0 to oo"}, "next": "max(0, x + d)", "events": step}
+            if row.name == "values":
+                del rules["events"]
+                rules |= {"draw": {"d": [1, 0]}, "reward": "x", "discount": discount}
+            return mx.from_data(rules)
         case "reward process":
             return mx.MarkovRewardProcess(P, rewards["a"], discount)
         case "decision process":
@@ -109,6 +116,8 @@ def _arguments(row: Quantity, size: int, symbolic: bool) -> dict[str, Any]:
         "time": "t",
         "steps": "n" if row.name in ("power", "hitting_time_distribution") else size,
     }
+    if row.kind.noun == "model of general size":
+        known |= {"target": 0, "function": "x"}
     needed = ("function",) + ("start",) * (row.name == "probability")
     return {
         p.name: known.get(p.name, size) for p in row.parameters if p.required or p.name in needed

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import markov_exact as mx
+from markov_exact.models.base import Unlisted
 from markov_exact.questions.table import all_quantities
 from markov_exact.solutions.render.pdf import tex_engine
 from tests.command import markov_exact
@@ -78,4 +79,7 @@ def table_line(row):
 def test_the_page_of_quantities_is_the_table():
     lines = (ROOT / "docs" / "quantities.md").read_text(encoding="utf-8").split("## Of a ", 1)[1]
     listed = [line for line in lines.splitlines() if line.startswith("| `")]
-    assert sorted(listed) == sorted(map(table_line, all_quantities()))
+    general = [row for row in all_quantities() if row.kind is Unlisted]
+    assert sorted(listed) == sorted(table_line(r) for r in all_quantities() if r not in general)
+    own_page = (ROOT / "docs" / "general-size.md").read_text(encoding="utf-8")
+    assert [row.name for row in general if f"`{row.name}(" not in own_page] == []

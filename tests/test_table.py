@@ -24,10 +24,10 @@ from markov_exact.algebra.scalars import Rational, RationalFunction
 from markov_exact.api.answer import Answer
 from markov_exact.api.model import _PUBLIC_CLASS
 from markov_exact.questions.cross_check import cross_check
-from markov_exact.questions.table import all_quantities, general_quantities
+from markov_exact.questions.table import all_quantities
 from tests.strategies import answers
 
-ROWS = all_quantities() + general_quantities()
+ROWS = all_quantities()
 every_row = pytest.mark.parametrize("row", ROWS, ids=lambda r: f"{r.name}-{r.kind.__name__}")
 PROPERTIES = [
     test

@@ -34,7 +34,7 @@ from markov_exact.questions import parameters as shared
 from markov_exact.questions.decision_parameters import read_model_symbol
 from markov_exact.questions.parameters import POLICY, START, STATE
 from markov_exact.questions.quantity import Parameter, Quantity
-from markov_exact.questions.table import general_size, headings, quantity_for, rows_named
+from markov_exact.questions.table import headings, quantity_for, rows_named
 
 if TYPE_CHECKING:
     from markov_exact.solutions.document import Document
@@ -112,14 +112,13 @@ def offers(model: PublicModel) -> list[Offer]:
 
 
 def _offers(model: base.Model) -> Iterator[tuple[Quantity[Any], Offer]]:
-    general = general_size().QUANTITIES.values() if model.is_general else ()
-    for row, topic in (dict.fromkeys(general, "For a general size") or headings()).items():
+    for row, topic in headings().items():
         parameters = row.parameters
         if isinstance(model, DecisionProcess) and row.kind is Chain:
             if any(other.kind is DecisionProcess for other in rows_named(row.name)):
                 continue
             topic, parameters = f"Under a policy: {topic.lower()}", (POLICY, *parameters)
-        elif not (general or (row.subject(model) and row is quantity_for(model, row.name))):
+        elif not (row.subject(model) and row is quantity_for(model, row.name)):
             continue
         parameters += tuple(_SELECTORS[name] for name in row.selectors)
         if row.entries and len(row.entries.axes) > len(row.selectors):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from markov_exact.api.answer import Answer
 from markov_exact.api.model import PublicModel
+from markov_exact.models.base import Unlisted
 from markov_exact.models.rules import building
 from markov_exact.models.rules.symbolic import ends_of
 from markov_exact.notation.printing import plain
@@ -20,7 +21,7 @@ class GeneralModel(PublicModel):
     <GeneralModel on x: 0 to N>
     """
 
-    _kind = building.GeneralModel
+    _kind = Unlisted
     _model: building.GeneralModel
 
     def hitting_probability(

@@ -153,7 +153,7 @@ class PublicModel:
 
 def public(model: base.Model) -> Any:
     """The public object for a model that is already valid."""
-    if model.is_general:  # few models are, so that loads late
+    if isinstance(model, base.Unlisted):  # few models are, so that loads late
         kind = import_module("markov_exact.api.general_size").public_class(model)
     else:
         kind = _PUBLIC_CLASS[type(model)]

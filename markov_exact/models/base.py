@@ -124,11 +124,6 @@ class Model:
         raise NotImplementedError
 
     @property
-    def is_general(self) -> bool:
-        """Whether it is rules with a size that is a symbol or infinite."""
-        return bool(self.rules) and not self.states
-
-    @property
     def sizes(self) -> frozenset[str]:
         """The symbols that need values before the states and steps can be listed."""
         return frozenset()
@@ -171,6 +166,12 @@ class Model:
             model = substituted(self, values)
             require_room(model.domain)
         return model
+
+
+class Unlisted(Model):
+    """The kind of `GeneralModel`, for those who must know it without loading the rules."""
+
+    noun = "model of general size"
 
 
 def require_room(domain: Domain) -> None:

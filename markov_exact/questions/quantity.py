@@ -64,6 +64,7 @@ class Quantity(Generic[Record]):
     title: str
     convention: str
     parameters: tuple[Parameter, ...] = ()
+    asks: Callable[..., Question] | None = None  # where its question is of a class of its own
 
     exact: Callable[..., Record]  # of the model and the arguments
     value: Callable[[Record], Value]

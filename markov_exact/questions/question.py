@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Generic
 
@@ -47,7 +47,7 @@ from markov_exact.questions.selection import (
     read_place,
     selected,
 )
-from markov_exact.questions.table import all_quantities, general_size, quantity_for, rows_named
+from markov_exact.questions.table import all_quantities, quantity_for, rows_named
 from markov_exact.theory.policies import induce
 
 Record = TypeVar("Record", covariant=True, default=object)
@@ -193,17 +193,12 @@ class Question:
             return question.selecting(self.selection) if keys else question
 
     def __reduce__(self) -> tuple[object, ...]:
-        return (
-            (Question.selecting, (self.whole, self.selection)) if self.selection else self.recipe()
-        )
-
-    def recipe(self) -> tuple[object, tuple[object, ...]]:
-        """A function and its arguments that give the whole question again."""
-        return _restored, (self.model, self.quantity.name, self.args, self.assumptions)
+        own = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "quantity"}
+        return _restored, (type(self), self.quantity.name, own)
 
 
-def _restored(model: Model, name: str, args: Mapping[str, object], given: Assumptions) -> Question:
-    return Question(model, quantity_for(model, name), args, given)
+def _restored(kind: type[Question], name: str, own: dict[str, Any]) -> Question:
+    return kind(quantity=quantity_for(own["model"], name), **own).selecting(own["selection"])
 
 
 @dataclass(frozen=True)
@@ -242,8 +237,6 @@ def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Qu
     A decision process answers a question about chains when it is given a policy.
     """
     args = {key: value for key, value in (args or {}).items() if value is not None}
-    if model.is_general:
-        return general_size().ask_in_general(model, name, args)  # type: ignore[no-any-return]
     kinds = {row.kind for row in rows_named(name)}
     if isinstance(model, DecisionProcess) and Chain in kinds:
         if "policy" in args:
@@ -255,6 +248,8 @@ def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Qu
                 f"A decision process has no `{name}` until you give a `policy`{other}."
             )
     quantity = quantity_for(model, name)
+    if quantity.asks:
+        return quantity.asks(model, quantity, args)
     wanted = {key: args.pop(key) for key in (*quantity.selectors, "entry") if key in args}
     question = with_arguments(model, quantity, args, model.assumptions)
     return _selecting(question, wanted) if wanted else question

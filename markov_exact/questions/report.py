@@ -10,7 +10,7 @@ from markov_exact.models.base import Model
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.notation.names import symbol_name
 from markov_exact.questions.question import Question, Result, ask, read_values
-from markov_exact.questions.table import all_quantities, general_quantities, quantity_for
+from markov_exact.questions.table import all_quantities, quantity_for
 
 MAX_STATES_IN_A_MATRIX = 40
 
@@ -25,9 +25,8 @@ def report(
     if sizes := {name: x for name, x in values.items() if symbol_name(name) in model.sizes}:
         model = model.at(read_values(model, sizes))
         values = {name: x for name, x in values.items() if name not in sizes}
-    if model.is_general:
-        names = listed(row.name for row in general_quantities())
-        model.require_finite(f"Or name a quantity: for a general size there are {names}.")
+    names = listed(row.name for row in all_quantities() if row.subject(model))
+    model.require_finite(f"Or name a quantity: for a general size there are {names}.")
     asked = [_ask(model, name, args) for name in _names(model, args)]
     if unused := args.keys() - {name for question in asked for name in question.args}:
         raise QuestionError(f"`{min(unused)}` goes with a quantity; name the one that you want.")

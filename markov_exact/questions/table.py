@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
-from markov_exact.errors import QuestionError, UnknownNameError, unknown_name
+from markov_exact.errors import QuestionError, UnknownNameError, listed, unknown_name
 from markov_exact.models.base import Model
 from markov_exact.questions.guesses import meant
 from markov_exact.questions.quantity import Quantity
@@ -32,24 +31,13 @@ def all_quantities() -> tuple[Quantity[Any], ...]:
     return tuple(headings())
 
 
-def general_size() -> ModuleType:
-    """The topic of models whose states cannot be listed. It has quantities of its own."""
-    return import_module("markov_exact.topics.general_size")
-
-
-def general_quantities() -> tuple[Quantity[Any], ...]:
-    return tuple(general_size().QUANTITIES.values())
-
-
 @cache
 def rows_named(name: str) -> list[Quantity[Any]]:
     """The rows of a quantity; `hitting-time` and `hitting_time` are one name."""
     own = name.strip().lower().replace("-", "_").replace(" ", "_")
     if rows := [row for row in all_quantities() if row.name == own]:
         return rows
-    if general := general_size().QUANTITIES.get(own):
-        return [general]
-    known = dict.fromkeys(row.name for row in (*all_quantities(), *general_quantities()))
+    known = dict.fromkeys(row.name for row in all_quantities())
     if right := meant(name, known, all_quantities()):
         message = f"There is no quantity '{name}'; did you mean '{right}'?"
         raise UnknownNameError(message, found=name, suggestion=right)
@@ -59,14 +47,13 @@ def rows_named(name: str) -> list[Quantity[Any]]:
 def quantity_for(model: Model, name: str) -> Quantity[Any]:
     """The row for this kind of model, or else for the chain inside it."""
     rows = rows_named(name)
-    if model.is_general:
-        rows = [row for row in general_quantities() if row.name == rows[0].name] or rows
     own = [row for row in rows if isinstance(model, row.kind)]
     for row in own or rows:
         if row.subject(model) is not None:
             return row
     kinds = " or a ".join(row.kind.noun for row in rows)
     names = [row.name for row in all_quantities() if row.subject(model) is not None]
+    model.require_finite(f"For a general size there are {listed(names)}.")
     right = meant(rows[0].name, names, all_quantities(), nearly=False)
     raise QuestionError(
         f"`{rows[0].name}` is asked of a {kinds}, and this model is a {model.noun}"

@@ -42,4 +42,5 @@ TOPICS = {
     "tuning": "Dependence on symbols",
     "claims": "Proofs and audit",
     "audit": "Proofs and audit",
+    "general_size": "For a general size",
 }

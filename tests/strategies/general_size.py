@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 import markov_exact as mx
-from markov_exact.models.rules.building import GeneralModel
+from markov_exact.models.base import Unlisted
 
 
 @st.composite
@@ -53,13 +53,13 @@ def _one_of(*choices):
     return lambda model, symbolic: st.sampled_from(choices)
 
 
-MODELS = {GeneralModel: models, (GeneralModel, "discounted_value"): queues}
+MODELS = {Unlisted: models, (Unlisted, "discounted_value"): queues}
 ARGUMENTS = {
-    "GeneralModel.target": _one_of(1, "x >= 3"),
-    "GeneralModel.avoid": _one_of(0),
-    "GeneralModel.start": _one_of(0, 1, "k"),
-    "GeneralModel.state": _one_of(0, 1, "k"),
-    "GeneralModel.function": lambda model, symbolic: st.sampled_from(
+    "Unlisted.target": _one_of(1, "x >= 3"),
+    "Unlisted.avoid": _one_of(0),
+    "Unlisted.start": _one_of(0, 1, "k"),
+    "Unlisted.state": _one_of(0, 1, "k"),
+    "Unlisted.function": lambda model, symbolic: st.sampled_from(
         ["x^2", "x" if "events" in model.to_data() else "x = 0"]
     ),
 }

@@ -8,7 +8,7 @@ import click
 
 from markov_exact.cli.command import Command
 from markov_exact.cli.options import FILE, ModelFile
-from markov_exact.questions.table import all_quantities, general_quantities, quantity_for
+from markov_exact.questions.table import all_quantities, quantity_for
 
 
 @click.command(cls=Command)
@@ -17,7 +17,7 @@ from markov_exact.questions.table import all_quantities, general_quantities, qua
 )
 def command(file: Path | None) -> None:
     """List the quantities, with their arguments and conventions."""
-    rows = all_quantities() + general_quantities()
+    rows = all_quantities()
     if file:
         model = ModelFile(file, {}, {}).read()
         rows = tuple(r for r in rows if r.subject(model) and r is quantity_for(model, r.name))

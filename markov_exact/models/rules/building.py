@@ -30,6 +30,7 @@ from markov_exact.models.base import (
     Model,
     Rules,
     State,
+    Unlisted,
     putting_in,
     require_room,
     symbols_within,
@@ -54,10 +55,8 @@ MAX_CASES_TRIED = 20
 
 
 @dataclass(frozen=True)
-class GeneralModel(Model):
+class GeneralModel(Unlisted):
     """Rules whose states cannot be listed: a size is a symbol, or a range has no end."""
-
-    noun = "model of general size"
 
     @cached_property
     def book(self) -> Rulebook:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cmp_to_key, lru_cache
+from operator import methodcaller
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -19,13 +20,7 @@ from markov_exact.algebra.reals.intervals import solutions
 from markov_exact.algebra.reals.points import compare
 from markov_exact.algebra.scalars import Scalar, symbol
 from markov_exact.algebra.summation.branches import Branch
-from markov_exact.algebra.summation.cases import (
-    Solved,
-    by_cases,
-    rejoined,
-    simplified,
-    tidied,
-)
+from markov_exact.algebra.summation.cases import Solved, by_cases, rejoined, simplified
 from markov_exact.algebra.summation.reading import read
 from markov_exact.algebra.summation.terms import Terms
 from markov_exact.algebra.values import Value
@@ -33,14 +28,14 @@ from markov_exact.errors import MarkovError
 from markov_exact.models.base import symbols_within
 from markov_exact.models.rules.building import GeneralModel
 from markov_exact.topics.general_size.arguments import domain_of
-from markov_exact.topics.general_size.theory import CaseWorking, ChainInCase
+from markov_exact.topics.general_size.theory import Cases, ChainInCase, cases_at
 
 
 @dataclass(frozen=True)
 class General:
     value: Value
     conditions: tuple[Condition, ...]  # beyond the question's own, for there to be an answer
-    cases: tuple[Solved[CaseWorking], ...]
+    cases: Cases
     branch: Branch  # of all cases together
     faults: tuple[str, ...]  # why the other cases have none
     sizes: Mapping[str, Scalar]  # that were put into the general formula afterwards
@@ -48,21 +43,17 @@ class General:
 
 @dataclass(frozen=True)
 class _Job:
-    key: tuple[object, str]
+    key: tuple[str, str]
     branch: Branch = field(compare=False)
-    solve: Callable[[Branch], list[Solved[CaseWorking]]] = field(compare=False)
+    solve: Callable[[Branch], Cases] = field(compare=False)
 
 
 @lru_cache(maxsize=16)  # a plot or a table puts many sizes into one formula
-def _solved(job: _Job) -> list[Solved[CaseWorking]]:
+def _solved(job: _Job) -> Cases:
     return by_cases(job.solve, job.branch)
 
 
-def solve(
-    method: Callable[[ChainInCase], Callable[..., list[Solved[CaseWorking]]]],
-    model: GeneralModel,
-    **args: object,
-) -> General:
+def solve(method: str, model: GeneralModel, **args: object) -> General:
     """A size that has a value goes in last, so that the formula in the state stays one."""
     model, sizes = model.with_general_sizes()
     domain = domain_of(model, args)
@@ -71,18 +62,12 @@ def solve(
     whole = branch
     rules, taken = model.rules, model.symbols | symbols_within(args)
     key = method, repr((rules, args, branch.conditions))
-    cases = _solved(_Job(key, branch, lambda own: method(ChainInCase(rules, own, taken))(**args)))
+    call = methodcaller(method, **args)
+    cases = _solved(_Job(key, branch, lambda own: call(ChainInCase(rules, own, taken))))
     if sizes:
         branch = branch.narrowed(*(Condition(symbol(size) - x, "==") for size, x in sizes.items()))
         assert branch
-        there = [replace(c, conditions=tuple(x.at(sizes) for x in c.conditions)) for c in cases]
-        cases = [
-            replace(
-                case,
-                value=tidied(case.value, sizes, branch.narrowed(*case.conditions) or branch, taken),
-            )
-            for case in simplified(there, branch)
-        ]
+        cases = cases_at(cases, sizes, branch, taken)
     cases = rejoined(simplified(cases, branch), branch)
     # One error may stand for several cases, so only its first clause is sure to be true of all.
     errors = (case.value for case in cases if isinstance(case.value, MarkovError))
@@ -90,19 +75,13 @@ def solve(
         dict.fromkeys(re.split("[:;.]( |$)", error.args[0])[0] + "." for error in errors)
     )
     cases, conditions = _where_defined(cases, branch, model.sizes)
-    return General(
-        _value(cases, branch.domain.assuming(conditions)),
-        conditions,
-        tuple(cases),
-        whole,
-        faults,
-        sizes,
-    )
+    value = _value(cases, branch.domain.assuming(conditions))
+    return General(value, conditions, cases, whole, faults, sizes)
 
 
 def _where_defined(
-    cases: list[Solved[CaseWorking]], branch: Branch, sizes: frozenset[str]
-) -> tuple[list[Solved[CaseWorking]], tuple[Condition, ...]]:
+    cases: Cases, branch: Branch, sizes: frozenset[str]
+) -> tuple[Cases, tuple[Condition, ...]]:
     """The cases that have an answer, and conditions that rule out the others."""
     general = [
         c for c in cases if not any(x.relation == "==" and x.symbols <= sizes for x in c.conditions)
@@ -133,7 +112,7 @@ def _otherwise(condition: Condition, branch: Branch) -> Condition:
     return condition.negated()
 
 
-def _value(cases: list[Solved[CaseWorking]], domain: Domain) -> Value:
+def _value(cases: Cases, domain: Domain) -> Value:
     if all(case.value == cases[0].value for case in cases):
         cases = [Solved(cases[0].value)]
     if isinstance(word := cases[0].value, str):
@@ -147,7 +126,7 @@ def _value(cases: list[Solved[CaseWorking]], domain: Domain) -> Value:
     return GeneralFormula(tuple(formulas))
 
 
-def _words(cases: list[Solved[CaseWorking]], domain: Domain) -> Value:
+def _words(cases: Cases, domain: Domain) -> Value:
     """In one symbol, the cases are intervals."""
     name, *others = (found := Regional(tuple((str(c.value), c.conditions) for c in cases))).symbols
     if others:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import substitute
@@ -20,14 +19,14 @@ from markov_exact.models.rules.of_state import InVariables, as_condition
 from markov_exact.models.rules.rulebook import as_rule
 from markov_exact.models.rules.symbolic import ends_of
 from markov_exact.notation.printing import show
-from markov_exact.questions.chain_parameters import DISCOUNT_RATE, read_discount_rate
-from markov_exact.questions.quantity import Parameter
+from markov_exact.questions.chain_parameters import read_discount_rate
+from markov_exact.topics.general_size import RATE, START, Default
 
 
-class Default(str):
-    """A letter for a general state, which must be none of the model's own."""
-
-    __slots__ = ()
+def _scalar(reader: Reader, model: GeneralModel, value: object) -> Scalar:
+    """With the model's values put in, unless it is read already."""
+    x = reader.scalar(value)
+    return x if isinstance(value, RationalFunction) else substitute(x, model.book.rules.values)
 
 
 def read_state(reader: Reader, model: GeneralModel, value: object) -> Scalar:
@@ -35,10 +34,7 @@ def read_state(reader: Reader, model: GeneralModel, value: object) -> Scalar:
         raise QuestionError(f"{value} is a symbol of the model; give another letter, or a state.")
     if is_nested(value):
         raise QuestionError(f"Found '{as_text(value)}'; give one state, such as 0, i or N - 1.")
-    state = reader.scalar(value)
-    if not isinstance(value, RationalFunction):  # which is read already
-        state = substitute(state, model.book.rules.values)
-    _require_state(model, state)
+    _require_state(model, state := _scalar(reader, model, value))
     return state
 
 
@@ -92,9 +88,7 @@ def read_function(reader: Reader, model: GeneralModel, value: object) -> InVaria
 
 
 def read_rate(reader: Reader, model: GeneralModel, value: object) -> Scalar:
-    rate = reader.scalar(value)
-    if not isinstance(value, RationalFunction):
-        rate = substitute(rate, model.book.rules.values)
+    rate = _scalar(reader, model, value)
     if taken := symbols_of(rate) & {ends_of(model.book)[0], START.default}:
         raise QuestionError(f"{min(taken)} stands for a state; give another letter, or a number.")
     return read_discount_rate(reader, model, rate)
@@ -113,12 +107,3 @@ def domain_of(model: GeneralModel, args: Mapping[str, object]) -> IntegerDomain:
     inside = [c for state in states for c in _within(model, state) if c.symbols]
     positive = RATE.conditions(args["rate"]) if "rate" in args else ()
     return IntegerDomain([*model.domain.given, *positive, *inside], integers, states)
-
-
-_STATE = "A state: a number, or a formula such as i or N - 1."
-START = Parameter("start", _STATE, read_state).optional(Default("i"))
-STATE = Parameter("state", _STATE, read_state).optional(Default("n"))
-TARGET = Parameter("target", "A state, a list of states, or a condition.", read_states)
-AVOID = Parameter("avoid", "States that must not come first.", read_states).optional()
-FUNCTION = Parameter("function", "A formula in the variable.", read_function).optional("state")
-RATE = replace(DISCOUNT_RATE, read=read_rate)

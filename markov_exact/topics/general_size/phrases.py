@@ -27,6 +27,40 @@ def maths(write: Callable[[Form], str]) -> Maths:
     return Maths(write("text"), write("latex"))
 
 
+def free_letters(lesson: Lesson[General], letters: str) -> list[str]:
+    taken = (
+        lesson.subject.as_a(GeneralModel).book.scope.kinds.keys() | lesson.record.branch.integers
+    )
+    return [x for x in letters if lesson.letter(x) == x and x not in taken] or ["u′"]
+
+
+def at_state(letter: str, state: Scalar) -> Node:
+    """u(x + 1) and u(N - x + 1): positive terms first, and a number last."""
+    parts = sorted(terms(state), key=lambda term: (not term[1], term[0] < 0))
+    trees = [term_tree(c, powers) for c, powers in parts] or [Exact(ZERO)]
+    return Call(letter, (Sum(tuple(trees)),))
+
+
+def stated(lesson: Lesson, *sides: Node) -> Maths:
+    return maths(lambda form: " = ".join(_written(lesson, side, form) for side in sides))
+
+
+def _written(lesson: Lesson, node: Node, form: Form) -> str:
+    printer = lesson.result.question.printer()
+
+    def converted(part: Node) -> Node:
+        match part:
+            case Exact(x):
+                return printer.print(x, form)
+            case Call("total", parts):
+                inside, *limits = (_written(lesson, x, form) for x in parts)
+                sign = r"\sum_{{{} = {}}}^{{{}}} " if form == "latex" else "Σ[{} = {}..{}] "
+                return Printed(sign.format(*limits) + inside, SUM)
+        return part.map(converted)
+
+    return printer_for(form).write(converted(node))
+
+
 @dataclass
 class Phrases:
     """For one system of equations, whose unknown is called by the first free one of `letters`."""
@@ -35,16 +69,9 @@ class Phrases:
     system: RangeSystem
     letters: str
 
-    def free(self, letters: str) -> list[str]:
-        taken = (
-            self.lesson.subject.as_a(GeneralModel).book.scope.kinds.keys()
-            | self.system.branch.integers
-        )
-        return [x for x in letters if self.lesson.letter(x) == x and x not in taken] or ["u′"]
-
     @cached_property
     def letter(self) -> str:
-        return self.free(self.letters)[0]
+        return free_letters(self.lesson, self.letters)[0]
 
     @cached_property
     def writer(self) -> SumWriter:
@@ -55,28 +82,10 @@ class Phrases:
         return as_formula(self.writer.write(x))
 
     def u(self, state: Scalar) -> Node:
-        """u(x + 1) and u(N - x + 1): positive terms first, and a number last."""
-        parts = sorted(terms(state), key=lambda term: (not term[1], term[0] < 0))
-        trees = [term_tree(c, powers) for c, powers in parts] or [Exact(ZERO)]
-        return Call(self.letter, (Sum(tuple(trees)),))
+        return at_state(self.letter, state)
 
     def stated(self, *sides: Node) -> Maths:
-        return maths(lambda form: " = ".join(self._written(side, form) for side in sides))
-
-    def _written(self, node: Node, form: Form) -> str:
-        printer = self.lesson.result.question.printer()
-
-        def converted(part: Node) -> Node:
-            match part:
-                case Exact(x):
-                    return printer.print(x, form)
-                case Call("total", parts):
-                    inside, *limits = (self._written(x, form) for x in parts)
-                    sign = r"\sum_{{{} = {}}}^{{{}}} " if form == "latex" else "Σ[{} = {}..{}] "
-                    return Printed(sign.format(*limits) + inside, SUM)
-            return part.map(converted)
-
-        return printer_for(form).write(converted(node))
+        return stated(self.lesson, *sides)
 
     def valued(self, state: Scalar, value: Entry, note: object = ()) -> Equation:
         return equation(Name(self.stated(self.u(state)).source, value), value, note=note)
@@ -88,7 +97,7 @@ class Phrases:
             sides, sign = ((x, low), 1) if high is None else ((low, x, high), 0)
             joint = (r" \le ", r" \ge ")[sign] if form == "latex" else (" ≤ ", " ≥ ")[sign]
             ends = (self.u(side).parts[0] for side in sides if side is not None)
-            return joint.join(self._written(end, form) for end in ends)
+            return joint.join(_written(self.lesson, end, form) for end in ends)
 
         return maths(written)
 
@@ -103,7 +112,7 @@ class Phrases:
         x = piece.low if piece.is_single and piece.low is not None else system.x
         ahead = [times(w, self.u(place)) for place, w in row.moves.items()]
         for low, high, w in row.totals:
-            y = symbol(self.free("yzj")[0])
+            y = symbol(free_letters(self.lesson, "yzj")[0])
             term = times(substitute(w, {system.variable: y}), self.u(y))
             first = -Call("oo") if low is None else Exact(low)
             ahead.append(

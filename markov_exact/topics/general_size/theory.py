@@ -6,7 +6,7 @@ by putting it into them. The formulas hold powers such as r^N, so import this mo
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ import sympy
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.scalars import ONE, ZERO, Scalar, symbols_of
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, symbols_of, total
 from markov_exact.algebra.summation.bounds import offset
 from markov_exact.algebra.summation.branches import Branch, NoFormulaError, OnRange
 from markov_exact.algebra.summation.cases import Solved, covers, simplified, tidied
@@ -30,9 +30,13 @@ from markov_exact.topics.general_size import RECURRENCE
 from markov_exact.topics.general_size.recurrences import moves_by_kind
 from markov_exact.topics.general_size.systems import RangeSystem
 
-POSITIVE, NULL, TRANSIENT = RECURRENCE
+POSITIVE, NULL, TRANSIENT = RECURRENCE.words
 SHORTEST_RANGE = 10  # with a discount, fewer states are solved one by one, as below c in M/M/c
 Formulas = list[Scalar | None]
+_REDUCIBLE = (
+    "The states do not all lead to one another, as far as can be shown, so this has no single "
+    "answer. Ask for a `hitting_probability` instead."
+)
 
 
 @dataclass
@@ -44,9 +48,10 @@ class CaseWorking:
     formulas: Formulas = field(default_factory=list)
     pinned: int | None = None  # the state whose stationary weight is 1
     total: Scalar | None = None  # of those weights
-    escape: RangeSystem | None = (
-        None  # the first-step equations that show whether the chain returns
-    )
+    escape: RangeSystem | None = None  # the equations that show whether the chain returns
+
+
+Cases = list[Solved[CaseWorking]]
 
 
 class ChainInCase:
@@ -60,12 +65,12 @@ class ChainInCase:
 
     def hitting_probability(
         self, target: InVariables, avoid: InVariables | None, start: Scalar
-    ) -> list[Solved[CaseWorking]]:
+    ) -> Cases:
         """The least solution of h = P h, with h = 1 on the target and 0 on the states to avoid."""
         system = self._until(target, avoid)
         return self._by_state(system, system.proved(self._least(system), self.taken), start)
 
-    def escape_probability(self, target: InVariables, start: Scalar) -> list[Solved[CaseWorking]]:
+    def escape_probability(self, target: InVariables, start: Scalar) -> Cases:
         system = self._until(target, None)
         system.proved(formulas := self._least(system), self.taken)
         return self._by_state(
@@ -87,10 +92,14 @@ class ChainInCase:
 
         return self._system(row)
 
-    def values(self, start: Scalar) -> list[Solved[CaseWorking]]:
+    def values(self, start: Scalar) -> Cases:
         """The solution of v = r + γ P v."""
-        gamma = self.book.discount
-        assert gamma is not None
+        if self.book.events:
+            raise QuestionError("In continuous time, ask for `discounted_value`, with a `rate`.")
+        if not self.book.payment or (gamma := self.book.discount) is None:
+            raise QuestionError(
+                "`values` needs the keys `reward` or `cost`, and `discount`; add them."
+            )
 
         def row() -> RangeEquation:
             step = self.steps.step()
@@ -101,10 +110,12 @@ class ChainInCase:
         formulas = self._least(system, is_discounted=gamma != 1)
         return self._by_state(system, system.proved(formulas, self.taken), start)
 
-    def discounted_value(
-        self, rate: Scalar, function: InVariables, start: Scalar
-    ) -> list[Solved[CaseWorking]]:
+    def discounted_value(self, rate: Scalar, function: InVariables, start: Scalar) -> Cases:
         """The solution of α v = f + G v. A polynomial comes first, as sums would hide it."""
+        if not self.book.events:
+            raise QuestionError(
+                "In discrete time, give `reward` and `discount`, and ask for `values`."
+            )
         f, alpha = self._function(function), substitute(rate, self.branch.values)
 
         def row() -> RangeEquation:
@@ -137,7 +148,7 @@ class ChainInCase:
         self.working.formulas = system.solved(zero)
         return self.working.formulas
 
-    def hitting_time(self, target: InVariables, start: Scalar) -> list[Solved[CaseWorking]]:
+    def hitting_time(self, target: InVariables, start: Scalar) -> Cases:
         """The least solution of k = 1 + P k with k = 0 on the target; ∞ if that may be missed."""
         is_hit = self._function(target)
         system = self._system(
@@ -156,45 +167,41 @@ class ChainInCase:
         self.working.formulas = system.solved(goal, infinite)
         return self._by_state(system, system.proved(self.working.formulas, self.taken), start)
 
-    def stationary(self, state: Scalar) -> list[Solved[CaseWorking]]:
+    def stationary(self, state: Scalar) -> Cases:
         """The solution of π = π P that adds up to 1."""
-        system, pi = self._stationary()
-        return self._by_state(system, system.proved(pi, self.taken, self.working.pinned), state)
+        system, _, shown = self._stationary()
+        return self._by_state(system, shown, state)
 
-    def mean_return_time(self, start: Scalar) -> list[Solved[CaseWorking]]:
+    def mean_return_time(self, start: Scalar) -> Cases:
         """1/π(x), in continuous time over the rate of leaving x; ∞ where there is no such π."""
         if self._recurrence() != POSITIVE:
             return [Solved(sympy.oo, (), self.working)]
-        system, pi = self._stationary()
-        system.proved(pi, self.taken, self.working.pinned)
+        system, pi, _ = self._stationary()
         times: Formulas = []
         for piece, share in zip(self._inflows, pi, strict=True):
             rate = piece.what.diagonal if self.book.events else ONE
             times.append(system.terms.reduced(1 / (share * rate)) if share and rate else None)
         return self._by_state(system, self._written(system, times), start)
 
-    def long_run_mean(self, function: InVariables) -> list[Solved[CaseWorking]]:
+    def long_run_mean(self, function: InVariables) -> Cases:
         """Σ π(x) f(x)."""
-        system, pi = self._stationary()
-        system.proved(pi, self.taken, self.working.pinned)
-        f = self._function(function)
-        mean: Scalar = ZERO
+        system, f = self._stationary()[0], self._function(function)
+        parts = []
         for low, high, row in self.steps.rows(
             lambda: RangeEquation(forcing=number(f((self.x,)))), []
         ):
-            part = system.weighted(
-                self.working.formulas, OnRange(low, high, row.forcing), system.sums
-            )
-            if part is None:
-                if -1 in self.branch.within(self.variable, low, high).domain.signs(row.forcing):
-                    raise QuestionError("The sum of π(x) f(x) has no value.")
-                return [Solved(sympy.oo, (), self.working)]
-            mean += part
+            weight = OnRange(low, high, row.forcing)
+            parts.append(system.weighted(self.working.formulas, weight, system.sums))
+            domain = self.branch.within(self.variable, low, high).domain
+            if parts[-1] is None and -1 in domain.signs(row.forcing):
+                raise QuestionError("The sum of π(x) f(x) has no value.")
+        if any(part is None for part in parts):
+            return [Solved(sympy.oo, (), self.working)]
         assert self.working.total
-        mean = system.terms.reduced(mean / self.working.total)
+        mean = system.terms.reduced(total(filter(None, parts)) / self.working.total)
         return [Solved(system.written(mean, self.branch, self.taken), (), self.working)]
 
-    def recurrence(self) -> list[Solved[CaseWorking]]:
+    def recurrence(self) -> Cases:
         """Whether the chain is sure to return, and whether it takes a finite time on average."""
         if (kind := self._recurrence()) == TRANSIENT:
             system = self._steps
@@ -288,12 +295,14 @@ class ChainInCase:
             moves_by_kind(piece.what, self.variable)  # refuses other steps
         return self.steps.rows(row, [self._base, *self._resets(sources)])
 
-    def _stationary(self) -> tuple[RangeSystem, Formulas]:
+    def _stationary(self) -> tuple[RangeSystem, Formulas, list[sympy.Expr]]:
+        """π on each range, and as it is shown."""
         if (kind := self._recurrence()) != POSITIVE:
             raise QuestionError(f"There is no stationary distribution: the chain is {kind}.")
-        system, total = self.working.system, self.working.total
-        assert system and total
-        return system, [system.terms.reduced((w or 0) / total) for w in self.working.formulas]
+        system, whole = self.working.system, self.working.total
+        assert system and whole
+        pi: Formulas = [system.terms.reduced((w or 0) / whole) for w in self.working.formulas]
+        return system, pi, system.proved(pi, self.taken, self.working.pinned)
 
     def _function(self, argument: InVariables) -> Function:
         return argument.function(self.book, self.branch.values)
@@ -324,32 +333,16 @@ class ChainInCase:
     def _written(self, system: RangeSystem, formulas: Formulas) -> list[sympy.Expr]:
         return [system.written(x, system.branch_on(k), self.taken) for k, x in enumerate(formulas)]
 
-    def _by_state(
-        self, system: RangeSystem, shown: list[sympy.Expr], state: Scalar
-    ) -> list[Solved[CaseWorking]]:
+    def _by_state(self, system: RangeSystem, shown: list[sympy.Expr], state: Scalar) -> Cases:
         """The cases for one state, after each formula has taken in the neighbours that it can."""
-        put = {self.variable: (there := substitute(state, self.branch.values))}
+        there = substitute(state, self.branch.values)
         if not symbols_of(there) and offset(there) is None:  # as N/2 is no state for N = 1
             return []
         pieces = [OnRange(*piece[:2], e) for piece, e in zip(system.rows, shown, strict=True)]
         while joined := next(self._joinings(pieces), None):
             pieces = joined
-        cases = [
-            Solved(piece.what, tuple(c.at(put) for c in self._bounds(piece)), self.working)
-            for piece in pieces
-        ]
-        return [
-            replace(
-                case,
-                value=tidied(
-                    case.value,
-                    put,
-                    self.branch.narrowed(*case.conditions) or self.branch,
-                    self.taken,
-                ),
-            )
-            for case in simplified(cases, self.branch)
-        ]
+        cases = [Solved(piece.what, tuple(self._bounds(piece)), self.working) for piece in pieces]
+        return cases_at(cases, {self.variable: there}, self.branch, self.taken)
 
     def _joinings(self, pieces: list[OnRange[sympy.Expr]]) -> Iterator[list[OnRange[sympy.Expr]]]:
         everywhere = self.branch.within(self.variable, self.steps.low, self.steps.high)
@@ -372,7 +365,12 @@ class ChainInCase:
             yield Condition(piece.high - self.x, ">=")
 
 
-_REDUCIBLE = (
-    "The states do not all lead to one another, as far as can be shown, so this has no single "
-    "answer. Ask for a `hitting_probability` instead."
-)
+def cases_at(
+    cases: Cases, values: Mapping[str, Scalar], branch: Branch, taken: frozenset[str]
+) -> Cases:
+    """Those that remain when these values are put in."""
+    there = [replace(c, conditions=tuple(x.at(values) for x in c.conditions)) for c in cases]
+    return [
+        replace(c, value=tidied(c.value, values, branch.narrowed(*c.conditions) or branch, taken))
+        for c in simplified(there, branch)
+    ]
