@@ -50,8 +50,9 @@ def rewordings(result: Result) -> Iterator[Rewording]:
             "a sweep uses only old values" if in_place else "a sweep uses each new value at once"
         )
         yield "in-place", words, _asked(question, in_place=not in_place)
-    if question.args.get("avoid"):
-        words = say("the chain may pass through {} on its way", list(question.args["avoid"]))
+    if avoid := question.args.get("avoid"):
+        barred = avoid if isinstance(avoid, list) else "a state to avoid"  # for a general size
+        words = say("the chain may pass through {} on its way", barred)
         yield "ignored-avoid", words, _asked(question, avoid=None)
     if not isinstance(model, RewardProcess | DecisionProcess) or question.subject is not model:
         return

@@ -130,7 +130,7 @@ class Quantity(Generic[Record]):
             plot=either(self.plot, plot, attrgetter("result.record")),
         )
 
-    @property
+    @cached_property
     def selectors(self) -> tuple[str, ...]:
         """The further arguments, which ask for a part of the answer."""
         own = {parameter.name for parameter in self.parameters}

@@ -237,8 +237,9 @@ def ask(model: Model, name: str, args: Mapping[str, object] | None = None) -> Qu
     A decision process answers a question about chains when it is given a policy.
     """
     args = {key: value for key, value in (args or {}).items() if value is not None}
-    kinds = {row.kind for row in rows_named(name)}
-    if isinstance(model, DecisionProcess) and Chain in kinds:
+    if isinstance(model, DecisionProcess) and Chain in (
+        kinds := [r.kind for r in rows_named(name)]
+    ):
         if "policy" in args:
             model = under(model, args.pop("policy"))
         elif DecisionProcess not in kinds or "steps" in args:

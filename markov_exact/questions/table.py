@@ -53,8 +53,10 @@ def quantity_for(model: Model, name: str) -> Quantity[Any]:
             return row
     kinds = " or a ".join(row.kind.noun for row in rows)
     names = [row.name for row in all_quantities() if row.subject(model) is not None]
-    model.require_finite(f"For a general size there are {listed(names)}.")
     right = meant(rows[0].name, names, all_quantities(), nearly=False)
+    model.require_finite(
+        f"Or did you mean `{right}`?" if right else f"For a general size there are {listed(names)}."
+    )
     raise QuestionError(
         f"`{rows[0].name}` is asked of a {kinds}, and this model is a {model.noun}"
         + (f"; did you mean `{right}`?" if right else ".")

@@ -317,3 +317,18 @@ def test_a_formula_is_written_as_in_a_book_and_reads_back(ask, text):
 def test_each_case_has_its_line_in_the_box(ask):
     lines = str(ask().explain()).splitlines()
     assert [line.count(" if ") for line in lines if "│" in line] == [1, 1]
+
+
+def test_a_solution_names_its_result_at_the_state_that_is_asked():
+    text = str(mx.families.gamblers_ruin("N", p="1/2").hitting_probability("N").explain())
+    assert "Finally put in x = i." in text
+    assert "h(i) = i/N" in text
+
+
+def test_a_mean_with_two_infinite_tails_of_opposite_sign_has_no_value():
+    """π(x) falls like 1/x² on both sides, so that Σ π(x) f(x) is ∞ - ∞ for an odd f."""
+    rates = {1: "(abs(x) + 1)*(abs(x) + 2)", -1: "(abs(x) + 1)*(abs(x) + 2)"}
+    rules = {"variables": {"x": "-oo to oo"}, "events": {"d": rates}, "next": "x + d"}
+    for odd in ("x^2 if x < 0 else -x^2", "-x^2 if x < 0 else x^2"):
+        with pytest.raises(mx.MarkovError, match="has no value"):
+            mx.from_data(rules).long_run_mean(odd)

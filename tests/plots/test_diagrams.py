@@ -13,8 +13,8 @@ from pygraphviz import AGraph
 
 import markov_exact as mx
 from markov_exact.errors import FileError, LimitError, QuestionError
+from markov_exact.models.base import Unlisted
 from markov_exact.models.branching import Branching
-from markov_exact.models.rules.building import GeneralModel
 from markov_exact.plots.diagrams.writers import as_figure
 from tests.plots.examples import (
     COINS,
@@ -89,7 +89,7 @@ def test_no_label_touches_a_line_or_another_label(name):
 
 @pytest.mark.parametrize(
     "kind",
-    [kind for kind in MODELS if isinstance(kind, type) and kind not in (Branching, GeneralModel)],
+    [kind for kind in MODELS if isinstance(kind, type) and kind not in (Branching, Unlisted)],
     ids=lambda kind: kind.__name__,
 )
 @settings(max_examples=8)

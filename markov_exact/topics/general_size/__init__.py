@@ -53,6 +53,7 @@ def _general(name: str, **more: Any) -> Quantity[answers.General]:
 
 HITTING_PROBABILITY = _general(
     "hitting_probability",
+    known_as="absorption win_probability ruin_probability",
     title="Hitting probability",
     convention=hitting.HITTING_PROBABILITY.convention,
     parameters=(TARGET, AVOID, START),
@@ -69,6 +70,7 @@ ESCAPE_PROBABILITY = _general(
 
 HITTING_TIME = _general(
     "hitting_time",
+    known_as="absorption_time",
     title="Mean hitting time",
     convention=hitting.CONTINUOUS_HITTING_TIME.convention,
     parameters=(TARGET, START),

@@ -84,7 +84,7 @@ def mean_return_time(lesson: Lesson[General]) -> Steps:
 
 
 def long_run_mean(lesson: Lesson[General]) -> Steps:
-    then = " We multiply the function by it, and add up over the states."
+    then = " The mean is the sum, over the states, of that times the function."
     yield say("Find the long-run mean of {}.", *_arguments(lesson, "function"))
     yield from _by_cases(lesson, partial(_long_run, lesson, then), '"mean"')
 
@@ -120,7 +120,7 @@ def _by_cases(
             is_complete &= all(claimed.signs(c.expression) <= c.allowed for c in where)
         yield from one_case(working)
     if not is_complete:
-        yield say("The remaining cases are solved in the same way.")
+        yield say("**The remaining cases** are solved in the same way.")
     if record.faults:
         yield say("**In the other cases.** {}", " ".join(record.faults))
     branch = cases[0][0].branch
@@ -200,9 +200,9 @@ def _long_run(
         return
     phrases = Phrases(lesson, system, WEIGHTS)
     yield say(
-        "In equilibrium the flow out of each state is the flow into it. We look for weights {} "
-        "that balance so. One equation follows from the others; in its place, the state {} has "
-        "the weight 1:",
+        "In equilibrium the flow out of each state is the flow into it. We solve these balance "
+        "equations for weights {}, and scale those later. One equation follows from the others; in "
+        "its place, the state {} has the weight 1:",
         *(phrases.stated(phrases.u(system.x)), system.rows[working.pinned].low),
     )
     yield from solving(phrases, working.formulas)

@@ -55,9 +55,10 @@ def solving(phrases: Phrases, formulas: Formulas) -> Steps:
             )
             settled += [equation(Name(letter, value), value) for letter, value in values]
     finite = [k for k in ranges if formulas[k] is not None]
-    if finite:
-        found = say(" {}, and so", settled) if settled else ()
-        yield say("The other equations are the boundary conditions. They give{}", found)
+    if settled:
+        yield say("The other equations are the boundary conditions. They give {}, and so", settled)
+    elif finite:
+        yield say("Together with the equations at the boundary, that gives")
     for k in finite:
         note = say("for {}", phrases.between(system.rows[k]))
         yield phrases.valued(x, phrases.entry(formulas[k] or ZERO), note)
@@ -100,11 +101,13 @@ def _method(phrases: Phrases, k: int, formula: Scalar | None) -> Paragraph:
         case "first order":
             ahead = (times(w / row.diagonal, u(place)) for place, w in row.moves.items())
             text = say(
-                "Rearranged, {}. Put each of these equations into the next.",
+                "Rearranged, {}. This recurrence is of first order, so we apply it repeatedly.",
                 stated(u(x), added([row.forcing / row.diagonal, *ahead])),
             )
             if solution.product != 1 and piece.low is not None:
-                text += say("The factors multiply up to {}.", phrases.entry(solution.product))
+                text += say(
+                    "The product of its coefficients is {}.", phrases.entry(solution.product)
+                )
         case "differences":
             earlier = times(shifts[-ONE] / shifts[ONE], u(x) - u(x - 1))
             less = [-Exact(row.forcing / shifts[ONE])] if row.forcing else []
@@ -120,6 +123,8 @@ def _method(phrases: Phrases, k: int, formula: Scalar | None) -> Paragraph:
                 "The net flow {} is the same between any two neighbours.", stated(forth - back)
             )
             if _is_balanced(phrases, k, formula):
+                if up == down:
+                    return text + say("Here it is 0, so these weights are all equal.")
                 ratios = "Here it is 0, so each weight is the one before times {}."
                 return text + say(ratios, up / down)
         case _:
@@ -162,14 +167,14 @@ def _characteristic(phrases: Phrases, k: int) -> Paragraph:
         say("{}{}", phrases.entry(root), " twice" * (roots.count(root) == 2))
         for root in dict.fromkeys(roots)
     ]
+    varies = system.terms.varies(row.diagonal)
     text = say(
-        "The coefficients are constant, so we try {}. That gives {}, with the "
+        "{} coefficients are constant, so we try {}. That gives {}, with the "
         + ("roots {}." if named[1:] else "root {}."),
-        *(
-            phrases.stated(Power(r, Exact(system.x))),
-            phrases.stated(power(-lowest), added(ahead)),
-            named,
-        ),
+        say("After division by {}, the", row.diagonal) if varies else "The",
+        phrases.stated(Power(r, Exact(system.x))),
+        phrases.stated(power(-lowest), added(ahead)),
+        named,
     )
     is_forced = row.forcing and system.general[k].formula
     return text + _particular(phrases, k) if is_forced else text
@@ -207,7 +212,8 @@ def returning(phrases: Phrases, k: int) -> Paragraph:
     outwards, built = ONE if piece.high is None else -ONE, phrases.entry(solution.product)
     if solution.method == "differences":
         reason = say(
-            "the ratios of a step back to a step on have the products {}, whose sum is {}",
+            "divide the chance of a step back by that of a step on, and multiply these ratios up "
+            "to each state. The products are {}, and their sum is {}",
             *(built, "finite" if solution.escapes else "infinite"),
         )
     elif solution.method == "first order" and outwards in shifts:
