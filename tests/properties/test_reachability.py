@@ -1,4 +1,4 @@
-"""The best chance of reaching a target is that of the best of all deterministic policies."""
+"""The best chance of reaching a target, and the least time, are those of the best policy."""
 
 from fractions import Fraction
 from itertools import product
@@ -8,8 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_exact as mx
-from markov_exact.theory.reachability import optimal_hitting_probabilities
-from markov_exact.theory.sign_oracle import SignOracle
 
 
 @st.composite
@@ -32,14 +30,28 @@ def chances(rows, target):
     return list(A.solve(sympy.eye(len(rows))[:, target]))
 
 
+def process(own):
+    count = max(map(len, own))
+    P = {a: {s: rows[a] for s, rows in enumerate(own) if rows[a:]} for a in range(count)}
+    return mx.MarkovDecisionProcess(P, {0: {0: 0}}, 1, states=range(len(own)))
+
+
 @given(options(), st.booleans())
 def test_the_best_chance_is_that_of_the_best_policy(own, is_avoiding):
-    P = {
-        a: {s: rows[a] for s, rows in enumerate(own) if rows[a:]} for a in range(max(map(len, own)))
-    }
-    mdp = mx.MarkovDecisionProcess(P, {0: {0: 0}}, 1, states=range(len(own)))._model
     target, avoid = len(own) - 1, [1] if is_avoiding and own[2:] else []
-    found = optimal_hitting_probabilities(mdp, [target], SignOracle(mdp.domain), avoid)
     policies = product(*(rows if rows and s not in avoid else [None] for s, rows in enumerate(own)))
     by_state = zip(*(chances(rows, target) for rows in policies), strict=True)
-    assert list(map(str, found.values())) == [str(max(x)) for x in by_state]
+    found = process(own).optimal_hitting_probability([target], avoid)
+    assert list(found) == list(map(max, by_state))
+
+
+@given(options(), st.sampled_from(["optimal_hitting_probability", "optimal_hitting_time"]))
+def test_each_case_in_a_symbol_is_right_throughout(own, quantity):
+    """Each first action mixes its row with the same row moved on by one state."""
+    p = sympy.Symbol("p")
+    for rows in filter(None, own):
+        rows[0] = [p * x + (1 - p) * rows[0][t - 1] for t, x in enumerate(rows[0])]
+    mdp, target = process(own), [len(own) - 1]
+    general = mdp.ask(quantity, target=target).value
+    for x in map(sympy.Rational, ["1/20", "1/3", "1/2", "2/3", "19/20"]) if mdp.symbols else ():
+        assert general.subs(p, x) == mdp.at(p=x).ask(quantity, target=target).value

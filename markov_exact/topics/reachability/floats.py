@@ -6,6 +6,7 @@ import numpy as np
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.values import Value
+from markov_exact.limits import MAX_ENTRIES_IN_FLOATS
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.numeric.floats import (
     Array,
@@ -27,7 +28,7 @@ def _rows(mdp: DecisionProcess, stopped: Array) -> tuple[Array, Array]:
     """For each feasible action of a state that goes on: the state's index, and its row."""
     index = {s: i for i, s in enumerate(mdp.states)}
     pairs = [(s, row) for P in mdp.P.values() for s, row in P.rows() if not stopped[index[s]]]
-    if len(pairs) * len(index) > 4000**2:
+    if len(pairs) * len(index) > MAX_ENTRIES_IN_FLOATS:
         raise Inconclusive("the model is too large for a dense float matrix")
     rows = np.zeros((len(pairs), len(index)))
     for i, (_, row) in enumerate(pairs):

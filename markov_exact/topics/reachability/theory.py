@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from markov_exact.algebra.entries import INFINITY, Infinity
-from markov_exact.algebra.linear import solve
-from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.theory.cases import Cases, Piece, by_cases
 from markov_exact.theory.loops import Choices, approaching
-from markov_exact.theory.reachability import optimal_hitting_probabilities
 from markov_exact.theory.sign_oracle import SignOracle
 from markov_exact.topics.hitting.theory import require_apart
+from markov_exact.topics.reachability.solving import optimum, sure_chances
 
 Chosen: TypeAlias = Mapping[State, Action]
 Values: TypeAlias = Vector[Scalar | Infinity]
@@ -39,13 +38,6 @@ class BellmanProblem:
     def minimize(self) -> bool:
         return bool(self.cost)
 
-    def evaluated(self, chosen: Chosen) -> Values:
-        """The values of a policy that surely leaves the states with choices."""
-        P = self._steps(chosen)
-        known = _finite(self.settled).on(P.columns)
-        b = Vector({s: self.cost + known.dot(row) for s, row in P.rows()})
-        return Vector({**known, **solve(IdentityMinus(P.block(P.labels)), b), **self.settled})
-
     def lookahead(self, x: Values) -> dict[State, dict[Action, Scalar]]:
         """The value of taking each action once, if the values x follow."""
         P, finite = self.mdp.P, _finite(x)
@@ -62,10 +54,8 @@ class BellmanProblem:
         q = self.lookahead(x)
         tied = {s: [a for a, value in row.items() if value == x[s]] for s, row in q.items()}
         chosen = approaching(self.mdp, tied, self.target)
-        return ValuedPolicy(chosen, self._steps(chosen), x, q)
-
-    def _steps(self, chosen: Chosen) -> Matrix:
-        return Matrix({s: self.mdp.P[a].row(s) for s, a in chosen.items()}, self.mdp.states)
+        P = Matrix({s: self.mdp.P[a].row(s) for s, a in chosen.items()}, self.mdp.states)
+        return ValuedPolicy(chosen, P, x, q)
 
 
 def _finite(x: Mapping[State, Scalar | Infinity]) -> Vector:
@@ -135,28 +125,25 @@ def optimal_hitting_probability(
 ) -> Steering:
     """The least h ≥ 0 with h(s) = maxₐ Σₜ P(t | s, a) h(t) off the target."""
     require_apart(target, avoid or ())
+    options, settled = sure_chances(mdp, target, avoid or ())
 
     def best(order: SignOracle, _: Values | None) -> Values:
-        return optimal_hitting_probabilities(mdp, target, order, avoid=avoid or ())
+        return Vector(optimum(options, settled, ZERO, order)).on(mdp.states)
 
     found = by_cases(mdp.domain, best, ties=False)
     return Steering(partial(probability_problem, mdp, target, avoid), found)
 
 
 def optimal_hitting_time(mdp: DecisionProcess, target: Sequence[State]) -> Steering:
-    """k(s) = minₐ 1 + Σₜ P(t | s, a) k(t) off the target.
-
-    Policy iteration starts from a policy that surely arrives, and each improvement keeps that so.
-    """
+    """k(s) = minₐ 1 + Σₜ P(t | s, a) k(t) off the target."""
     problem = time_problem(mdp, target)
+    options = {
+        s: [mdp.P[a].row(s) for a in dict.fromkeys([problem.first[s], *own])]
+        for s, own in problem.choices.items()
+    }
 
-    def best(order: SignOracle, before: Values | None) -> Values:
-        k = before or problem.evaluated(problem.first)
-        while True:
-            order.forget()
-            q = problem.lookahead(k)
-            if not any(order.sign(x - cast(Scalar, k[s])) < 0 for s in q for x in q[s].values()):
-                return k
-            k = problem.evaluated({s: order.best(row, True)[0] for s, row in q.items()})
+    def best(order: SignOracle, _: Values | None) -> Values:
+        k = optimum(options, _finite(problem.settled), ONE, order)
+        return Vector({**k, **problem.settled}).on(mdp.states)
 
-    return Steering(partial(time_problem, mdp, target), by_cases(mdp.domain, best, ties=False))
+    return Steering(lambda: problem, by_cases(mdp.domain, best, ties=False))
