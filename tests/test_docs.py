@@ -20,6 +20,7 @@ from tests.command import markov_exact
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OTHER_PAGES = [ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", ROOT / "worked_examples/README.md"]
 FLAGS = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 
@@ -57,11 +58,23 @@ def test_examples_run_and_show_what_the_page_says(page, tmp_path, monkeypatch):
             names = test.globs
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", re.sub(r"`.*?`", "", prose))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    prose = re.sub(r"`.*?`", "", prose_of(page))
+    for file, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
@@ -73,7 +86,7 @@ def table_line(row):
     own = [p.name if p.required else f"[{p.name}]" for p in row.parameters]
     arguments = ", ".join([*own, *(f"[{name}]" for name in row.selectors)])
     meaning = row.convention.replace("|", r"\|")
-    return f"| `{row.name}({arguments})` | {meaning} |"
+    return f"| `{row.name}({arguments})` | {row.title} | {meaning} |"
 
 
 def test_the_page_of_quantities_is_the_table():

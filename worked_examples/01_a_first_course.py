@@ -22,7 +22,7 @@ show("The ring", ring.diagram())
 # goes round the ring as a wave, which flattens a little on each lap.
 
 # %%
-show("P", ring.power(1))
+show("P", ring.transition_matrix())
 after_five = ring.distribution("A", steps=5)
 show("The distribution after 5 steps from A", after_five)
 show("The first 20 steps", ring.distribution("A", steps=20).plot())
@@ -48,11 +48,11 @@ show("By the balance equations", pi.explain(problem=False, diagram=False))
 
 # %% [markdown]
 # **Second, find an eigenvector.** The same equation says that $\pi$ is an eigenvector of $P^T$ for
-# the eigenvalue 1. `.value` hands the matrix to SymPy, and `.check` marks what comes back: an
+# the eigenvalue 1. `.P` is the matrix in SymPy, and `.check` marks what comes back: an
 # eigenvector has no scale of its own, so it still has to be divided by its sum.
 
 # %%
-(eigenvector,) = (ring.power(1).value.T - sympy.eye(4)).nullspace()
+(eigenvector,) = (ring.P.T - sympy.eye(4)).nullspace()
 show("The eigenvector as it comes", pi.check(eigenvector))
 show("Divided by its sum, is it π?", pi == eigenvector / sum(eigenvector))
 
@@ -117,13 +117,13 @@ show("The sweeps and their error", iterated.plot())
 
 # %%
 choice = mx.MarkovDecisionProcess(
-    {"move": ring.power(1).value, "rest": sympy.eye(4)},
+    {"move": ring.P, "rest": sympy.eye(4)},
     rewards={"move": [1, -0.2, 0.3, 0], "rest": [0.5, -0.1, 0.15, 0]},
     discount=0.95,
     states=ring.states,
 )
 linger = choice.under({"A": {"move": "1/2", "rest": "1/2"}, "B": "move", "C": "move", "D": "move"})
-show("The policy's transitions", linger.power(1))
+show("The policy's transitions", linger.transition_matrix())
 show("Its stationary distribution", linger.stationary())
 show("Its values", linger.values().text(digits=4))
 

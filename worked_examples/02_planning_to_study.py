@@ -12,7 +12,7 @@ from showing import MODELS, show
 import markov_exact as mx
 
 study = mx.load(MODELS / "study.yaml")
-show("The two kernels", study.diagram())
+show("The two actions", study.diagram())
 for action in study.actions:
     show(f"P for {action}", study.policy_transitions(action))
 
@@ -126,7 +126,7 @@ show("Does it give V(Review)?", 10 * mean_reward == at_90.values(fair)["Review"]
 
 # %%
 watched = mx.simulate(at_90, "Review", steps=10_000, policy=fair, seed=1)
-estimated = mx.fit(watched, states=study.states).power(1)
+estimated = mx.fit(watched, states=study.states).transition_matrix()
 show("The true P^π", at_90.policy_transitions(fair))
 show("From 10,000 steps", estimated.to_numpy().round(3))
 show("How far to trust it", mx.confidence_intervals(watched, states=study.states))

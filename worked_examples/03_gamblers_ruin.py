@@ -40,22 +40,23 @@ show("Against p", length.plot())
 # equality exactly. Turn the ratio upside down, and it is the answer to another question.
 
 # %%
-from_the_book = win.check("(1 - (q/p)^2)/(1 - (q/p)^4)", entry=2)
+from_two = game.hitting_probability(4, start=2)
+from_the_book = from_two.check("(1 - (q/p)^2)/(1 - (q/p)^4)")
 show("The book's formula", from_the_book)
-upside_down = win.check("(1 - (p/q)^2)/(1 - (p/q)^4)", entry=2)
+upside_down = from_two.check("(1 - (p/q)^2)/(1 - (p/q)^4)")
 show("With p and q swapped", upside_down)
 
 # %% [markdown]
 # ## Any goal
 #
 # With a symbol $N$ for the goal there is no matrix to invert. The equations are then a linear
-# recurrence, whose two roots 1 and $q/p$ meet in a fair game. That is why it is a case of its own.
+# recurrence, whose two roots 1 and $q/p$ are equal in a fair game. So that is a case of its own.
 
 # %%
 any_game = mx.families.gamblers_ruin("N", "p", "q")
-any_win = any_game.win_probability()
+any_win = any_game.hitting_probability("N")
 show("From i, with the goal N", any_win.explain())
-show("Mean rounds of a fair game", any_game.duration().at(p="1/2", q="1/2"))
+show("Mean rounds of a fair game", any_game.hitting_time([0, "N"]).at(p="1/2", q="1/2"))
 
 # %% [markdown]
 # ## A small edge, many times over
@@ -73,4 +74,4 @@ for bet, chance in chances.items():
 # Against a house that cannot be broken, only a gambler with the edge may play for ever.
 
 # %%
-show("The chance of ruin with no goal", mx.families.gamblers_ruin("oo").ruin_probability())
+show("The chance of ruin with no goal", mx.families.gamblers_ruin("oo").hitting_probability(0))

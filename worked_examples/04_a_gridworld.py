@@ -55,4 +55,4 @@ show("The value of the start", world.optimal_values().plot(only=[start], between
 # %%
 tie = world.at(r="-32/785")
 show("The best moves at the threshold", mx.on_grid(tie.optimal_values()))
-show("From the start", tie.optimal_actions()[start])
+show("From the start", tie.optimal_actions(state=start))

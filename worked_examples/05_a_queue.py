@@ -32,7 +32,7 @@ show("Against λ, with μ = 1", pi.plot(at={"mu": 1}, between=(0, 3)))
 # %%
 rates = {"lambda": 2, "mu": 4}
 today, shares = desk.at(rates), pi.at(rates)
-present = sum(int(n) * share for n, share in shares.items())
+present = today.long_run_mean()
 stay = present / (2 * (1 - shares[3]))
 show("Turned away", shares[3])
 show("The mean stay, in hours", stay)
@@ -60,8 +60,7 @@ show("Eigenvalues", today.eigenvalues())
 opening = today.distribution(0, "t")
 show("The distribution at time t, from an empty desk", opening)
 show("The first two hours", opening.plot(between=(0, 2)))
-until_full = today.hitting_time(3)
-show("Mean hours until it is full", until_full)
+show("Mean hours until it is full", today.hitting_time(3, start=0))
 show("A simulated 500 hours", mx.simulate(today, 0, time=500, seed=1).plot())
 
 # %% [markdown]
