@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, cast
 
 from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.factors import modest_factors
-from markov_exact.algebra.functions import derivative, substitute
+from markov_exact.algebra.functions import derivative, solved_for, substitute
 from markov_exact.algebra.scalars import (
     ONE,
     ZERO,
@@ -94,9 +94,9 @@ class Condition:
         if not isinstance(x, RationalFunction) or not self.symbols or symbols_of(denominator(x)):
             return x, relation, ZERO
         name = min(self.symbols)
-        if len(self.symbols) == 1 and not symbols_of(slope := derivative(x, name)):
-            bound = symbol(name) - x / slope
-            return symbol(name), relation if constant_sign(slope) > 0 else mirrored, bound
+        if len(self.symbols) == 1 and (bound := solved_for(x, name)) is not None:
+            rises = constant_sign(derivative(x, name)) > 0
+            return symbol(name), relation if rises else mirrored, bound
         if not x.den.is_one() or (
             self.symbols - {name} and len(modest_factors(x)[1]) > 1 < len(x.num)
         ):

@@ -286,8 +286,8 @@ class Matrix(Generic[T]):
     @cached_property
     def formulas(self) -> list[RationalFunction]:
         """The entries that are formulas. Many entries may be one object, which is listed once."""
-        entries = () if self.is_rational else self.nonzero()
-        return list({id(x): x for x in entries if type(x) is RationalFunction}.values())
+        entries: Iterable[Entry] = () if self.is_rational else self.nonzero()
+        return list({id(x): x for x in entries if isinstance(x, RationalFunction)}.values())
 
     def _dense(self, labels: tuple[Label, ...]) -> fmpq_mat:
         entries = [self._rows[s].get(t, ZERO) for s in labels for t in self.columns]

@@ -61,6 +61,11 @@ class RationalFunction:
         """The kinds of generator that really occur, such as {"symbol", "root"}."""
         return {g.kind for g in self.generators} if self.ring.has_constants else {"symbol"}
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether it is a polynomial of degree 1 in symbols, with rational coefficients."""
+        return self.den.is_one() and self.num.total_degree() == 1 and self.kinds == {"symbol"}
+
     def is_no_larger(self, terms: int, degree: int, bits: int) -> bool:
         """Whether both polynomials have at most these terms, degree and bits in a number."""
         return all(is_within(part, terms, degree, bits) for part in (self.num, self.den))

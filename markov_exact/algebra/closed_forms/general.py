@@ -86,10 +86,10 @@ def _plainer(e: sympy.Expr, branch: Branch) -> sympy.Expr:
                     return larger if isinstance(x, sympy.Max) else smaller
         elif isinstance(x, sympy.Sum) and len(x.limits) == 1 and not x.has(sympy.oo):
             ((k, first, last),) = x.limits
-            below = sympy.denom(x.function).as_independent(k, as_Add=False)[1].as_base_exp()[0]
-            if (slope := below.diff(k)) in (1, -1):
-                ends = [below.subs(k, end) for end in (first, last)][::slope]
-                return sympy.Sum(x.function.subs(k, (k - below.subs(k, 0)) * slope), (k, *ends))
+            den = sympy.denom(x.function).as_independent(k, as_Add=False)[1].as_base_exp()[0]
+            if (slope := den.diff(k)) in (1, -1):
+                ends = [den.subs(k, end) for end in (first, last)][::slope]
+                return sympy.Sum(x.function.subs(k, (k - den.subs(k, 0)) * slope), (k, *ends))
         return x
 
     return sympy.bottom_up(e, plainer)

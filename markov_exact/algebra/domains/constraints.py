@@ -12,7 +12,7 @@ from flint import fmpq_mpoly
 from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.domains.certificates import HALF_LINE, Variables, certified_signs
-from markov_exact.algebra.domains.polyhedra import Polyhedron, Ray, is_linear, primitive
+from markov_exact.algebra.domains.polyhedra import Polyhedron, Ray, primitive
 from markov_exact.algebra.elementary import exponent_of
 from markov_exact.algebra.factors import modest_factors
 from markov_exact.algebra.graphs import components
@@ -95,7 +95,7 @@ class Constraints:
                     self.narrowing.setdefault(name, []).append(condition)
                 self._contradicted |= not self.ranges[name]
                 return
-        is_plane = is_linear(x) and condition.relation != "!="
+        is_plane = x.is_linear and condition.relation != "!="
         (self.linear if is_plane else self.others).append(condition)
 
     @cached_property

@@ -30,15 +30,11 @@ class Domain:
     """
 
     def __init__(self, conditions: Iterable[Condition] = ()) -> None:
-        self._given = tuple(conditions)
-
-    @property
-    def given(self) -> tuple[Condition, ...]:
-        return self._given
+        self.given = tuple(conditions)
 
     @cached_property
     def _distinct(self) -> dict[Condition, None]:
-        return dict.fromkeys(self._given)
+        return dict.fromkeys(self.given)
 
     @cached_property
     def _region(self) -> Constraints:
@@ -46,11 +42,11 @@ class Domain:
 
     @cached_property
     def symbols(self) -> frozenset[str]:
-        return frozenset(name for condition in self._given for name in condition.symbols)
+        return frozenset(name for condition in self.given for name in condition.symbols)
 
     def assuming(self, conditions: Iterable[Condition]) -> Domain:
         more = tuple(conditions)
-        return Domain(self._given + more) if more else self
+        return Domain(self.given + more) if more else self
 
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
@@ -75,7 +71,7 @@ class Domain:
         """Most models hold where every symbol is small, which is far quicker to try."""
         point = dict.fromkeys(self.symbols, SMALL_VALUE)
         try:
-            return all(condition.at(point).holds() for condition in self._given)
+            return all(condition.at(point).holds() for condition in self.given)
         except MarkovError:  # such as an exponent with too many digits
             return False
 
@@ -103,7 +99,7 @@ class Domain:
         return hash(frozenset(self._distinct))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Domain, (self._given,)  # without what is cached
+        return Domain, (self.given,)  # without what is cached
 
     def __repr__(self) -> str:
-        return f"Domain({list(self._given)})"
+        return f"Domain({list(self.given)})"

@@ -18,11 +18,6 @@ Ray = tuple[int, ...]
 MAX_RAYS = 600
 
 
-def is_linear(x: RationalFunction) -> bool:
-    """Whether x is a polynomial of degree 1 in symbols, with rational coefficients."""
-    return x.kinds == {"symbol"} and x.den.is_one() and x.num.total_degree() == 1
-
-
 class Polyhedron:
     """The solutions of linear conditions, as the sums of `rays` with weights of at least 0.
 

@@ -8,7 +8,6 @@ from math import prod
 
 from markov_exact.algebra.conditions import NEVER, Condition
 from markov_exact.algebra.domains.constraints import Constraints
-from markov_exact.algebra.domains.polyhedra import is_linear
 from markov_exact.algebra.elementary import exponent_of, log
 from markov_exact.algebra.factors import content, modest_factors, simplicity
 from markov_exact.algebra.reals.intervals import Interval, hull
@@ -131,7 +130,7 @@ def _forced_signs(
     """Signs of linear factors that hold in every case: pq > 0 and p(1 - q) > 0 force p > 0."""
     strict = [c for c in hard if c.relation == ">"]
     factored = [modest_factors(c.expression)[1] for c in strict]
-    parts = dict.fromkeys(f for each in factored for f, _ in each if is_linear(f))
+    parts = dict.fromkeys(f for each in factored for f, _ in each if f.is_linear)
     open_parts = [part for part in parts if base.signs(part) == ANY_SIGN]
     if len(open_parts) > MAX_FACTORS_TO_SPLIT_ON:
         return []

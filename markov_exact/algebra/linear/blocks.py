@@ -187,8 +187,7 @@ def _for_rows(A: Pencil, b: dict[Label, Sparse]) -> dict[Label, Sparse]:
         known = [(weight, x[t]) for t, weight in weights.items()]
         return combination([(ONE, side), *known]) if known else side
 
-    found = [] if A.is_full else list(components(P.labels, P.row))
-    for labels in [list(P.labels)] if A.is_full or len(found) == 1 else found:
+    for labels in A.blocks():
         leaving = [{t: A.gamma * p for t, p in P.row(s).items() if x.get(t)} for s in labels]
         exits = list(dict.fromkeys(t for row in leaving for t in row))
         sides = [b[s] for s in labels]

@@ -26,7 +26,8 @@ def determinant(A: Matrix | IdentityMinus) -> Scalar:
     >>> determinant(Matrix({"a": {"b": ONE}, "b": {"a": 2 * ONE}}))
     -2
     """
-    return prod(map(_of_block, Pencil.of(A).blocks()), start=ONE)
+    whole = Pencil.of(A)
+    return prod((_of_block(whole.on(labels)) for labels in whole.blocks()), start=ONE)
 
 
 def _of_block(A: Pencil) -> Scalar:

@@ -22,9 +22,8 @@ def inverse_diagonal(A: IdentityMinus) -> Vector:
     >>> inverse_diagonal(IdentityMinus(Matrix({"a": {"b": ONE / 2}, "b": {"a": ONE / 2}})))
     {'a': 4/3, 'b': 4/3}
     """
-    found: dict[Label, Scalar] = {}
-    for block in Pencil.of(A).blocks():
-        found |= _of_block(block)
+    whole = Pencil.of(A)
+    found = (pair for labels in whole.blocks() for pair in _of_block(whole.on(labels)).items())
     return Vector(found).on(A.P.labels)
 
 

@@ -50,10 +50,10 @@ class Pencil(NamedTuple):
             return self
         return Pencil(self.identity, self.gamma, self.P.block(labels))
 
-    def blocks(self) -> list[Pencil]:
-        """The diagonal blocks of a block triangular form, each after those that it depends on."""
+    def blocks(self) -> list[list[Label]]:
+        """The unknowns of a block triangular form, each block after those that it depends on."""
         found = [] if self.is_full else list(components(self.P.labels, self.P.row))
-        return [self] if self.is_full or len(found) == 1 else list(map(self.on, found))
+        return [list(self.P.labels)] if self.is_full or len(found) == 1 else found
 
     def diagonal(self, label: Label) -> Scalar:
         return self.identity - self.gamma * self.P[label, label]

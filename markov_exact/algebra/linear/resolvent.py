@@ -30,13 +30,13 @@ def resolvent(
     """
     dense = filled(W, len(S))
     sizes = (abs(s) + sum(map(abs, row.values())) for s, row in zip(S, W, strict=True))
-    c = _denominator(S, dense, prod(sizes, start=fmpz(2)))
+    c = _denominator(S, dense, prod(sizes, start=fmpz(2)).bit_length())
     return c, zip(*(_numerators(S, dense, c, B) if B else ()), strict=True)
 
 
-def _denominator(S: Sequence[int], W: fmpz_mat, bound: fmpz) -> list[fmpz]:
+def _denominator(S: Sequence[int], W: fmpz_mat, bits: int) -> list[fmpz]:
     n, common = len(S), lcm(*S)
-    count = bound.bit_length() // (next(word_primes()).bit_length() - 1) + 1
+    count = bits // (next(word_primes()).bit_length() - 1) + 1
     den = fmpz(common)
     primes = _Primes.of(list(islice((p for p in word_primes() if den % p), count)))
     scaled = filled([{i: common // s} for i, s in enumerate(S)], n) * W

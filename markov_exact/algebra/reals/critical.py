@@ -28,9 +28,9 @@ def critical_values(x: Scalar, name: str, points: list[Real]) -> list[Real]:
     x = cast(RationalFunction, x)
     if len(x.generators) > 1 or not any(isinstance(t, AlgebraicNumber) for t in points):
         return [value_at(x, name, t) for t in points]
-    top, bottom = (in_variable(part, x.ring.position(name)) for part in (x.num, x.den))
-    scale = top.denom().lcm(bottom.denom())
-    discriminant = _discriminant((top * scale).numer(), (bottom * scale).numer())
+    num, den = (in_variable(part, x.ring.position(name)) for part in (x.num, x.den))
+    scale = num.denom().lcm(den.denom())
+    discriminant = _discriminant((num * scale).numer(), (den * scale).numer())
     roots = real_roots(as_scalar(discriminant, name), name)
     return [
         value_among(roots, x, name, t) if isinstance(t, AlgebraicNumber) else value_at(x, name, t)
@@ -38,14 +38,14 @@ def critical_values(x: Scalar, name: str, points: list[Real]) -> list[Real]:
     ]
 
 
-def _discriminant(top: fmpz_poly, bottom: fmpz_poly) -> fmpz_poly:
-    """That of y · bottom - top, as a polynomial in y, by interpolation at integers."""
-    n = max(top.degree(), bottom.degree())
-    if 4 * n * n * max(top.height_bits(), bottom.height_bits()) > MAX_DISCRIMINANT_BITS:
+def _discriminant(num: fmpz_poly, den: fmpz_poly) -> fmpz_poly:
+    """That of y · den - num, as a polynomial in y, by interpolation at integers."""
+    n = max(num.degree(), den.degree())
+    if 4 * n * n * max(num.height_bits(), den.height_bits()) > MAX_DISCRIMINANT_BITS:
         raise too_large("The value at a turning point", FEWER_STATES)
     count = 2 * n - 1
-    first = count if any(y * bottom[n] == top[n] for y in range(count)) else 0  # keeps the degree
-    samples = (y * bottom - top for y in range(first, first + count))
+    first = count if any(y * den[n] == num[n] for y in range(count)) else 0  # keeps the degree
+    samples = (y * den - num for y in range(first, first + count))
     row, differences = [f.resultant(f.derivative()) // f[n] for f in samples], []
     while row:
         differences.append(row[0])

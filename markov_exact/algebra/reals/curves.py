@@ -14,9 +14,10 @@ from typing import TypeAlias, cast
 
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq_poly, fmpz_poly
 
+from markov_exact.algebra.balls import midpoint
 from markov_exact.algebra.reals.intervals import Interval
 from markov_exact.algebra.reals.isolation import isolated
-from markov_exact.algebra.reals.points import AlgebraicNumber, enclosure
+from markov_exact.algebra.reals.points import AlgebraicNumber, ball_around
 from markov_exact.algebra.scalars import ONE, Rational, RationalFunction, terms
 from markov_exact.algebra.work import spend
 
@@ -100,16 +101,6 @@ def abscissas(f: fmpz_poly, within: Interval) -> Iterator[Abscissa]:
         yield from (x for x in roots if x in within)
 
 
-def _ball(x: Abscissa, bits: int) -> arb:
-    low, high = enclosure(x, bits)
-    return arb(low).union(arb(high))
-
-
-def _fraction(exact: arb) -> Rational:
-    mantissa, exponent = exact.man_exp()
-    return Rational(2) ** exponent * mantissa
-
-
 class Crossing:
     """The abscissa of a point on two curves, with a ball around its height if there is just one."""
 
@@ -121,7 +112,7 @@ class Crossing:
             spend(300_000 + 3000 * len(c))
             self._bits = bits = 2 * BITS + 2 * len(c)
             with ctx.workprec(bits + c.height_bits()):
-                near = _ball(x, bits)
+                near = ball_around(x, bits)
                 self._balls = near, -c(near) / slope(near)
 
     def sign(self, curve: Curve) -> int:
@@ -157,7 +148,7 @@ class VerticalLine:
     @cached_property
     def _ball(self) -> arb:
         with ctx.workprec(2 * BITS):
-            return _ball(self.x, 2 * BITS)
+            return ball_around(self.x, 2 * BITS)
 
     def is_zero(self, c: fmpz_poly) -> bool:
         if len(c) < len(self._minimal):
@@ -194,7 +185,7 @@ def _discs(coefficients: list[arb], bits: int) -> list[acb]:
     if 0 in coefficients[-1]:
         return []
     scale = arb(2) ** (3 * bits) / coefficients[-1]
-    rounded = fmpz_poly([_fraction((c * scale).mid()).floor() for c in coefficients])
+    rounded = fmpz_poly([midpoint(c * scale).floor() for c in coefficients])
     with ctx.workprec(2 * bits):
         centres = [z.mid() for z, _ in cast(list[tuple[acb, int]], rounded.complex_roots())]
     f = acb_poly(coefficients)
@@ -223,7 +214,7 @@ class CrossSection:
             self.bits *= 2
             spend(50_000 + len(self.f) ** 2 * self.bits * (self.bits + 60))
             with ctx.workprec(4 * self.bits):
-                if self._isolate(_ball(self.line.x, 4 * self.bits)):
+                if self._isolate(ball_around(self.line.x, 4 * self.bits)):
                     return
 
     def _isolate(self, x: arb) -> bool:
@@ -282,5 +273,5 @@ class Height:
         """Fractions strictly below and above, within about 2^-bits."""
         while self.cut.bits < bits:
             self.cut.refine()
-        middle, reach = _fraction(self.ball.mid()), _fraction(self.ball.rad()) + ONE / 2**bits
+        middle, reach = midpoint(self.ball), midpoint(self.ball.rad()) + ONE / 2**bits
         return middle - reach, middle + reach

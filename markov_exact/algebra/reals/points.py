@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, TypeAlias
 
-from flint import fmpq_poly
+from flint import arb, fmpq_poly
 
 from markov_exact.algebra.balls import approximate, constant_sign
 from markov_exact.algebra.entries import ClosedForm, Infinity, to_float
@@ -108,6 +108,12 @@ def enclosure(x: Real, bits: int) -> tuple[Rational, Rational]:
     near = approximate(x, bits + 1)
     error = abs(near) / 2**bits
     return near - error, near + error
+
+
+def ball_around(x: Real, bits: int) -> arb:
+    """The same as a ball, at FLINT's working precision."""
+    low, high = enclosure(x, bits)
+    return arb(low).union(arb(high))
 
 
 def compare(a: Point, b: Point) -> int:

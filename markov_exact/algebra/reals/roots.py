@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from math import prod
 
-from flint import arb, ctx, fmpq_poly, fmpz_poly
+from flint import ctx, fmpq_poly, fmpz_poly
 
 from markov_exact.algebra.balls import constant_sign
 from markov_exact.algebra.elementary import sqrt
@@ -21,6 +21,7 @@ from markov_exact.algebra.reals.points import (
     Point,
     Real,
     ascending,
+    ball_around,
     rational_between,
 )
 from markov_exact.algebra.scalars import (
@@ -160,11 +161,11 @@ def sign_beside(x: Scalar, name: str, point: Point, side: int) -> int:
         return constant_sign(x)
     require_one_symbol(x, name)
     if isinstance(point, Infinity):
-        top, bottom = (Polynomial.of(f(x), name).coefficients for f in (numerator, denominator))
-        is_odd = (len(top) + len(bottom)) % 2
-        return constant_sign(top[-1]) * constant_sign(bottom[-1]) * (point.sign if is_odd else 1)
-    (i, num), (j, den) = (_first_term(f(x), name, point) for f in (numerator, denominator))
-    return num * den * (side if (i + j) % 2 else 1)
+        num, den = (Polynomial.of(f(x), name).coefficients for f in (numerator, denominator))
+        is_odd = (len(num) + len(den)) % 2
+        return constant_sign(num[-1] * den[-1]) * (point.sign if is_odd else 1)
+    (i, first), (j, second) = (_first_term(f(x), name, point) for f in (numerator, denominator))
+    return first * second * (side if (i + j) % 2 else 1)
 
 
 def _order(x: Scalar, name: str, point: Real) -> int:
@@ -212,10 +213,9 @@ def _changes_sign(
         others //= point.polynomial
     bits = 64
     while True:
-        ends = point.enclosure(bits)
         with ctx.workprec(bits + 64):
-            if 0 not in others.numer()(arb(ends[0]).union(arb(ends[1]))):
-                return prod(_polynomial_sign(x, name, end) for end in ends) < 0
+            if 0 not in others.numer()(ball_around(point, bits)):
+                return prod(_polynomial_sign(x, name, end) for end in point.enclosure(bits)) < 0
         bits *= 4
 
 
@@ -223,8 +223,7 @@ def _narrowing_signs(x: RationalFunction, name: str, point: AlgebraicNumber) -> 
     """The sign of a polynomial on ever smaller intervals around a point; 0 while it is unsure."""
     bits = 64
     while True:
-        low, high = point.enclosure(bits)
         with ctx.workprec(bits + 64):
-            ball = ball_polynomial(x, name)(arb(low).union(arb(high)))
+            ball = ball_polynomial(x, name)(ball_around(point, bits))
         yield (ball > 0) - (ball < 0)
         bits *= 4

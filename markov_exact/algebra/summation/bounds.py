@@ -62,9 +62,7 @@ def contradict(bounds: frozenset[Bound]) -> bool:
 
 def is_linear(x: Scalar, names: Iterable[str]) -> bool:
     """Whether x is a sum of rational multiples of 1 and of these symbols."""
-    return isinstance(x, Rational) or (
-        x.den.is_one() and x.degree == 1 and x.kinds == {"symbol"} and symbols_of(x) <= set(names)
-    )
+    return isinstance(x, Rational) or (x.is_linear and symbols_of(x) <= set(names))
 
 
 def is_integer(x: Scalar, names: Iterable[str]) -> bool:

@@ -141,13 +141,13 @@ class Sums:
     def is_below(self, term: Scalar, power: int) -> bool:
         """Whether the term is negligible beside x^power: the ratio test, and then Gauss's."""
         ratio = self.ratio(term)
-        top, bottom = (coefficients(f(ratio), self.variable) for f in (numerator, denominator))
-        if (n := max(top)) != max(bottom):
-            return n < max(bottom)
-        limit = top[n] / bottom[n]
+        num, den = (coefficients(f(ratio), self.variable) for f in (numerator, denominator))
+        if (n := max(num)) != max(den):
+            return n < max(den)
+        limit = num[n] / den[n]
         if room := self.sign(1 - limit * self.sign(limit)):
             return room > 0
-        exponent = top.get(n - 1, ZERO) / top[n] - bottom.get(n - 1, ZERO) / bottom[n]
+        exponent = num.get(n - 1, ZERO) / num[n] - den.get(n - 1, ZERO) / den[n]
         return self.sign(power - exponent) > 0
 
     def _limit(self, term: Scalar) -> Scalar:
@@ -164,9 +164,9 @@ class Sums:
         elif self.is_below(term, 0):
             return ZERO
         elif not terms.varying(term):
-            top, bottom = (coefficients(f(term), self.variable) for f in (numerator, denominator))
-            if max(top) == max(bottom):
-                return top[max(top)] / bottom[max(top)]
+            num, den = (coefficients(f(term), self.variable) for f in (numerator, denominator))
+            if max(num) == max(den):
+                return num[max(num)] / den[max(num)]
         raise NoFormulaError("The limit of an infinite sum is not known.")
 
     def _antidifference(self, summand: Scalar, low: Scalar, high: Scalar | None) -> Scalar:

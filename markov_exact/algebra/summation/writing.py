@@ -106,8 +106,8 @@ class SumWriter:
             n for n in self.terms.inside(x) if isinstance(self.terms.meaning[n][0], Exponential)
         ]
         for name in names if len(self.terms.inside(x)) <= MAX_TERMS_TO_SPLIT else ():
-            top, bottom = (coefficients(side(x), name) for side in (numerator, denominator))
-            yield from (top[k] / bottom[k] for k in {min(bottom), max(bottom)} if k in top)
+            num, den = (coefficients(side(x), name) for side in (numerator, denominator))
+            yield from (num[k] / den[k] for k in {min(den), max(den)} if k in num)
 
     def _factored(self, x: Scalar) -> sympy.Expr:
         sums = []
