@@ -69,7 +69,9 @@ def is_modest(x: Entry) -> bool:
 def has_arithmetic(value: Value) -> bool:
     """Whether one can calculate on with a value. ∞ and closed forms have no arithmetic."""
     entries = value.nonzero() if isinstance(value, Matrix) else (x for _, x in leaves(value))
-    return value is not None and not any(isinstance(x, Infinity | ClosedForm) for x in entries)
+    return value is not None and not any(
+        issubclass(kind, (Infinity, ClosedForm)) for kind in set(map(type, entries))
+    )
 
 
 def is_finite_vector(value: Value) -> TypeGuard[Vector]:
@@ -85,6 +87,8 @@ def columns_of(value: Value) -> list[Label] | None:
 
 
 def shape_of(value: Value) -> list[int] | None:
+    if isinstance(value, Matrix):
+        return [len(value.columns)] * len(value.labels)
     parts = parts_of(value)
     return None if parts is None else [len(parts_of(part) or ()) for part in parts.values()]
 

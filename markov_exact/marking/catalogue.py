@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from math import inf, nan
 
 from markov_exact.algebra.entries import Entry, to_float
@@ -93,6 +93,18 @@ class Mistaken:
         return to_float(total)
 
 
+class _Once:
+    """`functools.cache` for a call without arguments, which is far quicker to set up."""
+
+    def __init__(self, make: Callable[[], Value]) -> None:
+        self.make = make
+        self.made: list[Value] = []
+
+    def __call__(self) -> Value:
+        self.made = self.made or [self.make()]
+        return self.made[0]
+
+
 class Catalogue:
     """The mistakes that can be made on the way to one result."""
 
@@ -162,7 +174,7 @@ class Catalogue:
         return Mistaken(slip.code, slip.words, value, slip.local, slip.then and sequel, limit)
 
     def _value(self, slip: Slip, name: str) -> Callable[[], Value]:
-        return cache(partial(self.working.made, slip.make, name, {}))
+        return _Once(partial(self.working.made, slip.make, name, {}))
 
     def _slips_in(self, name: str) -> list[tuple[Slip, Callable[[], Value]]]:
         if name not in self._slips:
@@ -220,13 +232,13 @@ class _Other:
     @cached_property
     def _working(self) -> Working | None:
         with suppress(*NO_RESULT):
-            return self._result and Working(self._result)
+            return Working(self._result) if self._result else None
         return None
 
     def true(self, name: str | None) -> Value:
         """The step of this name, or else the answer."""
         if name is None:
-            return self._result and self._result.value
+            return self._result.value if self._result else None
         return self._working.true(name) if self._working and name in self._working.steps else None
 
     def in_floats(self) -> Estimate | None:

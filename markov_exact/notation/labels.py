@@ -54,6 +54,8 @@ def label_text(label: Label) -> str:
     >>> label_text((0, "left"))
     '(0, left)'
     """
+    if type(label) is str and label.isascii() and label.isprintable():
+        return label
     if isinstance(label, Typeset):
         return label.typeset("text")
     if type(label) is tuple:
@@ -68,14 +70,14 @@ def label_latex(label: Label) -> str:
     >>> print(label_latex("R&D"), label_latex(12))
     \text{R}{\&}\text{D} 12
     """
-    if isinstance(label, Typeset):
-        return label.typeset("latex")
-    return _text_latex(label_text(label))
+    if type(label) is str:
+        return _text_latex(label)
+    return label.typeset("latex") if isinstance(label, Typeset) else _text_latex(label_text(label))
 
 
 @lru_cache(maxsize=4096)
 def _text_latex(text: str) -> str:
-    if text.isascii() and text.isdigit():
+    if (text := label_text(text)).isascii() and text.isdigit():
         return text
     pieces = (
         "".join(f"{{{_ESCAPED[c]}}}" for c in run)

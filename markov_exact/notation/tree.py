@@ -10,6 +10,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
+from operator import is_
 from typing import ClassVar, TypeAlias
 
 from markov_exact.algebra.entries import Entry
@@ -34,9 +36,17 @@ class Node:
 
     def map(self, change: Callable[[Node], Node]) -> Node:
         """The same operation on changed parts."""
+        old = self.parts
+        new = [*map(change, old)]
+        if all(map(is_, old, new)):
+            return self
+        rest = iter(new)
         held = {name: getattr(self, name) for name in self.branches}
-        new = {k: change(x) if isinstance(x, Node) else (*map(change, x),) for k, x in held.items()}
-        return replace(self, **new) if new else self  # type: ignore[type-var]
+        fields = {
+            name: next(rest) if isinstance(x, Node) else (*islice(rest, len(x)),)
+            for name, x in held.items()
+        }
+        return replace(self, **fields)  # type: ignore[type-var]
 
     def __add__(self, other: Operand) -> Node:
         return Sum((*(self.terms if isinstance(self, Sum) else [self]), as_node(other)))
@@ -111,6 +121,10 @@ class Sum(Node):
     terms: tuple[Node, ...]
     branches = ("terms",)
 
+    @property
+    def parts(self) -> tuple[Node, ...]:
+        return self.terms
+
 
 @dataclass(frozen=True, slots=True)
 class Product(Node):
@@ -119,6 +133,10 @@ class Product(Node):
     numerator: tuple[Node, ...]
     denominator: tuple[Node, ...] = ()
     branches = ("numerator", "denominator")
+
+    @property
+    def parts(self) -> tuple[Node, ...]:
+        return self.numerator + self.denominator
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,13 +13,15 @@ class Dice:
     """SHA-256 of the key and a counter. `random` promises stability only for `random()`."""
 
     def __init__(self, *key: object) -> None:
-        self.key, self.throws = "/".join(map(str, key)), 0
+        self.keyed, self.throws = sha256(f"{'/'.join(map(str, key))}#".encode()), 0
 
     def randrange(self, count: int) -> int:
         self.throws += 1
         if count == 1:
             return 0
-        return int.from_bytes(sha256(f"{self.key}#{self.throws}".encode()).digest()) % count
+        throw = self.keyed.copy()
+        throw.update(b"%d" % self.throws)
+        return int.from_bytes(throw.digest()) % count
 
     def choice(self, items: Sequence[Item]) -> Item:
         return items[self.randrange(len(items))]
@@ -35,7 +37,8 @@ class Dice:
     def sample(self, items: Iterable[Item], count: int | None = None) -> list[Item]:
         """So many different items; all of them, shuffled, without a count."""
         pool = list(items)
-        for i in range(len(pool))[:count]:
-            j = i + self.randrange(len(pool) - i)
+        size = len(pool)
+        for i in range(size if count is None else count):
+            j = i + self.randrange(size - i)
             pool[i], pool[j] = pool[j], pool[i]
         return pool[:count]

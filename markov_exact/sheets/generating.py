@@ -68,21 +68,22 @@ class Recipe:
         return {a: self.rewards[i % len(self.rewards)] for i, a in order}
 
     def _transitions(self, dice: Dice) -> dict[str, dict[str, str]]:
-        phase = {s: i % self.period for i, s in enumerate(dice.sample(self.states))}
-        moving = self.states[: len(self.states) - self.absorbing]
-        rows = {
-            s: self._row(dice, [t for t in phase if phase[t] == (phase[s] + 1) % self.period])
-            for s in moving
+        """A step goes from each of `period` groups of states to the next."""
+        order, period = dice.sample(self.states), self.period
+        moving = len(self.states) - self.absorbing
+        return {
+            s: self._row(dice, order[(order.index(s) + 1) % period :: period])
+            if i < moving
+            else {s: "1"}
+            for i, s in enumerate(self.states)
         }
-        return {s: rows.get(s, {s: "1"}) for s in self.states}
 
     def _row(self, dice: Dice, targets: Sequence[str]) -> dict[str, str]:
         """A denominator is cut into a few positive integers."""
         denominator = dice.choice(self.denominators)
         most = min(len(targets), denominator, max(MAX_TRANSITIONS, len(targets) // 2))
         count = most if most < 3 else 2 + dice.randrange(most - 1)
-        cuts = pairwise([0, *sorted(dice.sample(range(1, denominator), count - 1)), denominator])
-        shares = (str(Rational(high - low, denominator)) for low, high in cuts)
+        shares = _shares(denominator, *dice.sample(range(1, denominator), count - 1))
         return dict(zip(dice.sample(targets, count), shares, strict=True))
 
     def plain_fault(self, data: Mapping[str, Any]) -> str | None:
@@ -139,6 +140,12 @@ class Recipe:
         if not answer("is_irreducible") or answer("period") != self.period:
             return f"the chain is not {kind}"
         return None
+
+
+@lru_cache(maxsize=4096)
+def _shares(denominator: int, *cuts: int) -> list[str]:
+    ends = pairwise([0, *sorted(cuts), denominator])
+    return [str(Rational(high - low, denominator)) for low, high in ends]
 
 
 @lru_cache(maxsize=4096)

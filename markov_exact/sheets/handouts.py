@@ -26,7 +26,6 @@ from markov_exact.sheets.copies import DOCUMENTS, Copy
 from markov_exact.sheets.dealing import dealt
 from markov_exact.sheets.fields import read_integer
 from markov_exact.sheets.marks import Marks, mark_class
-from markov_exact.sheets.moodle import moodle_xml
 from markov_exact.sheets.reports import identity_table
 from markov_exact.sheets.rosters import read_roster
 from markov_exact.sheets.source import read_source
@@ -235,6 +234,8 @@ class Handout:
                 yield path.with_suffix("") / (name + path.suffix), contents([copy.variant])
 
     def _moodle(self) -> bytes:
+        from markov_exact.sheets.moodle import moodle_xml  # which loads latex2mathml
+
         with located(str(self.sheet.path)):
             content, unmarked = moodle_xml(self.sheet.source, [copy.variant for copy in self])
         if unmarked:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from math import floor, log10
-from typing import Any, cast
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from markov_exact.algebra.entries import ENTRY_TYPES, to_float
 from markov_exact.algebra.matrices import Matrix
@@ -44,14 +45,28 @@ from markov_exact.solutions.describing_rules import Telling
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.explaining import asked, explain
 from markov_exact.solutions.repeats import principles_in, without_principles, without_repeats
-from markov_exact.solutions.settings import DIGITS, notation_for
+from markov_exact.solutions.settings import DIGITS, Notation, notation_for
 from markov_exact.topics.evaluation.explain_policies import stating_policy
 
 MAX_ON_A_LINE = 16
+Written = TypeVar("Written")
 Stated = tuple[tuple[str, str], ...]  # each principle so far, and the part that states it
 _shared = lru_cache(maxsize=512)  # students who have the same draw share its pages
 
 
+def _once(write: Callable[[Source, Posed], Written]) -> Callable[[Source, Posed], Written]:
+    """Keep what the sheet and the solutions share, for as long as the problem is kept."""
+    written = WeakKeyDictionary[Posed, Written]()
+
+    def kept(source: Source, posed: Posed) -> Written:
+        if posed not in written:
+            written[posed] = write(source, posed)
+        return written[posed]
+
+    return kept
+
+
+@lru_cache(maxsize=1024)
 def points_text(points: Rational) -> str:
     return (
         Printer().decimal(points, 2).rstrip("0").rstrip(".")
@@ -76,7 +91,7 @@ def sheet_of(source: Source, variant: Variant) -> Document:
 @_shared
 def _problem(source: Source, posed: Posed) -> Section:
     with posed.problem.located():
-        blocks = [*setting(source, posed)]
+        blocks = [*_setting(source, posed)]
         for part in posed.problem.parts:
             blocks += lettered(part, question_with_precision(source, posed, part))
         return section(source, posed, blocks, heading(posed))
@@ -100,7 +115,7 @@ def solutions_of(source: Source, variant: Variant) -> Document:
 def _solved_problem(source: Source, posed: Posed, before: Stated) -> tuple[Section, Stated]:
     stated = dict(before)
     with posed.problem.located():
-        blocks = [*setting(source, posed)]
+        blocks = [*_setting(source, posed)]
         for part, steps in solutions(source, posed, stated):
             asking = question(source, posed, part)
             blocks.append(section(source, posed, [Heading(f"Part {part.label}"), *asking, *steps]))
@@ -192,10 +207,14 @@ def heading(posed: Posed) -> str:
 
 def section(source: Source, posed: Posed, blocks: Iterable[Block], title: str = "") -> Section:
     """Blocks that write formulas as this problem does."""
+    return Section(title, tuple(blocks), *_style(source, posed))
+
+
+@_once
+def _style(source: Source, posed: Posed) -> tuple[Printer, Notation]:
     if not (model := posed.model):
-        return Section(title, tuple(blocks))
-    printer = Printer(model.domain, model.assumptions.let)
-    return Section(title, tuple(blocks), printer, notation_for(model, **source.notation))
+        return Printer(), Notation()
+    return Printer(model.domain, model.assumptions.let), notation_for(model, **source.notation)
 
 
 def document(source: Source, posed: Posed, blocks: Iterable[Block]) -> Document:
@@ -213,9 +232,14 @@ def setting(source: Source, posed: Posed, drawn: bool = True) -> Iterator[Block]
             yield from (telling.states() + say("The rules are:"), bullets(telling.rules()))
         yield from figures
         return
-    yield from describe(posed.model, notation_for(posed.model, **source.notation), figures)
+    yield from describe(posed.model, _style(source, posed)[1], figures)
     if conditions := [c for c in posed.model.domain.conditions if c.symbols & posed.model.symbols]:
         yield say("Assume {}.", Conditions(tuple(conditions)))
+
+
+@_once
+def _setting(source: Source, posed: Posed) -> list[Block]:
+    return list(setting(source, posed))
 
 
 def _is_told(posed: Posed) -> bool:
@@ -241,7 +265,7 @@ def _shows_model(posed: Posed) -> bool:
 def question(source: Source, posed: Posed, part: Part) -> list[Block]:
     """The teacher's words, or else the question that a worked solution opens with."""
     if not part.text:
-        return _merged(_default_question(source, posed, part, posed.results[part.label]))
+        return _merged(_default_questions(source, posed)[part.label])
     with part.located(), located("text"):
         return list(prose(part.text, posed.quote))
 
@@ -271,6 +295,12 @@ def places_shown(part: Part, result: Result) -> int | None:
 def lettered(part: Part, blocks: list[Block]) -> Iterator[Block]:
     label = say("{} [{}] ", Strong(f"({part.letter})"), counted_points(part.points))
     return _opened_by(label, blocks)
+
+
+@_once
+def _default_questions(source: Source, posed: Posed) -> dict[str, list[Block]]:
+    parts = (part for part in posed.problem.parts if not part.text)
+    return {p.label: [*_default_question(source, posed, p, posed.results[p.label])] for p in parts}
 
 
 def _default_question(source: Source, posed: Posed, part: Part, result: Result) -> Iterator[Block]:
@@ -311,7 +341,7 @@ def solutions(
                 digits=digits,
                 **source.notation,
             )
-        asking = [] if part.text else list(_default_question(source, posed, part, result))
+        asking = _default_questions(source, posed).get(part.label, ())
         steps = [block for block in worked.blocks if block not in asking]
         if part.quantity and (
             part.at or _is_about_induced_chain(part, result) or not (_shows_model(posed) or earlier)

@@ -110,17 +110,22 @@ class Pool:
 
     def _sound(self) -> Iterator[Posed]:
         """The new draws that are of the kind wanted, and have pleasant answers."""
+        recipe = self.problem.recipe
         seen, errors, solved = set[str](), list[MarkovError](), False
         for posed in self._allowed():
             if self._misses >= MAX_MISSES or (len(errors) >= MAX_ERRORS and not solved):
                 break
+            if fault := self._plain_fault(posed.draw):
+                self.rejected[fault] += 1
+                self._misses += 1
+                continue
             self._misses += (key := posed.draw.key) in seen or key not in self.kept
             is_new = key not in seen and key not in self.kept
             seen.add(key)
             if not is_new:
                 continue
             try:
-                if not (fault := self._off_recipe(posed)):
+                if not (fault := recipe.fault(posed.scope) if recipe else None):
                     fault, solved = self._unpleasant(posed), True
             except LimitError:
                 raise
@@ -134,10 +139,9 @@ class Pool:
         if errors and not solved and not self.kept:
             raise errors[0]
 
-    def _off_recipe(self, posed: Posed) -> str | None:
-        if not (recipe := self.problem.recipe) or not posed.draw.model:
-            return None
-        return recipe.plain_fault(posed.draw.model) or recipe.fault(posed.scope)
+    def _plain_fault(self, draw: Draw) -> str | None:
+        recipe = self.problem.recipe
+        return recipe.plain_fault(draw.model) if recipe and draw.model else None
 
     def _unpleasant(self, posed: Posed) -> str | None:
         sizes = [

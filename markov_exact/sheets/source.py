@@ -147,7 +147,7 @@ class Source:
     def varies(self) -> bool:
         return any(problem.varies for problem in self.problems)
 
-    @property
+    @cached_property
     def orientation(self) -> str:
         return Notation(**self.notation).orientation
 

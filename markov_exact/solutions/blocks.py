@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import isclose
+from operator import is_
 from typing import ClassVar, Literal, Protocol, TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
@@ -79,6 +80,11 @@ class Equation(Block):
     def claims(self) -> Iterator[Equation]:
         yield self
 
+    def map(self, change: Callable[[Node], Node]) -> Equation:
+        """With changed sides; itself if they all stay, so that it is written only once."""
+        sides = tuple(map(change, self.sides))
+        return self if all(map(is_, sides, self.sides)) else replace(self, sides=sides)
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -92,7 +98,8 @@ class Strong:
     words: str
 
 
-Inline: TypeAlias = str | Strong | Maths | Node | Equation | Conditions
+Formula: TypeAlias = Maths | Node | Equation | Conditions
+Inline: TypeAlias = str | Strong | Formula
 Text: TypeAlias = tuple[Inline, ...]
 
 
@@ -238,7 +245,9 @@ class Section(Block):
 def equation(
     *sides: Operand, relation: Relation = "=", note: object = (), decimal: bool = False
 ) -> Equation:
-    return Equation(tuple(map(as_node, sides)), relation, inline(note), decimal)
+    return Equation(
+        tuple(map(as_node, sides)), relation, () if note == () else inline(note), decimal
+    )
 
 
 def equations(lines: Iterable[Equation]) -> Equations:
@@ -265,7 +274,10 @@ def say(template: str, *args: object) -> Paragraph:
     remaining = iter(args)
     parts: list[Inline] = []
     for piece in _pieces(template):
-        parts += inline(next(remaining)) if piece is None else (piece,)
+        if piece is None:
+            parts += inline(next(remaining))
+        else:
+            parts.append(piece)
     return Paragraph(tuple(parts))
 
 
@@ -296,12 +308,14 @@ def joined(items: Sequence[object], joint: str = ", ", last: str | None = None) 
 
 def inline(x: object) -> Text:
     """Words for an entry, an expression, a paragraph, a list (`a, b and c`) or a state's name."""
-    if isinstance(x, Strong | Maths | Node | Equation | Conditions):
+    if type(x) is str:
+        return (label_text(x),)
+    if isinstance(x, Paragraph):
+        return x.text
+    if isinstance(x, (Node, Equation, Maths, Strong, Conditions)):
         return (x,)
     if isinstance(x, ENTRY_TYPES):
         return (Exact(x),)
-    if isinstance(x, Paragraph):
-        return x.text
     if isinstance(x, list):
         return joined(x, last=" and ").text
     return () if x == () else (label_text(x),)

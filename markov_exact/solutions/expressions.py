@@ -141,7 +141,7 @@ def identity(labels: Iterable[Label]) -> Name:
 
 def added(terms: Iterable[Operand]) -> Node:
     """The sum without its terms that are the number 0."""
-    kept = tuple(e for e in map(as_node, terms) if e != Exact(ZERO))
+    kept = tuple(e for e in map(as_node, terms) if type(e) is not Exact or e.value != ZERO)
     return Sum(kept) if len(kept) > 1 else kept[0] if kept else Exact(ZERO)
 
 
@@ -173,11 +173,14 @@ def leaves_of(*trees: Node) -> Iterator[Any]:
 
 def numbers_in(*trees: Node) -> Iterator[Exact]:
     """The numbers and formulas that are written, those in arrays too."""
-    for e in trees:
-        if isinstance(e, Exact):
+    waiting = [*trees[::-1]]
+    while waiting:
+        if isinstance(e := waiting.pop(), Exact):
             yield e
-        else:
-            yield from numbers_in(*(chain(*e.cells) if isinstance(e, Array) else e.parts))
+        elif e.branches:
+            waiting += e.parts[::-1]
+        elif isinstance(e, Array):
+            waiting += [*chain(*e.cells)][::-1]
 
 
 def rewritten(e: Node, leaf: Callable[[Node], Node]) -> Node:

@@ -41,8 +41,12 @@ def without_repeats(steps: Sequence[Block], earlier: Mapping[str, Sequence[Block
 def _shared(steps: Sequence[Block], other: Sequence[Block]) -> Iterator[tuple[range, list[Block]]]:
     """Runs that open with a sentence. One that ends the other's working has its result."""
     working = list(takewhile(lambda block: not isinstance(block, Heading), steps))
-    for i, j in product(range(len(working)), range(len(other))):
-        if not (isinstance(working[i], Paragraph) and working[i] == other[j]):
+    openings = (
+        [k for k, block in enumerate(blocks) if isinstance(block, Paragraph)]
+        for blocks in (working, other)
+    )
+    for i, j in product(*openings):
+        if working[i] != other[j]:
             continue
         pairs = zip(working[i:], other[j:], strict=False)
         same = [block for block, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]

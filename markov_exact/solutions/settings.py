@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from markov_exact.algebra.scalars import symbol
@@ -105,6 +106,7 @@ class Notation:
         return markup
 
 
+@lru_cache(maxsize=64)
 def _book_named(name: str) -> str:
     """Any of its authors will do: `Sutton and Barto`, `sutton`."""
     words = set(re.findall(r"[a-z]+", str(name).lower())) - {"and"}
@@ -155,7 +157,10 @@ def notation_for(model: Model, **settings: str) -> Notation:
     settings = own | settings
     if not isinstance(model, ContinuousChain):
         settings["generator"] = "G"
-    return Notation(**settings)
+    return _notation(**settings)
+
+
+_notation = lru_cache(maxsize=64)(Notation)
 
 
 def is_short_label(label: object) -> bool:

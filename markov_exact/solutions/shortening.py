@@ -83,32 +83,36 @@ def _among_fractions(
 ) -> tuple[list[Block], bool]:
     """Only what is too long is rounded."""
 
-    def shortened(line: Equation, longest: int = LONGEST_FRACTION) -> Equation:
-        if line.relation != "=" or line.decimal or _longest(_numbers(line), printer) <= longest:
+    def shortened(line: Equation) -> Equation:
+        if line.relation != "=" or line.decimal or not _is_long(line, LONGEST_FRACTION):
             return line
         is_array = any(isinstance(x, Array) for side in line.sides for x in (side, *side.parts))
         return _written(line, Decimal, lambda x: is_array or len(str(abs(x))) > LONGEST_PROBABILITY)
 
     def working(step: Block) -> Block:
         if isinstance(step, Table | ShownGrid):
-            is_long = _longest(_numbers(step), printer) > LONGEST_FRACTION
-            return written_as(step, Decimal, printer) if is_long else step
+            return written_as(step, Decimal, printer) if _is_long(step, LONGEST_FRACTION) else step
         return _with_lines(step, shortened)
 
     def result(line: Equation) -> Equation:
-        is_long = _longest(_numbers(line), printer) > LONGEST_RESULT
-        return shortened(replace(line, decimal=False)) if is_long else line
+        return shortened(replace(line, decimal=False)) if _is_long(line, LONGEST_RESULT) else line
 
     def box(step: Block) -> Block:
         if isinstance(step, Shown | ShownGrid):
-            is_long = _longest(_numbers(step), printer) > LONGEST_RESULT
-            return written_as(step, Decimal, printer) if is_long else step
+            return written_as(step, Decimal, printer) if _is_long(step, LONGEST_RESULT) else step
         return _with_lines(step, result)
 
     short = [x if _is_result(x) else working(x) for x in steps]
     if short == steps:
         return steps, False
     return [box(x) if results and _is_result(x) else x for x in short], True
+
+
+def _is_long(block: Block, longest: int) -> bool:
+    """Whether it holds a fraction of more characters. Three bits make less than a digit."""
+    least = 3 * ((longest - 1) // 2)
+    large = (x for x in _numbers(block) if x.height_bits() > least)
+    return any(x.q != 1 and len(str(abs(x))) > longest for x in large)
 
 
 def _among_decimals(
@@ -158,6 +162,8 @@ def _numbers(block: Block) -> list[Rational]:
     """Those that are still to be written exactly; none where there are formulas."""
     found: list[object]
     match block:
+        case Equation():
+            found = [x.value for x in numbers_in(*block.sides) if type(x) is Exact]
         case Shown(Matrix() as M):
             found = [M[s, t] for s in M.labels for t in M.columns]
         case Shown(value):
@@ -167,9 +173,9 @@ def _numbers(block: Block) -> list[Rational]:
             found = [x for _, x in lines if x is not None]
         case _:
             found = [x.value for x in numbers_in(*_trees(block)) if type(x) is Exact]
-    if any(isinstance(x, ENTRY_TYPES) and symbols_in(x) for x in found):
-        return []
-    return [x for x in found if isinstance(x, Rational)]
+    numbers = [x for x in found if isinstance(x, Rational)]
+    others = found if len(numbers) < len(found) else ()
+    return [] if any(isinstance(x, ENTRY_TYPES) and symbols_in(x) for x in others) else numbers
 
 
 def _trees(block: Block) -> Iterator[Node]:
@@ -212,10 +218,10 @@ def _with_lines(block: Block, change: Callable[[Equation], Equation]) -> Block:
     match block:
         case Equation():
             return change(block)
-        case Equations(lines):
-            return replace(block, lines=tuple(map(change, lines)))
-        case Paragraph(text):
-            parts = (change(x) if isinstance(x, Equation) else x for x in text)
+        case Equations():
+            return Equations(tuple(map(change, block.lines)), block.boxed)
+        case Paragraph() if Equation in map(type, block.text):
+            parts = (change(x) if isinstance(x, Equation) else x for x in block.text)
             return replace(block, text=tuple(parts))
     return block
 
@@ -228,7 +234,7 @@ def _written(line: Equation, kind: type[Exact], is_meant: Callable[[Rational], b
         is_number = type(x) is Exact and isinstance(x.value, Rational) and x.value.q > 1
         return kind(value_of(x)) if is_number and is_meant(value_of(x)) else x
 
-    return replace(line, sides=tuple(rewritten(side, leaf) for side in line.sides))
+    return line.map(lambda side: rewritten(side, leaf))
 
 
 def _is_calculation(side: Node) -> bool:
@@ -237,7 +243,7 @@ def _is_calculation(side: Node) -> bool:
         return any(map(_is_calculation, side.parts))
     return (
         bool(side.parts)
-        and any(isinstance(x, Decimal) for x in numbers_in(side))
+        and Decimal in map(type, numbers_in(side))
         and all(isinstance(x, Rational) for x in leaves_of(side))
     )
 
@@ -246,8 +252,7 @@ def _guarded(line: Equation, guard: int) -> Equation:
     def leaf(x: Node) -> Node:
         return Decimal(x.value, guard) if isinstance(x, Decimal) else x
 
-    sides = (rewritten(x, leaf) if _is_calculation(x) else x for x in line.sides)
-    return replace(line, sides=tuple(sides))
+    return line.map(lambda side: rewritten(side, leaf) if _is_calculation(side) else side)
 
 
 def _slips(lines: Sequence[Equation], places: int, guard: int) -> int:

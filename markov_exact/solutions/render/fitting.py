@@ -5,7 +5,7 @@ Fitting leaves no `Shown` and no lone `Equation`, so a renderer need not know th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
@@ -41,7 +41,7 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.expressions import Array, Decimal, Name, matrix
 from markov_exact.solutions.render.lines import broken, system_width
-from markov_exact.solutions.render.narrowing import MAX_ARRAY_ROWS, WIDEST_ARRAY, Narrower
+from markov_exact.solutions.render.narrowing import MAX_ARRAY_ROWS, Narrower
 from markov_exact.solutions.render.writers import Writer
 from markov_exact.solutions.shortening import written_as
 
@@ -61,51 +61,54 @@ class Fitter:
         """A renderer that can scale a labelled matrix down to `shrink` splits it later."""
         self.writer, self.shrink, self.narrower = writer, shrink, Narrower(writer)
 
-    def fit(self, block: Block) -> Steps:
+    def fit(self, block: Block) -> Sequence[Block]:
         """The block, with what defines the names that it brings in."""
-        plain = list(self._laid_out(block)) if isinstance(block, Shown) else [block]
-        if isinstance(block, Shown) and block.numbers is not Exact:
-            plain = [written_as(x, block.numbers, self.writer.printer) for x in plain]
-        fitted = [each for part in plain for each in self._fitted(part)]
-        defined = self.narrower.definitions()
-        if not defined:
-            yield from fitted
-            return
+        if isinstance(block, Shown):
+            plain = list(self._laid_out(block))
+            if block.numbers is not Exact:
+                plain = [written_as(x, block.numbers, self.writer.printer) for x in plain]
+            fitted = [each for part in plain for each in self._fitted(part)]
+        else:
+            fitted = list(self._fitted(block))
+        if not (defined := self.narrower.definitions()):
+            return fitted
         arrays = [line for line in defined if isinstance(line.sides[1], Array)]
         scalars = Equations(tuple(line for line in defined if line not in arrays))
         definitions = [each for part in (scalars, *arrays) for each in self.fit(part)]
         if isinstance(block, Paragraph | Bullets):  # which may lead on to the next block
-            yield from (say("For short, write"), *definitions, *fitted)
-        else:
-            yield from (*fitted, say("where"), *definitions)
+            return [say("For short, write"), *definitions, *fitted]
+        return [*fitted, say("where"), *definitions]
 
-    def _fitted(self, block: Block) -> Steps:
+    def _fitted(self, block: Block) -> Sequence[Block]:
         narrower = self.narrower
         match block:
+            case Paragraph():
+                return [type(block)(narrower.text(block.text, WIDEST_IN_A_SENTENCE), block.boxed)]
             case Equation():
-                yield from self._fitted(Equations((block,)))
-            case Equations((Equation((Name() as name, Array(labelled=True) as array)),), boxed):
+                return self._equations((block,), boxed=False)
+            case Equations():
+                return self._equations(block.lines, block.boxed)
+            case Bullets():
+                return [Bullets(tuple(narrower.text(x, WIDEST_IN_A_SENTENCE) for x in block.items))]
+            case Table():
+                return self._split(block)
+            case ShownGrid():
+                return [replace(block, board=replace(block.board, printer=self.writer.printer))]
+        return [block]
+
+    def _equations(self, lines: Sequence[Equation], boxed: bool) -> Sequence[Block]:
+        narrower = self.narrower
+        match [line.sides for line in lines]:
+            case []:
+                return []
+            case [(Name() as name, Array() as array)] if array.labelled:
                 if narrower.share(array) > 1 and array.labels == array.columns:
                     numbered = _numbered(replace(self.writer.oriented(array), fixed=True))
                     array = min(array, numbered, key=narrower.share)
                 if narrower.is_oversized(array, 0.9 / self.shrink):
-                    yield from self._split(replace(self._as_table(array, name), boxed=boxed))
-                else:
-                    yield Equations((equation(name, array),), boxed)
-            case Equations(lines) if lines:
-                yield replace(block, lines=tuple(map(narrower.equation, lines)))
-            case Equations():
-                pass
-            case Paragraph(text):
-                yield replace(block, text=narrower.text(text, WIDEST_IN_A_SENTENCE))
-            case Bullets(items):
-                yield Bullets(tuple(narrower.text(item, WIDEST_IN_A_SENTENCE) for item in items))
-            case Table():
-                yield from self._split(block)
-            case ShownGrid(board):
-                yield replace(block, board=replace(board, printer=self.writer.printer))
-            case _:
-                yield block
+                    return self._split(replace(self._as_table(array, name), boxed=boxed))
+                return [Equations((equation(name, array),), boxed)]
+        return [Equations(tuple(line.map(narrower.breakable) for line in lines), boxed)]
 
     def _laid_out(self, shown: Shown) -> Steps:
         value = shown.value
@@ -155,9 +158,9 @@ class Fitter:
             if shared != 1
             else None
         )
-        if scaled and not self.narrower.is_oversized(scaled, WIDEST_ARRAY):
+        if scaled and not self.narrower.is_oversized(scaled):
             yield Equations((equation(name, scaled),), shown.boxed)
-        elif self.narrower.is_oversized(array, WIDEST_ARRAY) and self._has_long_entries(M):
+        elif self.narrower.is_oversized(array) and self._has_long_entries(M):
             yield self._entry_by_entry(shown)
             return
         else:
@@ -216,7 +219,7 @@ class Fitter:
         columns = [()] if array.columns is None else map(inline, array.columns)
         return Table(((name,), *columns), rows)
 
-    def _split(self, table: Table) -> Iterator[Table]:
+    def _split(self, table: Table) -> list[Table]:
         """As many columns at a time as fit."""
         rows = [tuple(self.narrower.text(cell, WIDEST_CELL) for cell in row) for row in table.rows]
         widths = self.column_widths([*filter(None, [table.header]), *rows])
@@ -225,9 +228,11 @@ class Fitter:
             if groups[-1][1:] and sum(widths[k] for k in [*groups[-1], i]) > self.writer.page:
                 groups.append([0])
             groups[-1].append(i)
+        tables = []
         for group in groups if rows else ():
             header, *body = (tuple(r[i] for i in group if r) for r in (table.header, *rows))
-            yield Table(header, tuple(body), table.boxed)
+            tables.append(Table(header, tuple(body), table.boxed))
+        return tables
 
     def share(self, block: Block) -> float:
         """How much of a line a fitted block takes."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from markov_exact.notation.tree import nodes
 from markov_exact.solutions.blocks import (
@@ -52,8 +52,8 @@ def _with_headings_run_in(blocks: Iterable[Block]) -> Steps:
             )
         elif heading and heading.words != "Result":
             yield heading
-        heading = block if isinstance(block, Heading) else None
-        yield from [block] * (not heading)
+        if not (heading := block if isinstance(block, Heading) else None):
+            yield block
     yield from filter(None, [heading])
 
 
@@ -61,6 +61,9 @@ def _last_line_boxed(blocks: Iterable[Block]) -> list[Block]:
     """A result that the line before it has just found takes that line into its box."""
     kept: list[Block] = []
     for block in blocks:
+        if not (isinstance(block, Equations) and block.boxed):
+            kept.append(block)
+            continue
         match kept[-1:], block:
             case [Equations((*earlier, last), False)], Equations((result,), True) if _finds(
                 last, result
@@ -112,12 +115,9 @@ def _paragraphs_joined(blocks: Iterable[Block], share: Callable[[Block], float])
 def _tables_folded(blocks: Iterable[Block], share: Callable[[Block], float]) -> Steps:
     """A tall and narrow table goes in two halves."""
     for block in blocks:
-        is_tall = (
-            isinstance(block, Table) and MAX_ROWS_BESIDE < len(block.rows) <= 2 * MAX_ROWS_BESIDE
-        )
         if (
             isinstance(block, Table)
-            and is_tall
+            and MAX_ROWS_BESIDE < len(block.rows) <= 2 * MAX_ROWS_BESIDE
             and not block.boxed
             and share(block) + GAP <= FULL_ROW / 2
         ):
@@ -132,11 +132,12 @@ def _tables_folded(blocks: Iterable[Block], share: Callable[[Block], float]) -> 
 def _is_an_object(block: Block) -> bool:
     """A matrix, a table or a picture."""
     match block:
-        case Equations((line,), boxed=False):
-            return any(isinstance(node, Array) for side in line.sides for node in nodes(side))
-        case Table(_, rows, boxed=False):
-            return len(rows) <= MAX_ROWS_BESIDE
-    return isinstance(block, Augmented | Figure | ShownGrid)
+        case Equations() if len(block.lines) == 1 and not block.boxed:
+            sides = block.lines[0].sides
+            return any(isinstance(node, Array) for side in sides for node in nodes(side))
+        case Table():
+            return len(block.rows) <= MAX_ROWS_BESIDE and not block.boxed
+    return isinstance(block, (Augmented, Figure, ShownGrid))
 
 
 def _objects_in_rows(blocks: Iterable[Block], share: Callable[[Block], float]) -> Steps:
@@ -167,19 +168,25 @@ def _row(row: list[tuple[float, Block]]) -> Block:
     )
 
 
+def _is_a_step(words: Block, shown: Block) -> bool:
+    """A sentence that leads up to a few equations."""
+    if not (isinstance(shown, Equations) and isinstance(words, Paragraph) and words.text):
+        return False
+    leads_up = isinstance(end := words.text[-1], str) and end.endswith(":")
+    return leads_up and len(shown.lines) <= 3 and not (words.boxed or shown.boxed)
+
+
 def _steps_paired(blocks: list[Block], share: Callable[[Block], float]) -> Steps:
-    """A short step is a sentence that leads up to a few narrow equations."""
+    """Two short steps in a row stand side by side."""
 
     def is_short(k: int) -> bool:
-        match blocks[k : k + 2]:
-            case [Paragraph((*_, str() as end), False) as words, Equations(lines, False) as shown]:
-                is_narrow = share(words) <= LONGEST_SHORT_SENTENCE and share(shown) <= HALF
-                return end.endswith(":") and len(lines) <= 3 and is_narrow
-        return False
+        words, shown = blocks[k : k + 2]
+        return share(words) <= LONGEST_SHORT_SENTENCE and share(shown) <= HALF
 
+    starts = {k for k, pair in enumerate(pairwise(blocks)) if _is_a_step(*pair)}
     k = 0
     while k < len(blocks):
-        if is_short(k) and is_short(k + 2):
+        if k in starts and k + 2 in starts and is_short(k) and is_short(k + 2):
             yield SideBySide(
                 ((HALF, tuple(blocks[k : k + 2])), (HALF, tuple(blocks[k + 2 : k + 4])))
             )

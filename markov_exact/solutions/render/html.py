@@ -95,6 +95,7 @@ class MathmlWriter(LatexWriter):
 
     def __init__(self, printer: Printer, notation: Notation) -> None:
         super().__init__(printer, notation)
+        self.shared = {}  # its own, since a name refers to what this writer keeps
         self.kept: dict[str, int] = {}
         self.by_number: list[str] = []
 

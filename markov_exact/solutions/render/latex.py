@@ -62,8 +62,10 @@ class LatexRenderer(Renderer):
     def joined(self, parts: Iterable[str]) -> str:
         """A display belongs to the paragraph before it; a blank line would add space above it."""
         text = super().joined(parts)
-        text = re.sub(r"\\par\}(?=\n\n\\(?:\[|begin\{align))", r"\\par}\\noindent", text)
-        return re.sub(r"\n\n(?=\\\[|\\begin\{align|where\n)", "\n", text)
+        for display in (r"\[", r"\begin{align"):
+            text = text.replace(f"\\par}}\n\n{display}", f"\\par}}\\noindent\n{display}")
+            text = text.replace(f"\n\n{display}", f"\n{display}")
+        return text.replace("\n\nwhere\n", "\nwhere\n")
 
     def words(self, words: str) -> str:
         return _escaped(words)
@@ -83,8 +85,8 @@ class LatexRenderer(Renderer):
     def paragraph(self, paragraph: Paragraph) -> str:
         text = self.text(paragraph.text)
         if not paragraph.boxed:
-            formulas = (part for part in paragraph.text if not isinstance(part, str))
-            if any(self.writer.text_width((f,)) > 0.3 * self.writer.page for f in formulas):
+            widths = [self.writer.text_width((x,)) for x in paragraph.text if type(x) is not str]
+            if max(widths, default=0) > 0.3 * self.writer.page:
                 text = rf"{{\raggedright {text}\par}}"  # too few places to break a justified line
             return _wrapped(text)
         if self.writer.text_width(paragraph.text) > 20 * self.writer.page:
@@ -102,7 +104,7 @@ class LatexRenderer(Renderer):
 
     def equations(self, system: Equations) -> str:
         lines = broken(system, self.writer)
-        columns = 1 if self.in_a_row else columns_for(system, lines, self.writer)
+        columns = 1 if self.in_a_row or not lines[1:] else columns_for(system, lines, self.writer)
         too_wide = system_width(lines, self.writer) > self.writer.page
         is_tall = sum(1 + (r"\frac" in x.right) for x in lines) > MAX_UNBROKEN_LINES * columns
         is_plain = not (system.boxed or too_wide or self.in_a_row or columns > 1)

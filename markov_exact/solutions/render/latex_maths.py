@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.notation.labels import MATH_COMMANDS, label_latex
@@ -120,7 +120,6 @@ def _are_small_numbers(latex: str) -> bool:
     return r"\tfrac" in latex and not re.search(r"[A-Za-z]", re.sub(r"\\(t?frac|cdot)", "", latex))
 
 
-@lru_cache(maxsize=4096)
 def _small(latex: str) -> str:
     return re.sub(r"\\(?=frac\{\d{1,5}\}\{\d{1,5}\})", r"\\t", latex)
 

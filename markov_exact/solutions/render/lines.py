@@ -39,17 +39,15 @@ def broken(system: Equations, writer: Writer) -> list[AlignedLine]:
     )
     lines = []
     for line, sides in zip(system.lines, written, strict=True):
-        if is_aligned and sides[1:]:
-            first, *rest = _filled(sides[1:], page - left, writer)
-            lines += [first._replace(left=sides[0], note=line.note), *rest]
-        else:
-            first, *rest = _filled(sides, page - left * is_aligned, writer)
-            lines += [first._replace(note=line.note), *rest]
+        name, *rest = sides if is_aligned and sides[1:] else ["", *sides]
+        (first, _), *later = _filled(rest, page - left * is_aligned, writer)
+        lines.append(AlignedLine(name, first, line.note))
+        lines += [AlignedLine("", text, (), continued) for text, continued in later]
     return lines
 
 
 def system_width(lines: Sequence[AlignedLine], writer: Writer) -> float:
-    return max(writer.width(x.left) for x in lines) + max(writer.width(x.right) for x in lines)
+    return max([writer.width(x.left) for x in lines]) + max([writer.width(x.right) for x in lines])
 
 
 def columns_for(system: Equations, lines: Sequence[AlignedLine], writer: Writer) -> int:
@@ -77,27 +75,25 @@ def _chunks(pieces: list[str], room: float, writer: Writer, depth: int = 0) -> I
             group = []
 
 
-def _filled(sides: list[str], room: float, writer: Writer) -> list[AlignedLine]:
-    lines: list[AlignedLine] = []
+def _filled(sides: list[str], room: float, writer: Writer) -> list[tuple[str, bool]]:
+    lines: list[tuple[str, bool]] = []  # each with whether it is continued
     used = room
     for side in sides:
         width = writer.width(side) + 0.01 * writer.page
         if lines and used + width <= room:
-            lines[-1] = lines[-1]._replace(right=writer.join(lines[-1].right, " ", side))
+            lines[-1] = writer.join(lines[-1][0], " ", side), lines[-1][1]
             used += width
             continue
-        lines.append(AlignedLine("", ""))
-        used = 0
+        lines.append(("", False))
+        used, indent = 0, INDENT * writer.page
         for piece in (
-            [side]
-            if width <= room
-            else _chunks(writer.pieces(side), room - INDENT * writer.page, writer)
+            [side] if width <= room else _chunks(writer.pieces(side), room - indent, writer)
         ):
             width = writer.width(piece)
             if used and used + width > room:
-                lines.append(AlignedLine("", piece.lstrip(), continued=True))
-                used = width + INDENT * writer.page
+                lines.append((piece.lstrip(), True))
+                used = width + indent
             else:
-                lines[-1] = lines[-1]._replace(right=lines[-1].right + piece)
+                lines[-1] = lines[-1][0] + piece, lines[-1][1]
                 used += width
     return lines

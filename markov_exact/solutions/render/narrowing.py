@@ -36,7 +36,7 @@ class Narrower:
         """How much of a line e takes."""
         return self.writer.width(self.writer.write(e)) / self.writer.page
 
-    def is_oversized(self, e: Node, share: float) -> bool:
+    def is_oversized(self, e: Node, share: float = WIDEST_ARRAY) -> bool:
         """Whether e takes more than this share of a line, or holds an array too tall for a page."""
         parts = e.parts if isinstance(e, Product) else (e,)
         for array in (self.writer.oriented(part) for part in parts if isinstance(part, Array)):
@@ -53,19 +53,16 @@ class Narrower:
             self.undefined.append(equation(self.names[key], e))
         return self.names[key]
 
-    def equation(self, line: Equation) -> Equation:
-        return replace(line, sides=tuple(map(self.breakable, line.sides)))
-
     def breakable(self, e: Node) -> Node:
         """e in a form that can be broken into pieces that each fit on a line."""
-        if isinstance(e, Array):
-            return self._array(e) if self.is_oversized(e, WIDEST_ARRAY) else e
-        if isinstance(e, Exact) and isinstance(e.value, Rational) and e.value.height_bits() < 64:
-            return e
-        if e.parts:
+        if e.branches:
             e = e.map(self.breakable)
             return self._quotient(*e.parts) if isinstance(e, Product) and e.denominator else e
-        if not (isinstance(e, Exact) and isinstance(e.value, Rational | RationalFunction)):
+        if not isinstance(e, Exact):
+            return self._array(e) if isinstance(e, Array) and self.is_oversized(e) else e
+        if isinstance(e.value, Rational) and e.value.height_bits() < 64:
+            return e
+        if not isinstance(e.value, Rational | RationalFunction):
             return e
         if term_count(e.value) <= MAX_TERMS_MEASURED and self._widest_piece(e) <= WIDEST_PIECE:
             return e
@@ -110,10 +107,10 @@ class Narrower:
     def text(self, text: Text, share: float) -> Text:
         def fitted(part: Inline) -> Inline:
             if isinstance(part, Equation):
-                return replace(part, sides=tuple(self.within(side, share) for side in part.sides))
+                return part.map(lambda side: self.within(side, share))
             return self.within(part, share) if isinstance(part, Node) else part
 
-        return tuple(map(fitted, text))
+        return tuple([part if type(part) is str else fitted(part) for part in text])
 
     def _widest_piece(self, e: Node) -> float:
         text = self.writer.write(e)

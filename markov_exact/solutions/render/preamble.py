@@ -39,8 +39,8 @@ NEEDS_LUATEX = "% !TeX program = lualatex\n"
 _OTHER_SCRIPTS = r"""\newcommand{\infont}[3]{{\font\script={name:#1:mode=harf;multiscript=auto}
   at \csname f@size\endcsname pt \leavevmode\textdir #2 \script #3}}
 """
-# All but Latin-1, Latin Extended-A and the punctuation that Latin Modern has.
-_LACKING = re.compile("[^\x00-\u017f–—‘’“”„•€]|[ĦħĸĿŀŉŦŧſ]")
+# All but Latin-1, Latin Extended-A without ĦħĸĿŀŉŦŧſ, and the punctuation that Latin Modern has.
+_LACKING = re.compile("[^\x00-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”„•€]")
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c\u0323\u0326"
 _LATIN_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"vdc", strict=True))
 _GREEK = {**MATH_COMMANDS, "ς": r"\varsigma"}

@@ -13,6 +13,7 @@ from markov_exact.solutions.blocks import (
     Bullets,
     Equations,
     Figure,
+    Formula,
     Heading,
     Maths,
     PageBreak,
@@ -92,14 +93,12 @@ class Renderer(ABC):
         raise TypeError(f"no way to render {block!r}")
 
     def text(self, text: Text) -> str:
-        return "".join(
-            self.words(part)
-            if isinstance(part, str)
-            else self.strong(self.words(part.words))
-            if isinstance(part, Strong)
-            else ", ".join(map(self.formula, self.writer.inline(part)))
-            for part in text
-        )
+        return "".join([self.words(x) if isinstance(x, str) else self._marked(x) for x in text])
+
+    def _marked(self, part: Strong | Formula) -> str:
+        if isinstance(part, Strong):
+            return self.strong(self.words(part.words))
+        return ", ".join(map(self.formula, self.writer.inline(part)))
 
     def figure(self, figure: Figure) -> str:
         """Nothing, in a format without pictures."""

@@ -15,16 +15,26 @@ from markov_exact.algebra.scalars import Rational
 from markov_exact.notation.boards import arrow_of
 from markov_exact.notation.decimals import rounded
 from markov_exact.notation.labels import label_text
-from markov_exact.notation.printers import ATOM, POWER, SIGN, Form, Printed, TreePrinter
+from markov_exact.notation.printers import ATOM, POWER, SIGN, Printed, TreePrinter
 from markov_exact.notation.printing import Printer
-from markov_exact.notation.tree import Exact, MatrixProduct, Node, Power, Product
-from markov_exact.solutions.blocks import Augmented, Conditions, Equation, Maths, Strong, Text
+from markov_exact.notation.tree import Exact, MatrixProduct, Node, Power, Product, Sum
+from markov_exact.solutions.blocks import (
+    Augmented,
+    Conditions,
+    Equation,
+    Formula,
+    Inline,
+    Maths,
+    Strong,
+    Text,
+)
 from markov_exact.solutions.expressions import Applied, Array, Decimal, Name, Verbatim, numbers_in
 from markov_exact.solutions.settings import DIGITS, Notation, is_short_label
 
 # As shares of the page.
 WIDEST_CHOICE = 0.6
 WIDEST_STACKED = 0.75
+MAX_SHARED = 10_000
 _ACTION = re.compile(r'("[^"]*")|(?<![A-Za-z])a(?![A-Za-z])')  # outside quoted words
 _ENTRY = re.compile(
     r"(?<![A-Za-z_^{])([^\W\d_](?:\^\{?\w+\}?)?′?)\(([ijlstu]|[ijklstu], [ijklstu])\)"
@@ -44,16 +54,17 @@ def _is_a_cell(args: Sequence[Label]) -> bool:
 
 
 def _opens_with_a_number(e: Node) -> bool:
-    match e:
-        case Nicknamed(_, lead) | Power(lead) | Product((lead, *_), ()):
-            return _opens_with_a_number(lead)
-    return isinstance(e, Exact | Product)
+    if isinstance(e, Nicknamed):
+        return _opens_with_a_number(e.short)
+    if isinstance(e, Product):
+        return bool(e.denominator) or _opens_with_a_number(e.numerator[0])
+    return _opens_with_a_number(e.base) if isinstance(e, Power) else isinstance(e, Exact)
 
 
-@lru_cache(maxsize=4096)
-def _fraction(p: int, q: int, form: Form, decimals: bool) -> Printed:
-    """A fraction looks the same in any model, and the variants of a sheet share most."""
-    return Printer(decimals=decimals).print(Rational(p, q), form)
+@lru_cache(maxsize=16)
+def _pieces_of(kind: type[Writer], notation: Notation, decimals: bool) -> dict[object, Printed]:
+    """Fractions, names and general formulas look the same in any model, so writers share them."""
+    return {}
 
 
 class Writer(TreePrinter, ABC):
@@ -65,36 +76,50 @@ class Writer(TreePrinter, ABC):
         if notation.numbers == "decimals":
             printer = replace(printer, decimals=True)
         self.printer, self.notation = printer, notation
+        self.shared = _pieces_of(type(self), notation, printer.decimals)
+        if len(self.shared) > MAX_SHARED:
+            self.shared.clear()
+        self._has_rounded = False  # any number so far
         self._formulas: dict[Entry, Printed] = {}
         self._printed: dict[int, tuple[Node, Printed]] = {}  # the node keeps its id its own
         self._written: dict[int, tuple[Equation, list[str]]] = {}
 
     def print(self, x: Node) -> Printed:
         """Fitting writes each node often, and hashing one takes as long as writing it."""
-        if (known := self._printed.get(id(x))) is None:
-            known = self._printed[id(x)] = x, self._print(x)
-        return known[1]
+        if known := self._printed.get(id(x)):
+            return known[1]
+        key: object = None
+        if type(x) is Name:
+            key = x.letter, x.args, *map(type, x.args)  # a set of states equals a tuple
+        elif type(x) is Exact and type(x.value) is Rational and x.value.height_bits() < 64:
+            key = str(x.value)
+        if key is None:
+            printed = self._print(x)
+        else:
+            printed = self.shared.get(key) or self.shared.setdefault(key, self._print(x))
+        self._printed[id(x)] = x, printed
+        return printed
 
     def _print(self, x: Node) -> Printed:
         match x:
-            case Nicknamed(_, short):
-                return self.print(short)
+            case Product() | Sum():
+                pass
+            case Nicknamed():
+                return self.print(x.short)
             case Decimal(value) if not (isinstance(value, Rational) and value.q == 1):
                 return self._decimal(x)
             case Verbatim(value):
                 return Printer(self.printer.domain).print(value, self.form)
-            case Exact(Rational() as value) if value.height_bits() < 64:
-                return _fraction(int(value.p), int(value.q), self.form, self.printer.decimals)
             case Exact(value):
                 if value not in self._formulas:
                     self._formulas[value] = self.printer.print(value, self.form)
                 return self._formulas[value]
-            case Name(letter, _, args):
-                return self._name(letter, args)
-            case Applied(labels=labels) if labels:
+            case Name():
+                return self._name(x.letter, x.args)
+            case Applied() if x.labels:
                 return Printed(self._labelled_arguments(x), POWER)
-            case MatrixProduct(factors):
-                return self.product(x, factors[::-1] if self.notation.by_columns else factors)
+            case MatrixProduct():
+                return self.product(x, x.factors[::-1] if self.notation.by_columns else x.factors)
             case Array():
                 return Printed(self._array(self.oriented(x)))
         return super().print(x)
@@ -146,16 +171,20 @@ class Writer(TreePrinter, ABC):
         """A general formula, in the notation of the course unless it brings its own LaTeX."""
         if formula.latex is not None:
             return formula.latex if self.form == "latex" else self.markup(formula.source)
+        if (key := (formula.source,)) not in self.shared:
+            self.shared[key] = Printed(self._in_the_notation(formula.source))
+        return self.shared[key].text
 
+    def _in_the_notation(self, source: str) -> str:
         def entry(found: re.Match[str]) -> str:
             stem = self._before_subscripts(found[1], 1 + found[2].count(","))
-            is_time = found[2] == "t" and not re.search(r"\bs\b|π", formula.source)
+            is_time = found[2] == "t" and not re.search(r"\bs\b|π", source)
             return (
                 f"\0{stem}_{{{found[2].replace(', ', '')}}}\0" if stem and not is_time else found[0]
             )
 
-        source = _ACTION.sub(lambda found: found[1] or self.notation.action, formula.source)
-        pieces = _ENTRY.sub(entry, source.replace("_s′", "_{s′}")).split("\0")
+        renamed = _ACTION.sub(lambda found: found[1] or self.notation.action, source)
+        pieces = _ENTRY.sub(entry, renamed.replace("_s′", "_{s′}")).split("\0")
         return self.markup(
             "".join(p if k % 2 else self.notation.respelt(p) for k, p in enumerate(pieces))
         )
@@ -173,7 +202,9 @@ class Writer(TreePrinter, ABC):
 
     def _decimal(self, x: Decimal) -> Printed:
         text = self.printer.decimal(x.value, self._places(x), self.form)
-        if not self._is_rounded(x):
+        if self._is_rounded(x):
+            self._has_rounded = True
+        else:
             text = re.sub(r"\.?0+$", "", text) if re.fullmatch(r"-?\d+\.\d+", text) else text
         return self.negative(Printed(text[1:])) if text[0] == "-" else Printed(text)
 
@@ -210,12 +241,11 @@ class Writer(TreePrinter, ABC):
         return known[1]
 
     def _sides(self, equation: Equation) -> list[str]:
-        kept = [next(run) for _, run in groupby(equation.sides, self.write)]
-        sides = [self.write(kept[0])]
-        for before, side in pairwise(kept):
-            is_near = equation.relation == "=" and any(map(self._is_rounded, (before, side)))
-            relation = self.markup("≈" if is_near else equation.relation)
-            sides.append(self.join(relation, " ", self.write(side)))
+        kept = [(text, next(run)) for text, run in groupby(equation.sides, self.write)]
+        sides, may_be_near = [kept[0][0]], self._has_rounded and equation.relation == "="
+        for (_, before), (text, side) in pairwise(kept):
+            is_near = may_be_near and (self._is_rounded(before) or self._is_rounded(side))
+            sides.append(self.join(self.markup("≈" if is_near else equation.relation), " ", text))
         if equation.decimal and isinstance(last := equation.sides[-1], Exact):
             printer = (
                 replace(self.printer, decimals=False) if type(last) is Verbatim else self.printer
@@ -223,7 +253,7 @@ class Writer(TreePrinter, ABC):
             sides += filter(None, [printer.beside(last.value, self.form)])
         return sides
 
-    def inline(self, part: Maths | Node | Equation | Conditions) -> list[str]:
+    def inline(self, part: Formula) -> list[str]:
         """The formulas of one part of a sentence, which commas separate."""
         if isinstance(part, Conditions):
             return self.printer.condition_chains(part.conditions, self.form)
@@ -233,19 +263,19 @@ class Writer(TreePrinter, ABC):
 
     def note(self, text: Text) -> str:
         """Words and formulas as one formula."""
-        return "".join(
-            self.label(part if isinstance(part, str) else part.words)
-            if isinstance(part, str | Strong)
-            else ", ".join(self.inline(part))
-            for part in text
-        )
+        return "".join([self._in_a_note(part) for part in text])
+
+    def _in_a_note(self, part: Inline) -> str:
+        if isinstance(part, str):
+            return self.label(part)
+        return self.label(part.words) if isinstance(part, Strong) else ", ".join(self.inline(part))
 
     def in_a_cell(self, text: str, width: float) -> str:
         """A line of a grid, with that width where the format can give it one."""
         return f"{{{text}}}"
 
     def text_width(self, text: Text) -> float:
-        return self.width(self.note(text))
+        return self.width(self.note(text)) if text else 0
 
     @abstractmethod
     def label(self, label: Label) -> str: ...

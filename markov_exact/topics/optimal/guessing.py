@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.models.base import Action, State
 from markov_exact.models.processes import DecisionProcess, first_actions
-from markov_exact.numeric.floats import Array
+
+if TYPE_CHECKING:
+    from markov_exact.numeric.floats import Array
 
 MIN_STATES_FOR_FLOATS = 30  # below this, exact rounds cost less than importing NumPy
 MAX_SWEEPS = 3000
