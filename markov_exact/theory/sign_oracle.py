@@ -25,6 +25,7 @@ from markov_exact.algebra.scalars import (
     Rational,
     RationalFunction,
     Scalar,
+    are_rational,
     symbols_of,
 )
 from markov_exact.algebra.univariate import IntegerPolynomial, as_scalar
@@ -165,6 +166,8 @@ class SignOracle:
     def extreme(self, amounts: Sequence[Scalar], minimize: bool = False) -> Scalar:
         if len(amounts) == 1:
             return amounts[0]
+        if are_rational(amounts):
+            return (min if minimize else max)(cast(Sequence[Rational], amounts))
         by_place: dict[Label, Scalar] = dict(enumerate(amounts))
         return by_place[self.best(by_place, minimize)[0]]
 
