@@ -11,7 +11,7 @@ from markov_exact.algebra.matrices import Matrix, Vector, combination
 from markov_exact.algebra.scalars import ONE, ZERO, Scalar, total
 from markov_exact.models.base import Action, State
 from markov_exact.models.chains import Chain
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess, Rewards
+from markov_exact.models.processes import DecisionProcess, Policy, Process, RewardProcess, Rewards
 from markov_exact.models.validation import positive
 
 # By state, then by feasible action. Terminal states are left out.
@@ -54,3 +54,12 @@ def induce(mdp: DecisionProcess, policy: Policy) -> Induced:
         chain, rewards, mdp.gamma, mdp.minimize, assumptions=assumptions, rules=chain.rules
     )
     return Induced(mdp, policy, process)
+
+
+def with_policy(model: Process, policy: Policy | None) -> tuple[RewardProcess, Induced | None]:
+    """A reward process as it is; a decision process under the policy, and how that comes about."""
+    if isinstance(model, RewardProcess):
+        return model, None
+    assert policy is not None
+    induced = induce(model, policy)
+    return induced.process, induced

@@ -225,6 +225,12 @@ def test_amounts_by_state_may_be_formulas_in_the_variables():
         assert walk.finite_horizon_values(1, terminal=one) == [one] * 3
 
 
+@pytest.mark.parametrize("key", [{"discount": "1/(x + 2)"}, {"rewards": ["x", "2x"]}])
+def test_a_variable_is_no_symbol_outside_the_rules(key):
+    with pytest.raises(mx.MarkovError, match="x has no value"):
+        mx.from_data({"variables": {"x": "0 to 1"}, "next": "1 - x"} | key)
+
+
 def test_conditions_and_formulas_are_arguments():
     chain = model(COUPONS).at(N=6)
     assert chain.hitting_time("x >= 2")[0] == sympy.Rational(11, 5)

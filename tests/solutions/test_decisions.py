@@ -165,3 +165,30 @@ def test_grids_stay_within_the_margins():
         world(slip="p").iterative_evaluation("uniform", 3),
     ]
     assert_compiles(*(answer.explain().latex() for answer in answers))
+
+
+def test_a_stopping_problem_is_solved_and_put_into_its_optimality_equation():
+    # By hand: the least concave majorant of the payoffs 0, 3, 1, 2, 5 is a line from 1 to 4.
+    walk = mx.MarkovDecisionProcess(
+        {
+            "stop": {s: {"end": 1} for s in range(5)},
+            "go": {s: {s - 1: "1/2", s + 1: "1/2"} for s in (1, 2, 3)},
+        },
+        {"stop": {1: 3, 2: 1, 3: 2, 4: 5}},
+        discount=1,
+    )
+    text = str(walk.optimal_values().explain(method="verify", diagram=False))
+    assert "V(2) = 3/2 + (1/2)·(13/3) = 11/3" in text
+    assert "V(2) = max(stop: 1, go: (1/2)·3 + (1/2)·(13/3)) = max(1, 11/3) = 11/3" in text
+
+
+def test_the_best_gain_and_its_bias_are_derived():
+    # Working pays 3 and tires; resting pays 1 and refreshes. Taking turns earns 2.
+    worker = mx.MarkovDecisionProcess(
+        {"rest": [[1, 0], [1, 0]], "work": [[0, 1], [0, 1]]},
+        {"rest": [1, 1], "work": [3, 0]},
+        states=["fresh", "tired"],
+    )
+    text = str(worker.optimal_gain().explain(diagram=False))
+    assert "g = (1/2)·3 + (1/2)·1 = 2" in text
+    assert "u(tired) = 0" in text and "First equation" not in text

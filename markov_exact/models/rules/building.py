@@ -287,6 +287,12 @@ def _finite(book: Rulebook) -> Model:
     fields |= {key: book.data[key] for key in PASSED_ON if key in book.data}
     fields |= {"let": assumptions.let, "assume": list(map(plain_condition, conditions))}
     model = model_from_data(fields)
+    if stray := sorted(model.symbols & book.scope.kinds.keys()):
+        raise ModelError(
+            f"{stray[0]} has no value in `discount`, `policies` or a table of amounts. Write an "
+            "amount that depends on it as one formula, under `reward` or `cost`.",
+            found=stray[0],
+        )
     spelt = replace(
         model.assumptions,
         sympy_symbols=assumptions.sympy_symbols,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from markov_exact.models.processes import DecisionProcess, RewardProcess
@@ -12,7 +13,7 @@ from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
     from markov_exact.topics.average import explain, floats, mistakes, theory
-    from markov_exact.topics.average.theory import Average, PolicyAverage
+    from markov_exact.topics.average.theory import Average
 else:
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
 
@@ -47,34 +48,18 @@ BIAS: Quantity[Average] = Quantity(
     ignores_discount=True,
 )
 
-POLICY_GAIN: Quantity[PolicyAverage] = Quantity(
-    name="gain",
+POLICY_GAIN = replace(
+    GAIN,
     kind=DecisionProcess,
     title="Gain of the policy",
-    convention=GAIN.convention,
     parameters=(POLICY,),
     entries=Entries(("start",), "the gain from {start} under the policy {policy}"),
-    exact=theory.policy_average,
-    value=lambda work: work.average.g,
-    floats=floats.gain,
-    explain=explain.gain,
-    steps=mistakes.gain,
-    measure="gain",
-    ignores_discount=True,
 )
 
-POLICY_BIAS: Quantity[PolicyAverage] = Quantity(
-    name="bias",
+POLICY_BIAS = replace(
+    BIAS,
     kind=DecisionProcess,
     title="Bias of the policy",
-    convention=BIAS.convention,
     parameters=(POLICY,),
     entries=Entries(("start",), "the bias of {start} under the policy {policy}"),
-    exact=theory.policy_average,
-    value=lambda work: work.average.h,
-    floats=floats.bias,
-    explain=explain.bias,
-    steps=mistakes.bias,
-    measure="bias",
-    ignores_discount=True,
 )

@@ -8,23 +8,24 @@ from markov_exact.solutions.by_hand.first_steps import checking_first_steps, fir
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Name, combination
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    MAX_CLASSES_WORKED,
-    as_set,
-    named,
-    noun,
-)
-from markov_exact.topics.average.theory import Average, PolicyAverage
+from markov_exact.solutions.phrases import MAX_CLASSES_WORKED, as_set, named, noun
+from markov_exact.topics.average.theory import Average
 from markov_exact.topics.evaluation.explain_policies import inducing
 from markov_exact.topics.stationary.explain_routes import working_for
 
 
-def _finding_gain(lesson: Lesson, work: Average, distribution_letter: str, mark: str) -> Steps:
+def _letters(lesson: Lesson, work: Average) -> tuple[str, str]:
+    """That of the stationary distribution, which is not π beside a policy; and the mark of P."""
+    return (lesson.letter("d", "m"), "^π") if work.induced else (lesson.notation.stationary, "")
+
+
+def finding_gain(lesson: Lesson, work: Average) -> Steps:
+    pi, mark = _letters(lesson, work)
     P, g = work.classification.chain.P, Name("g", work.g)
     yield say(
         "In a closed class the share of time in each state tends to the stationary "
-        f"distribution ${distribution_letter}$, so the gain there is $g = ∑_s "
-        f"{distribution_letter}(s) r{mark}(s)$."
+        f"distribution ${pi}$, so the gain there is $g = ∑_s "
+        f"{pi}(s) r{mark}(s)$."
     )
     for distribution in work.distributions[:MAX_CLASSES_WORKED]:
         first, *others = members = list(distribution)
@@ -34,9 +35,7 @@ def _finding_gain(lesson: Lesson, work: Average, distribution_letter: str, mark:
             )
             continue
         yield say("Take the closed class {}.", as_set(members))
-        yield from working_for(
-            lesson, Name(distribution_letter, distribution), P.block(members)
-        ).steps
+        yield from working_for(lesson, Name(pi, distribution), P.block(members)).steps
         is_brief = len(distribution) <= 6 and is_short(distribution.values(), 24)
         yield say("So on this class")
         terms = [combination(distribution, work.r.__getitem__)] * is_brief
@@ -56,13 +55,14 @@ def _finding_gain(lesson: Lesson, work: Average, distribution_letter: str, mark:
         yield from first_steps(lesson, g, P, work.r.on(transient) * 0)
 
 
-def _finding_bias(lesson: Lesson, work: Average, distribution_letter: str, mark: str) -> Steps:
+def finding_bias(lesson: Lesson, work: Average) -> Steps:
+    pi, mark = _letters(lesson, work)
     P, h, excess = work.classification.chain.P, Name("h", work.h), work.r - work.g
     yield say("The bias adds up what each step pays beyond the gain. By the first step,")
     yield Maths(f"h(s) = r{mark}(s) - g(s) + ∑_s′ P{mark}(s, s′) h(s′)")
     yield say(
         "On a closed class this fixes $h$ only up to a constant, which is chosen so that "
-        f"$∑_s {distribution_letter}(s) h(s) = 0$."
+        f"$∑_s {pi}(s) h(s) = 0$."
     )
     for distribution in work.distributions[:MAX_CLASSES_WORKED]:
         *others, last = members = list(distribution)
@@ -84,33 +84,28 @@ def _finding_bias(lesson: Lesson, work: Average, distribution_letter: str, mark:
         yield from first_steps(lesson, h, P, excess.on(transient))
 
 
-def gain(lesson: Lesson[Average | PolicyAverage]) -> Steps:
-    return _gain_and_bias(lesson, wants_bias=False)
-
-
-def bias(lesson: Lesson[Average | PolicyAverage]) -> Steps:
-    return _gain_and_bias(lesson, wants_bias=True)
-
-
-def _gain_and_bias(lesson: Lesson[Average | PolicyAverage], wants_bias: bool) -> Steps:
-    record = lesson.record
-    under_policy = isinstance(record, PolicyAverage)
-    work = record.average if isinstance(record, PolicyAverage) else record
-    paid = noun(as_process(lesson.subject))
-    wanted = "bias $h(s)$" if wants_bias else f"gain $g(s)$, the long-run mean {paid} of a step,"
-    yield say(f"Find the {wanted} from each state{' under the policy $π$' * under_policy}.")
-    if isinstance(record, PolicyAverage):
-        yield from inducing(lesson, record.induced)
+def _up_to_gain(lesson: Lesson[Average], wanted: str) -> Steps:
+    work, paid = lesson.record, noun(as_process(lesson.subject))
+    yield say(f"Find the {wanted} from each state{' under the policy $π$' * bool(work.induced)}.")
+    if work.induced:
+        yield from inducing(lesson, work.induced)
     else:
         yield say(
             f"The discount plays no part. Write $r(s)$ for the mean {paid} of a step from $s$."
         )
-    letter = lesson.letter("d", "m") if under_policy else lesson.notation.stationary
-    yield from _finding_gain(lesson, work, letter, "^π" * under_policy)
-    P = work.classification.chain.P
-    if not wants_bias:
-        yield from lesson.answer("g")
-        return
-    yield from _finding_bias(lesson, work, letter, "^π" * under_policy)
+    yield from finding_gain(lesson, work)
+
+
+def gain(lesson: Lesson[Average]) -> Steps:
+    paid = noun(as_process(lesson.subject))
+    yield from _up_to_gain(lesson, f"gain $g(s)$, the long-run mean {paid} of a step,")
+    yield from lesson.answer("g")
+
+
+def bias(lesson: Lesson[Average]) -> Steps:
+    work = lesson.record
+    yield from _up_to_gain(lesson, "bias $h(s)$")
+    yield from finding_bias(lesson, work)
     yield from lesson.answer("h")
+    P = work.classification.chain.P
     yield from checking_first_steps(lesson, Name("h", work.h), P, work.r - work.g)

@@ -11,7 +11,7 @@ from markov_exact.marking.steps import Step, answer, given, instead
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.cases import Cases
-from markov_exact.topics.average.theory import Average, PolicyAverage
+from markov_exact.topics.average.theory import Average
 from markov_exact.topics.optimal.theory import Optimum
 from markov_exact.topics.stationary.mistakes import stationary_step
 
@@ -20,35 +20,26 @@ def _shares(result: Result, work: Average) -> list[Step]:
     """The stationary distribution, if there is just one, and the chain and rewards behind it."""
     P, closed = work.classification.chain.P, work.classification.closed
     own = [given("P^{π}", P), given("r^{π}", work.r)]
-    return (
-        own
-        if closed[1:]
-        else [*own, replace(stationary_step(result, "P^{π}", P, closed[0]), aliases=("d", "μ"))]
-    )
+    if not closed[1:]:
+        own.append(replace(stationary_step(result, "P^{π}", P, closed[0]), aliases=("d", "μ")))
+    return own
 
 
-def gain(result: Result[Average | PolicyAverage | Cases[Optimum]]) -> Iterator[Step]:
+def gain(result: Result[Average | Cases[Optimum]]) -> Iterator[Step]:
     g = result.value
     assert isinstance(g, Mapping)
     slips, others = [], list[Step]()
-    if isinstance(work := getattr(result.record, "average", result.record), Average):
+    if isinstance(work := result.record, Average):
         others = _shares(result, work)
         mean = Vector.constant(g, work.r.total() / len(g))
         words = say("you weight the states equally, in place of by their long-run shares")
         slips = [instead("other-quantity", words, mean)]
-    is_one_number = len(set(g.values())) == 1
-    yield answer(
-        result,
-        *slips,
-        name="g",
-        shorthand=for_each(g) if is_one_number else None,
-        others=others.copy,
-    )
+    shorthand = for_each(g) if len(set(g.values())) == 1 else None
+    yield answer(result, *slips, name="g", shorthand=shorthand, others=others.copy)
 
 
-def bias(result: Result[Average | PolicyAverage]) -> Iterator[Step]:
-    record = result.record
-    work = record.average if isinstance(record, PolicyAverage) else record
+def bias(result: Result[Average]) -> Iterator[Step]:
+    work = result.record
     h, P = work.h, work.classification.chain.P
     slips = (
         instead(

@@ -36,7 +36,5 @@ PROOF: Quantity[Claim] = Quantity(
 )
 
 POLICY_PROOF = replace(
-    PROOF,
-    kind=DecisionProcess,
-    parameters=(CLAIM, POLICY, START.optional("uniform")),
+    PROOF, kind=DecisionProcess, parameters=(CLAIM, POLICY, START.optional("uniform"))
 )

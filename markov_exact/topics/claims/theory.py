@@ -9,8 +9,8 @@ from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.errors import QuestionError
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
-from markov_exact.theory.policies import ActionTable, Induced, induce
+from markov_exact.models.processes import Policy, Process, RewardProcess
+from markov_exact.theory.policies import ActionTable, Induced, with_policy
 from markov_exact.topics.evaluation.theory import evaluate, lookahead
 from markov_exact.topics.occupancy.theory import occupancy
 
@@ -27,11 +27,8 @@ class Claim:
     d: Vector | None = None
 
 
-def proof(
-    model: RewardProcess | DecisionProcess, claim: str, start: Vector, policy: Policy | None = None
-) -> Claim:
-    induced = induce(model, cast(Policy, policy)) if isinstance(model, DecisionProcess) else None
-    process = induced.process if induced else cast(RewardProcess, model)
+def proof(model: Process, claim: str, start: Vector, policy: Policy | None = None) -> Claim:
+    process, induced = with_policy(model, policy)
     P, r, gamma = process.chain.P, process.r, process.gamma
     if claim == "stochastic":
         return Claim(process, induced, {s: (x, ONE) for s, x in P.row_sums().items()})

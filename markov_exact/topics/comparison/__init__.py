@@ -81,7 +81,4 @@ EPISODE_RETURN: Quantity[Return] = Quantity(
     steps=mistakes.episode_return,
 )
 
-DECISION_EPISODE_RETURN = replace(
-    EPISODE_RETURN,
-    kind=DecisionProcess,
-)
+DECISION_EPISODE_RETURN = replace(EPISODE_RETURN, kind=DecisionProcess)

@@ -76,9 +76,10 @@ def compare_policies(lesson: Lesson[PolicyComparison]) -> Steps:
     rows = [[s, work.first.evaluation.v[s], work.second.evaluation.v[s]] for s in mdp.states]
     yield from number_table(["State", "First", "Second"], rows)
     yield from lesson.answer("Δ")
-    good = -1 if mdp.minimize else 1
     signs = {
-        s: {good * k for k in ({x.sign} if isinstance(x, Infinity) else lesson.domain.signs(x))}
+        s: {
+            mdp.sense * k for k in ({x.sign} if isinstance(x, Infinity) else lesson.domain.signs(x))
+        }
         for s, x in work.difference.items()
     }
     seen = set().union(*signs.values())

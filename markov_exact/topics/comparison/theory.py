@@ -16,6 +16,7 @@ from markov_exact.models.arguments import Episode, Plan
 from markov_exact.models.processes import (
     DecisionProcess,
     Policy,
+    Process,
     RewardProcess,
     deterministic,
     first_actions,
@@ -93,7 +94,7 @@ class Return:
     total: Scalar
 
 
-def episode_return(model: RewardProcess | DecisionProcess, episode: Episode) -> Return:
+def episode_return(model: Process, episode: Episode) -> Return:
     """G = R₁ + γ R₂ + γ² R₃ + ..., with one reward for each step."""
     steps = list(pairwise(episode.states))
     if isinstance(model, RewardProcess):

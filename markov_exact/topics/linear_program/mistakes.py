@@ -13,7 +13,7 @@ from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.steps import Step, answer
 from markov_exact.questions.question import Result
 from markov_exact.topics.linear_program.theory import LinearProgram
-from markov_exact.topics.occupancy.theory import state_action_occupancy
+from markov_exact.topics.occupancy.theory import occupancy
 
 
 def linear_program(result: Result[LinearProgram]) -> Iterator[Step]:
@@ -28,7 +28,7 @@ def linear_program(result: Result[LinearProgram]) -> Iterator[Step]:
             own = Vector(flows[s]).on(allowed)
             is_mixture = own.total() and not any(-1 in mdp.domain.signs(x) for x in own.values())
             rows[s] = own / own.total() if is_mixture else Vector({allowed[0]: ONE})
-        found = state_action_occupancy(mdp, work.start, Matrix(rows, mdp.actions), False)
+        found = occupancy(mdp, work.start, normalized=False, policy=Matrix(rows, mdp.actions))
         return {**value, "occupancy": found.table}  # type: ignore[dict-item]
 
     yield answer(result, nearest=nearest)

@@ -10,7 +10,7 @@ from markov_exact.errors import QuestionError
 from markov_exact.models.processes import DecisionProcess, deterministic
 from markov_exact.theory.policies import ActionTable
 from markov_exact.theory.sign_oracle import SignOracle
-from markov_exact.topics.occupancy.theory import state_action_occupancy
+from markov_exact.topics.occupancy.theory import occupancy
 from markov_exact.topics.optimal.theory import Optimizer, Optimum
 
 
@@ -33,5 +33,5 @@ def linear_program(mdp: DecisionProcess, start: Vector) -> LinearProgram:
             "The linear programme needs a discount below 1; at discount 1 ask for `optimal_values`."
         )
     optimum = Optimizer(mdp)(SignOracle(mdp.domain, ties=False))
-    x = state_action_occupancy(mdp, start, deterministic(mdp, optimum.policy), normalized=False)
+    x = occupancy(mdp, start, normalized=False, policy=deterministic(mdp, optimum.policy))
     return LinearProgram(start, optimum, x.table, optimum.last.candidate.v.dot(start))

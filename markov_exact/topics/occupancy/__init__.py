@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from markov_exact.models.processes import DecisionProcess, RewardProcess
@@ -12,11 +13,7 @@ from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
     from markov_exact.topics.occupancy import equations, explain, floats, mistakes, theory
-    from markov_exact.topics.occupancy.theory import (
-        Occupancy,
-        PolicyOccupancy,
-        StateActionOccupancy,
-    )
+    from markov_exact.topics.occupancy.theory import Occupancy
 else:
     equations = OnDemand("markov_exact.topics.occupancy.equations")
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
@@ -39,34 +36,26 @@ OCCUPANCY: Quantity[Occupancy] = Quantity(
     measure="occupancy",
 )
 
-POLICY_OCCUPANCY: Quantity[PolicyOccupancy] = Quantity(
-    name="occupancy",
+POLICY_OCCUPANCY = replace(
+    OCCUPANCY,
     kind=DecisionProcess,
     title="Discounted occupancy under the policy",
-    convention=OCCUPANCY.convention,
     parameters=(START, POLICY, NORMALIZED),
     entries=Entries(
         ("start", "state"),
         "the discounted occupancy of {state} from {start} under the policy {policy}",
         adds=True,
     ),
-    exact=theory.policy_occupancy,
-    value=lambda work: work.occupancy.d,
-    equations=equations.policy_occupancy,
-    floats=floats.occupancy,
-    explain=explain.occupancy,
-    steps=mistakes.occupancy,
-    measure="occupancy",
 )
 
-STATE_ACTION_OCCUPANCY: Quantity[StateActionOccupancy] = Quantity(
+STATE_ACTION_OCCUPANCY: Quantity[Occupancy] = Quantity(
     name="state_action_occupancy",
     kind=DecisionProcess,
     title="Discounted state-action occupancy",
     convention="A state's occupancy times the probability of the action; terminal states are "
     "left out.",
     parameters=(START, POLICY, NORMALIZED),
-    exact=theory.state_action_occupancy,
+    exact=theory.occupancy,
     value=lambda work: work.table,
     floats=floats.state_action_occupancy,
     explain=explain.state_action_occupancy,

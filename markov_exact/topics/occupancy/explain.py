@@ -15,7 +15,7 @@ from markov_exact.solutions.expressions import Name, added, times
 from markov_exact.solutions.lesson import Lesson, showing
 from markov_exact.solutions.phrases import named, starting
 from markov_exact.topics.evaluation.explain_policies import inducing
-from markov_exact.topics.occupancy.theory import Occupancy, PolicyOccupancy, StateActionOccupancy
+from markov_exact.topics.occupancy.theory import Occupancy
 
 
 def _asking(work: Occupancy, what: str) -> Block:
@@ -63,15 +63,13 @@ def _source(work: Occupancy) -> Vector:
     return work.start.on(work.visits) * (1 - work.process.gamma if work.normalized else ONE)
 
 
-def occupancy(lesson: Lesson[Occupancy | PolicyOccupancy]) -> Steps:
-    record = lesson.record
-    under_policy = isinstance(record, PolicyOccupancy)
-    work = record.occupancy if isinstance(record, PolicyOccupancy) else record
-    mark, gamma = "^π" * under_policy, work.process.gamma
+def occupancy(lesson: Lesson[Occupancy]) -> Steps:
+    work = lesson.record
+    mark, gamma = "^π" * bool(work.induced), work.process.gamma
     d = Name(lesson.letter("d", "ρ") + mark, work.d)
-    yield _asking(work, "each state" + " under the policy $π$" * under_policy)
-    if isinstance(record, PolicyOccupancy):
-        yield from inducing(lesson, record.induced, rewards=False)
+    yield _asking(work, "each state" + " under the policy $π$" * bool(mark))
+    if work.induced:
+        yield from inducing(lesson, work.induced, rewards=False)
     yield from _counting_visits(lesson, work, d, mark)
     yield from lesson.answer(d.letter)
     if gamma == 1:
@@ -82,27 +80,27 @@ def occupancy(lesson: Lesson[Occupancy | PolicyOccupancy]) -> Steps:
         yield from _checking_total(lesson, entries, total)
 
 
-def state_action_occupancy(lesson: Lesson[StateActionOccupancy]) -> Steps:
+def state_action_occupancy(lesson: Lesson[Occupancy]) -> Steps:
     work = lesson.record
-    induced, states = work.states.induced, work.states.occupancy
+    assert work.induced
     letter = lesson.letter("d", "ρ") + "^π"
-    d, pairs = Name(letter, states.d), Name(letter, work.table)
-    yield _asking(states, "each pair of a state and an action under the policy $π$")
+    d, pairs = Name(letter, work.d), Name(letter, work.table)
+    yield _asking(work, "each pair of a state and an action under the policy $π$")
     steps = chain(
-        inducing(lesson, induced, rewards=False),
-        _counting_visits(lesson, states, d, "^π"),
-        [say("So the occupancy of the states is"), *showing(states.d, letter)],
+        inducing(lesson, work.induced, rewards=False),
+        _counting_visits(lesson, work, d, "^π"),
+        [say("So the occupancy of the states is"), *showing(work.d, letter)],
     )
-    yield from lesson.recalling(letter, states.d, steps)
+    yield from lesson.recalling(letter, work.d, steps)
     yield say(
         f"The policy shares each state's occupancy among its actions, "
         f"${letter}(s, a) = π(a | s) {letter}(s)$."
     )
     lines = [
         equation(pairs.at(s, a), times(weight, d.at(s)))
-        for s, own in induced.policy.rows()
+        for s, own in work.induced.policy.rows()
         for a, weight in own.items()
-        if not isinstance(states.d[s], Infinity)
+        if not isinstance(work.d[s], Infinity)
     ]
     if lesson.full:
         yield from stated(lines)

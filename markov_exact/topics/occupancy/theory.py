@@ -12,23 +12,32 @@ from markov_exact.algebra.matrices import IdentityMinus, Vector
 from markov_exact.algebra.scalars import ZERO, Scalar
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
-from markov_exact.models.processes import DecisionProcess, Policy, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Policy, Process, RewardProcess
 from markov_exact.theory.classes import classify
-from markov_exact.theory.policies import ActionTable, Induced, induce
+from markov_exact.theory.policies import ActionTable, Induced, with_policy
 
 
 @dataclass(frozen=True)
 class Occupancy:
     process: RewardProcess
+    induced: Induced | None
     start: Vector
     normalized: bool
     A: IdentityMinus  # I - γPᵀ, on the states that are reached and visited finitely often
     visits: Vector  # the solution of A x = start
     d: Vector[Scalar | Infinity]
 
+    @property
+    def table(self) -> ActionTable:
+        assert self.induced
+        return by_action(self.induced.mdp, self.induced.policy, self.d)
 
-def occupancy(process: RewardProcess, start: Vector, normalized: bool = True) -> Occupancy:
+
+def occupancy(
+    model: Process, start: Vector, normalized: bool = True, policy: Policy | None = None
+) -> Occupancy:
     """Σₙ γⁿ P(Xₙ = s), times 1 - γ where normalised. It solves x = μ + γ x P."""
+    process, induced = with_policy(model, policy)
     P, gamma = process.chain.P, process.gamma
     if normalized and gamma == 1:
         raise QuestionError(
@@ -45,33 +54,7 @@ def occupancy(process: RewardProcess, start: Vector, normalized: bool = True) ->
     everywhere = Vector[Scalar | Infinity](
         {s: INFINITY if s in endless else x for s, x in d.items()}
     )
-    return Occupancy(process, start, normalized, A, visits, everywhere)
-
-
-@dataclass(frozen=True)
-class PolicyOccupancy:
-    induced: Induced
-    occupancy: Occupancy
-
-
-def policy_occupancy(
-    mdp: DecisionProcess, start: Vector, policy: Policy, normalized: bool = True
-) -> PolicyOccupancy:
-    induced = induce(mdp, policy)
-    return PolicyOccupancy(induced, occupancy(induced.process, start, normalized))
-
-
-@dataclass(frozen=True)
-class StateActionOccupancy:
-    states: PolicyOccupancy
-    table: ActionTable
-
-
-def state_action_occupancy(
-    mdp: DecisionProcess, start: Vector, policy: Policy, normalized: bool = True
-) -> StateActionOccupancy:
-    found = policy_occupancy(mdp, start, policy, normalized)
-    return StateActionOccupancy(found, by_action(mdp, policy, found.occupancy.d))
+    return Occupancy(process, induced, start, normalized, A, visits, everywhere)
 
 
 def by_action(

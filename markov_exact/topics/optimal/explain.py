@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import starmap
 from typing import cast
 
@@ -30,7 +31,7 @@ from markov_exact.solutions.gridworlds import cells_of, on_grid
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import named, noun
 from markov_exact.theory.cases import Cases, Piece
-from markov_exact.theory.policies import induce
+from markov_exact.theory.policies import ActionTable, induce
 from markov_exact.theory.sign_oracle import SignOracle
 from markov_exact.topics.evaluation.explain import (
     EQUATIONS_OF_MANY,
@@ -39,7 +40,7 @@ from markov_exact.topics.evaluation.explain import (
 )
 from markov_exact.topics.evaluation.explain_policies import stating_policy
 from markov_exact.topics.evaluation.theory import lookahead
-from markov_exact.topics.optimal.improvement import Candidate, Round
+from markov_exact.topics.optimal.improvement import Round
 from markov_exact.topics.optimal.phrases import (
     MAX_CELLS_WITH_Q,
     MAX_ROWS,
@@ -53,52 +54,72 @@ from markov_exact.topics.optimal.phrases import (
     first_of,
     stating_actions,
     taking,
+    worked_best,
 )
 from markov_exact.topics.optimal.theory import ActionGap, Optimum, PolicyIteration, policy_iteration
 from markov_exact.topics.thresholds.explain import walking
 from markov_exact.topics.thresholds.theory import Regions
 
 MAX_STATES_WORKED = 5
+MAX_UNKNOWNS_SOLVED = 3
 MAX_ROUNDS_SHOWN = 6
 MAX_TERMS_WORKED = 8
+MAX_TERMS_IN_ALL = 24
 MAX_RIVALS_WORKED = 8
+
+
+def _fits(mdp: DecisionProcess, s: State) -> bool:
+    """Whether the optimality equation of this state fits on a few lines."""
+    own = mdp.choices[s]
+    return max(len(own), *(len(mdp.P[a].row(s)) for a in own)) <= MAX_TERMS_WORKED
+
+
+def _in_numbers(
+    lesson: Lesson, mdp: DecisionProcess, V: Name, q: ActionTable, s: State
+) -> Equation:
+    """V(s) = max(stop: 3, go: (1/2)·4 + (1/2)·6) = max(3, 5) = 5."""
+    terms = {a: action_value(mdp, s, a, V.known.__getitem__) for a in q[s]}
+    sides = worked_best(terms, q[s], SignOracle(lesson.domain, ties=False), mdp.minimize)
+    return equation(V.at(s), *sides, V.known[s])
 
 
 def _state_by_state(lesson: Lesson, work: Optimum) -> Steps:
     mdp, V = work.mdp, Name(lesson.notation.value + "^*", work.v)
     terms = [sum(len(mdp.P[a].row(s)) for a in own) for s, own in mdp.choices.items()]
-    if (
-        not terms
-        or len(terms) > MAX_STATES_WORKED
-        or max(terms) > MAX_TERMS_WORKED
-        or _endless(work)
-    ):
+    if not 0 < len(terms) <= MAX_STATES_WORKED or max(terms) > MAX_TERMS_WORKED or _endless(work):
         return
     order = SignOracle(lesson.domain, ties=False)
-    yield say("Here it reads")
-    yield equations(
-        equation(
-            V.at(s), best_of({a: action_value(mdp, s, a, V.at) for a in own}, order, mdp.minimize)
-        )
-        for s, own in mdp.choices.items()
-    )
+
+    def line(s: State, own: list[Action]) -> Equation:
+        terms = {a: action_value(mdp, s, a, lambda t: V.at(t) if t in work.q else 0) for a in own}
+        return equation(V.at(s), best_of(terms, order, mdp.minimize))
+
+    ends = [s for s in mdp.states if s not in mdp.choices]
+    yield say("Here it reads{}", say(", with the value 0 in {},", named(ends)) if ends else ())
+    yield equations(starmap(line, mdp.choices.items()))
 
 
 def _endless(work: Optimum) -> list[object]:
     return [s for s, x in work.v.items() if isinstance(x, Infinity)]
 
 
-def _evaluating(lesson: Lesson, candidate: Candidate, letter: str) -> Steps:
-    """The equations of a policy whose values are finite."""
+def _evaluating(lesson: Lesson, work: Round, letter: str) -> Steps:
+    """The equations of a policy whose values are finite. Those of the best are solved too."""
+    candidate = work.candidate
     mdp, (P, r), V = candidate.mdp, candidate.system, Name(letter, candidate.values)
     unknown = candidate.average.classification.transient if mdp.gamma == 1 else list(mdp.choices)
+    going_on = [s for s in unknown if not P.row(s).keys().isdisjoint(mdp.choices)]
+    most = MAX_STATES_WORKED if lesson.every_step else MAX_UNKNOWNS_SOLVED * work.is_last
     if part := lesson.found_in(V.known, lesson.notation.value + "^π"):
         yield say("Its values are those of {}.", part)
     elif not unknown:
         yield say(f"No state is transient under it; its values ${letter}$ have the mean 0.")
-    elif lesson.every_step and len(unknown) <= MAX_STATES_WORKED:
-        yield say("Its values solve")
-        yield from first_steps(lesson, V, P * mdp.gamma, r.on(unknown))
+    elif lesson.full and 0 < len(going_on) <= most and len(unknown) <= MAX_EQUATIONS_STATED:
+        if ending := [equation(V.at(s), V.known[s]) for s in unknown if s not in going_on]:
+            yield say("Where the next step is the last, {}. The other values solve", ending)
+        else:
+            yield say("Its values solve")
+        yield from first_steps(lesson, V, P * mdp.gamma, r.on(going_on))
     else:
         yield say("Its values solve")
         yield from bellman_equations(V, P, r.on(unknown), mdp.gamma, lesson.focus)
@@ -107,24 +128,31 @@ def _evaluating(lesson: Lesson, candidate: Candidate, letter: str) -> Steps:
 def _round(lesson: Lesson, work: Round, letter: str) -> Steps:
     candidate, mdp = work.candidate, work.candidate.mdp
     v, best = candidate.values, work.best.get("bias", work.tied)
-    yield from _evaluating(lesson, candidate, letter)
+    V = Name(letter, v)
+    yield from _evaluating(lesson, work, letter)
     q, Q = lookahead(mdp, v), "Q" + letter.removeprefix(lesson.notation.value)
     rivals = [(s, a) for s in q for a in q[s] if candidate.chosen.get(s) != a]
     brief = [(s, a) for s, a in rivals if len(mdp.P[a].row(s)) <= MAX_TERMS_WORKED]
 
     def line(s: State, a: Action) -> Equation:
         sign = mdp.sense * constant_sign(cast(Scalar, q[s][a]) - v[s])
-        verdict = say(
-            f"{('ties with', 'better than', 'worse than')[sign]} {{}}", Name(letter, v).at(s)
-        )
+        verdict = say(f"{('ties with', 'better than', 'worse than')[sign]} {{}}", V.at(s))
         return equation(
             Name(Q, q).at(s, a), action_value(mdp, s, a, v.__getitem__), q[s][a], note=verdict
         )
 
     if lesson.result.question.symbols or mdp.symbols or not lesson.full:
         brief = []
-    if 0 < len(brief) == len(rivals) <= MAX_RIVALS_WORKED and len(q) <= MAX_STATES_WORKED:
-        values = [equation(Name(letter, v).at(s), v[s]) for s in q]
+    values = [equation(V.at(s), v[s]) for s in q]
+    in_numbers = partial(_in_numbers, lesson, mdp, V, q)
+    terms = sum(len(mdp.P[a].row(s)) for s in q for a in q[s])
+    is_small = terms <= MAX_TERMS_IN_ALL and not cells_of(mdp) and is_short(v.values(), 14)
+    if work.is_last and lesson.full and rivals and is_small and len(q) <= MAX_EQUATIONS_STATED:
+        yield say(
+            "So {}. Put these into the optimality equation wherever there is a choice:", values
+        )
+        yield equations(in_numbers(s) for s in q if len(q[s]) > 1)
+    elif 0 < len(brief) == len(rivals) <= MAX_RIVALS_WORKED and len(q) <= MAX_STATES_WORKED:
         yield say("So {}. Now look one step ahead with each of the other actions:", values)
         yield equations(starmap(line, rivals))
     else:
@@ -132,7 +160,7 @@ def _round(lesson: Lesson, work: Round, letter: str) -> Steps:
         is_enough = bool(grid) and work.is_last and len(q) > MAX_CELLS_WITH_Q
         is_whole = bool(grid) or len(q) <= MAX_EQUATIONS_STATED
         states = q if is_whole else first_of(q, EQUATIONS_OF_MANY, lesson.focus)
-        values = [equation(Name(letter, v).at(s), v[s]) for s in states]
+        values = [equation(V.at(s), v[s]) for s in states]
         opening = say("This gives" if is_whole else "This gives, among others,")
         if grid or mdp.symbols:
             yield from (opening, grid or equations(values))
@@ -146,7 +174,8 @@ def _round(lesson: Lesson, work: Round, letter: str) -> Steps:
             return improves, s in lesson.focus[:1], len(mdp.P[a].row(s)) > 1
 
         for s, a in sorted(brief, key=interest, reverse=True)[:1]:
-            yield from (say("For example,"), line(s, a), *[say("In all,")] * (not is_enough))
+            example = in_numbers(s) if work.is_last and not grid and _fits(mdp, s) else line(s, a)
+            yield from (say("For example,"), example, *[say("In all,")] * (not is_enough))
         if not is_enough:  # else the best actions would repeat the policy
             beside = [] if grid or (is_whole and mdp.symbols) else [(Maths(letter), v)]
             yield from action_table(mdp, q, best, *beside, focus=lesson.focus)
@@ -278,21 +307,11 @@ def _last_to_first(mdp: DecisionProcess) -> list[State] | None:
 
 def _backwards(lesson: Lesson, work: Optimum, states: list[State]) -> Steps:
     mdp, V = work.mdp, Name(lesson.notation.value + "^*", work.v)
-    order = SignOracle(lesson.domain, ties=False)
     yield say("No state is visited twice, so work backwards from the end, where the value is 0.")
-
-    def line(s: State) -> Equation:
-        terms = {a: action_value(mdp, s, a, work.v.__getitem__) for a in work.q[s]}
-        amounts = [Exact(x) for x in work.q[s].values()]
-        sides = [best_of(x, order, mdp.minimize) for x in (terms, amounts)]
-        is_plain = list(terms.values()) == amounts
-        return equation(V.at(s), *sides[: 2 - is_plain], work.v[s])
-
-    fitting = [
-        s
-        for s in states
-        if max(len(work.q[s]), *(len(mdp.P[a].row(s)) for a in work.q[s])) <= MAX_TERMS_WORKED
-    ]
+    line, fitting = (
+        partial(_in_numbers, lesson, mdp, V, work.q),
+        [s for s in states if _fits(mdp, s)],
+    )
     if lesson.full and len(fitting) == len(states) <= (
         MAX_ROWS if lesson.every_step else MAX_RIVALS_WORKED
     ):
@@ -371,7 +390,7 @@ def action_gap(lesson: Lesson[Cases[ActionGap]]) -> Steps:
     yield say("The gap is the difference between the two best values of $Q^*$ in a state.")
     if cases.name is None and not _endless(work.optimum) and 0 < len(work.gap) <= MAX_ROWS:
         pairs = {s: (work.optimum.v[s], work.optimum.q[s][a]) for s, a in work.runner_up.items()}
-        gap, step = Name('"gap"', Vector(work.gap)), -1 if work.optimum.mdp.minimize else 1
+        gap, step = Name('"gap"', Vector(work.gap)), work.optimum.mdp.sense
         if is_short([x for pair in pairs.values() for x in pair], 30):
             yield equations(
                 equation(gap.at(s), Exact(pair[::step][0]) - pair[::step][1], work.gap[s])

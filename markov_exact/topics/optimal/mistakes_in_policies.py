@@ -32,7 +32,7 @@ from markov_exact.theory.cases import Cases
 from markov_exact.theory.loops import stranded
 from markov_exact.theory.policies import ActionTable
 from markov_exact.theory.sign_oracle import SignOracle
-from markov_exact.topics.average.theory import policy_average
+from markov_exact.topics.average.theory import process_average
 from markov_exact.topics.evaluation.mistakes import action_values
 from markov_exact.topics.evaluation.theory import lookahead
 from markov_exact.topics.optimal.mistakes import Q, V, policy_values
@@ -88,7 +88,7 @@ def as_policy(mdp: DecisionProcess, nearest: Nearest) -> Options:
 
 
 def _gain(mdp: DecisionProcess, chosen: Chosen) -> Vector:
-    return policy_average(mdp, deterministic(mdp, chosen)).average.g
+    return process_average(mdp, deterministic(mdp, chosen)).g
 
 
 def _earning(optimum: Optimum, objective: Objective) -> Callable[[Chosen], bool]:
@@ -213,13 +213,7 @@ def policy_iteration(result: Result[PolicyIteration]) -> Iterator[Step]:
     )
     nearest = any_optimal(result.value, result.record.optimum)
     best = optimum_step(result, result.record.optimum.v)
-    step = answer(
-        result,
-        myopic(mdp, first_best),
-        *slips,
-        name="π^{*}",
-        **as_policy(mdp, nearest),
-    )
+    step = answer(result, myopic(mdp, first_best), *slips, name="π^{*}", **as_policy(mdp, nearest))
     yield replace(step, others=lambda: [best, *(x for x in best.others() if "_" not in x.name)])
 
 

@@ -13,7 +13,7 @@ from markov_exact.algebra.reals.points import Point as RealPoint
 from markov_exact.algebra.scalars import ZERO, Scalar
 from markov_exact.algebra.values import Place, Value, leaves
 from markov_exact.models.base import Action, State
-from markov_exact.models.processes import DecisionProcess, RewardProcess
+from markov_exact.models.processes import DecisionProcess, Process
 from markov_exact.notation.cases import Span, spans
 from markov_exact.notation.tree import Exact, Node, Operand, Sum
 from markov_exact.solutions.abridging import abridged
@@ -36,11 +36,12 @@ MAX_COLUMNS = 8
 MAX_CASES_WORKED = 4
 MAX_TERMS_IN_A_CHECK = 6
 LONGEST_FORMULA = 70
+LONGEST_VALUE = 40  # characters, of a formula that is put in
 
 Record = TypeVar("Record")
 
 
-def extreme(model: RewardProcess | DecisionProcess) -> str:
+def extreme(model: Process) -> str:
     return "min" if model.minimize else "max"
 
 
@@ -91,6 +92,17 @@ def best_of(
     )
 
 
+def worked_best(
+    terms: Mapping[Action, Node], q: Mapping[Action, Entry], order: SignOracle, minimize: bool
+) -> list[Node]:
+    """`best_of` the actions, and then of what each comes to, if that is news and is short."""
+    amounts = [Exact(x) for x in q.values()]
+    sides = [best_of(terms, order, minimize)]
+    if [*terms.values()] != amounts and is_short(filter(symbols_in, q.values()), LONGEST_VALUE):
+        sides.append(best_of(amounts, order, minimize))
+    return sides
+
+
 def where(span: Span) -> Maths:
     return Maths(span.write("text"), span.write("latex"))
 
@@ -121,7 +133,7 @@ def taking(mdp: DecisionProcess, chosen: Mapping[State, Action]) -> Paragraph:
     return named(parts) if all(len(own) == 1 for own in states.values()) else joined(parts, "; ")
 
 
-def first_of(states: Iterable[State], count: int, focus: Place = ()) -> list[State]:
+def first_of(states: Iterable[State], count: int, focus: Place) -> list[State]:
     """So many of the states; the one that is asked about comes first."""
     return sorted(states, key=lambda s: s not in focus[:1])[:count]
 
@@ -173,20 +185,11 @@ def action_table(
     shown = q if len(q) <= MAX_ROWS else first_of(q, ROWS_OF_MANY, focus)
     actions = mdp.actions if len(mdp.actions) <= MAX_COLUMNS else ()
     header = ["State", *(title for title, _ in first), *actions, *["Best"] * (best is not None)]
-    rows = [
-        [
-            s,
-            *(column[s] for _, column in first),
-            *(row.get(a, "–") for a in actions),
-            *(
-                []
-                if best is None
-                else [joined(best[s]) if len(best[s]) <= MAX_COLUMNS else named(best[s])]
-            ),
-        ]
-        for s, row in q.items()
-        if s in shown
-    ]
+    rows = []
+    for s in filter(shown.__contains__, q):
+        rows.append([s, *(column[s] for _, column in first), *(q[s].get(a, "–") for a in actions)])
+        if best is not None:
+            rows[-1].append(joined(best[s]) if len(best[s]) <= MAX_COLUMNS else named(best[s]))
     if rows:
         yield from number_table(header, rows)
     if len(shown) < len(q):
@@ -250,24 +253,27 @@ def answer_by_cases(lesson: Lesson, letter: str | None, *titles: str) -> Steps:
             yield from lesson.answer(letter)
         return
     value, note = abridged(value)
-    rows: list[list[object]] = []
-    for place, x in _entries(value):
-        if not isinstance(x, Piecewise):
-            rows.append([*place, "always", _cell(x)])
-            continue
-        labels = spans(x.name, [interval for interval, _ in x.cases])
-        for k, (span, (_, part)) in enumerate(zip(labels, x.cases, strict=True)):
-            rows.append([*(() if k else key for key in place), where(span), _cell(part)])
     header = [*titles[:-1], "Where", Maths(letter) if letter else titles[-1]]
-    yield from lesson.concluding(table(header, rows), *note)
+    yield from lesson.concluding(table(header, rows_by_case(value, _intervals)), *note)
 
 
-def _entries(value: Value, place: tuple[Label, ...] = ()) -> Iterator[tuple[Place, Value]]:
+def _intervals(x: Value) -> list[tuple[object, Value]]:
+    if not isinstance(x, Piecewise):
+        return [("always", x)]
+    labels = spans(x.name, [interval for interval, _ in x.cases])
+    return [(where(span), part) for span, (_, part) in zip(labels, x.cases, strict=True)]
+
+
+def rows_by_case(
+    value: Value, cases: Callable[[Value], list[tuple[object, Value]]], *place: Label
+) -> Iterator[list[object]]:
+    """A row for each case of each entry: its place, where the case holds, and what it is there."""
     if isinstance(value, Mapping):
         for key, part in value.items():
-            yield from _entries(part, (*place, key))
+            yield from rows_by_case(part, cases, *place, key)
     else:
-        yield place, value
+        for k, (label, x) in enumerate(cases(value)):
+            yield [*(() if k else key for key in place), label, _cell(x)]
 
 
 def _cell(x: Value) -> object:

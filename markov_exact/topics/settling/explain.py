@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from markov_exact.algebra.closed_forms.positivity import shortest
 from markov_exact.algebra.closed_forms.substituting import put_in
 from markov_exact.algebra.scalars import Rational, Scalar, symbols_of
 from markov_exact.models.processes import DecisionProcess, RewardProcess
 from markov_exact.notation.printing import show
-from markov_exact.solutions.blocks import Maths, Steps, equation, joined, say, table
+from markov_exact.solutions.blocks import Steps, equation, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Name, combination
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import MAX_STEPS_IN_A_TABLE, counted, the
-from markov_exact.topics.optimal.phrases import action_rule, backup, extreme, policy_rule, taking
+from markov_exact.solutions.phrases import counted, the
+from markov_exact.topics.optimal.phrases import backup, taking
 from markov_exact.topics.settling.theory import Settling, formula
+from markov_exact.topics.sweeps.working import Iterate, iterates_table, rule
 
 MAX_STATES_WORKED = 6
 MAX_LEADS_SHOWN = 8
@@ -24,7 +27,7 @@ MAX_LEADS_SHOWN = 8
 def settling(lesson: Lesson[Settling]) -> Steps:
     work, V = lesson.record, lesson.notation.value
     model, n = work.model, show(work.n)
-    now, then = f"{V}_{{{n}}}", f"{V}_{{{n} + 1}}"
+    now, then = f"{V}_{{{n}}}", f"{V}_{{{n}+1}}"
     if work.wants_actions:
         yield say("Find the best first actions with {} steps to go.", work.n)
     else:
@@ -33,15 +36,10 @@ def settling(lesson: Lesson[Settling]) -> Steps:
             f"Find the values ${now}$ {'with' if 'go' in unit else 'after'} {{}} {unit}.", work.n
         )
     yield say(f"Each step computes ${then}$ from ${now}$ by")
-    if isinstance(model, DecisionProcess):
-        yield Maths(f"{then}(s) = {extreme(model)}_a [{action_rule(lesson, now)}]")
-    else:
-        yield Maths(
-            f"{then}(s) = {policy_rule(lesson, now, '^π' * bool(lesson.args.get('policy')))}"
-        )
+    yield rule(lesson, model, "^π" * bool(lesson.args.get("policy")), n)
     if lesson.args.get("in_place"):
         yield say("In place, each state uses the new values of the states that come before it.")
-    yield from _first_steps(work, V)
+    yield from _first_steps(lesson)
     if isinstance(model, DecisionProcess):
         yield say(
             "From step {} on it seems best to take {}. Suppose that this goes on.",
@@ -50,7 +48,7 @@ def settling(lesson: Lesson[Settling]) -> Steps:
         )
     yield from _recurrence(lesson, now, then)
     if work.leads:
-        yield from _induction(work, now)
+        yield from _induction(work, now, then)
     if work.wants_actions:
         yield say(
             f"At a later time $t$ there are ${n} - t$ steps to go; put that in place of ${n}$."
@@ -59,22 +57,15 @@ def settling(lesson: Lesson[Settling]) -> Steps:
     yield from _checking(lesson)
 
 
-def _first_steps(work: Settling, V: str) -> Steps:
-    states, rows = work.model.states, []
-    for k, sweep in enumerate(work.sweeps[: min(work.since + 2, MAX_STEPS_IN_A_TABLE)], 1):
-        if len(states) > MAX_STATES_WORKED or not is_short(sweep.v.values(), 30):
-            break
-        cells = (
-            say("{} ({})", x, joined(sweep.best[s])) if len(sweep.q.get(s, ())) > 1 else x
-            for s, x in sweep.v.items()
-        )
-        rows.append([k, *cells])
-    if rows:
+def _first_steps(lesson: Lesson[Settling]) -> Steps:
+    work = lesson.record
+    shown = takewhile(lambda done: is_short(done.v.values(), 30), work.sweeps[: work.since + 2])
+    iterates = [Iterate(work.values_after(0)), *(Iterate(done.v, done.best) for done in shown)]
+    if iterates[1:] and len(work.model.states) <= MAX_STATES_WORKED:
         yield say(
             f"The first steps give{', with the best actions in brackets,' * bool(work.leads)}"
         )
-        header = [Maths("k"), *(Name(f"{V}_k", None, (s,)) for s in states)]
-        yield table(header, [[0, *work.values_after(0).values()], *rows])
+        yield from iterates_table(lesson, work.model, iterates)
 
 
 def _recurrence(lesson: Lesson[Settling], now: str, then: str) -> Steps:
@@ -104,14 +95,10 @@ def _recurrence(lesson: Lesson[Settling], now: str, then: str) -> Steps:
     )
 
 
-def _induction(work: Settling, now: str) -> Steps:
+def _induction(work: Settling, now: str, then: str) -> Steps:
     leads = {key: shortest(u) for key, u in work.leads.items()}
-    gap = (
-        "Q_{n + 1}(s, a) - V_{n + 1}(s)"
-        if work.model.minimize
-        else "V_{n + 1}(s) - Q_{n + 1}(s, a)"
-    )
-    gap = gap.replace("V", now.partition("_")[0]).replace("{n", "{" + show(work.n))
+    V, Q = f"{then}(s)", f"Q_{{{show(work.n)}+1}}(s, a)"
+    gap = f"{Q} - {V}" if work.model.minimize else f"{V} - {Q}"
     yield say(
         f"Now prove the guess by induction. With those values as ${now}$, each other action falls "
         f"short in the next step by ${gap}$. For {{}} ≥ {{}} that is a sum of powers too.",
@@ -137,14 +124,10 @@ def _checking(lesson: Lesson[Settling]) -> Steps:
         value = work.sweeps[k - 1].v[s]
         name = Name(f"{lesson.notation.value}_{{{k}}}", found, (s,))
         yield from verifying(lesson.domain, words, name, value)
-    if work.chosen:
-        yield (
-            say(
-                "So only the last {} of a long run may need other actions.",
-                counted(work.since, "step"),
-            )
-            if work.since
-            else say("So the same actions are best, whatever the number of steps.")
-        )
-    else:
+    if not work.chosen:
         yield say("So the values are known for every number of steps.")
+    elif not work.since:
+        yield say("So the same actions are best, whatever the number of steps.")
+    else:
+        last = counted(work.since, "step")
+        yield say("So only the last {} of a long run may need other actions.", last)

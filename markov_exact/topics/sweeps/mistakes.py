@@ -37,20 +37,16 @@ def sweeps(result: Result) -> Iterator[Step]:
     if args.get("policy") is not None:
         model = induce(model.as_a(DecisionProcess), args["policy"]).process
     first = args.get("initial") or args.get("terminal") or Vector.constant(model.states, ZERO)
-    update = backup(model, result, args.get("in_place", False))
+    in_place = args.get("in_place", False)
+    update, equations = backup(model, result, in_place), partial(bellman, model)
     *earlier, last = iterate_steps(
-        "V",
-        first,
-        update,
-        count,
-        equations=partial(bellman, model),
-        in_place=args.get("in_place", False),
+        "V", first, update, count, equations=equations, in_place=in_place
     )
     yield from earlier
     if isinstance(model, DecisionProcess):
         words = say("you give the table $Q$ in place of $V$")
         other = Slip("q-for-v", words, partial(lookahead, model))
-        if not args.get("in_place"):
+        if not in_place:
             last = replace(last, others=partial(sweeps_ahead, model, count))
     else:
         words = say("you give the limit in place of this iterate")

@@ -23,7 +23,7 @@ from markov_exact.models.processes import (
     RewardProcess,
     deterministic,
 )
-from markov_exact.theory.policies import Induced, induce
+from markov_exact.theory.policies import Induced, induce, with_policy
 from markov_exact.theory.sign_oracle import SignOracle
 from markov_exact.topics.sweeps.backups import Backup, Sweep
 
@@ -79,13 +79,10 @@ def iterate(
     in_place: bool = False,
     policy: Policy | None = None,
 ) -> Iteration:
-    if policy is None or isinstance(model, RewardProcess):
-        return Iteration(
-            model, None, initial, sweeps, in_place, SignOracle(model.domain, ties=False)
-        )
-    induced = induce(model, policy)
-    order = SignOracle(model.domain_under(policy), ties=False)
-    return Iteration(induced.process, induced, initial, sweeps, in_place, order)
+    model, induced = (model, None) if policy is None else with_policy(model, policy)
+    return Iteration(
+        model, induced, initial, sweeps, in_place, SignOracle(model.domain, ties=False)
+    )
 
 
 def greedy(mdp: DecisionProcess, values: Vector) -> Sweep:
@@ -111,22 +108,6 @@ class ModifiedRound:
         return self.end.vector
 
 
-def modified_rounds(
-    mdp: DecisionProcess, initial: Vector, sweeps: int, rounds: int
-) -> Iterator[ModifiedRound]:
-    """Take the first greedy action, and make so many sweeps under that policy."""
-    order = SignOracle(mdp.domain, ties=False)
-    v, backup = Numerators.of(initial), Backup(mdp)
-    for _ in paced(range(rounds)):
-        first = backup(v, order)
-        chosen = {s: own[0] for s, own in first.best.items()}
-        process = induce(mdp, deterministic(mdp, chosen)).process
-        v = first.end
-        for done in Backup(process).repeated(v, order, sweeps - 1):
-            v = done.end
-        yield ModifiedRound(first, chosen, process, sweeps, v)
-
-
 @dataclass(frozen=True)
 class ModifiedIteration:
     mdp: DecisionProcess
@@ -141,10 +122,21 @@ class ModifiedIteration:
 def modified_policy_iteration(
     mdp: DecisionProcess, rounds: int, sweeps: int, initial: Vector
 ) -> ModifiedIteration:
+    """In each round take the first greedy actions, and make so many sweeps under that policy."""
     if not sweeps:
         raise QuestionError("Each round needs a sweep; give `sweeps` as 1 or more.", found=0)
+    order, found = SignOracle(mdp.domain, ties=False), []
     with metered(f"The fractions of {rounds * sweeps} sweeps in all", "ask for fewer"):
-        return ModifiedIteration(mdp, initial, list(modified_rounds(mdp, initial, sweeps, rounds)))
+        v, backup = Numerators.of(initial), Backup(mdp)
+        for _ in paced(range(rounds)):
+            first = backup(v, order)
+            chosen = {s: own[0] for s, own in first.best.items()}
+            process = induce(mdp, deterministic(mdp, chosen)).process
+            v = first.end
+            for done in Backup(process).repeated(v, order, sweeps - 1):
+                v = done.end
+            found.append(ModifiedRound(first, chosen, process, sweeps, v))
+    return ModifiedIteration(mdp, initial, found)
 
 
 @dataclass(frozen=True)

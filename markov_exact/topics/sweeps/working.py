@@ -10,7 +10,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import Scalar
 from markov_exact.models.base import State
 from markov_exact.models.processes import DecisionProcess, Process, RewardProcess
-from markov_exact.notation.tree import Exact, Node
+from markov_exact.notation.tree import Node
 from markov_exact.solutions.blocks import (
     Equation,
     Maths,
@@ -29,13 +29,14 @@ from markov_exact.solutions.phrases import counted, named
 from markov_exact.theory.loops import Choices
 from markov_exact.theory.sign_oracle import SignOracle
 from markov_exact.topics.optimal.phrases import (
+    LONGEST_VALUE,
     MAX_COLUMNS,
     action_rule,
     backup,
-    best_of,
     extreme,
     number_table,
     policy_rule,
+    worked_best,
 )
 from markov_exact.topics.sweeps.backups import Sweep
 
@@ -46,7 +47,6 @@ SWEEPS_IN_FULL = 2
 SWEEPS_WORKED = 5
 MAX_LATER_CHANGES = 2
 MAX_TERMS = 12
-LONGEST_VALUE = 40  # characters, of a formula that is put in
 MAX_ITERATES = 12
 MAX_GRIDS = 6
 
@@ -56,15 +56,15 @@ class Iterate(NamedTuple):
     best: Choices | None = None  # the actions that gave it
 
 
-def rule(lesson: Lesson, model: Process, mark: str = "") -> Maths:
+def rule(lesson: Lesson, model: Process, mark: str = "", k: str = "k") -> Maths:
     """The backup from V_k to V_{k+1}."""
-    V = lesson.notation.value
+    now, then = (iterate_name(lesson, j) for j in (k, f"{k}+1"))
     if isinstance(model, DecisionProcess):
-        return Maths(f"{V}_{{k+1}}(s) = {extreme(model)}_a [{action_rule(lesson, V + '_k')}]")
-    return Maths(f"{V}_{{k+1}}(s) = {policy_rule(lesson, V + '_k', mark)}")
+        return Maths(f"{then}(s) = {extreme(model)}_a [{action_rule(lesson, now)}]")
+    return Maths(f"{then}(s) = {policy_rule(lesson, now, mark)}")
 
 
-def iterate_name(lesson: Lesson, k: int) -> str:
+def iterate_name(lesson: Lesson, k: int | str) -> str:
     return f"{lesson.notation.value}_{{{k}}}"
 
 
@@ -109,10 +109,7 @@ def backups(
             and fits(*(model.P[a].row(s) for a in q))
         ):
             terms = {a: side(model.r[a][s], model.P[a].row(s)) for a in q}
-            amounts = {a: Exact(y) for a, y in q.items()}
-            sides = [best_of(terms, order, model.minimize)]
-            if terms != amounts and is_short(filter(symbols_in, q.values()), LONGEST_VALUE):
-                sides.append(best_of(list(amounts.values()), order, model.minimize))
+            sides = worked_best(terms, q, order, model.minimize)
         if sides:
             lines.append(equation(Name(letter, done.v).at(s), *sides, x))
         if in_place:
@@ -127,7 +124,7 @@ def moving_states(model: Process) -> list[State]:
     return [s for s in model.states if model.r[s] or model.chain.P[s, s] != 1]
 
 
-def switches(before: Sweep | None, done: Sweep) -> list[State]:
+def _switches(before: Sweep | None, done: Sweep) -> list[State]:
     """The states in which no action that was best in the sweep before still is."""
     return [
         s for s, own in done.best.items() if before and not set(own) & set(before.best.get(s, own))
@@ -143,7 +140,7 @@ def _telling_states(model: Process, before: Sweep | None, done: Sweep) -> list[S
         size = 0 if symbols_in(change) else abs(to_float(change))
         return s in changed, is_decided, len(done.ahead.rows[s]) > 1, size
 
-    changed = set(switches(before, done))
+    changed = set(_switches(before, done))
     new = [s for s in moving_states(model) if done.v[s] != done.before[s]]
     return sorted(new, key=interest, reverse=True)
 
@@ -160,7 +157,7 @@ def worked_sweeps(
     changes_left = MAX_LATER_CHANGES
     for k, (model, done, title) in enumerate(zip(models, sweeps, titles, strict=True), 1):
         before = sweeps[k - 2] if k > 1 else None
-        changed, states = switches(before, done), moving_states(model)
+        changed, states = _switches(before, done), moving_states(model)
         is_asked = k == len(sweeps) and not lesson.focus
         if k > (MAX_ITERATES if lesson.every_step else SWEEPS_WORKED) and k < len(sweeps):
             if not (changed and changes_left):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from typing import Any
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.piecewise import Regional, Where
 from markov_exact.algebra.scalars import has_symbols, symbol
 from markov_exact.algebra.values import Value
-from markov_exact.notation.cases import Zone
 from markov_exact.solutions.blocks import Conditions, Maths, Steps, equation, joined, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
@@ -16,7 +15,13 @@ from markov_exact.solutions.expressions import Name, value_of
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import counted
 from markov_exact.theory.areas import Area, Areas
-from markov_exact.topics.optimal.phrases import action_rule, checking_optimum, extreme, taking
+from markov_exact.topics.optimal.phrases import (
+    action_rule,
+    checking_optimum,
+    extreme,
+    rows_by_case,
+    taking,
+)
 from markov_exact.topics.optimal.theory import Optimum
 
 MAX_POLICIES_WORKED = 6
@@ -87,7 +92,20 @@ def _concluding(lesson: Lesson[Areas[Optimum]], *header: str) -> Steps:
     work = lesson.record
     mdp, symbols = work.areas[0].record.mdp, [*map(symbol, work.names)]
     numbers: dict[Where, int] = {}
-    entries = table(header, _rows(lesson.result.value, numbers))
+
+    def region(where: Where) -> object:
+        return numbers.setdefault(where, len(numbers) + 1) if where else "all"
+
+    def cases(x: Value) -> list[tuple[object, Value]]:
+        return [(region(w), y) for y, w in x.cases] if isinstance(x, Regional) else [("all", x)]
+
+    value: Any = lesson.result.value
+    by_region = (
+        [() if k else region(zone.conditions), s, joined(row["actions"]), row["value"]]
+        for zone, rows in value.items()
+        for k, (s, row) in enumerate(rows.items())
+    )
+    entries = table(header, by_region if header[0] == "Region" else rows_by_case(value, cases))
     key = table(["Region", "Where"], ([k, Conditions(where)] for where, k in numbers.items()))
     yield from lesson.concluding(*[key] * bool(numbers), entries)
     for area in work.areas:
@@ -116,25 +134,3 @@ def _policy(lesson: Lesson, number: int, areas: list[Area[Optimum]]) -> Steps:
         "So it is optimal where {}.",
         joined([Conditions(area.where) for area in areas], "; and where "),
     )
-
-
-def _rows(value: Value, numbers: dict[Where, int], *place: object) -> Iterator[list[object]]:
-    """A row for each case of each entry, or for each state in each region, which gets a number."""
-
-    def region(where: Where) -> object:
-        return numbers.setdefault(where, len(numbers) + 1) if where else "all"
-
-    def cell(x: Value) -> object:
-        return joined(x) if isinstance(x, list) else x
-
-    if not isinstance(value, Mapping):
-        cases = value.cases if isinstance(value, Regional) else ((value, ()),)
-        for k, (x, where) in enumerate(cases):
-            yield [*(() if k else key for key in place), region(where), cell(x)]
-        return
-    for key, part in value.items():
-        if isinstance(key, Zone) and isinstance(part, Mapping):
-            for k, (s, row) in enumerate(part.items()):
-                yield [() if k else region(key.conditions), s, cell(row["actions"]), row["value"]]
-        else:
-            yield from _rows(part, numbers, *place, key)
