@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -33,6 +35,7 @@ from markov_exact.questions.quantity import Parameter
 
 Time = TypeVar("Time")
 _OWN_NAME = "state"  # the function that gives each state's name as a number
+_STATE_AT = re.compile(r"\AX(?:_?([0-9.]+)|_\{(.+)\}|\((.+)\))\Z")  # X2, X_{2} or X(2)
 
 
 def read_event(reader: Reader, model: Model, value: object) -> dict[int, list[State]]:
@@ -79,31 +82,30 @@ def _by_time(
     event: dict[Time, list[State]] = {}
     for time, states in pairs:
         with located(f"time {time}"):
-            if (n := read_time(reader, model, time)) in event:
+            bare = _STATE_AT.sub(r"\1\2\3", time) if isinstance(time, str) else time
+            if (n := read_time(reader, model, bare)) in event:
                 raise QuestionError("This time is given twice; list its states together.")
             event[n] = read_states(reader, model, states)
     return event
 
 
 def read_function(reader: Reader, model: Model, value: object) -> Vector:
-    if model.rules and not (isinstance(value, str) and value == _OWN_NAME):
+    is_own_name = isinstance(value, str) and value == _OWN_NAME
+    if model.rules and not is_own_name:
         from markov_exact.models.rules.of_state import function_of_state  # few models need it
 
         if (function := function_of_state(reader, model, value)) is not None:
             return function
-    if not (isinstance(value, str) and value == _OWN_NAME):
+    if not is_own_name:
         return reader.vector(value, Names("state", model.states))
-    numbers = {}
-    for s in model.states:
-        try:
-            numbers[s] = reader.scalar(s)
-        except MarkovError:
-            break
-        if not isinstance(numbers[s], Rational):
-            break
-    else:
-        return Vector(numbers)
-    raise QuestionError(f"The state '{s}' is no number; give a value for each state.", state=s)
+
+    def number(s: State) -> Scalar:
+        with suppress(MarkovError):
+            if isinstance(x := reader.scalar(s), Rational):
+                return x
+        raise QuestionError(f"The state '{s}' is no number; give a value for each state.", state=s)
+
+    return Vector({s: number(s) for s in model.states})
 
 
 def read_partition(reader: Reader, model: Model, value: object) -> dict[Label, list[State]]:

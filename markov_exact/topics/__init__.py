@@ -25,7 +25,6 @@ TOPICS = {
     "new_chains": "New chains",
     "pagerank": "PageRank",
     "continuous": "Continuous time",
-    "continuous_events": "Continuous time",
     "hidden": "Hidden states",
     "branching": "Branching processes",
     "optimal": "Optimal control",

@@ -65,3 +65,21 @@ def test_a_mean_and_a_return_time_follow_from_the_students_own_distribution():
     assert machine.long_run_mean({"up": 100}).check(25, earlier=swapped).follows_through
     assert machine.mean_return_time(start="up").check(4, earlier=swapped).follows_through
     assert "jump-chain" in machine.long_run_mean({"up": 100}).check(50).mistakes
+
+
+@pytest.mark.parametrize("time", ["X2", "X_2", "X_{2}", "X(2)"])
+def test_an_event_may_name_its_time_as_a_book_does(time):
+    chain = mx.MarkovChain([["1/2", "1/2"], [1, 0]])
+    assert chain.probability({time: 1}, given={"X0": 0}).to_data() == "1/4"  # by way of 0
+
+
+def test_histories_typed_in_decimals_are_solved_in_decimals():
+    chain = mx.MarkovChain.from_histories({"a": {"a": 0.7, "b": 0.3}, "b": {"a": 1}})
+    assert "7/10" not in str(chain.power(2).explain())
+
+
+def test_the_names_of_the_gamblers_questions_lead_to_the_quantities():
+    with pytest.raises(mx.MarkovError, match="did you mean 'hitting_probability'"):
+        mx.families.gamblers_ruin(8).ask("win_probability")
+    with pytest.raises(mx.MarkovError, match="did you mean `hitting_time`"):
+        mx.families.gamblers_ruin("N").ask("absorption_time")

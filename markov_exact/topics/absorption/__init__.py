@@ -14,20 +14,15 @@ from markov_exact.topics.hitting import ROUTES
 
 if TYPE_CHECKING:
     from markov_exact.topics.absorption import equations, explain, floats, mistakes, theory
-    from markov_exact.topics.absorption.theory import (
-        Absorption,
-        AbsorptionTime,
-        AbsorptionVariance,
-        Fundamental,
-    )
     from markov_exact.topics.hitting import mistakes as hitting_mistakes
     from markov_exact.topics.hitting.theory import HittingTime
 else:
-    equations = OnDemand("markov_exact.topics.absorption.equations")
-    explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
+    equations, explain, floats, mistakes, theory = on_demand(
+        __name__, "equations explain floats mistakes theory"
+    )
     hitting_mistakes = OnDemand("markov_exact.topics.hitting.mistakes")
 
-FUNDAMENTAL: Quantity[Fundamental] = Quantity(
+FUNDAMENTAL: Quantity[theory.Fundamental] = Quantity(
     name="fundamental",
     known_as="fundamental_matrix n",
     kind=Chain,
@@ -50,7 +45,7 @@ FUNDAMENTAL: Quantity[Fundamental] = Quantity(
     is_square=True,
 )
 
-ABSORPTION: Quantity[Absorption] = Quantity(
+ABSORPTION: Quantity[theory.Absorption] = Quantity(
     name="absorption",
     known_as="absorption_probabilities absorption_probability absorbing_probabilities",
     kind=Chain,
@@ -73,7 +68,7 @@ ABSORPTION: Quantity[Absorption] = Quantity(
     in_report=True,
 )
 
-ABSORPTION_TIME: Quantity[AbsorptionTime] = Quantity(
+ABSORPTION_TIME: Quantity[theory.AbsorptionTime] = Quantity(
     name="absorption_time",
     known_as="time_to_absorption steps_to_absorption duration",
     kind=Chain,
@@ -94,7 +89,7 @@ ABSORPTION_TIME: Quantity[AbsorptionTime] = Quantity(
     in_report=True,
 )
 
-ABSORPTION_TIME_VARIANCE: Quantity[AbsorptionVariance] = Quantity(
+ABSORPTION_TIME_VARIANCE: Quantity[theory.AbsorptionVariance] = Quantity(
     name="absorption_time_variance",
     kind=Chain,
     title="Variance of the time to absorption",

@@ -52,7 +52,7 @@ from markov_exact.topics.hitting.theory import HittingTime
 from markov_exact.topics.structure.explain import transient_and_closed
 from markov_exact.topics.structure.theory import CanonicalForm
 
-MAX_SYSTEMS_WORKED = 3
+_LETTERS = ("huφ", "gvψ", "fwχ")  # a choice for each end that is worked out
 
 
 def _uses_matrix(lesson: Lesson, form: CanonicalForm, systems: int = 1) -> bool:
@@ -104,7 +104,7 @@ def counting_visits(lesson: Lesson, Q: Matrix, N: Matrix, letter: str) -> Steps:
     return lesson.recalling("N", N, [*steps, say("So {}.", entry)])
 
 
-def checking_visits(lesson: Lesson, Q: Matrix, N: Matrix) -> Steps:
+def _checking_visits(lesson: Lesson, Q: Matrix, N: Matrix) -> Steps:
     if N.labels:
         s = fullest(N)
         words = say("A visit to {} is the start, or comes after a first step", the(s))
@@ -125,7 +125,7 @@ def fundamental_matrix(lesson: Lesson[Fundamental]) -> Steps:
     if lesson.focus[1:] and lesson.focus[1] in Q.labels:
         yield from (*counting_visits(lesson, Q, N, "N"), *lesson.answer("N"))
     else:
-        yield from (*_inverting(lesson, Q, N), *lesson.answer("N"), *checking_visits(lesson, Q, N))
+        yield from (*_inverting(lesson, Q, N), *lesson.answer("N"), *_checking_visits(lesson, Q, N))
 
 
 def absorption(lesson: Lesson[Absorption]) -> Steps:
@@ -165,11 +165,12 @@ def finding_ends(
     classes = dict(zip(B.columns, found.closed, strict=True))
     # Of two ends, books follow the gambler who wins, and else the one that is named first.
     order = B.columns[:: -1 if found.is_absorbing and counting(found.chain.states) else 1]
-    worked = ends or (order[:-1] or order)[: MAX_SYSTEMS_WORKED if len(B.labels) <= 4 else 1]
+    worked = ends or (order[:-1] or order)[: len(_LETTERS) if len(B.labels) <= 4 else 1]
+    letters = [lesson.letter(*choice) for choice in _LETTERS[: len(worked)]]
     steps: list[Block] = []
-    for c, letter in zip(worked, ("huφ", "gvψ", "fwχ"), strict=False):
+    for c, letter in zip(worked, letters, strict=True):
         known = Vector({**B.column(c), **dict.fromkeys(classes[c], ONE)}).on(found.chain.states)
-        h = Name(lesson.letter(*letter), known)
+        h = Name(letter, known)
         opening = say(
             f"Let ${h.letter}(i)$ be the probability of ending in {{}} from $i$. It is 1 there, "
             f"and 0 in {'every' if order[2:] else 'the'} other {kind}.",
@@ -181,15 +182,9 @@ def finding_ends(
         working, check = finding_chances(lesson, h, found.chain.P, hopeful, start)
         steps += [opening, *working]
     if not ends and len(order) == len(worked) + 1:
-        others = " - ".join(
-            f"{lesson.letter(*letter)}(i)" for letter in ("huφ", "gvψ", "fwχ")[: len(worked)]
-        )
-        steps.append(
-            say(
-                f"Otherwise the chain ends in {{}}, with probability $1 - {others}$.",
-                the(order[-1]),
-            )
-        )
+        rest = " - ".join(["1", *(f"{letter}(i)" for letter in letters)])
+        words = f"Otherwise the chain ends in {{}}, with probability ${rest}$."
+        steps.append(say(words, the(order[-1])))
     elif not ends and len(order) > len(worked):
         steps.append(say("The other ends have the same equations, with other boundary values."))
     return RouteWorking(steps, check)
@@ -233,14 +228,14 @@ def absorption_time(lesson: Lesson[AbsorptionTime]) -> Steps:
 
 def absorption_time_variance(lesson: Lesson[AbsorptionVariance]) -> Steps:
     work = lesson.record
-    form, Q = work.time.form, work.time.form.Q
-    t = Name(lesson.letter("t", "τ"), work.time.t)
+    form, Q = work.form, work.form.Q
+    t = Name(lesson.letter("t", "τ"), work.t)
     y, variance = Name(lesson.letter("y", "z"), work.Nt), Name("σ^2", work.variance)
     yield say(
         f"From each transient state, find the variance of the number of steps $T$ until the "
         f"chain {_until(form)}."
     )
-    yield from lesson.recalling(t.letter, t.known, _finding_times(lesson, work.time, t).steps)
+    yield from lesson.recalling(t.letter, t.known, _finding_times(lesson, work, t).steps)
     rule = say(
         f"Conditioning $T^2$ on the first step shows that its mean is $2{y.letter}(i) - "
         f"{t.letter}(i)$, where ${y.letter}(i) = {t.letter}(i) + ∑_j P(i, j) {y.letter}(j)$, "

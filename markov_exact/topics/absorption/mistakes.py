@@ -81,7 +81,8 @@ def absorption(result: Result[Absorption]) -> Iterator[Step]:
     )
 
 
-def _time(Q: Matrix) -> Iterator[Step]:
+def absorption_time(result: Result[AbsorptionTime]) -> Iterator[Step]:
+    Q = result.record.form.Q
     yield from visits(Q)
     ones = Vector.constant(Q.labels, ONE)
     slips = [
@@ -98,12 +99,8 @@ def _time(Q: Matrix) -> Iterator[Step]:
     )
 
 
-def absorption_time(result: Result[AbsorptionTime]) -> Iterator[Step]:
-    return _time(result.record.form.Q)
-
-
 def absorption_time_variance(result: Result[AbsorptionVariance]) -> Iterator[Step]:
-    yield from _time(result.record.time.form.Q)
+    yield from absorption_time(result)
     words = say("you give the mean of the square, and do not subtract $t^{2}$")
     yield Step(
         "variance",

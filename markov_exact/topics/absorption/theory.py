@@ -14,7 +14,7 @@ from markov_exact.topics.hitting.theory import HittingTime, continuous_hitting_t
 from markov_exact.topics.structure.theory import CanonicalForm, canonical_form
 
 
-def with_transient_states(chain: Chain) -> CanonicalForm:
+def _with_transient_states(chain: Chain) -> CanonicalForm:
     form = canonical_form(chain)
     if not form.Q.labels:
         raise QuestionError(
@@ -32,7 +32,7 @@ class Fundamental:
 
 def fundamental(chain: Chain) -> Fundamental:
     """N = (I - Q)⁻¹. N[s, t] is the mean number of visits to t from s, counting time 0."""
-    form = with_transient_states(chain)
+    form = _with_transient_states(chain)
     return Fundamental(form, inverse(IdentityMinus(form.Q)))
 
 
@@ -45,7 +45,7 @@ class Absorption:
 
 def absorption(chain: Chain) -> Absorption:
     """B = N R. B[s, c] is the probability of ending in the closed class c from s."""
-    form = with_transient_states(chain)
+    form = _with_transient_states(chain)
     R = form.R @ form.classification.membership
     return Absorption(form, R, solve(IdentityMinus(form.Q), R))
 
@@ -58,22 +58,20 @@ class AbsorptionTime:
 
 def absorption_time(chain: Chain) -> AbsorptionTime:
     """t = N 1, the mean number of steps until a closed class is entered."""
-    form = with_transient_states(chain)
+    form = _with_transient_states(chain)
     return AbsorptionTime(form, solve(IdentityMinus(form.Q), Vector.constant(form.Q.labels, ONE)))
 
 
 @dataclass(frozen=True)
-class AbsorptionVariance:
-    time: AbsorptionTime
+class AbsorptionVariance(AbsorptionTime):
     Nt: Vector
     variance: Vector
 
 
 def absorption_time_variance(chain: Chain) -> AbsorptionVariance:
     time = absorption_time(chain)
-    t = time.t
-    Nt = solve(IdentityMinus(time.form.Q), t)
-    return AbsorptionVariance(time, Nt, variance_from(t, Nt))
+    Nt = solve(IdentityMinus(time.form.Q), time.t)
+    return AbsorptionVariance(time.form, time.t, Nt, variance_from(time.t, Nt))
 
 
 def variance_from(t: Vector, Nt: Vector) -> Vector:
@@ -83,5 +81,5 @@ def variance_from(t: Vector, Nt: Vector) -> Vector:
 
 def continuous_absorption_time(chain: ContinuousChain) -> HittingTime:
     """The mean time until a closed class is entered."""
-    form = with_transient_states(jump_chain(chain))
+    form = _with_transient_states(jump_chain(chain))
     return continuous_hitting_time(chain, form.classification.recurrent)

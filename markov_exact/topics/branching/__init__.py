@@ -13,7 +13,6 @@ from markov_exact.questions.quantity import Parameter, Quantity
 
 if TYPE_CHECKING:
     from markov_exact.topics.branching import explain, floats, mistakes, plots, theory
-    from markov_exact.topics.branching.theory import Found
 else:
     explain, floats, mistakes, plots, theory = on_demand(
         __name__, "explain floats mistakes plots theory"
@@ -22,7 +21,7 @@ else:
 _S = Z.optional("s")
 _SIZE = Parameter("size", "A number of individuals.", read_repeats)
 
-EXTINCTION_PROBABILITY: Quantity[Found] = Quantity(
+EXTINCTION_PROBABILITY: Quantity[theory.Found] = Quantity(
     name="extinction_probability",
     kind=Branching,
     title="Probability of extinction",
@@ -38,7 +37,7 @@ EXTINCTION_PROBABILITY: Quantity[Found] = Quantity(
     in_report=True,
 )
 
-MEAN: Quantity[Found] = Quantity(
+MEAN: Quantity[theory.Found] = Quantity(
     name="mean",
     kind=Branching,
     title="Mean size of a generation",
@@ -48,7 +47,7 @@ MEAN: Quantity[Found] = Quantity(
     value=lambda work: work.value,
     floats=floats.mean,
     explain=explain.mean,
-    steps=mistakes.mean,
+    steps=mistakes.steps,
     measure="mean",
     in_report=True,
 )
@@ -63,7 +62,7 @@ VARIANCE = replace(
     measure="variance",
 )
 
-GENERATING_FUNCTION: Quantity[Found] = Quantity(
+GENERATING_FUNCTION: Quantity[theory.Found] = Quantity(
     name="generating_function",
     kind=Branching,
     title="Generating function of a generation",
@@ -75,7 +74,7 @@ GENERATING_FUNCTION: Quantity[Found] = Quantity(
     explain=explain.generating_function,
 )
 
-TOTAL_PROGENY: Quantity[Found] = Quantity(
+TOTAL_PROGENY: Quantity[theory.Found] = Quantity(
     name="total_progeny",
     kind=Branching,
     title="Mean total progeny",
@@ -90,7 +89,7 @@ TOTAL_PROGENY: Quantity[Found] = Quantity(
     in_report=True,
 )
 
-PROGENY_PROBABILITY: Quantity[Found] = Quantity(
+PROGENY_PROBABILITY: Quantity[theory.Found] = Quantity(
     name="progeny_probability",
     kind=Branching,
     title="Probability of a total progeny",
@@ -103,7 +102,7 @@ PROGENY_PROBABILITY: Quantity[Found] = Quantity(
     measure="probability",
 )
 
-PROGENY_GENERATING_FUNCTION: Quantity[Found] = Quantity(
+PROGENY_GENERATING_FUNCTION: Quantity[theory.Found] = Quantity(
     name="progeny_generating_function",
     kind=Branching,
     title="Generating function of the total progeny",

@@ -5,20 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import cast
 
-from markov_exact.algebra.closed_forms.expressions import Expression
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.entries import ClosedForm, Entry
-from markov_exact.algebra.functions import substitute
-from markov_exact.algebra.polynomials import Polynomial
+from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, symbols_of
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
-from markov_exact.notation.tree import Exact, Node, Power, Symbol
-from markov_exact.solutions.blocks import Heading, Maths, Paragraph, Steps, equation, equations, say
+from markov_exact.notation.tree import Exact
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.verifying import point_for, verifying
-from markov_exact.solutions.expressions import Decimal, Name, added, times
+from markov_exact.solutions.closed_results import in_letter
+from markov_exact.solutions.expressions import Name, added
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import about
 from markov_exact.topics.branching import theory
@@ -93,17 +91,11 @@ def extinction_probability(lesson: Lesson[Found]) -> Steps:
     elif 1 in signs and x.other_roots.degree <= MAX_TERMS_SHOWN:
         yield say(
             f"Divide $G({s}) - {s} = 0$ by ${s} - 1$, and take the positive root of {{}} $= 0$.",
-            _by_powers(x.other_roots.cleared(), s),
+            in_letter(x.other_roots.cleared(), Name(s, ZERO)),
         )
     yield from _founders(lesson, "take that to the power")
     yield from lesson.answer(q)
     yield from _checking_root(lesson, s)
-
-
-def _by_powers(f: Polynomial, letter: str) -> Node:
-    x = Symbol(letter)
-    powers = (Power(x, Exact(ONE * k)) if k > 1 else x for k in range(f.degree, 0, -1))
-    return added([*map(times, f.coefficients[:0:-1], powers), f[0]])
 
 
 def _one_line(lesson: Lesson[Found], domain: Domain) -> tuple[Offspring, Paragraph]:
@@ -115,24 +107,14 @@ def _one_line(lesson: Lesson[Found], domain: Domain) -> tuple[Offspring, Paragra
     return Offspring(replace(process, founders=1).at(point)), words
 
 
-def _agreeing(words: Paragraph, letter: str, a: Entry, b: Entry, is_near: bool = False) -> Steps:
-    """The check that two numbers are the same, in decimals unless they are short."""
-    is_near |= isinstance(a, ClosedForm) or isinstance(b, ClosedForm)
-    x, y = (z.approximate() if isinstance(z, ClosedForm) else z for z in (a, b))
-    is_exact = not is_near and is_short([y])
-    line = equation(Name(letter, x), (Exact if is_exact else Decimal)(y))
-    yield from (Heading("Check"), words)
-    yield replace(line, relation="=" if is_exact else "≈", is_near=is_near)
-
-
 def _checking_root(lesson: Lesson[Found], s: str) -> Steps:
     """At a point where the root is below 1, if there is one."""
     above = lesson.domain.assuming([Condition(lesson.record.offspring.mean - 1, ">")])
     x, words = _one_line(lesson, lesson.domain if above.is_empty() else above)
     root = theory.extinction_probability(x.process).value
     near = root.approximate() if isinstance(root, ClosedForm) else cast(Scalar, root)
-    words += say(f"the root ${s}$ is {{}}, and $G$ gives it back:", about(root))
-    yield from _agreeing(words, f"G({s})", x.G(near), root)
+    words += say(f"the root ${s}$ is {{}}, and $G$ gives it back", about(root))
+    yield from verifying(lesson.domain, words, Name(f"G({s})", x.G(near)), root)
 
 
 def _iterating(lesson: Lesson[Found], s: Scalar, letter: str) -> Steps:
@@ -161,18 +143,13 @@ def _iterating(lesson: Lesson[Found], s: Scalar, letter: str) -> Steps:
     yield from lesson.answer(letter)
     x, words = _one_line(lesson, lesson.domain)
     if isinstance(n, int):
-        words += say("the probabilities of the sizes of generation 2 add up to")
-        yield from _agreeing(words, "G(G(1))", x.G(x.G(ONE)), ONE)
+        words += say("the probabilities of the sizes of generation 2 add up to 1")
+        yield from verifying(lesson.domain, words, Name("G(G(1))", x.G(x.G(ONE))), ONE)
     else:
         formula = theory.generating_function(x.process, n, ZERO).value
-        at = {min(symbols_of(n)): 2 * ONE}
-        found = (
-            formula.approximate(values=at)
-            if isinstance(formula, Expression)
-            else substitute(cast(Scalar, formula), at)
-        )
-        words += say("the formula at 0 for generation 2 is")
-        yield from _agreeing(words, "G(G(0))", found, x.G(x.G(ZERO)), is_near=True)
+        words += say("the formula at 0 gives what applying $G$ twice does")
+        twice, at = Name("G(G(0))", x.G(x.G(ZERO))), dict.fromkeys(symbols_of(n), Rational(2))
+        yield from verifying(lesson.domain, words, twice, formula, at=at)
     yield say(
         "An empty generation stays empty, so its probability never falls."
         if not s
@@ -255,10 +232,9 @@ def progeny_probability(lesson: Lesson[Found]) -> Steps:
         yield equation(Name(f"P(T = {n})", c * k / n), Exact(Rational(k, n)) * c)
     yield from lesson.answer(f"P(T = {n})")
     x, words = _one_line(lesson, lesson.domain)
-    words += say("the theorem gives $P(T = 1)$, which is the probability of no children:")
-    yield from _agreeing(
-        words, "P(T = 1)", theory.progeny_probability(x.process, 1).value, x.G(ZERO)
-    )
+    words += say("the theorem gives $P(T = 1)$, which is the probability of no children")
+    first = Name("P(T = 1)", theory.progeny_probability(x.process, 1).value)
+    yield from verifying(lesson.domain, words, first, x.G(ZERO))
     yield say("Over all sizes, these add up to the probability of extinction.")
 
 
@@ -269,7 +245,7 @@ def progeny_generating_function(lesson: Lesson[Found]) -> Steps:
     yield say(f"A line is its founder and the lines of the children, so $H({z}) = E[{z}^T]$ solves")
     yield Maths(f"H({z}) = {z} G(H({z}))")
     if s and x.can_be_childless:
-        yield say("That is {} $= 0$.", _by_powers(theory.progeny_equation(x, s), "H"))
+        yield say("That is {} $= 0$.", in_letter(theory.progeny_equation(x, s), Name("H", ZERO)))
     yield say(
         "Take the least root that is not negative: only that one tends to 0 with the variable."
     )
@@ -279,6 +255,9 @@ def progeny_generating_function(lesson: Lesson[Found]) -> Steps:
     half = ONE / 2 if s else ZERO  # at 0 there is an answer for every distribution
     H = theory.progeny_generating_function(x.process, half).value
     near = H.approximate() if isinstance(H, ClosedForm) else cast(Scalar, H)
-    words += say(f"${z} =$ {{}} gives the value {{}} to $H$, and", half, about(H))
-    yield from _agreeing(words, f"{z} G(H)", half * cast(Scalar, x.G(near)) if s else ZERO, H)
+    words += say(
+        f"${z} =$ {{}} gives the value {{}} to $H$, which solves its equation", half, about(H)
+    )
+    back = half * cast(Scalar, x.G(near)) if s else ZERO
+    yield from verifying(lesson.domain, words, Name(f"{z} G(H)", back), H)
     yield say("Its value at 1 is the probability of extinction.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
-from markov_exact.models.branching import Branching
 from markov_exact.plots.canvas import Plot, legend, single
 from markov_exact.plots.palette import BLUE, GREY, ORANGE
 from markov_exact.plots.request import Request
@@ -17,7 +16,7 @@ MAX_GENERATIONS = 200
 
 def fixed_point(request: Request[Found]) -> Plot | None:
     """G and the diagonal, with the stairs that climb from 0 through each generation."""
-    process, steps = request.question.subject.as_a(Branching), request.question.args["steps"]
+    process, steps = request.result.record.offspring.process, request.question.args["steps"]
     if request.question.symbols:
         return None
     p, s, heights = probabilities(process), np.linspace(0, 1, 200), [0.0]

@@ -47,8 +47,8 @@ from markov_exact.limits import MAX_BITS_OF_A_GENERATION, MAX_REPEATS, TALLEST_T
 from markov_exact.models.branching import Branching
 from markov_exact.notation.printing import show
 from markov_exact.theory.cases import by_cases
+from markov_exact.topics.evolution.theory import Steps
 
-Steps = int | RationalFunction
 _UNIT = Polynomial([ONE])
 
 

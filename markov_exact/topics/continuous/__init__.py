@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from markov_exact.models.chains import Chain
     from markov_exact.theory import derived_chains
     from markov_exact.topics.continuous import explain, floats, mistakes, theory
-    from markov_exact.topics.continuous.theory import DiscountedValue, Uniformization
 else:
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
     derived_chains = OnDemand("markov_exact.theory.derived_chains")
@@ -54,7 +53,7 @@ JUMP_CHAIN: Quantity[Chain] = Quantity(
     measure="probability",
 )
 
-UNIFORMIZATION: Quantity[Uniformization] = Quantity(
+UNIFORMIZATION: Quantity[theory.Uniformization] = Quantity(
     name="uniformization",
     kind=ContinuousChain,
     title="Uniformised chain",
@@ -68,7 +67,7 @@ UNIFORMIZATION: Quantity[Uniformization] = Quantity(
     measure="probability",
 )
 
-DISCOUNTED_VALUE: Quantity[DiscountedValue] = Quantity(
+DISCOUNTED_VALUE: Quantity[theory.DiscountedValue] = Quantity(
     name="discounted_value",
     known_as="discounted_cost discounted_reward resolvent",
     kind=ContinuousChain,

@@ -10,7 +10,7 @@ from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.algebra.values import Value
 from markov_exact.models.chains import Chain, ContinuousChain
-from markov_exact.numeric.floats import array, labelled, number, solve
+from markov_exact.numeric.floats import Array, array, labelled, number, solve
 
 
 def _fast_rate(chain: ContinuousChain) -> Scalar:
@@ -31,10 +31,15 @@ def in_time(chain: ContinuousChain, steps: dict[Label, float]) -> Value:
     return {s: k / rate for s, k in steps.items()}
 
 
+def jumps(chain: Chain | ContinuousChain) -> tuple[Array, Array]:
+    """The jump chain, and the rate of leaving each state. A discrete chain steps at the rate 1."""
+    rates = array(chain.P if isinstance(chain, Chain) else chain.rates)
+    out = rates.sum(axis=1)
+    return (rates + np.diag(out == 0)) / np.where(out > 0, out, 1)[:, None], out
+
+
 def jump_chain(chain: ContinuousChain) -> Value:
-    rates = array(chain.rates)
-    rates += np.diag(~rates.any(axis=1))
-    return labelled(rates / rates.sum(axis=1, keepdims=True), chain.states, chain.states)
+    return labelled(jumps(chain)[0], chain.states, chain.states)
 
 
 def uniformization(chain: ContinuousChain, rate: Scalar | None) -> Value:
@@ -44,5 +49,5 @@ def uniformization(chain: ContinuousChain, rate: Scalar | None) -> Value:
 
 
 def discounted_value(chain: ContinuousChain, rate: Scalar, function: Vector) -> Value:
-    f = np.array([number(function[s]) for s in chain.states])
+    f = array(function)
     return labelled(solve(number(rate) * np.eye(len(f)) - array(chain.G), f), chain.states)

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from markov_exact.models.chains import Chain
-from markov_exact.questions.chain_parameters import EVENT, FUNCTION, GIVEN, LAG
+from markov_exact.models.chains import Chain, ContinuousChain
+from markov_exact.questions.chain_parameters import (
+    EVENT,
+    FUNCTION,
+    GIVEN,
+    LAG,
+    TIMED_EVENT,
+    TIMED_GIVEN,
+)
 from markov_exact.questions.on_demand import OnDemand, on_demand
 from markov_exact.questions.parameters import START, STEPS
 from markov_exact.questions.quantity import Quantity
@@ -13,14 +21,15 @@ from markov_exact.questions.quantity import Quantity
 if TYPE_CHECKING:
     from markov_exact.marking import slips
     from markov_exact.plots import histories
-    from markov_exact.topics.events import explain, floats, mistakes, theory
-    from markov_exact.topics.events.theory import EventProbability, Moments
+    from markov_exact.topics.events import explain, explain_continuous, floats, mistakes, theory
 else:
-    explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
+    explain, explain_continuous, floats, mistakes, theory = on_demand(
+        __name__, "explain explain_continuous floats mistakes theory"
+    )
     histories = OnDemand("markov_exact.plots.histories")
     slips = OnDemand("markov_exact.marking.slips")
 
-PROBABILITY: Quantity[EventProbability] = Quantity(
+PROBABILITY: Quantity[theory.EventProbability] = Quantity(
     name="probability",
     kind=Chain,
     title="Probability of an event",
@@ -35,7 +44,7 @@ PROBABILITY: Quantity[EventProbability] = Quantity(
     measure="probability",
 )
 
-MEAN: Quantity[Moments] = Quantity(
+MEAN: Quantity[theory.Moments] = Quantity(
     name="mean",
     kind=Chain,
     title="Mean of a function of the state",
@@ -51,22 +60,19 @@ MEAN: Quantity[Moments] = Quantity(
     measure="mean",
 )
 
-VARIANCE: Quantity[Moments] = Quantity(
+VARIANCE = replace(
+    MEAN,
     name="variance",
-    kind=Chain,
     title="Variance of a function of the state",
     convention="The variance of the function at the state after the steps.",
-    parameters=(START, STEPS, FUNCTION),
     exact=theory.variance,
-    value=lambda work: work.value,
     floats=floats.variance,
     explain=explain.variance,
     steps=mistakes.variance,
-    plot=histories.solved_at_each_step,
     measure="variance",
 )
 
-COVARIANCE: Quantity[Moments] = Quantity(
+COVARIANCE: Quantity[theory.Moments] = Quantity(
     name="covariance",
     kind=Chain,
     title="Covariance of a function of the state",
@@ -77,4 +83,19 @@ COVARIANCE: Quantity[Moments] = Quantity(
     floats=floats.covariance,
     explain=explain.covariance,
     steps=slips.sums_along_paths,
+)
+
+
+CONTINUOUS_PROBABILITY: Quantity[theory.TimedProbability] = Quantity(
+    name="probability",
+    kind=ContinuousChain,
+    title="Probability of an event",
+    convention="An event names the states allowed at some times, such as 2, or s and s + t.",
+    parameters=(TIMED_EVENT, TIMED_GIVEN, START.optional()),
+    exact=theory.continuous_probability,
+    value=lambda work: work.probability,
+    floats=floats.continuous_probability,
+    explain=explain_continuous.probability,
+    steps=mistakes.probability,
+    measure="probability",
 )

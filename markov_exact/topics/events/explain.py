@@ -10,17 +10,10 @@ from typing import cast
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, symbols_of
-from markov_exact.models.arguments import Event
+from markov_exact.models.arguments import Event, TimedEvent
+from markov_exact.notation.printing import show
 from markov_exact.notation.tree import Exact, Node, Product
-from markov_exact.solutions.blocks import (
-    Maths,
-    Paragraph,
-    Steps,
-    equation,
-    joined,
-    say,
-    table,
-)
+from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, joined, say, table
 from markov_exact.solutions.by_hand.paths import arriving, carrying_forward
 from markov_exact.solutions.by_hand.remarks import is_short, shortened
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -36,35 +29,33 @@ MAX_TIMES_SHOWN = 12
 MAX_CASES = 3
 
 
-def _listed(event: Event) -> Paragraph:
-    return _in_words(event, ", ")
+def in_words(event: Event | TimedEvent, last: str = " and ") -> Paragraph:
+    def at(time: int | Scalar, states: list[Label]) -> Paragraph:
+        X = f"X_{{{time}}}" if isinstance(time, int) else f"X({show(time)})"
+        if len(states) == 1:
+            return say(f"${X} =$ {{}}", states[0])
+        return say(f"${X} ∈$ {{}}", as_set(states))
+
+    return joined([at(time, states) for time, states in event.items()], last=last)
 
 
-def _in_words(event: Event, last: str = " and ") -> Paragraph:
-    parts = [
-        say(f"$X_{{{n}}} ∈$ {{}}", as_set(states)) if len(states) != 1
-        else say(f"$X_{{{n}}} =$ {{}}", states[0])
-        for n, states in event.items()
-    ]  # fmt: skip
-    return joined(parts, last=last)
+def asking_for_the_event(lesson: Lesson) -> Paragraph:
+    event, given, start = (lesson.args[name] for name in ("event", "given", "start"))
+    known = say(", given that {}", in_words(given)) if given else ()
+    question = say("Find the probability that {}{}.", in_words(event), known)
+    return say("The chain starts {}.", starting(start)) + question if start else question
 
 
 def probability(lesson: Lesson[EventProbability]) -> Steps:
     work = lesson.record
-    given = say(", given that {}", _in_words(work.given)) if work.given else ()
-    question = say("Find the probability that {}{}.", _in_words(work.event), given)
+    yield asking_for_the_event(lesson)
     has_start = lesson.args["start"] is not None
-    yield (
-        say("The chain starts {}.", starting(work.distribution)) + question
-        if has_start
-        else question
-    )
     now = max(work.given, default=0)
     has_past = has_start or len(work.given) > 1
     if work.given and has_past and len(work.given[now]) == 1 and min(work.event) >= now:
         yield say(
             "By the Markov property, only the latest state that is given matters: {}.",
-            _in_words({now: work.given[now]}),
+            in_words({now: work.given[now]}),
         )
         work = theory.probability(work.chain, work.event, {now: work.given[now]})
     elif not has_start and len(work.given) > 1:
@@ -77,7 +68,7 @@ def probability(lesson: Lesson[EventProbability]) -> Steps:
         yield say(
             "Let $A$ be the event that {}, and $B$ the event that {}. Then $Pr(A | B) = Pr(A ∩ "
             "B)/Pr(B)$.",
-            *map(_in_words, (work.event, work.given)),
+            *map(in_words, (work.event, work.given)),
         )
         yield from _sifting(lesson, work, work.joint, "A ∩ B", shown)
         yield from _sifting(lesson, work, work.condition, "B", shown)
@@ -85,14 +76,11 @@ def probability(lesson: Lesson[EventProbability]) -> Steps:
         yield say("Divide the one by the other:")
         yield equation(Name("Pr(A | B)", work.probability), ratio, work.probability)
     work = lesson.record
-    event = (
-        say("{} $|$ {}", _listed(work.event), _listed(work.given))
-        if work.given
-        else _listed(work.event)
-    )
-    yield from lesson.concluding(
-        say("$Pr(${}$) =$ {}", event, equation(work.probability, decimal=True))
-    )
+    event = in_words(work.event, ", ")
+    if work.given:
+        event = say("{} $|$ {}", event, in_words(work.given, ", "))
+    chance = equation(work.probability, decimal=True)
+    yield from lesson.concluding(say("$Pr(${}$) =$ {}", event, chance))
 
 
 def _sifting(
@@ -113,11 +101,8 @@ def _sifting(
             if n > (factor.letter == "P") and factor not in shown:
                 shown.add(factor)
                 if factor.letter[0] != "P":
-                    yield say(
-                        "Write {} for the probability that {}.",
-                        factor,
-                        _in_words({work.origin + n: [end]}),
-                    )
+                    there = in_words({work.origin + n: [end]})
+                    yield say("Write {} for the probability that {}.", factor, there)
                 yield from arriving(lesson, factor, P, start, n, end)
         total = added(
             Product(tuple(leg[0] for leg in case)) if case[1:] else case[0][0] for case in cases
@@ -154,12 +139,8 @@ def _legs(
         if others or (n == now and (chance != 1 or len(visits) == 1)):
             yield Name(f"{lesson.letter('μ', 'ν')}_{{{n}}}", chance, (t,)), start, n - now, t
         elif n > now:
-            yield (
-                Name("P" if n - now == 1 else f"P^{{{n - now}}}", chance, (s, t)),
-                start,
-                n - now,
-                t,
-            )
+            power = "P" if n - now == 1 else f"P^{{{n - now}}}"
+            yield Name(power, chance, (s, t)), start, n - now, t
         start, now = Vector({t: ONE}).on(P.labels), n
 
 
@@ -172,7 +153,8 @@ def _weighted(mu: Vector | None, values: Vector) -> list[Node]:
 def _times(lesson: Lesson[Moments]) -> tuple[str, str, str]:
     """The time, the lag and the later time, as they are written."""
     work = lesson.record
-    n, k = (_time(lesson, work, x) for x in (work.steps, work.lag))
+    letter = time_letter(lesson, work.expansion) if work.expansion else ""
+    n, k = (str(x) if isinstance(x, int) else letter for x in (work.steps, work.lag))
     return n, k, str(int(n) + int(k)) if (n + k).isdigit() else f"{n} + {k}"
 
 
@@ -227,30 +209,23 @@ def covariance(lesson: Lesson[Moments]) -> Steps:
             f"$g(i) = ∑_j P^{{{k}}}(i, j) f(j)$. By the Markov property,"
         )
         yield Maths(f"{goal} = {names['fg']} - {names['f']} {names['g']}")
-        yield from _means(lesson, work, {key: names[key] for key in names if key in work.means}, n)
+        yield from _means(lesson, work, names, n)
         if work.distribution is not None:
-            f, g = (Exact(work.means.get(key, work.means["f"])) for key in "fg")
+            f, g = (Exact(work.means[key]) for key in "fg")
             yield equation(Name(goal, work.value), Exact(work.means["fg"]) - f * g, work.value)
     else:
         yield from _at_any_lag(lesson, work, now, k)
     yield from _concluding(lesson, goal)
 
 
-def _time(lesson: Lesson, work: Moments, x: int | Scalar) -> str:
-    return (
-        str(x) if isinstance(x, int) or not work.expansion else time_letter(lesson, work.expansion)
-    )
-
-
 def _means(lesson: Lesson, work: Moments, names: dict[str, str], n: str) -> Steps:
     means = {key: Name(letter, work.means[key]) for key, letter in names.items()}
     states, mu = work.chain.states, work.distribution
-    rows = {"f": work.columns["f"], **({"g": work.columns["g"]} if "g" in names else {})}
     if isinstance(work.steps, int) and work.steps:
         yield from carrying_forward(lesson, work.chain.P, work.start, work.steps)
     yield say(f"A mean weights each state by its probability $μ_{{{n}}}(i)$ at time ${n}$.")
     if len(states) <= MAX_STATES_SHOWN and "g" in names:
-        yield table(["State", *states], ([Maths(name), *v.values()] for name, v in rows.items()))
+        yield table(["State", *states], ([Maths(x), *work.columns[x].values()] for x in "fg"))
     if work.expansion:
         yield from fitting(lesson, work.expansion, "P", "f", say(f"${names['f']}$"))
         if len(means) > 1:

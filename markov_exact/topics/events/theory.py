@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cmp_to_key
 from typing import TypeVar
 
-from markov_exact.algebra.closed_forms.expressions import Node
+from markov_exact.algebra.closed_forms.expressions import Node, over, plus, times
 from markov_exact.algebra.closed_forms.modes import Clock
 from markov_exact.algebra.closed_forms.sequences import Expansion, Recurrence, closed_form_of
+from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.linear import row_times_power
 from markov_exact.algebra.matrices import Label, Vector
-from markov_exact.algebra.scalars import ONE, Scalar
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, symbol
 from markov_exact.errors import QuestionError
-from markov_exact.models.arguments import Event
-from markov_exact.models.base import State
-from markov_exact.models.chains import Chain
+from markov_exact.models.arguments import Event, TimedEvent
+from markov_exact.models.base import State, symbols_within
+from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.notation.printing import show
 from markov_exact.theory.expansion import expand_row
 from markov_exact.topics.evolution.theory import Steps
 
 Time = TypeVar("Time", bound=int | Scalar)
+_IMPOSSIBLE = "What is `given` has probability 0, so nothing can be conditioned on it."
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,15 @@ def probability(
 ) -> EventProbability:
     """P(event | given) = P(event and given) / P(given), each summed over paths."""
     given = given or {}
-    both = intersection(chain.states, sorted({*event, *given}), event, given)
-    origin, start = (0, start) if start else known_start(chain.states, min(both), given)
+    both = _intersection(chain.states, sorted({*event, *given}), event, given)
+    origin, start = (0, start) if start else _known_start(chain.states, min(both), given)
     joint, condition = (_sifted(chain, start, origin, each) for each in (both, given))
     if not condition.probability:
-        raise impossible_condition()
+        raise QuestionError(_IMPOSSIBLE)
     return EventProbability(chain, event, given, origin, start, joint, condition)
 
 
-def known_start(
+def _known_start(
     states: Sequence[State], origin: Time, given: Mapping[Time, list[State]]
 ) -> tuple[Time, Vector]:
     """The earliest time, and the state that is given for it."""
@@ -73,14 +76,10 @@ def known_start(
     return origin, Vector[Scalar]({given[origin][0]: ONE}).on(states)
 
 
-def intersection(
+def _intersection(
     states: Sequence[State], times: Sequence[Time], *events: Mapping[Time, list[State]]
 ) -> dict[Time, list[State]]:
     return {n: [s for s in states if all(s in e.get(n, [s]) for e in events)] for n in times}
-
-
-def impossible_condition() -> QuestionError:
-    return QuestionError("What is `given` has probability 0, so nothing can be conditioned on it.")
 
 
 def _sifted(chain: Chain, distribution: Vector, now: int, event: Event) -> Sieve:
@@ -89,6 +88,88 @@ def _sifted(chain: Chain, distribution: Vector, now: int, event: Event) -> Sieve
         kept[n] = row_times_power(distribution, chain.P, n - now).on(allowed)
         distribution, now = kept[n].on(chain.states), n
     return Sieve(event, kept, distribution.total())
+
+
+@dataclass(frozen=True)
+class TransitionRow:
+    """The row of P(time) for one state, of which the entries for `ends` are used."""
+
+    state: State
+    time: Scalar
+    ends: list[State]
+    row: Expansion
+
+
+@dataclass(frozen=True)
+class ContinuousSieve:
+    event: Mapping[Scalar, list[State]]
+    passages: list[TransitionRow]
+    probability: Node
+
+
+@dataclass(frozen=True)
+class TimedProbability:
+    origin: Scalar  # the time at which `start` holds
+    start: Vector
+    joint: ContinuousSieve
+    condition: ContinuousSieve
+
+    @property
+    def probability(self) -> Node:
+        numerator, denominator = self.joint.probability, self.condition.probability
+        return ONE if numerator == denominator else over(numerator, denominator)
+
+
+def continuous_probability(
+    chain: ContinuousChain,
+    event: TimedEvent,
+    given: TimedEvent | None = None,
+    start: Vector | None = None,
+) -> TimedProbability:
+    """P(event | given) = P(event and given) / P(given), each summed over the allowed states."""
+    wanted, known = dict(event.items()), dict(given.items() if given else ())
+    domain = chain.domain.assuming(
+        Condition(symbol(name), ">") for name in sorted(symbols_within([event, given]))
+    )
+    order = _in_order(list(wanted | known), domain)
+    origin, first = (ZERO, start) if start else _known_start(chain.states, order[0], known)
+
+    @cache
+    def row(s: State, time: Scalar) -> Expansion:
+        return expand_row(
+            Vector({s: ONE}).on(chain.states), chain.G, Clock(time, True), chain.domain
+        )
+
+    def sifted(allowed: Mapping[Scalar, list[State]]) -> ContinuousSieve:
+        kept: Mapping[State, Node] = {s: x for s, x in first.items() if x}
+        now, passages = origin, []
+        for time, states in allowed.items():
+            if time != now:
+                stage = [TransitionRow(s, time - now, states, row(s, time - now)) for s in kept]
+                kept = {
+                    t: plus(*(times(kept[p.state], p.row.forms[t]) for p in stage)) for t in states
+                }
+                passages += stage
+            kept, now = {t: kept[t] for t in states if kept.get(t)}, time
+        return ContinuousSieve(allowed, passages, plus(*kept.values()))
+
+    joint = sifted(_intersection(chain.states, order, wanted, known))
+    condition = sifted({time: known[time] for time in order if time in known})
+    if not condition.probability:
+        raise QuestionError(_IMPOSSIBLE)
+    return TimedProbability(origin, first, joint, condition)
+
+
+def _in_order(moments: list[Scalar], domain: Domain) -> list[Scalar]:
+    def later(one: Scalar, other: Scalar) -> int:
+        if (sign := domain.sign(one - other)) is None:
+            raise QuestionError(
+                f"Either of the times {show(other)} and {show(one)} may come first; write the "
+                "later one as a sum, as in s and s + t."
+            )
+        return sign
+
+    return sorted(moments, key=cmp_to_key(later))
 
 
 @dataclass(frozen=True)
@@ -156,10 +237,6 @@ def _means(
 ) -> tuple[Vector | None, Expansion | None, Mapping[Label, Node]]:
     if isinstance(steps, int):
         distribution = row_times_power(start, chain.P, steps)
-        return (
-            distribution,
-            None,
-            {key: distribution.dot(column) for key, column in columns.items()},
-        )
+        return distribution, None, {key: distribution.dot(f) for key, f in columns.items()}
     found = expand_row(start, chain.P, Clock(steps), chain.domain, columns)
     return None, found, found.forms

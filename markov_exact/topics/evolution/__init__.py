@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from markov_exact.models.chains import Chain, ContinuousChain
@@ -12,25 +13,13 @@ from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
-    from markov_exact.topics.evolution import (
-        explain,
-        floats,
-        mistakes,
-        plots,
-        theory,
-    )
-    from markov_exact.topics.evolution.theory import (
-        ClosedEvolution,
-        ClosedPower,
-        Evolution,
-        MatrixPower,
-    )
+    from markov_exact.topics.evolution import explain, floats, mistakes, plots, theory
 else:
     explain, floats, mistakes, plots, theory = on_demand(
         __name__, "explain floats mistakes plots theory"
     )
 
-POWER: Quantity[MatrixPower | ClosedPower] = Quantity(
+POWER: Quantity[theory.Evolution] = Quantity(
     name="power",
     known_as="n_step n_step_transition n_step_matrix matrix_power",
     kind=Chain,
@@ -43,14 +32,14 @@ POWER: Quantity[MatrixPower | ClosedPower] = Quantity(
         adds=True,
     ),
     exact=theory.power,
-    value=lambda work: work.power,
+    value=lambda work: work.value,
     floats=floats.power,
     explain=explain.power,
     steps=mistakes.power,
     measure="probability",
 )
 
-DISTRIBUTION: Quantity[Evolution | ClosedEvolution] = Quantity(
+DISTRIBUTION: Quantity[theory.Evolution] = Quantity(
     name="distribution",
     kind=Chain,
     title="Distribution after several steps",
@@ -62,7 +51,7 @@ DISTRIBUTION: Quantity[Evolution | ClosedEvolution] = Quantity(
         adds=True,
     ),
     exact=theory.distribution,
-    value=lambda work: work.distribution,
+    value=lambda work: work.value,
     floats=floats.distribution,
     explain=explain.distribution,
     steps=mistakes.distribution,
@@ -70,7 +59,7 @@ DISTRIBUTION: Quantity[Evolution | ClosedEvolution] = Quantity(
     measure="probability",
 )
 
-CONTINUOUS_TRANSITION_AT: Quantity[ClosedPower] = Quantity(
+CONTINUOUS_TRANSITION_AT: Quantity[theory.Evolution] = Quantity(
     name="transition_at",
     known_as="expm transition_function power",
     kind=ContinuousChain,
@@ -83,7 +72,7 @@ CONTINUOUS_TRANSITION_AT: Quantity[ClosedPower] = Quantity(
         adds=True,
     ),
     exact=theory.transition_at,
-    value=lambda work: work.power,
+    value=lambda work: work.value,
     floats=floats.transition_at,
     explain=explain.power,
     steps=mistakes.transition_at,
@@ -91,22 +80,13 @@ CONTINUOUS_TRANSITION_AT: Quantity[ClosedPower] = Quantity(
     measure="probability",
 )
 
-CONTINUOUS_DISTRIBUTION: Quantity[ClosedEvolution] = Quantity(
-    name="distribution",
+CONTINUOUS_DISTRIBUTION = replace(
+    DISTRIBUTION,
     kind=ContinuousChain,
     title="Distribution at a time",
-    convention=DISTRIBUTION.convention,
     parameters=(START, TIME),
-    entries=Entries(
-        ("start", "state"),
-        "the probability that the chain, from {start}, is in {state} at time {time}",
-        adds=True,
-    ),
+    entries=CONTINUOUS_TRANSITION_AT.entries,
     exact=theory.continuous_distribution,
-    value=lambda work: work.distribution,
     floats=floats.continuous_distribution,
-    explain=explain.distribution,
     steps=mistakes.continuous_distribution,
-    plot=plots.distribution,
-    measure="probability",
 )

@@ -4,35 +4,27 @@ from __future__ import annotations
 
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
+from markov_exact.models.chains import Chain
 from markov_exact.solutions.blocks import Steps, equation, say
 from markov_exact.solutions.by_hand.paths import arriving, carrying_forward
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.expressions import Name, matrix, products
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    counted,
-    starting,
-)
+from markov_exact.solutions.phrases import counted, starting
 from markov_exact.topics.evolution.explain_closed_forms import closed_distribution, closed_power
-from markov_exact.topics.evolution.theory import (
-    ClosedEvolution,
-    ClosedPower,
-    Evolution,
-    MatrixPower,
-)
+from markov_exact.topics.evolution.theory import Evolution
 
 MAX_STATES_TO_MULTIPLY = 6
 MAX_STEPS_TO_SQUARE = 64
 
 
-def power(lesson: Lesson[MatrixPower | ClosedPower]) -> Steps:
-    work = lesson.record
-    if isinstance(work, ClosedPower):
-        yield from closed_power(lesson, work)
+def power(lesson: Lesson[Evolution]) -> Steps:
+    if lesson.record.expansion:
+        yield from closed_power(lesson, lesson.record.expansion)
         return
-    n, P, notation = work.steps, work.chain.P, lesson.notation
+    n, P, notation = lesson.args["steps"], lesson.subject.as_a(Chain).P, lesson.notation
     yield say("Find the probabilities of going from each state to each in {}.", counted(n, "step"))
-    name = Name(f"P^{{{n}}}", work.power)
+    name = Name(f"P^{{{n}}}", lesson.record.value)
     if n < 2:
         yield say(
             "With no step the chain stays where it is." if n == 0 else "One step is $P$ itself."
@@ -75,22 +67,18 @@ def _squaring(P: Matrix, n: int) -> Steps:
             yield equation(powers[k], A @ B, *factors, matrix(powers[k].known))
 
 
-def distribution(lesson: Lesson[Evolution | ClosedEvolution]) -> Steps:
-    work = lesson.record
-    if isinstance(work, ClosedEvolution):
-        yield from closed_distribution(lesson, work)
+def distribution(lesson: Lesson[Evolution]) -> Steps:
+    if lesson.record.expansion:
+        yield from closed_distribution(lesson, lesson.record.expansion)
         return
-    n, P = work.steps, work.chain.P
-    mu = Name(f"{lesson.letter('μ', 'ν')}_{{{n}}}", work.distribution)
-    yield say(
-        "The chain starts {}. Find its distribution after {}.",
-        starting(work.start),
-        counted(n, "step"),
-    )
+    start, n, P = lesson.args["start"], lesson.args["steps"], lesson.subject.as_a(Chain).P
+    mu = Name(f"{lesson.letter('μ', 'ν')}_{{{n}}}", lesson.record.value)
+    steps = counted(n, "step")
+    yield say("The chain starts {}. Find its distribution after {}.", starting(start), steps)
     if not n:
         yield say("With no step the chain stays where it is.")
     elif lesson.focus:
-        yield from arriving(lesson, mu.at(*lesson.focus), P, work.start, n, lesson.focus[0])
+        yield from arriving(lesson, mu.at(*lesson.focus), P, start, n, lesson.focus[0])
     else:
-        yield from carrying_forward(lesson, P, work.start, n)
+        yield from carrying_forward(lesson, P, start, n)
     yield from lesson.answer(mu.letter)

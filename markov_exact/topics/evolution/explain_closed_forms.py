@@ -35,7 +35,6 @@ from markov_exact.solutions.closed_results import closed_result, root_letter
 from markov_exact.solutions.expressions import Name, added, times
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import starting, the
-from markov_exact.topics.evolution.theory import ClosedEvolution, ClosedPower
 from markov_exact.topics.spectrum.explain import finding_eigenvalues
 
 MAX_CONSTANTS_FITTED = 6
@@ -217,11 +216,6 @@ def _decimal(z: complex) -> Maths:
     return Maths(f"{z.real:.4f}" + ("" if is_real else f" {'+-'[z.imag < 0]} {abs(z.imag):.4f} i"))
 
 
-def _richest(found: Expansion) -> Label:
-    """The sequence that shows the most eigenvalues."""
-    return max(found.terms, key=lambda key: sum(bool(part.g[key]) for part in found.components))
-
-
 def _opening(lesson: Lesson, found: Expansion) -> Steps:
     n = time_letter(lesson, found)
     if found.clock.continuous:
@@ -244,19 +238,22 @@ def _closing(lesson: Lesson, found: Expansion, is_aimed: bool) -> Steps:
 
 
 def example(found: Expansion, asked: Label) -> Label:
-    """The entry to work out: the one that is asked for, unless it is always 0."""
-    return asked if found.forms.get(asked) else _richest(found)
+    """The entry to work out: that asked for, unless it is 0; else one with most eigenvalues."""
+    if found.forms.get(asked):
+        return asked
+    return max(found.terms, key=lambda key: sum(bool(part.g[key]) for part in found.components))
 
 
-def closed_power(lesson: Lesson, work: ClosedPower) -> Steps:
-    found, n = work.expansion, time_letter(lesson, work.expansion)
-    if found.clock.continuous:
-        yield say(
-            "Find the probabilities of going from each state to each in time {}.",
-            found.clock.time,
-        )
-    else:
-        yield say(f"Find the probabilities of going from each state to each in ${n}$ steps.")
+def closed_answer(lesson: Lesson, letter: str, found: Expansion) -> Steps:
+    """The result, for an expansion that has a sequence for each state."""
+    entries = [(Name(letter, x, (s,)), x) for s, x in found.forms.items()]
+    return lesson.answer(letter) if lesson.focus else closed_result(lesson, entries)
+
+
+def closed_power(lesson: Lesson, found: Expansion) -> Steps:
+    n, size = time_letter(lesson, found), len(lesson.model.states)
+    when = say("time {}", found.clock.time) if found.clock.continuous else say(f"${n}$ steps")
+    yield say("Find the probabilities of going from each state to each in {}.", when)
     yield from _opening(lesson, found)
     key, matrix = example(found, lesson.focus), "G" if found.clock.continuous else "P"
     assert isinstance(key, tuple)
@@ -267,14 +264,14 @@ def closed_power(lesson: Lesson, work: ClosedPower) -> Steps:
         *map(the, key[::-1]),
     )
     yield from fitting(lesson, found, matrix, key, what)
-    is_pair = len(work.A.labels) == 2 and not lesson.focus
+    is_pair = size == 2 and not lesson.focus
     if is_pair:
         yield say(
             f"Each {lesson.notation.row} adds up to 1, and exchanging the roles of the two states "
             f"gives the other {lesson.notation.row}."
         )
     yield from _closing(lesson, found, is_pair or key == lesson.focus)
-    if lesson.focus or is_short(found.forms.values(), 72 // len(work.A.labels)):
+    if lesson.focus or is_short(found.forms.values(), 72 // size):
         yield from lesson.answer(letter)
     else:
         places = cast(Mapping[tuple[Label, Label], Formula], found.forms)
@@ -284,13 +281,13 @@ def closed_power(lesson: Lesson, work: ClosedPower) -> Steps:
     yield from checking_fit(lesson, found, matrix, key)
 
 
-def closed_distribution(lesson: Lesson, work: ClosedEvolution) -> Steps:
-    found, n, mu = work.expansion, time_letter(lesson, work.expansion), lesson.letter("μ", "ν")
+def closed_distribution(lesson: Lesson, found: Expansion) -> Steps:
+    n, mu = time_letter(lesson, found), lesson.letter("μ", "ν")
     matrix = "G" if found.clock.continuous else "P"
     when = "at the time {}" if found.clock.continuous else "after {} steps"
     yield say(
         f"The chain starts {{}}. Find its distribution {when}.",
-        starting(work.start),
+        starting(lesson.args["start"]),
         found.clock.time,
     )
     step = f"P_{{{n}}}" if found.clock.continuous else f"P^{{{n}}}"
@@ -301,9 +298,5 @@ def closed_distribution(lesson: Lesson, work: ClosedEvolution) -> Steps:
         lesson, found, matrix, key, say(f"the probability of being in {{}} at time ${n}$", the(key))
     )
     yield from _closing(lesson, found, (key,) == lesson.focus)
-    distribution = Name(f"{mu}_{{{n}}}", work.distribution)
-    if lesson.focus:
-        yield from lesson.answer(distribution.letter)
-    else:
-        yield from closed_result(lesson, [(distribution.at(s), x) for s, x in found.forms.items()])
+    yield from closed_answer(lesson, f"{mu}_{{{n}}}", found)
     yield from checking_fit(lesson, found, matrix, key)

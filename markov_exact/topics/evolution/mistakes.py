@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from operator import matmul
 
 from markov_exact.algebra.elementary import exp
@@ -24,8 +25,8 @@ from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 
-MAX_STARTS, MAX_PAGES = 6, 64
-_ROWS_ADD_UP = adds_up("∑_t P(s, t) = 1")
+_ADDS_UP = adds_up("∑_s μ(s) = 1")
+_power = partial(Step, satisfies=[adds_up("∑_t P(s, t) = 1")], bounds=DISTRIBUTION)
 
 
 def power(result: Result) -> Iterator[Step]:
@@ -37,49 +38,29 @@ def power(result: Result) -> Iterator[Step]:
     words = say("you raise each entry of $P$ to the power {}", n)
     slips = [Slip("elementwise-power", words, lambda *_: P.map(lambda x: x**n))]
     if n > MAX_ITERATES_SHOWN:
-        yield Step(
-            f"P^{{{n}}}",
-            lambda P: matrix_power(P, n),
-            ("P",),
-            slips,
-            [_ROWS_ADD_UP],
-            bounds=DISTRIBUTION,
-        )
+        yield _power(f"P^{{{n}}}", lambda P: matrix_power(P, n), ("P",), slips)
         return
     for k in range(2, n + 1):
         before = f"P^{{{k - 1}}}" if k > 2 else "P"
-        yield Step(
-            f"P^{{{k}}}",
-            matmul,
-            (before, "P"),
-            slips * (k == n),
-            [_ROWS_ADD_UP],
-            ("P" * k,),
-            bounds=DISTRIBUTION,
-        )
+        yield _power(f"P^{{{k}}}", matmul, (before, "P"), slips * (k == n), aliases=("P" * k,))
 
 
 def distribution(result: Result) -> Iterator[Step]:
     question = result.question
-    start, n = question.args["start"], question.args.get("steps")
-    P, equality = question.subject.as_a(Chain).P, adds_up("∑_s μ(s) = 1")
+    P, start, n = question.subject.as_a(Chain).P, question.args["start"], question.args["steps"]
     if not isinstance(n, int):
         yield with_roots(result, answer(result, column_of(result, "power"), name="μ_{n}"))
         return
     yield matrix_step("P", P)
     if n > MAX_ITERATES_SHOWN:
-        yield Step(
-            f"μ_{{{n}}}",
-            lambda P: row_times_power(start, P, n),
-            ("P",),
-            satisfies=[equality],
-            bounds=DISTRIBUTION,
-        )
+        name = f"μ_{{{n}}}"
+        yield _power(name, lambda P: row_times_power(start, P, n), ("P",), satisfies=[_ADDS_UP])
         return
-    for k, step in enumerate(
-        iterate_steps("μ", start, matmul, n, ("P",), bounds=DISTRIBUTION, equations=one_step_on(P))
-    ):
-        yield replace(step, satisfies=[equality], aliases=(f"x{k}", f"pi{k}", f"p{k}"))
+    steps = iterate_steps(
+        "μ", start, matmul, n, ("P",), bounds=DISTRIBUTION, equations=one_step_on(P)
+    )
+    for k, step in enumerate(steps):
+        yield replace(step, satisfies=[_ADDS_UP], aliases=(f"x{k}", f"pi{k}", f"p{k}"))
 
 
 def transition_at(result: Result) -> Iterator[Step]:
@@ -92,7 +73,5 @@ def transition_at(result: Result) -> Iterator[Step]:
 
 
 def continuous_distribution(result: Result) -> Iterator[Step]:
-    yield with_roots(
-        result,
-        answer(result, column_of(result, "transition_at"), satisfies=[adds_up("∑_s μ(s) = 1")]),
-    )
+    slip = column_of(result, "transition_at")
+    yield with_roots(result, answer(result, slip, satisfies=[_ADDS_UP]))

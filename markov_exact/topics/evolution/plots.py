@@ -37,11 +37,8 @@ def distribution(request: Request) -> Plot | None:
     else:
         texts = []
         if count < MAX_COLUMNS_WRITTEN:
-            distributions = list(accumulate(repeat(P, count), matmul, initial=start))
-            texts = exact_texts(
-                [[distribution[s] for distribution in distributions] for s in states],
-                request.printer,
-            )
+            by_time = list(accumulate(repeat(P, count), matmul, initial=start))
+            texts = exact_texts([[mu[s] for mu in by_time] for s in states], request.printer)
         courses, names = np.array([series[s] for s in states]), (states, range(count + 1))
         figure = shaded(courses, texts, names, ("state", "step"), "probability", power=0.5)
     figure.heading = "Distribution by step"
@@ -49,19 +46,14 @@ def distribution(request: Request) -> Plot | None:
 
 
 def _float_distributions(P: Matrix, start: Vector, count: int) -> Series:
-    """The course of each state.
-
-    Exact distributions grow with each step, and nothing cancels in floats.
-    """
+    """The course of each state. Exact fractions grow with each step; floats do not cancel here."""
     number = {s: i for i, s in enumerate(P.labels)}
     moves = ((number[s], number[t], to_float(x)) for s, row in P.rows() for t, x in row.items())
     sources, targets, chances = map(np.array, zip(*moves, strict=True))
-    distributions = [np.array([to_float(start[s]) for s in number])]
+    mu = [np.array([to_float(start[s]) for s in number])]
     for _ in range(count):
-        distributions.append(
-            np.bincount(targets, distributions[-1][sources] * chances, len(number))
-        )
-    return dict(zip(number, np.transpose(distributions), strict=True))
+        mu.append(np.bincount(targets, mu[-1][sources] * chances, len(number)))
+    return dict(zip(number, np.transpose(mu), strict=True))
 
 
 def up_to_the_time(request: Request) -> Plot:

@@ -18,60 +18,32 @@ Steps: TypeAlias = int | RationalFunction  # a whole number, or a symbol that st
 
 
 @dataclass(frozen=True)
-class MatrixPower:
-    chain: Chain
-    steps: int
-    power: Matrix
+class Evolution:
+    expansion: Expansion | None  # of a closed form
+    value: Matrix[Entry] | Vector[Entry]
 
 
-@dataclass(frozen=True)
-class ClosedPower:
-    """Aⁿ for the P of a chain, or exp(At) for a generator."""
-
-    A: Matrix
-    expansion: Expansion
-    power: Matrix[Entry]
-
-
-def power(chain: Chain, steps: Steps) -> MatrixPower | ClosedPower:
+def power(chain: Chain, steps: Steps) -> Evolution:
     """Pⁿ[s, t] is the probability of being in t, n steps after s."""
     if isinstance(steps, int):
-        return MatrixPower(chain, steps, matrix_power(chain.P, steps))
-    return ClosedPower(chain.P, *expand_matrix(chain.P, Clock(steps), chain.domain))
+        return Evolution(None, matrix_power(chain.P, steps))
+    return Evolution(*expand_matrix(chain.P, Clock(steps), chain.domain))
 
 
-@dataclass(frozen=True)
-class Evolution:
-    chain: Chain
-    start: Vector
-    steps: int
-    distribution: Vector
-
-
-@dataclass(frozen=True)
-class ClosedEvolution:
-    A: Matrix
-    start: Vector
-    expansion: Expansion
-
-    @property
-    def distribution(self) -> Vector[Entry]:
-        return Vector(self.expansion.forms)
-
-
-def distribution(chain: Chain, start: Vector, steps: Steps) -> Evolution | ClosedEvolution:
+def distribution(chain: Chain, start: Vector, steps: Steps) -> Evolution:
     """The distribution at time n is the row vector μ Pⁿ, where μ is the distribution at time 0."""
     if isinstance(steps, int):
-        return Evolution(chain, start, steps, row_times_power(start, chain.P, steps))
-    return ClosedEvolution(chain.P, start, expand_row(start, chain.P, Clock(steps), chain.domain))
+        return Evolution(None, row_times_power(start, chain.P, steps))
+    found = expand_row(start, chain.P, Clock(steps), chain.domain)
+    return Evolution(found, Vector(found.forms))
 
 
-def transition_at(chain: ContinuousChain, time: Scalar) -> ClosedPower:
+def transition_at(chain: ContinuousChain, time: Scalar) -> Evolution:
     """P(t) = exp(Gt)."""
-    return ClosedPower(chain.G, *expand_matrix(chain.G, Clock(time, True), chain.domain))
+    return Evolution(*expand_matrix(chain.G, Clock(time, True), chain.domain))
 
 
-def continuous_distribution(chain: ContinuousChain, start: Vector, time: Scalar) -> ClosedEvolution:
+def continuous_distribution(chain: ContinuousChain, start: Vector, time: Scalar) -> Evolution:
     """The distribution at time t is μ exp(Gt)."""
     found = expand_row(start, chain.G, Clock(time, True), chain.domain)
-    return ClosedEvolution(chain.G, start, found)
+    return Evolution(found, Vector(found.forms))

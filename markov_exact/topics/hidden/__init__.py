@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from markov_exact.models.chains import HiddenChain
@@ -12,13 +13,12 @@ from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
     from markov_exact.topics.hidden import explain, floats, mistakes, plots, theory
-    from markov_exact.topics.hidden.theory import Trellis, TrellisTable, Viterbi
 else:
     explain, floats, mistakes, plots, theory = on_demand(
         __name__, "explain floats mistakes plots theory"
     )
 
-LIKELIHOOD: Quantity[Trellis] = Quantity(
+LIKELIHOOD: Quantity[theory.Trellis] = Quantity(
     name="likelihood",
     known_as="forward score",
     kind=HiddenChain,
@@ -34,7 +34,7 @@ LIKELIHOOD: Quantity[Trellis] = Quantity(
     in_report=True,
 )
 
-FILTERING: Quantity[Trellis] = Quantity(
+FILTERING: Quantity[theory.Trellis] = Quantity(
     name="filtering",
     kind=HiddenChain,
     title="Filtering",
@@ -57,31 +57,25 @@ FILTERING: Quantity[Trellis] = Quantity(
     numbers_rows=True,
 )
 
-SMOOTHING: Quantity[Trellis] = Quantity(
+SMOOTHING = replace(
+    FILTERING,
     name="smoothing",
     known_as="forward_backward posterior",
-    kind=HiddenChain,
     title="Smoothing",
     convention="Row n is the distribution of the state at observation n, given all the "
     "observations.",
-    parameters=(OBSERVATIONS,),
     entries=Entries(
         ("time", "state"),
         "the probability of {state} at time {time}, given all the observations",
         adds=True,
     ),
-    exact=theory.possible,
     value=lambda work: work.smoothed,
     floats=floats.smoothing,
     explain=explain.smoothing,
     steps=mistakes.smoothing,
-    plot=plots.beliefs,
-    measure="probability",
-    rows="time",
-    numbers_rows=True,
 )
 
-VITERBI: Quantity[Viterbi] = Quantity(
+VITERBI: Quantity[theory.Viterbi] = Quantity(
     name="viterbi",
     known_as="decode most_likely_path",
     kind=HiddenChain,
@@ -97,7 +91,7 @@ VITERBI: Quantity[Viterbi] = Quantity(
     in_report=True,
 )
 
-TRELLIS: Quantity[TrellisTable] = Quantity(
+TRELLIS: Quantity[theory.TrellisTable] = Quantity(
     name="trellis",
     kind=HiddenChain,
     title="Trellis",

@@ -11,6 +11,7 @@ from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.notation.tree import Exact, Node, Product
 from markov_exact.solutions.blocks import (
     Block,
+    Equation,
     Maths,
     Paragraph,
     Steps,
@@ -24,12 +25,7 @@ from markov_exact.solutions.by_hand.remarks import is_short, shortened
 from markov_exact.solutions.by_hand.verifying import verifying
 from markov_exact.solutions.expressions import Applied, Decimal, Name, added, leaves_of
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    MAX_STATES_SHOWN,
-    as_path,
-    named,
-    the,
-)
+from markov_exact.solutions.phrases import MAX_STATES_SHOWN, as_path, named, the
 from markov_exact.theory.deciding import maximum
 from markov_exact.topics.hidden.theory import Trellis, TrellisTable, Viterbi
 
@@ -100,20 +96,13 @@ def _first_rounds(
             return added(ways)
         return Applied("max", tuple(ways), compute=lambda x: maximum(x, lesson.domain))
 
-    return equations(
-        equation(
-            Name(f"{letter}_{n}", M[n, t], (t,)),
-            Product(
-                (
-                    Exact(model.initial[t]) if n == 1 else arriving(n, t),
-                    Exact(model.emissions[t, seen]),
-                )
-            ),
-            M[n, t],
-        )
-        for n, seen in enumerate(work.observations[:count], 1)
-        for t in states
-    )
+    def line(n: int, t: Label, seen: Label) -> Equation:
+        before = Exact(model.initial[t]) if n == 1 else arriving(n, t)
+        product = Product((before, Exact(model.emissions[t, seen])))
+        return equation(Name(f"{letter}_{n}", M[n, t], (t,)), product, M[n, t])
+
+    times = enumerate(work.observations[:count], 1)
+    return equations(line(n, t, seen) for n, seen in times for t in states)
 
 
 def _forward(lesson: Lesson, work: Trellis) -> Steps:

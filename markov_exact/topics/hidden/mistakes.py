@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from math import prod
+from typing import Unpack
 
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Scalar
@@ -17,22 +18,19 @@ from markov_exact.marking.bounds import DISTRIBUTION, PROBABILITY
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.reader import PartReader
 from markov_exact.marking.slips import Unchecked, adds_up, read_by_columns
-from markov_exact.marking.steps import Slip, Step, answer, given
+from markov_exact.marking.steps import Options, Slip, Step, answer, given
 from markov_exact.models.base import State
 from markov_exact.models.chains import HiddenChain
 from markov_exact.questions.equations import Affine, Definition, best_of, known
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
 from markov_exact.theory.sign_oracle import SignOracle
+from markov_exact.topics.hidden import theory
 from markov_exact.topics.hidden.theory import Trellis, Viterbi
-from markov_exact.topics.hidden.theory import forward as exact_forward
-from markov_exact.topics.hidden.theory import trellis as exact_trellis
-from markov_exact.topics.hidden.theory import viterbi as exact_viterbi
 
 _PROBABILITY = re.compile(
     r"(?is)(.+?)[\s,;(]+(?:with )?(?:probability|prob\.?|p(?= *[=≈]))[ :=≈]*([^()]+?)\)?\.?"
 )
-_ADDS_UP = adds_up('"each row\'s total" = 1')
 _LETTERS = {"forward": "α", "backward": "β", "viterbi": "δ"}
 
 
@@ -52,7 +50,7 @@ def _misread(result: Result, of: Callable[[HiddenChain, list[Label]], Value]) ->
 
 def _table(result: Result, algorithm: str) -> Step:
     def table(model: HiddenChain, seen: list[Label]) -> Matrix:
-        return exact_trellis(model, seen, algorithm).table
+        return theory.trellis(model, seen, algorithm).table
 
     model, seen = result.question.subject.as_a(HiddenChain), result.question.args["observations"]
     slips = _misread(result, table)
@@ -62,7 +60,9 @@ def _table(result: Result, algorithm: str) -> Step:
             "you take a {} in place of each {}",
             *("maximum", "sum")[:: 1 if other == "viterbi" else -1],
         )
-        slips.append(Slip("other-quantity", words, lambda: exact_trellis(model, seen, other).table))
+        slips.append(
+            Slip("other-quantity", words, lambda: theory.trellis(model, seen, other).table)
+        )
     return Step(
         _LETTERS[algorithm],
         lambda: table(model, seen),
@@ -139,27 +139,20 @@ def likelihood(result: Result) -> Iterator[Step]:
     )
 
 
+def _beliefs(
+    joint: Callable[..., Matrix], needs: tuple[str, ...], slip: Slip, **more: Unpack[Options]
+) -> Step:
+    """The table `joint`, with each row scaled."""
+    unscaled = Slip("not-normalized", say("you do not scale each row to add up to 1"), joint)
+    more |= {"satisfies": [adds_up('"each row\'s total" = 1')], "bounds": DISTRIBUTION}
+    return Step("answer", lambda *x: _scaled(joint(*x)), needs, [unscaled, slip], **more)
+
+
 def filtering(result: Result[Trellis]) -> Iterator[Step]:
+    words = say("you use the later observations too")
+    slip = Slip("other-quantity", words, lambda _: result.record.smoothed)
     yield _table(result, "forward")
-    slips = [
-        Slip(
-            "not-normalized", say("you do not scale each row to add up to 1"), lambda alpha: alpha
-        ),
-        Slip(
-            "other-quantity",
-            say("you use the later observations too"),
-            lambda _: result.record.smoothed,
-        ),
-    ]
-    yield Step(
-        "answer",
-        _scaled,
-        ("α",),
-        slips,
-        [_ADDS_UP],
-        bounds=DISTRIBUTION,
-        others=partial(_messages, result),
-    )
+    yield _beliefs(lambda alpha: alpha, ("α",), slip, others=partial(_messages, result))
 
 
 def smoothing(result: Result) -> Iterator[Step]:
@@ -167,19 +160,9 @@ def smoothing(result: Result) -> Iterator[Step]:
         rows = {n: {s: x * beta[n, s] for s, x in row.items()} for n, row in alpha.rows()}
         return Matrix(rows, alpha.columns)
 
+    slip = Slip("other-quantity", say("you ignore the later observations"), lambda a, _: _scaled(a))
     yield from (_table(result, "forward"), _table(result, "backward"))
-    slips = [
-        Slip("not-normalized", say("you do not scale each row to add up to 1"), joint),
-        Slip("other-quantity", say("you ignore the later observations"), lambda a, _: _scaled(a)),
-    ]
-    yield Step(
-        "answer",
-        lambda a, b: _scaled(joint(a, b)),
-        ("α", "β"),
-        slips,
-        [_ADDS_UP],
-        bounds=DISTRIBUTION,
-    )
+    yield _beliefs(joint, ("α", "β"), slip)
 
 
 def _as_path(data: object, _: PartReader) -> dict[str, object]:
@@ -211,7 +194,7 @@ def viterbi(result: Result[Viterbi]) -> Iterator[Step]:
         return due
 
     def each_alone() -> Value:
-        smoothed = exact_forward(model, seen).smoothed
+        smoothed = theory.forward(model, seen).smoothed
         oracle = SignOracle(result.question.domain)
         return {"path": [oracle.best(smoothed.row(n), False)[0] for n in smoothed.labels]}
 
@@ -219,7 +202,7 @@ def viterbi(result: Result[Viterbi]) -> Iterator[Step]:
     yield _table(result, "viterbi")
     yield answer(
         result,
-        *_misread(result, lambda *args: exact_viterbi(*args).value),
+        *_misread(result, lambda *args: theory.viterbi(*args).value),
         Slip("other-quantity", words, each_alone),
         order="fixed",
         nearest=nearest,

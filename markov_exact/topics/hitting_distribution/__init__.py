@@ -15,18 +15,12 @@ if TYPE_CHECKING:
     from markov_exact.marking import slips
     from markov_exact.plots import histories
     from markov_exact.topics.hitting_distribution import explain, floats, mistakes, theory
-    from markov_exact.topics.hitting_distribution.theory import (
-        ConditionalTime,
-        GeneratingFunction,
-        HittingDistribution,
-        HittingVariance,
-    )
 else:
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
     histories = OnDemand("markov_exact.plots.histories")
     slips = OnDemand("markov_exact.marking.slips")
 
-HITTING_TIME_VARIANCE: Quantity[HittingVariance] = Quantity(
+HITTING_TIME_VARIANCE: Quantity[theory.HittingVariance] = Quantity(
     name="hitting_time_variance",
     kind=Chain,
     title="Variances of the hitting times",
@@ -45,7 +39,7 @@ HITTING_TIME_VARIANCE: Quantity[HittingVariance] = Quantity(
     may_be_infinite=True,
 )
 
-HITTING_TIME_DISTRIBUTION: Quantity[HittingDistribution] = Quantity(
+HITTING_TIME_DISTRIBUTION: Quantity[theory.HittingDistribution] = Quantity(
     name="hitting_time_distribution",
     kind=Chain,
     title="Distribution of the hitting time",
@@ -65,7 +59,7 @@ HITTING_TIME_DISTRIBUTION: Quantity[HittingDistribution] = Quantity(
     measure="probability",
 )
 
-HITTING_TIME_GENERATING_FUNCTION: Quantity[GeneratingFunction] = Quantity(
+HITTING_TIME_GENERATING_FUNCTION: Quantity[theory.GeneratingFunction] = Quantity(
     name="hitting_time_generating_function",
     kind=Chain,
     title="Generating function of the hitting time",
@@ -82,7 +76,7 @@ HITTING_TIME_GENERATING_FUNCTION: Quantity[GeneratingFunction] = Quantity(
     steps=mistakes.hitting_time_generating_function,
 )
 
-CONDITIONAL_HITTING_TIME: Quantity[ConditionalTime] = Quantity(
+CONDITIONAL_HITTING_TIME: Quantity[theory.ConditionalTime] = Quantity(
     name="conditional_hitting_time",
     kind=Chain,
     title="Mean hitting times, given a hit",

@@ -7,12 +7,9 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import ONE, ZERO
 from markov_exact.notation.tree import Exact
 from markov_exact.solutions.blocks import Maths, Steps, equation, say
-from markov_exact.solutions.by_hand.first_steps import (
-    analysis,
-)
+from markov_exact.solutions.by_hand.first_steps import analysis
 from markov_exact.solutions.by_hand.paths import arriving
 from markov_exact.solutions.by_hand.systems import stated
-from markov_exact.solutions.closed_results import closed_result
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import (
@@ -25,6 +22,7 @@ from markov_exact.solutions.phrases import (
 )
 from markov_exact.topics.evolution.explain_closed_forms import (
     checking_fit,
+    closed_answer,
     example,
     fitting,
     time_letter,
@@ -106,8 +104,7 @@ def distribution(lesson: Lesson[HittingDistribution]) -> Steps:
         yield from presenting("", "S", S)
         key = example(found, *lesson.focus or [()])
         yield from fitting(lesson, found, "S", key, say("the probability from {}", the(key)))
-        entries = [(chances.at(s), x) for s, x in found.forms.items()]
-        yield from lesson.answer(chances.letter) if lesson.focus else closed_result(lesson, entries)
+        yield from closed_answer(lesson, chances.letter, found)
         yield from checking_fit(lesson, found, "S", key)
     else:
         assert isinstance(work.steps, int)

@@ -9,12 +9,12 @@ from markov_exact.marking.slips import by_columns
 from markov_exact.marking.steps import Step, answer, instead
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
+from markov_exact.topics.events.mistakes import NOT_THE_SQUARE
 from markov_exact.topics.hitting_distribution.theory import (
     ConditionalTime,
     GeneratingFunction,
     HittingVariance,
 )
-from markov_exact.topics.passage.mistakes import NOT_THE_SQUARE
 
 
 def hitting_time_variance(result: Result[HittingVariance]) -> Iterator[Step]:

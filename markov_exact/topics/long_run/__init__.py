@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from markov_exact.models.chains import Chain, ContinuousChain
@@ -15,14 +16,11 @@ from markov_exact.topics import stationary
 from markov_exact.topics.continuous import ticking
 
 if TYPE_CHECKING:
-    from markov_exact.topics.long_run import explain, floats, mistakes, mistakes_in_means, theory
-    from markov_exact.topics.long_run.theory import LongRun, LongRunMean
+    from markov_exact.topics.long_run import explain, floats, mistakes, theory
 else:
-    explain, floats, mistakes, mistakes_in_means, theory = on_demand(
-        __name__, "explain floats mistakes mistakes_in_means theory"
-    )
+    explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
 
-LIMIT: Quantity[LongRun] = Quantity(
+LIMIT: Quantity[theory.LongRun] = Quantity(
     name="limit",
     known_as="limiting_distribution limit_distribution limiting_matrix limiting_probabilities",
     kind=Chain,
@@ -41,7 +39,7 @@ LIMIT: Quantity[LongRun] = Quantity(
     measure="probability",
 )
 
-TIME_AVERAGE: Quantity[LongRun] = Quantity(
+TIME_AVERAGE: Quantity[theory.LongRun] = Quantity(
     name="time_average",
     kind=Chain,
     title="Long-run shares of time",
@@ -54,7 +52,7 @@ TIME_AVERAGE: Quantity[LongRun] = Quantity(
     exact=theory.time_average,
     value=lambda work: work.value,
     floats=floats.time_average,
-    explain=explain.time_average,
+    explain=partial(explain.limit, is_average=True),
     methods=stationary.ROUTES,
     steps=mistakes.limit,
     measure="share of time",
@@ -64,12 +62,12 @@ CONTINUOUS_LIMIT = replace(
     LIMIT,
     kind=ContinuousChain,
     convention="The limit of the distribution at time t, from each state (row) or from the start.",
-    exact=theory.continuous_limit,
+    exact=theory.time_average,  # continuous time has no periods
     floats=ticking(floats.limit),
 )
 
 
-LONG_RUN_MEAN: Quantity[LongRunMean] = Quantity(
+LONG_RUN_MEAN: Quantity[theory.LongRunMean] = Quantity(
     name="long_run_mean",
     known_as="long_run_average stationary_mean expectation",
     kind=Chain,
@@ -80,13 +78,10 @@ LONG_RUN_MEAN: Quantity[LongRunMean] = Quantity(
     value=lambda work: work.mean,
     floats=floats.long_run_mean,
     explain=explain.long_run_mean,
-    steps=mistakes_in_means.long_run_mean,
+    steps=mistakes.long_run_mean,
     measure="mean",
 )
 
 CONTINUOUS_LONG_RUN_MEAN = replace(
-    LONG_RUN_MEAN,
-    kind=ContinuousChain,
-    exact=theory.continuous_long_run_mean,
-    floats=ticking(floats.long_run_mean),
+    LONG_RUN_MEAN, kind=ContinuousChain, floats=ticking(floats.long_run_mean)
 )

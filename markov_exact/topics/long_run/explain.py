@@ -7,22 +7,13 @@ from markov_exact.algebra.scalars import ONE
 from markov_exact.algebra.values import Place
 from markov_exact.models.base import State
 from markov_exact.notation.tree import Exact, Product
-from markov_exact.solutions.blocks import (
-    Equation,
-    Paragraph,
-    Steps,
-    equation,
-    say,
-)
+from markov_exact.solutions.blocks import Equation, Paragraph, Steps, equation, say
 from markov_exact.solutions.by_hand.remarks import is_short, shortened
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, products
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    named,
-    starting,
-    the,
-)
+from markov_exact.solutions.phrases import named, starting, the
+from markov_exact.theory.classes import Classification
 from markov_exact.topics.absorption.explain import finding_ends
 from markov_exact.topics.continuous.explain import jumping
 from markov_exact.topics.long_run.theory import LongRun, LongRunMean
@@ -31,20 +22,17 @@ from markov_exact.topics.structure.explain import transient_and_closed
 from markov_exact.topics.structure.theory import recurrent_periods
 
 
-def _why_it_settles(lesson: Lesson, work: LongRun, is_average: bool) -> Paragraph:
+def _why_it_settles(lesson: Lesson, found: Classification, is_average: bool) -> Paragraph:
     if lesson.is_continuous:
         return say("In continuous time there are no periods, so the limit exists.")
     if is_average:
         return say("Averaging over time evens out any period, so this limit always exists.")
-    if recurrent_periods(work.distributions.classification.chain).is_aperiodic:
-        P = work.distributions.classification.chain.P
-        if len(closed := work.distributions.classification.closed) == 1:
-            for s in [s for s in closed[0] if P[s, s]][:1]:
-                stay = equation(Name("P", P).at(s, s), 0, relation=">")
-                return say("Since {}, the period is 1, and the limit exists.", stay)
-        subject = (
-            "It is" if work.distributions.classification.is_irreducible else "Every closed class is"
-        )
+    if recurrent_periods(found.chain).is_aperiodic:
+        P, (members, *others) = found.chain.P, found.closed
+        if not others and (staying := [s for s in members if P[s, s]]):
+            stay = equation(Name("P", P).at(staying[0], staying[0]), 0, relation=">")
+            return say("Since {}, the period is 1, and the limit exists.", stay)
+        subject = "It is" if found.is_irreducible else "Every closed class is"
         return say(f"{subject} aperiodic, so the limit exists.")
     return say(
         "Some closed class is periodic. But from this start the probability that arrives there is "
@@ -52,17 +40,9 @@ def _why_it_settles(lesson: Lesson, work: LongRun, is_average: bool) -> Paragrap
     )
 
 
-def limit(lesson: Lesson[LongRun]) -> Steps:
-    return _long_run(lesson, is_average=False)
-
-
-def time_average(lesson: Lesson[LongRun]) -> Steps:
-    return _long_run(lesson, is_average=True)
-
-
-def _long_run(lesson: Lesson[LongRun], is_average: bool) -> Steps:
+def limit(lesson: Lesson[LongRun], is_average: bool = False) -> Steps:
     work = lesson.record
-    found, pi, start = work.distributions.classification, lesson.notation.stationary, work.start
+    found, pi, start = work.classification, lesson.notation.stationary, work.start
     goal = "long-run proportion of time in" if is_average else "limiting probability of"
     origin = say("From each start, find")
     if start is not None:
@@ -70,7 +50,7 @@ def _long_run(lesson: Lesson[LongRun], is_average: bool) -> Steps:
     yield origin + say(f"the {goal} each state.")
     classes = transient_and_closed(found) if found.transient else say("No state is transient.")
     opening = say("The chain is irreducible.") if found.is_irreducible else classes
-    opening += _why_it_settles(lesson, work, is_average)
+    opening += _why_it_settles(lesson, found, is_average)
     L = "L(i, j)" if start is None else "L(j)"
     wanted = lesson.focus[start is None :]
     if found.closed[1:]:
@@ -90,7 +70,7 @@ def _long_run(lesson: Lesson[LongRun], is_average: bool) -> Steps:
 
 
 def _ending(lesson: Lesson, work: LongRun, letter: str, wanted: Place = ()) -> Steps:
-    found, start, ending = work.distributions.classification, work.start, work.ending
+    found, start, ending = work.classification, work.start, work.ending
     classes = zip(ending.columns, found.closed, work.distributions.distributions, strict=True)
     home = {
         t: (c, pi[t]) for c, members, pi in classes for t in members if t in wanted or not wanted
@@ -126,7 +106,7 @@ def _ending(lesson: Lesson, work: LongRun, letter: str, wanted: Place = ()) -> S
 
 def long_run_mean(lesson: Lesson[LongRunMean]) -> Steps:
     work, pi = lesson.record, lesson.notation.stationary
-    found, f, start = work.run.distributions.classification, work.function, lesson.args["start"]
+    found, f, start = work.run.classification, work.function, lesson.args["start"]
     letter = lesson.letter("f", "g")
     if all(str(s) == str(x) for s, x in f.items()):
         wanted = say(f"the state, ${letter}(i) = i$")

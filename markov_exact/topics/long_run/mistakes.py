@@ -1,4 +1,4 @@
-"""Limits and time averages: the steps by hand, and what goes wrong."""
+"""Limits, time averages and long-run means: the steps by hand, and what goes wrong."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.values import Value
 from markov_exact.marking.bounds import DISTRIBUTION
 from markov_exact.marking.slips import adds_up, for_each, unconverged
-from markov_exact.marking.steps import Options, Slip, Step
-from markov_exact.models.chains import Chain
+from markov_exact.marking.steps import Options, Slip, Step, given, instead
+from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
-from markov_exact.topics.long_run.theory import LongRun
-from markov_exact.topics.passage.mistakes import to_stationary
+from markov_exact.topics.continuous.mistakes import of_jumps
+from markov_exact.topics.long_run.theory import LongRun, LongRunMean
+from markov_exact.topics.stationary.mistakes import to_stationary
 
 
 def _in_each_row(pi: Vector) -> Matrix:
@@ -41,3 +42,14 @@ def limit(result: Result[LongRun]) -> Iterator[Step]:
         yield Step("answer", rows, ("π",), slips, **more)
     else:
         yield Step("answer", lambda: value, (), slips, **more)
+
+
+def long_run_mean(result: Result[LongRunMean]) -> Iterator[Step]:
+    work = result.record
+    f = work.function
+    yield from to_stationary(result) or [given("π", work.shares)]
+    words = say("you give every state the same weight, in place of its share of time")
+    slips = [instead("other-quantity", words, f.total() / len(f))]
+    if isinstance(result.question.subject, ContinuousChain):
+        slips.append(of_jumps(result))
+    yield Step("answer", f.dot, ("π",), slips)

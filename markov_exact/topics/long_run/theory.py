@@ -11,14 +11,10 @@ from markov_exact.algebra.scalars import ONE, ZERO, Scalar
 from markov_exact.errors import NotUniqueError, QuestionError
 from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.notation.printing import Printer
-from markov_exact.theory.classes import classify, named_classes
+from markov_exact.theory.classes import Classification, classify, named_classes
 from markov_exact.theory.deciding import undecided
 from markov_exact.topics.absorption.theory import absorption
-from markov_exact.topics.stationary.theory import (
-    StationaryDistributions,
-    continuous_stationary_distributions,
-    stationary_distributions,
-)
+from markov_exact.topics.stationary.theory import StationaryDistributions, stationary_distributions
 from markov_exact.topics.structure.theory import Periodicity, recurrent_periods
 
 
@@ -29,13 +25,17 @@ class LongRun:
     ending: Matrix  # the probability of ending in each closed class, from every state
     value: Matrix | Vector
 
+    @property
+    def classification(self) -> Classification:
+        return self.distributions.classification
 
-def time_average(chain: Chain, start: Vector | None = None) -> LongRun:
+
+def time_average(chain: Chain | ContinuousChain, start: Vector | None = None) -> LongRun:
     """The long-run share of time in t: the chance of ending in its class, times π(t) there."""
-    return mixture(stationary_distributions(chain), start)
+    return _mixture(stationary_distributions(chain), start)
 
 
-def mixture(distributions: StationaryDistributions, start: Vector | None) -> LongRun:
+def _mixture(distributions: StationaryDistributions, start: Vector | None) -> LongRun:
     found = distributions.classification
     inside = found.membership
     labels = inside.columns
@@ -65,7 +65,7 @@ def limit(chain: Chain, start: Vector | None = None) -> LongRun:
 
 
 def _is_spread_evenly(cycle: Periodicity, start: Vector) -> bool:
-    first, *others = phase_masses(cycle, start)
+    first, *others = _phase_masses(cycle, start)
     gaps = [x - first for x in others if x != first]
     domain = cycle.chain.domain
     if gaps and all(0 in domain.signs(gap) for gap in gaps):
@@ -75,7 +75,7 @@ def _is_spread_evenly(cycle: Periodicity, start: Vector) -> bool:
     return not gaps
 
 
-def phase_masses(cycle: Periodicity, start: Vector) -> list[Scalar]:
+def _phase_masses(cycle: Periodicity, start: Vector) -> list[Scalar]:
     """The probability of ending in the class so as to be in its j-th part at times 0, d, 2d, ..."""
     P, d = cycle.chain.P, cycle.period
     transient = classify(cycle.chain).transient
@@ -91,11 +91,6 @@ def phase_masses(cycle: Periodicity, start: Vector) -> list[Scalar]:
     return masses
 
 
-def continuous_limit(chain: ContinuousChain, start: Vector | None = None) -> LongRun:
-    """The limit of P(t), which always exists: continuous time has no periods."""
-    return mixture(continuous_stationary_distributions(chain), start)
-
-
 @dataclass(frozen=True)
 class LongRunMean:
     run: LongRun
@@ -107,20 +102,11 @@ class LongRunMean:
         return self.shares.dot(self.function)
 
 
-def long_run_mean(chain: Chain, function: Vector, start: Vector | None = None) -> LongRunMean:
-    """Σ π(s) f(s), the limit of the mean of f over the first n steps."""
-    return _mean(stationary_distributions(chain), function, start)
-
-
-def continuous_long_run_mean(
-    chain: ContinuousChain, function: Vector, start: Vector | None = None
+def long_run_mean(
+    chain: Chain | ContinuousChain, function: Vector, start: Vector | None = None
 ) -> LongRunMean:
-    return _mean(continuous_stationary_distributions(chain), function, start)
-
-
-def _mean(
-    distributions: StationaryDistributions, function: Vector, start: Vector | None
-) -> LongRunMean:
+    """Σ π(s) f(s), the limit of the mean of f over a long time."""
+    distributions = stationary_distributions(chain)
     closed = distributions.classification.closed
     if start is None and closed[1:]:
         raise NotUniqueError(
@@ -128,5 +114,5 @@ def _mean(
             "chain ends in; give `start`.",
             found=closed,
         )
-    run = mixture(distributions, start or distributions.distributions[0])
+    run = _mixture(distributions, start or distributions.distributions[0])
     return LongRunMean(run, cast(Vector, run.value), function)

@@ -13,11 +13,10 @@ from markov_exact.questions.quantity import Quantity
 
 if TYPE_CHECKING:
     from markov_exact.topics.mixing import explain, floats, plots, theory
-    from markov_exact.topics.mixing.theory import Distances, Entropy, Mixing, RowDistances
 else:
     explain, floats, plots, theory = on_demand(__name__, "explain floats plots theory")
 
-TOTAL_VARIATION: Quantity[Distances] = Quantity(
+TOTAL_VARIATION: Quantity[theory.Distances] = Quantity(
     name="total_variation",
     kind=Chain,
     title="Distance from the stationary distribution",
@@ -34,7 +33,7 @@ TOTAL_VARIATION: Quantity[Distances] = Quantity(
     numbers_rows=True,
 )
 
-MIXING_TIME: Quantity[Mixing] = Quantity(
+MIXING_TIME: Quantity[theory.Mixing] = Quantity(
     name="mixing_time",
     kind=Chain,
     title="Mixing time",
@@ -47,7 +46,7 @@ MIXING_TIME: Quantity[Mixing] = Quantity(
     plot=plots.mixing_time,
 )
 
-DOBRUSHIN: Quantity[RowDistances] = Quantity(
+DOBRUSHIN: Quantity[theory.RowDistances] = Quantity(
     name="dobrushin",
     kind=Chain,
     title="Dobrushin's coefficient",
@@ -58,7 +57,7 @@ DOBRUSHIN: Quantity[RowDistances] = Quantity(
     explain=explain.dobrushin,
 )
 
-ENTROPY_RATE: Quantity[Entropy] = Quantity(
+ENTROPY_RATE: Quantity[theory.Entropy] = Quantity(
     name="entropy_rate",
     kind=Chain,
     title="Entropy rate",

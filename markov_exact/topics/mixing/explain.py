@@ -87,11 +87,9 @@ def mixing_time(lesson: Lesson[Mixing]) -> Steps:
     if not is_retraced:
         yield say("Double $n$ until the distance is small enough, and then halve the interval.")
     else:
+        first = first_distributions(work.chain, work.start)
         for n in range(max(work.time - 1, 0), work.time + 1):
-            distributions = first_distributions(work.chain, work.start) @ matrix_power(
-                work.chain.P, n
-            )
-            yield from _at_step(lesson, n, distributions, work.pi)
+            yield from _at_step(lesson, n, first @ matrix_power(work.chain.P, n), work.pi)
         yield say(f"So the distance is first at most {{}} at time {work.time}.", work.epsilon)
     yield from lesson.answer(lesson.letter("τ", "n"))
 

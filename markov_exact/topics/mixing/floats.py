@@ -1,4 +1,4 @@
-"""The entropy rate, in floats."""
+"""Distances from stationarity and the entropy rate, in floats."""
 
 from __future__ import annotations
 

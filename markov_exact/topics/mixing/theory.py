@@ -24,6 +24,9 @@ from markov_exact.theory.deciding import absolute, maximum
 from markov_exact.topics.long_run.theory import limit
 from markov_exact.topics.stationary.theory import stationary
 
+MAX_LOGARITHMS_TO_COLLECT = 20
+MAX_BITS_TO_COLLECT = 40
+
 
 def distance(mu: Mapping[State, Scalar], nu: Mapping[State, Scalar], domain: Domain) -> Scalar:
     """Total variation: half the sum of |μ(s) - ν(s)|, which is μ(A) - ν(A) where μ ≥ ν on A.
@@ -41,7 +44,7 @@ def distance(mu: Mapping[State, Scalar], nu: Mapping[State, Scalar], domain: Dom
 
 
 def _distance(mu: Numerators, nu: Numerators, domain: Domain) -> Scalar:
-    """The same, with one gcd in all where both distributions have whole numerators."""
+    """The same, with one gcd in all where both distributions have integer numerators."""
     a, b = mu.denominator, nu.denominator
     if a is None or b is None:
         return distance(mu.vector, nu.vector, domain)
@@ -65,39 +68,24 @@ class Distances:
     chain: Chain
     start: Vector | None
     pi: Vector
-    distributions: dict[Label, Numerators] = field(
-        compare=False
-    )  # at the last step, from each start
+    rows: dict[Label, Numerators] = field(compare=False)  # at the last step, from each start
     d: Vector  # by step
 
     @cached_property
     def last(self) -> Matrix:
-        return Matrix(
-            {s: distribution.vector for s, distribution in self.distributions.items()},
-            self.chain.states,
-        )
+        return Matrix({s: mu.vector for s, mu in self.rows.items()}, self.chain.states)
 
 
 def total_variation(chain: Chain, steps: int, start: Vector | None = None) -> Distances:
     """d(n), the distance from π at each time n up to `steps`: from `start`, or the worst state."""
     pi, step = stationary(chain).distributions[0], RowMap(chain.P)
-    target, first = Numerators.of(pi), first_distributions(chain, start)
-    distributions, d = [Numerators.of(Vector(row)) for _, row in first.rows()], []
+    rows = {s: Numerators.of(Vector(row)) for s, row in first_distributions(chain, start).rows()}
+    target, domain, d = Numerators.of(pi), chain.domain, []
     with metered(f"The fractions of {steps} steps", "ask for fewer"):
         for n in paced(range(steps + 1)):
-            distributions = list(map(step, distributions)) if n else distributions
-            d.append(
-                maximum(
-                    [
-                        _distance(distribution, target, chain.domain)
-                        for distribution in distributions
-                    ],
-                    chain.domain,
-                )
-            )
-    return Distances(
-        chain, start, pi, dict(zip(first.labels, distributions, strict=True)), Vector(enumerate(d))
-    )
+            rows = {s: step(mu) for s, mu in rows.items()} if n else rows
+            d.append(maximum([_distance(mu, target, domain) for mu in rows.values()], domain))
+    return Distances(chain, start, pi, rows, Vector(enumerate(d)))
 
 
 @dataclass(frozen=True)
@@ -140,10 +128,6 @@ def dobrushin(chain: Chain) -> RowDistances:
     rows, domain = dict(chain.P.rows()), chain.domain
     gaps = {(s, t): distance(rows[s], rows[t], domain) for s, t in combinations(rows, 2)}
     return RowDistances(chain, gaps, maximum(list(gaps.values()) or [ZERO], domain))
-
-
-MAX_LOGARITHMS_TO_COLLECT = 20
-MAX_BITS_TO_COLLECT = 40
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from markov_exact.questions.quantity import Quantity
 
 if TYPE_CHECKING:
     from markov_exact.topics.new_chains import explain, floats, theory
-    from markov_exact.topics.new_chains.theory import Lumping
 else:
     explain, floats, theory = on_demand(__name__, "explain floats theory")
 
-IS_LUMPABLE: Quantity[Lumping] = Quantity(
+IS_LUMPABLE: Quantity[theory.Lumping] = Quantity(
     name="is_lumpable",
     kind=Chain,
     title="Is the chain lumpable?",

@@ -11,6 +11,7 @@ from markov_exact.errors import ModelError, QuestionError, located
 from markov_exact.models.base import Model, require_room
 from markov_exact.models.chains import Chain
 from markov_exact.models.names import Names
+from markov_exact.models.numerals import with_numerals
 from markov_exact.models.reader import Reader
 from markov_exact.models.validation import require_distribution
 from markov_exact.notation.labels import label_text
@@ -75,12 +76,7 @@ def from_histories(conditional: Mapping[Any, object], assume: object = None) -> 
             "give each the same number of states.",
             found=odd[0],
         )
-    later = (
-        s
-        for distribution in conditional.values()
-        if isinstance(distribution, Mapping)
-        for s in distribution
-    )
+    later = (s for row in conditional.values() if isinstance(row, Mapping) for s in row)
     by_text = {str(s): s for s in [*(s for h in histories for s in h), *later][::-1]}
     states = Names("state", by_text.values())
     keys = Names("history", [tuple(states[s] for s in h) for h in histories])
@@ -94,7 +90,7 @@ def from_histories(conditional: Mapping[Any, object], assume: object = None) -> 
             require_distribution(distributions[h], "of the next state")
     chain = of_histories(distributions, reader.assumptions())
     require_room(chain.domain)
-    return chain
+    return with_numerals(chain, list(conditional.values()))
 
 
 def _history(key: Label) -> History:

@@ -31,11 +31,9 @@ def time_reversal(chain: Chain) -> Chain:
             "step back from it. Use `censored` to keep the recurrent states.",
             state=transient[0],
         )
-    pi = {s: x for distribution in found.distributions for s, x in distribution.items() if x}
-    into = chain.P.transposed.rows()
-    return derived(
-        chain, Matrix({t: {s: pi[s] * p / pi[t] for s, p in row.items()} for t, row in into})
-    )
+    pi, into = found.within_classes, chain.P.transposed.rows()
+    rows = {t: {s: pi[s] * p / pi[t] for s, p in row.items()} for t, row in into}
+    return derived(chain, Matrix(rows))
 
 
 def lazy(chain: Chain, holding: Scalar) -> Chain:
@@ -119,10 +117,7 @@ def lagged(chain: Chain, order: int) -> Chain:
 
 def of_histories(distributions: Mapping[History, Vector], assumptions: Assumptions) -> Chain:
     """A higher-order process as a chain: each step drops the oldest state and adds a new one."""
-    rows = {
-        h: {(*h[1:], t): p for t, p in distribution.items() if p}
-        for h, distribution in distributions.items()
-    }
+    rows = {h: {(*h[1:], t): p for t, p in mu.items() if p} for h, mu in distributions.items()}
     for h, row in rows.items():
         if missing := [later for later in row if later not in rows]:
             raise ModelError(

@@ -11,13 +11,12 @@ from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
     from markov_exact.topics.pagerank import explain, floats, mistakes, theory
-    from markov_exact.topics.pagerank.theory import LinkMatrices, PageRank
     from markov_exact.topics.stationary import equations
 else:
     equations = OnDemand("markov_exact.topics.stationary.equations")
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
 
-PAGERANK: Quantity[PageRank] = Quantity(
+PAGERANK: Quantity[theory.PageRank] = Quantity(
     name="pagerank",
     kind=WebGraph,
     title="PageRank",
@@ -26,7 +25,7 @@ PAGERANK: Quantity[PageRank] = Quantity(
     entries=Entries(("state",), "the PageRank of {state}", adds=True),
     exact=theory.pagerank,
     value=lambda work: work.ranks,
-    equations=equations.pagerank,
+    equations=lambda web: equations.stationary(web.chain),
     floats=floats.pagerank,
     explain=explain.pagerank,
     steps=mistakes.pagerank,
@@ -34,28 +33,28 @@ PAGERANK: Quantity[PageRank] = Quantity(
     in_report=True,
 )
 
-LINK_MATRIX: Quantity[LinkMatrices] = Quantity(
+LINK_MATRIX: Quantity[WebGraph] = Quantity(
     name="link_matrix",
     kind=WebGraph,
     title="Link matrix",
     convention="A row shares probability 1 among a page's links, or among all pages if it has "
     "none.",
-    exact=theory.link_matrices,
-    value=lambda work: work.H,
+    exact=lambda web: web,
+    value=lambda web: web.link_matrix,
     floats=floats.link_matrix,
     explain=explain.link_matrix,
     steps=mistakes.link_matrix,
     measure="probability",
 )
 
-GOOGLE_MATRIX: Quantity[LinkMatrices] = Quantity(
+GOOGLE_MATRIX: Quantity[WebGraph] = Quantity(
     name="google_matrix",
     kind=WebGraph,
     title="Google matrix",
     convention="With the damping as probability follow the link matrix, and else jump to a "
     "uniform page.",
-    exact=theory.link_matrices,
-    value=lambda work: work.G,
+    exact=lambda web: web,
+    value=lambda web: web.chain.P,
     floats=floats.google_matrix,
     explain=explain.google_matrix,
     steps=mistakes.google_matrix,

@@ -10,16 +10,12 @@ from markov_exact.solutions.blocks import Block, Steps, equation, say
 from markov_exact.solutions.by_hand.first_steps import analysis
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    largest,
-    named,
-    presenting,
-)
-from markov_exact.topics.pagerank.theory import LinkMatrices, PageRank
+from markov_exact.solutions.phrases import largest, named, presenting
+from markov_exact.topics.pagerank.theory import PageRank
 from markov_exact.topics.stationary.explain_routes import working_for
 
 
-def _about_links(web: WebGraph, lesson: Lesson) -> Block:
+def _about_links(web: WebGraph) -> Block:
     is_weighted = any(weight != 1 for weight in web.links.nonzero())
     sentence = say(
         "The link matrix $H$ shares the probability 1 of each page "
@@ -32,8 +28,8 @@ def _about_links(web: WebGraph, lesson: Lesson) -> Block:
     return sentence
 
 
-def _surfing(web: WebGraph, lesson: Lesson) -> Steps:
-    yield _about_links(web, lesson)
+def _surfing(web: WebGraph) -> Steps:
+    yield _about_links(web)
     yield from presenting("", "H", web.link_matrix)
     yield say(
         "With probability {} the surfer follows a link, and otherwise jumps to any of the $n =$ {} "
@@ -43,23 +39,21 @@ def _surfing(web: WebGraph, lesson: Lesson) -> Steps:
     )
 
 
-def link_matrix(lesson: Lesson[LinkMatrices]) -> Steps:
+def link_matrix(lesson: Lesson[WebGraph]) -> Steps:
     yield say("Find the link matrix of the web.")
-    yield _about_links(lesson.record.web, lesson)
+    yield _about_links(lesson.record)
     yield from lesson.answer("H")
 
 
-def google_matrix(lesson: Lesson[LinkMatrices]) -> Steps:
-    work = lesson.record
-    web, s = work.web, work.web.states[0]
-    t = next(iter(work.H.row(s)))
+def google_matrix(lesson: Lesson[WebGraph]) -> Steps:
+    web = lesson.record
+    H, G, s = web.link_matrix, web.chain.P, web.states[0]
+    t = next(iter(H.row(s)))
     yield say("Find the Google matrix of the web.")
-    yield from _surfing(web, lesson)
+    yield from _surfing(web)
     yield say("For example,")
     jump = Exact(1 - web.damping) / len(web.states)
-    yield equation(
-        Name("G", work.G).at(s, t), Exact(web.damping) * work.H[s, t] + jump, work.G[s, t]
-    )
+    yield equation(Name("G", G).at(s, t), Exact(web.damping) * H[s, t] + jump, G[s, t])
     yield from lesson.answer("G")
 
 
@@ -68,7 +62,7 @@ def pagerank(lesson: Lesson[PageRank]) -> Steps:
     web, letter = work.web, lesson.notation.stationary
     pi, d = Name(letter, work.ranks), web.damping
     yield say("Find the PageRank of each page.")
-    yield from _surfing(web, lesson)
+    yield from _surfing(web)
     opening = say(f"PageRank is the stationary distribution ${letter}$ of $G$.")
     if d == 1:
         ranked = [s for s in web.states if work.ranks[s]]

@@ -5,25 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from markov_exact.algebra.linear import solve
-from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
+from markov_exact.algebra.matrices import IdentityMinus, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.models.chains import WebGraph
 from markov_exact.topics.stationary.theory import stationary
-
-
-@dataclass(frozen=True)
-class LinkMatrices:
-    web: WebGraph
-    H: Matrix  # a page without links jumps uniformly
-
-    @property
-    def G(self) -> Matrix:
-        """The Google matrix, d H + (1 - d)/n."""
-        return self.web.chain.P
-
-
-def link_matrices(web: WebGraph) -> LinkMatrices:
-    return LinkMatrices(web, web.link_matrix)
 
 
 @dataclass(frozen=True)

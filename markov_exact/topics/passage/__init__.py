@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from markov_exact.models.chains import Chain, ContinuousChain
@@ -14,16 +15,13 @@ from markov_exact.topics import stationary
 from markov_exact.topics.continuous import settled_by_the_jumps
 
 if TYPE_CHECKING:
-    from markov_exact.topics.continuous import mistakes as continuous_mistakes
     from markov_exact.topics.hitting import equations
     from markov_exact.topics.passage import explain, floats, mistakes, theory
-    from markov_exact.topics.passage.theory import Passage, Potential, ReturnTimes, Visits
 else:
-    continuous_mistakes = OnDemand("markov_exact.topics.continuous.mistakes")
     equations = OnDemand("markov_exact.topics.hitting.equations")
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
 
-MEAN_FIRST_PASSAGE: Quantity[Passage] = Quantity(
+MEAN_FIRST_PASSAGE: Quantity[theory.Passage] = Quantity(
     name="mean_first_passage",
     known_as="mfpt first_passage_times passage_times",
     kind=Chain,
@@ -38,9 +36,10 @@ MEAN_FIRST_PASSAGE: Quantity[Passage] = Quantity(
     methods=("passage-times", "first-step", "fundamental"),
     steps=mistakes.mean_first_passage,
     measure="mean time",
+    may_be_infinite=True,
 )
 
-COMMUTE_TIMES: Quantity[Passage] = Quantity(
+COMMUTE_TIMES: Quantity[theory.Passage] = Quantity(
     name="commute_times",
     kind=Chain,
     title="Mean commute times",
@@ -51,12 +50,13 @@ COMMUTE_TIMES: Quantity[Passage] = Quantity(
     exact=theory.mean_first_passage,
     value=lambda work: work.commutes,
     floats=floats.commute_times,
-    explain=explain.commute_times,
-    methods=("passage-times", "first-step", "fundamental"),
+    explain=partial(explain.mean_first_passage, is_commute=True),
+    methods=MEAN_FIRST_PASSAGE.methods,
     measure="mean time",
+    may_be_infinite=True,
 )
 
-MEAN_RETURN_TIME: Quantity[ReturnTimes] = Quantity(
+MEAN_RETURN_TIME: Quantity[theory.ReturnTimes] = Quantity(
     name="mean_return_time",
     known_as="return_time return_times recurrence_time recurrence_times",
     kind=Chain,
@@ -76,7 +76,7 @@ MEAN_RETURN_TIME: Quantity[ReturnTimes] = Quantity(
     may_be_infinite=True,
 )
 
-RETURN_PROBABILITY: Quantity[Visits] = Quantity(
+RETURN_PROBABILITY: Quantity[theory.Visits] = Quantity(
     name="return_probability",
     kind=Chain,
     title="Return probabilities",
@@ -90,7 +90,7 @@ RETURN_PROBABILITY: Quantity[Visits] = Quantity(
     measure="probability",
 )
 
-EXPECTED_VISITS: Quantity[Visits] = Quantity(
+EXPECTED_VISITS: Quantity[theory.Visits] = Quantity(
     name="expected_visits",
     kind=Chain,
     title="Expected visits",
@@ -108,9 +108,10 @@ EXPECTED_VISITS: Quantity[Visits] = Quantity(
     explain=explain.expected_visits,
     steps=mistakes.expected_visits,
     measure="mean visits",
+    may_be_infinite=True,
 )
 
-ERGODIC_FUNDAMENTAL: Quantity[Potential] = Quantity(
+ERGODIC_FUNDAMENTAL: Quantity[theory.Potential] = Quantity(
     name="ergodic_fundamental",
     kind=Chain,
     title="Fundamental matrix of an ergodic chain",
@@ -122,7 +123,7 @@ ERGODIC_FUNDAMENTAL: Quantity[Potential] = Quantity(
     steps=mistakes.ergodic_fundamental,
 )
 
-KEMENY: Quantity[Potential] = Quantity(
+KEMENY: Quantity[theory.Potential] = Quantity(
     name="kemeny",
     known_as="kemeny_constant",
     kind=Chain,
@@ -144,14 +145,12 @@ CONTINUOUS_MEAN_RETURN_TIME = replace(
     convention="The mean time to leave a state and be back; infinite if it is transient or never "
     "left.",
     entries=Entries(("start",), "the mean time from {start} until the chain has left and is back"),
-    exact=theory.continuous_mean_return_time,
-    floats=floats.continuous_mean_return_time,
     explain=explain.continuous_mean_return_time,
-    steps=continuous_mistakes.mean_return_time,
+    steps=mistakes.continuous_mean_return_time,
 )
 
 CONTINUOUS_RETURN_PROBABILITY = replace(
     settled_by_the_jumps(RETURN_PROBABILITY),
     convention="The probability of being back in a state after leaving it; 1 if it is never left.",
-    floats=floats.continuous_return_probability,
+    floats=floats.return_probability,
 )

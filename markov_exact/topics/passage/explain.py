@@ -27,18 +27,9 @@ from markov_exact.solutions.expressions import (
     value_of,
 )
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import (
-    MAX_STATES_SHOWN,
-    answer_by_value,
-    named,
-    presenting,
-    the,
-)
+from markov_exact.solutions.phrases import MAX_STATES_SHOWN, answer_by_value, named, presenting, the
 from markov_exact.theory.shapes import in_line
-from markov_exact.topics.absorption.explain import (
-    counting_visits,
-    finding_fundamental,
-)
+from markov_exact.topics.absorption.explain import counting_visits, finding_fundamental
 from markov_exact.topics.continuous.explain import leaving
 from markov_exact.topics.hitting.explain import finding_chances, finding_times
 from markov_exact.topics.passage.theory import Passage, Potential, ReturnTimes, Visits
@@ -65,15 +56,13 @@ def _finding_z(lesson: Lesson, work: Potential) -> Steps:
             )
 
 
-def _ways(M: Matrix[Entry]) -> dict[State, list[State]]:
-    """For each target, the other states that are sure to reach it."""
-    return {t: [s for s in M.labels if M[s, t] and M[s, t] != INFINITY] for t in M.columns}
+def _sure_to_reach(M: Matrix[Entry], t: State) -> list[State]:
+    return [s for s in M.labels if s != t and M[s, t] != INFINITY]
 
 
 def ergodic_fundamental(lesson: Lesson[Potential]) -> Steps:
-    work = lesson.record
     yield say("Find the fundamental matrix $Z$ of the chain.")
-    yield from _finding_z(lesson, work)
+    yield from _finding_z(lesson, lesson.record)
     yield from lesson.answer("Z")
 
 
@@ -100,7 +89,7 @@ def kemeny(lesson: Lesson[Potential]) -> Steps:
 
 def _to_target(lesson: Lesson[Passage], t: State, wanted: Place = ()) -> Steps:
     M = lesson.record.M
-    k, sure = Name(lesson.letter("k", "τ"), M.column(t)), _ways(M.block(M.labels, [t]))[t]
+    k, sure = Name(lesson.letter("k", "τ"), M.column(t)), _sure_to_reach(M, t)
     opening = say(
         f"Write ${k.letter}(i)$ for the mean time from $i$ to {{}}, so that {{}}.",
         the(t),
@@ -118,7 +107,7 @@ def _to_target(lesson: Lesson[Passage], t: State, wanted: Place = ()) -> Steps:
 
 def _target_by_target(lesson: Lesson[Passage]) -> Steps:
     M, P = lesson.record.M, lesson.record.chain.P
-    ways, k = _ways(M), lesson.letter("k", "τ")
+    ways, k = {t: _sure_to_reach(M, t) for t in M.labels}, lesson.letter("k", "τ")
     yield say(
         f"Take one target at a time, and write ${k}(i)$ for the mean time to it from $i$. This is "
         "0 at the target"
@@ -177,15 +166,7 @@ ROUTES: list[Route[Lesson[Passage]]] = [
 ]
 
 
-def mean_first_passage(lesson: Lesson[Passage]) -> Steps:
-    return _passage(lesson, is_commute=False)
-
-
-def commute_times(lesson: Lesson[Passage]) -> Steps:
-    return _passage(lesson, is_commute=True)
-
-
-def _passage(lesson: Lesson[Passage], is_commute: bool) -> Steps:
+def mean_first_passage(lesson: Lesson[Passage], is_commute: bool = False) -> Steps:
     work = lesson.record
     M = Name("M", work.M)
     yield say(f"Find the mean number of steps from each state to each{' and back' * is_commute}.")
@@ -313,10 +294,8 @@ def continuous_mean_return_time(lesson: Lesson[ReturnTimes]) -> Steps:
         )
     yield opening
     yield from finding_each(lesson, work.distributions, lesson.focus)
-    shares = {
-        s: x for each in work.distributions.distributions for s, x in each.items() if x and G[s, s]
-    }
-    if asked := [s for s in lesson.focus or found.recurrent if s in shares]:
+    shares = work.distributions.within_classes
+    if asked := [s for s in lesson.focus or found.recurrent if s not in never]:
         yield say("Hence")
         lines = (equation(m.at(s), 1 / (Exact(-G[s, s]) * shares[s]), m.known[s]) for s in asked)
         yield from stated(lines, len(asked))

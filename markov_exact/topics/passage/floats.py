@@ -17,6 +17,7 @@ from markov_exact.numeric.floats import (
     mask,
     picked,
 )
+from markov_exact.topics.continuous.floats import jumps
 from markov_exact.topics.hitting.floats import chance_to_hit, time_to_hit
 from markov_exact.topics.stationary.floats import distribution_by_linear_system
 
@@ -50,14 +51,17 @@ def ergodic_fundamental(chain: Chain) -> Value:
     return labelled(Z, chain.states, chain.states)
 
 
-def mean_return_time(chain: Chain) -> Value:
-    P = array(chain.P)
-    back = np.where(P != 0, _passage(P).T, 0)
-    return labelled(1 + (P * back).sum(axis=1), chain.states)
+def mean_return_time(chain: Chain | ContinuousChain) -> Value:
+    """One stay, and then the mean time back from wherever the first jump leads."""
+    J, out = jumps(chain)
+    stay = 1 / np.where(out > 0, out, 1)
+    back = np.array([time_to_hit(J, goal, stay) for goal in np.eye(len(J), dtype=bool)])
+    times = stay + (J * np.where(J != 0, back, 0)).sum(axis=1)
+    return labelled(np.where(out > 0, times, np.inf), chain.states)
 
 
-def return_probability(chain: Chain) -> Value:
-    P = array(chain.P)
+def return_probability(chain: Chain | ContinuousChain) -> Value:
+    P, _ = jumps(chain)
     return labelled(np.diag(P @ _chances(P)), chain.states)
 
 
@@ -70,24 +74,3 @@ def expected_visits(chain: Chain, target: list[Label] | None) -> Value:
     visits[:, passing] = first[:, passing] / (1 - np.diag(P @ first)[passing])
     states = picked(chain.states, ~goal)
     return labelled(visits[np.ix_(~goal, ~goal)], states, states)
-
-
-def _jumps(chain: ContinuousChain) -> tuple[Array, Array]:
-    """The jump chain, and the rate of leaving each state."""
-    rates = array(chain.rates)
-    out = rates.sum(axis=1)
-    return (rates + np.diag(out == 0)) / np.where(out > 0, out, 1)[:, None], out
-
-
-def continuous_mean_return_time(chain: ContinuousChain) -> Value:
-    """One stay, and then the mean time back from wherever the first jump leads."""
-    J, out = _jumps(chain)
-    stay = 1 / np.where(out > 0, out, 1)
-    back = np.array([time_to_hit(J, goal, stay) for goal in np.eye(len(J), dtype=bool)])
-    times = stay + (J * np.where(J != 0, back, 0)).sum(axis=1)
-    return labelled(np.where(out > 0, times, np.inf), chain.states)
-
-
-def continuous_return_probability(chain: ContinuousChain) -> Value:
-    J, _ = _jumps(chain)
-    return labelled(np.diag(J @ _chances(J)), chain.states)

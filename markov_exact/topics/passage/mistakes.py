@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, Scalar, total
 from markov_exact.marking.attempts import mapped
-from markov_exact.marking.bounds import AT_LEAST_ONE, DISTRIBUTION, NONNEGATIVE
+from markov_exact.marking.bounds import AT_LEAST_ONE, NONNEGATIVE
 from markov_exact.marking.slips import (
     adds_up,
     complement,
@@ -18,28 +19,14 @@ from markov_exact.marking.slips import (
     reciprocal,
 )
 from markov_exact.marking.steps import Slip, Step, answer, given, instead
-from markov_exact.models.chains import Chain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import say
-from markov_exact.theory.classes import classify
-from markov_exact.topics.passage.theory import Passage, Visits
-from markov_exact.topics.stationary.mistakes import stationary_step
-
-NOT_THE_SQUARE = say("you give the mean of the square, and do not subtract the square of the mean")
+from markov_exact.topics.continuous.mistakes import of_jumps
+from markov_exact.topics.passage.theory import Passage, ReturnTimes, Visits, return_times
+from markov_exact.topics.stationary.mistakes import to_stationary
 
 
-def to_stationary(result: Result) -> list[Step]:
-    """P and π; nothing unless π is unique."""
-    subject = result.question.subject
-    if not isinstance(subject, Chain) or len(closed := classify(subject).closed) > 1:
-        return []
-    return [
-        given("P", subject.P, bounds=DISTRIBUTION),
-        stationary_step(result, "P", subject.P, closed[0]),
-    ]
-
-
-def _to_potential(result: Result) -> Iterator[Step]:
+def ergodic_fundamental(result: Result) -> Iterator[Step]:
     def shifted(P: Matrix, pi: Vector) -> Matrix:
         return identity_minus(P) + Matrix(dict.fromkeys(P.labels, pi))
 
@@ -48,23 +35,14 @@ def _to_potential(result: Result) -> Iterator[Step]:
     yield inverse_step("Z", "I - P + 𝟏π", satisfies=[adds_up("∑_t Z(s, t) = 1")])
 
 
-def ergodic_fundamental(result: Result) -> Iterator[Step]:
-    return _to_potential(result)
-
-
 def kemeny(result: Result) -> Iterator[Step]:
     def trace(Z: Matrix) -> Scalar:
         return total(Z[s, s] for s in Z.labels)
 
-    yield from _to_potential(result)
+    yield from ergodic_fundamental(result)
     words = say("you count a return where the state drawn is the start, which takes 0 steps here")
-    yield Step(
-        "K",
-        lambda Z: trace(Z) - 1,
-        ("Z",),
-        [Slip("off-by-one-step", words, trace)],
-        bounds=NONNEGATIVE,
-    )
+    slips = [Slip("off-by-one-step", words, trace)]
+    yield Step("K", lambda Z: trace(Z) - 1, ("Z",), slips, bounds=NONNEGATIVE)
 
 
 def mean_first_passage(result: Result[Passage]) -> Iterator[Step]:
@@ -79,7 +57,7 @@ def mean_first_passage(result: Result[Passage]) -> Iterator[Step]:
         ahead = P @ M
         return Matrix({s: {t: 1 + ahead[s, t] for t in P.labels if t != s} for s in P.labels})
 
-    yield from _to_potential(result)
+    yield from ergodic_fundamental(result)
     returns = Slip(
         "off-by-one-step",
         say("you put the return times on the diagonal, where time 0 counts and gives 0"),
@@ -93,14 +71,24 @@ def mean_return_time(result: Result) -> Iterator[Step]:
     if steps := to_stationary(result):
         yield from steps
         slip = Slip("missing-inverse", say("you give $π(s)$ in place of $1/π(s)$"), lambda pi: pi)
-        yield Step(
-            "m",
-            partial(mapped, leaf=reciprocal),
-            ("π",),
-            [slip],
-            aliases=("1/π",),
-            bounds=AT_LEAST_ONE,
-        )
+        inverted = partial(mapped, leaf=reciprocal)
+        yield Step("m", inverted, ("π",), [slip], aliases=("1/π",), bounds=AT_LEAST_ONE)
+
+
+def continuous_mean_return_time(result: Result[ReturnTimes]) -> Iterator[Step]:
+    stay, found = result.record.stay, result.record.distributions
+    as_discrete = say("you give $1/π(s)$, as in discrete time")
+
+    def away(pi: Vector) -> Vector[Entry]:
+        return return_times(pi, {s: x * (1 - pi[s]) for s, x in stay.items()})
+
+    slips = [
+        Slip("other-quantity", as_discrete, partial(return_times, stay=dict.fromkeys(stay, ONE))),
+        Slip("off-by-one-step", say("you leave out the stay in the state itself"), away),
+        of_jumps(result),
+    ]
+    yield given("π", found.within_classes.on(result.record.times))
+    yield Step("m", partial(return_times, stay=stay), ("π",), slips, bounds=NONNEGATIVE)
 
 
 def return_probability(result: Result) -> Iterator[Step]:

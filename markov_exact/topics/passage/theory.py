@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +21,6 @@ from markov_exact.topics.new_chains.theory import with_absorbing
 from markov_exact.topics.stationary.theory import (
     StationaryDistributions,
     class_distribution,
-    continuous_stationary_distributions,
     stationary_distributions,
 )
 
@@ -139,28 +138,19 @@ def _passage_into(P: Matrix, members: list[State]) -> dict[State, Vector[Entry]]
 @dataclass(frozen=True)
 class ReturnTimes:
     distributions: StationaryDistributions
+    stay: Vector  # the mean length of a visit, in each state where that is finite
     times: Vector[Entry]
 
 
-def mean_return_time(chain: Chain) -> ReturnTimes:
-    """Kac's formula: 1/π(s), with the distribution of the class of s; ∞ for a transient state."""
+def mean_return_time(chain: Chain | ContinuousChain) -> ReturnTimes:
     found = stationary_distributions(chain)
-    finite = {
-        s: 1 / x for distribution in found.distributions for s, x in distribution.items() if x
-    }
-    return ReturnTimes(found, Vector({s: finite.get(s, INFINITY) for s in chain.states}))
+    stay = Vector.constant(chain.states, ONE) if isinstance(chain, Chain) else holding_times(chain)
+    return ReturnTimes(found, stay, return_times(found.within_classes.on(chain.states), stay))
 
 
-def continuous_mean_return_time(chain: ContinuousChain) -> ReturnTimes:
-    """From one arrival in s to the next: 1/(q(s) π(s)); ∞ if s is transient or never left."""
-    found, stay = continuous_stationary_distributions(chain), holding_times(chain)
-    finite = {
-        s: stay[s] / x
-        for distribution in found.distributions
-        for s, x in distribution.items()
-        if x and s in stay
-    }
-    return ReturnTimes(found, Vector({s: finite.get(s, INFINITY) for s in chain.states}))
+def return_times(pi: Vector, stay: Mapping[State, Scalar]) -> Vector[Entry]:
+    """Kac's formula: the mean stay over π(s). It is ∞ if s is transient, or the stay never ends."""
+    return Vector({s: stay[s] / x if x and s in stay else INFINITY for s, x in pi.items()})
 
 
 @dataclass(frozen=True)

@@ -13,18 +13,12 @@ from markov_exact.questions.selection import Entries
 
 if TYPE_CHECKING:
     from markov_exact.topics.spectrum import explain, floats, mistakes, plots, theory
-    from markov_exact.topics.spectrum.theory import (
-        Characteristic,
-        QuasiStationary,
-        SpectralGap,
-        Spectrum,
-    )
 else:
     explain, floats, mistakes, plots, theory = on_demand(
         __name__, "explain floats mistakes plots theory"
     )
 
-CHARACTERISTIC_POLYNOMIAL: Quantity[Characteristic] = Quantity(
+CHARACTERISTIC_POLYNOMIAL: Quantity[theory.Characteristic] = Quantity(
     name="characteristic_polynomial",
     kind=Chain,
     title="Characteristic polynomial",
@@ -38,7 +32,7 @@ CHARACTERISTIC_POLYNOMIAL: Quantity[Characteristic] = Quantity(
     plot=plots.characteristic_polynomial,
 )
 
-EIGENVALUES: Quantity[Spectrum] = Quantity(
+EIGENVALUES: Quantity[theory.Spectrum] = Quantity(
     name="eigenvalues",
     kind=Chain,
     title="Eigenvalues",
@@ -53,7 +47,7 @@ EIGENVALUES: Quantity[Spectrum] = Quantity(
     descending=True,
 )
 
-SPECTRAL_GAP: Quantity[SpectralGap] = Quantity(
+SPECTRAL_GAP: Quantity[theory.SpectralGap] = Quantity(
     name="spectral_gap",
     kind=Chain,
     title="Spectral gap",
@@ -67,7 +61,7 @@ SPECTRAL_GAP: Quantity[SpectralGap] = Quantity(
     plot=plots.spectral_gap,
 )
 
-QUASI_STATIONARY: Quantity[QuasiStationary] = Quantity(
+QUASI_STATIONARY: Quantity[theory.QuasiStationary] = Quantity(
     name="quasi_stationary",
     kind=Chain,
     title="Quasi-stationary distribution",
@@ -86,6 +80,4 @@ CONTINUOUS_EIGENVALUES = replace(
     EIGENVALUES,
     kind=ContinuousChain,
     convention="Those of the generator, listed as for a Markov chain.",
-    exact=theory.continuous_eigenvalues,
-    floats=floats.continuous_eigenvalues,
 )

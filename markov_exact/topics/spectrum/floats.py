@@ -34,15 +34,11 @@ def spectrum(A: Array) -> Array:
     return np.asarray(means[np.lexsort((-means.imag, -np.round(means.real / scale, 9)))])
 
 
-def listed_spectrum(A: Array) -> Value:
-    found = spectrum(A).tolist()
+def eigenvalues(chain: Chain | ContinuousChain) -> Value:
+    found = spectrum(array(chain.P if isinstance(chain, Chain) else chain.G)).tolist()
     if any(z.imag for z in found):
         return [{"real": z.real, "imaginary": z.imag} for z in found]
     return [z.real for z in found]
-
-
-def eigenvalues(chain: Chain) -> Value:
-    return listed_spectrum(array(chain.P))
 
 
 def characteristic_polynomial(chain: Chain, variable: Scalar) -> float:
@@ -73,7 +69,3 @@ def quasi_stationary(chain: Chain) -> Value:
     distribution = np.zeros(len(Q))
     distribution[carrying] = vectors[:, order[0]].real
     return labelled(distribution / distribution.sum(), picked(chain.states, passing))
-
-
-def continuous_eigenvalues(chain: ContinuousChain) -> Value:
-    return listed_spectrum(array(chain.G))

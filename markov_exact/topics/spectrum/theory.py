@@ -58,7 +58,7 @@ class Eigenvalue:
         return self.radius if self.imaginary else absolute_value(self.real, domain)
 
 
-def roots_of(f: Polynomial, domain: Domain) -> list[Eigenvalue]:
+def _roots_of(f: Polynomial, domain: Domain) -> list[Eigenvalue]:
     """The roots of a factor. One of a complex pair is followed by its conjugate."""
     if f.degree > 2:
         if not f.is_rational:
@@ -153,16 +153,17 @@ class Spectrum:
 def _spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
     m = polynomial_of(A)
     factors = m.factors()
-    found = [x for f, k in factors for x in roots_of(f, domain) for _ in range(k)]
+    found = [x for f, k in factors for x in _roots_of(f, domain) for _ in range(k)]
     return Spectrum(A, m, factors, sorted(found, key=lambda x: x.f != vanishing_at(top)))
 
 
-def ordered_spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
-    """The eigenvalues by falling real part, and then imaginary part. `top` is the known largest.
+def eigenvalues(chain: Chain | ContinuousChain) -> Spectrum:
+    """Of P or G, by falling real part, and then imaginary part.
 
     Where the assumptions leave the order open, it is that of the factors.
     """
-    found = _spectrum(A, top, domain)
+    A, top = (chain.P, ONE) if isinstance(chain, Chain) else (chain.G, ZERO)
+    found = _spectrum(A, top, domain := chain.domain)
 
     def order(x: Eigenvalue, y: Eigenvalue) -> int:
         if top in (x.real, y.real):
@@ -176,11 +177,7 @@ def ordered_spectrum(A: Matrix, top: Scalar, domain: Domain) -> Spectrum:
                 return sum(signs)  # 0 where either may be the larger
         return 0
 
-    return Spectrum(A, found.m, found.factors, sorted(found.eigenvalues, key=cmp_to_key(order)))
-
-
-def eigenvalues(chain: Chain) -> Spectrum:
-    return ordered_spectrum(chain.P, ONE, chain.domain)
+    return replace(found, eigenvalues=sorted(found.eigenvalues, key=cmp_to_key(order)))
 
 
 @dataclass(frozen=True)
@@ -259,7 +256,7 @@ def _adjugate_row(Q: Matrix, m: Polynomial, s: State) -> dict[State, Polynomial]
 def _largest_eigenvalue(Q: Matrix, domain: Domain) -> Eigenvalue:
     """By Perron and Frobenius, the eigenvalue of largest modulus is real."""
     roots = _comparable(
-        [x for f, _ in polynomial_of(Q).factors() for x in roots_of(f, domain)], domain
+        [x for f, _ in polynomial_of(Q).factors() for x in _roots_of(f, domain)], domain
     )
     real = {x.real: x for x in _contenders([x for x in roots if not x.imaginary], False)}
     return real[maximum(real, domain)]
@@ -283,16 +280,7 @@ def _ratio(numerator: Polynomial, denominator: Polynomial, at: Eigenvalue) -> No
     if not isinstance(at.real, Expression):
         return numerator(at.real) / denominator(at.real)
     top, bottom = numerator.cleared(), denominator.cleared()
-    scale = (
-        numerator[numerator.degree]
-        / top[top.degree]
-        * bottom[bottom.degree]
-        / denominator[denominator.degree]
-    )
+    a, b = (f[f.degree] / g[g.degree] for f, g in ((numerator, top), (denominator, bottom)))
     root = ROOT if isinstance(at.real, Roots) else at.real
-    ratio = spread(scale, over(in_powers(top, root), in_powers(bottom, root)))
+    ratio = spread(a / b, over(in_powers(top, root), in_powers(bottom, root)))
     return at_roots(ratio, at.f, at.real.index) if isinstance(at.real, Roots) else ratio
-
-
-def continuous_eigenvalues(chain: ContinuousChain) -> Spectrum:
-    return ordered_spectrum(chain.G, ZERO, chain.domain)

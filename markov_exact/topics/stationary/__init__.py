@@ -21,11 +21,9 @@ if TYPE_CHECKING:
         mistakes,
         theory,
     )
-    from markov_exact.topics.stationary.theory import DetailedBalance, StationaryDistributions
 else:
-    equations = OnDemand("markov_exact.topics.stationary.equations")
-    explain, explain_reversibility, floats, mistakes, theory = on_demand(
-        __name__, "explain explain_reversibility floats mistakes theory"
+    equations, explain, explain_reversibility, floats, mistakes, theory = on_demand(
+        __name__, "equations explain explain_reversibility floats mistakes theory"
     )
     pictures = OnDemand("markov_exact.plots.answers")
 
@@ -40,7 +38,7 @@ ROUTES = (
     "elimination",
 )
 
-STATIONARY_DISTRIBUTIONS: Quantity[StationaryDistributions] = Quantity(
+STATIONARY_DISTRIBUTIONS: Quantity[theory.StationaryDistributions] = Quantity(
     name="stationary_distributions",
     kind=Chain,
     title="Stationary distributions",
@@ -56,7 +54,7 @@ STATIONARY_DISTRIBUTIONS: Quantity[StationaryDistributions] = Quantity(
     numbers_rows=True,
 )
 
-STATIONARY: Quantity[StationaryDistributions] = Quantity(
+STATIONARY: Quantity[theory.StationaryDistributions] = Quantity(
     name="stationary",
     known_as="stationary_distribution stationary_dist stationary_law steady_state steady_states "
     "steady_state_distribution equilibrium equilibrium_distribution invariant "
@@ -72,13 +70,13 @@ STATIONARY: Quantity[StationaryDistributions] = Quantity(
     floats=floats.stationary_routes,
     explain=explain.stationary,
     methods=ROUTES,
-    steps=mistakes.stationary,
+    steps=mistakes.to_stationary,
     measure="probability",
     in_report=True,
     if_several=STATIONARY_DISTRIBUTIONS,
 )
 
-IS_REVERSIBLE: Quantity[DetailedBalance] = Quantity(
+IS_REVERSIBLE: Quantity[theory.DetailedBalance] = Quantity(
     name="is_reversible",
     kind=Chain,
     title="Is the chain reversible?",
@@ -94,7 +92,6 @@ IS_REVERSIBLE: Quantity[DetailedBalance] = Quantity(
 CONTINUOUS_STATIONARY_DISTRIBUTIONS = replace(
     STATIONARY_DISTRIBUTIONS,
     kind=ContinuousChain,
-    exact=theory.continuous_stationary_distributions,
     floats=ticking(floats.stationary_distributions),
 )
 
@@ -103,7 +100,6 @@ CONTINUOUS_STATIONARY = replace(
     kind=ContinuousChain,
     convention="The distribution that balances the flows of each state; "
     "it is unique if there is one closed class.",
-    exact=theory.continuous_stationary,
     equations=equations.continuous_stationary,
     floats=ticking(floats.stationary_routes),
     steps=mistakes.continuous_stationary,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from markov_exact.algebra.scalars import ONE
-from markov_exact.models.chains import Chain, ContinuousChain, WebGraph
+from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.questions.equations import Affine, Definition, System, ahead, first_step
 
 
@@ -24,7 +24,3 @@ def continuous_stationary(chain: ContinuousChain) -> System:
         if into or chain.G[t, t]
     )
     return System("π", [*balance, _adding_up(chain)])
-
-
-def pagerank(web: WebGraph) -> System:
-    return stationary(web.chain)

@@ -7,14 +7,14 @@ from itertools import pairwise
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.models.base import State
-from markov_exact.notation.tree import Exact, Product
+from markov_exact.notation.tree import Exact, Node, Product
 from markov_exact.solutions.blocks import Equation, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.remarks import shortened
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, value_of
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import as_path
-from markov_exact.topics.stationary.explain_routes import balance_ratio, other_links, spanning_links
+from markov_exact.topics.stationary.explain_routes import other_links, spanning_links
 from markov_exact.topics.stationary.theory import DetailedBalance
 
 
@@ -64,6 +64,10 @@ def _along(P: Name, path: list[State]) -> Equation:
     return equation(shortened(Product(names)), shortened(numbers), value_of(numbers))
 
 
+def _ratio(P: Matrix, s: State, t: State) -> Node:
+    return Exact(P[s, t]) if P[t, s] == 1 else Exact(P[s, t]) / P[t, s]
+
+
 def _weighing(work: DetailedBalance, w: Name, P: Name) -> Steps:
     classes = work.classification.classes
     tree = [link for members in classes for link in spanning_links(P.known, members[0])]
@@ -72,9 +76,7 @@ def _weighing(work: DetailedBalance, w: Name, P: Name) -> Steps:
         f"state{' of each class' * bool(classes[1:])} has the weight 1:"
     )
     lines = [equation(w.at(members[0]), 1) for members in classes]
-    lines += [
-        equation(w.at(t), balance_ratio(P.known, s, t) * w.at(s), w.known[t]) for s, t in tree
-    ]
+    lines += [equation(w.at(t), _ratio(P.known, s, t) * w.at(s), w.known[t]) for s, t in tree]
     yield from stated(lines)
     rest = other_links(P.known, tree)
     if not rest:

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import pairwise
-from math import inf
 from string import ascii_uppercase
 
 from markov_exact.algebra.graphs import distances
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import ONE, ZERO, Scalar, denominator, total
+from markov_exact.algebra.scalars import ONE, Scalar, denominator, total
 from markov_exact.algebra.values import Place
 from markov_exact.models.base import State
 from markov_exact.notation.tree import Exact, Node
 from markov_exact.solutions.blocks import Equation, Steps, equation, equations, joined, say, table
-from markov_exact.solutions.by_hand.elimination import MAX_ROWS, clearing
+from markov_exact.solutions.by_hand.elimination import MAX_ROWS
 from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, shortened
 from markov_exact.solutions.by_hand.routes import (
     MAX_GROUPS,
@@ -26,86 +24,24 @@ from markov_exact.solutions.by_hand.routes import (
     by_first_route,
     by_symmetry,
 )
-from markov_exact.solutions.by_hand.substitution import (
-    Linear,
-    SubstitutionRound,
-    length,
-    plan,
-    substitution,
-)
-from markov_exact.solutions.by_hand.systems import (
-    by_rows,
-    prefers_rows,
-    right_side,
-    stated,
-    without_working,
-)
-from markov_exact.solutions.by_hand.verifying import putting_back
+from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name, added, combination, matrix, times
 from markov_exact.solutions.lesson import Lesson
 from markov_exact.solutions.phrases import MAX_NAMES, MAX_STATES_SHOWN, general, named, the
 from markov_exact.theory.classes import class_label, membership
-from markov_exact.theory.shapes import alike, in_line, neighbours, quotient
+from markov_exact.theory.shapes import alike, in_line, quotient
+from markov_exact.topics.stationary.explain_equations import (
+    Balance,
+    balance_equations,
+    by_equations,
+    checking,
+    normalising,
+    solving,
+    stating,
+)
 
-MAX_ANCHORS_TRIED = 6
 MAX_EQUATIONS_BEFORE_SYMMETRY = 4
 MAX_STATES_IN_A_ROW = 10
-
-
-@dataclass(frozen=True)
-class Balance:
-    """out(t) π(t) = Σ into(t, s) π(s), for the transition matrix or the generator P of a class."""
-
-    lesson: Lesson
-    pi: Name
-    P: Matrix
-    wanted: Place = ()
-
-    @property
-    def states(self) -> tuple[State, ...]:
-        return self.P.labels
-
-    @property
-    def letter(self) -> str:
-        return "G" if self.lesson.is_continuous else "P"
-
-    @cached_property
-    def moves(self) -> Matrix:
-        """P without its diagonal."""
-        return Matrix({s: {t: x for t, x in row.items() if t != s} for s, row in self.P.rows()})
-
-    @cached_property
-    def into(self) -> Matrix:
-        return (self.moves if self.lesson.is_continuous else self.P).transposed
-
-    @cached_property
-    def out(self) -> Vector:
-        return Vector({t: -self.P[t, t] if self.lesson.is_continuous else ONE for t in self.states})
-
-    @cached_property
-    def is_tree(self) -> bool:
-        return sum(map(len, neighbours(self.moves).values())) == 2 * len(self.states) - 2
-
-    @cached_property
-    def is_reversible(self) -> bool:
-        pi, P = self.pi.known, self.moves
-        return all(pi[s] * x == pi[t] * P[t, s] for s, row in P.rows() for t, x in row.items())
-
-    @property
-    def is_simple_walk(self) -> bool:
-        return all(len(set(row.values())) == 1 for _, row in self.moves.rows())
-
-    @cached_property
-    def weights(self) -> Matrix:
-        """Of a reversible chain as a walk on a graph: the flows, in lowest terms."""
-        flows: Matrix = Matrix({s: Vector(row) * self.pi.known[s] for s, row in self.P.rows()})
-        flows *= 1 / next(flows.nonzero())
-        if has_formulas(flows):
-            flows *= Linear(ZERO, dict(enumerate(flows.nonzero()))).denominator(self.lesson.domain)
-        return flows * clearing(list(flows.nonzero()))
-
-    def multiple(self, s: State, anchor: State) -> Node:
-        return times(self.pi.known[s] / self.pi.known[anchor], self.pi.at(anchor))
 
 
 def working_for(lesson: Lesson, pi: Name, P: Matrix, wanted: Place = ()) -> RouteWorking:
@@ -145,13 +81,10 @@ def _by_double_stochasticity(problem: Balance) -> Steps:
 
 def _looks_like_a_graph(problem: Balance) -> bool:
     """Any reversible chain is a walk on a graph, but few are met as one."""
-    if (
-        problem.moves.count < problem.P.count
-        or len(problem.states) < 3
-        or not problem.is_reversible
-    ):
+    has_loops = problem.moves.count < problem.P.count
+    if has_loops or len(problem.states) < 3 or not problem.is_reversible:
         return False
-    if problem.is_simple_walk:
+    if all(len(set(row.values())) == 1 for _, row in problem.moves.rows()):
         return True
     return not in_line(problem.P) and is_short(problem.weights.nonzero(), 2)
 
@@ -249,7 +182,7 @@ def _by_detailed_balance(problem: Balance) -> Steps:
             for s, t in others
         )
         yield from stated(sides, len(others))
-    yield from _normalising(problem, anchor)
+    yield from normalising(problem, anchor)
 
 
 def _multiples(problem: Balance, anchor: State, states: Sequence[State]) -> Steps:
@@ -259,10 +192,6 @@ def _multiples(problem: Balance, anchor: State, states: Sequence[State]) -> Step
         yield from stated(lines, len(states))
     else:
         yield say("So {}.", *lines)
-
-
-def balance_ratio(P: Matrix, s: State, t: State) -> Node:
-    return Exact(P[s, t]) if P[t, s] == 1 else Exact(P[s, t]) / P[t, s]
 
 
 def spanning_links(P: Matrix, root: State) -> Iterator[tuple[State, State]]:
@@ -311,8 +240,8 @@ def _by_cuts(problem: Balance) -> Steps:
 
     yield from stated((cut(s, t) for s, t in pairwise(states)), len(states) - 1)
     yield from _multiples(problem, states[0], states[1:])
-    yield from _normalising(problem, states[0])
-    yield from _checking(problem)
+    yield from normalising(problem, states[0])
+    yield from checking(problem)
 
 
 def _by_symmetry(problem: Balance) -> Steps:
@@ -320,13 +249,13 @@ def _by_symmetry(problem: Balance) -> Steps:
     groups = alike(problem.into, marks, MAX_GROUPS)
     if groups and 1 < len(groups) < len(problem.states):
         if len(problem.states) <= MAX_EQUATIONS_BEFORE_SYMMETRY:
-            yield from _stating(problem, problem.into)
+            yield from stating(problem, problem.into)
             yield by_symmetry(problem.pi, groups) + say("That leaves")
-            yield equations(_equations(problem, into := quotient(problem.into, groups)))
+            yield equations(balance_equations(problem, into := quotient(problem.into, groups)))
         else:
             yield by_symmetry(problem.pi, groups)
-            yield from _stating(problem, into := quotient(problem.into, groups))
-        yield from _solving(problem, into, {members[0]: len(members) for members in groups})
+            yield from stating(problem, into := quotient(problem.into, groups))
+        yield from solving(problem, into, {members[0]: len(members) for members in groups})
 
 
 def _by_equal_rows(problem: Balance) -> Steps:
@@ -335,9 +264,8 @@ def _by_equal_rows(problem: Balance) -> Steps:
     for s, row in P.rows():
         by_row.setdefault(frozenset(row.items()), []).append(s)
     # Unless it is asked for, the merger is worth its lines if it saves two unknowns.
-    if lesson.is_continuous or len(by_row) > min(
-        len(P.labels) - (1 if lesson.method else 2), MAX_ROWS
-    ):
+    most = min(len(P.labels) - (1 if lesson.method else 2), MAX_ROWS)
+    if lesson.is_continuous or len(by_row) > most:
         return
     letters = (c for c in ascii_uppercase if c not in P.labels)
     groups = {
@@ -368,95 +296,6 @@ def _by_equal_rows(problem: Balance) -> Steps:
     yield from stated(lines, len(asked))
 
 
-def _by_equations(problem: Balance) -> Steps:
-    yield from _stating(problem, problem.into)
-    yield from _solving(problem, problem.into, dict.fromkeys(problem.states, 1))
-
-
-def _equations(problem: Balance, into: Matrix) -> Iterator[Equation]:
-    pi = problem.pi
-    return (equation(times(problem.out[t], pi.at(t)), right_side(pi, into, t)) for t in into.labels)
-
-
-def _stating(problem: Balance, into: Matrix) -> Steps:
-    letter = problem.pi.letter
-    product = problem.lesson.notation.product(letter, problem.letter)
-    if problem.lesson.is_continuous:
-        yield say(f"The balance equations ${product} = 0$, flow out equals flow in, are")
-    else:
-        yield say(f"The balance equations ${product} = {letter}$ are")
-    yield from stated(_equations(problem, into), len(into.labels))
-
-
-def _solving(problem: Balance, into: Matrix, sizes: dict[State, int]) -> Steps:
-    """Each unknown stands for `sizes` states."""
-    lesson, pi, out, states = problem.lesson, problem.pi, problem.out, into.labels
-    anchor, M, rounds = _anchored(problem, into)
-    spare = say(
-        "Any one equation follows from the rest, so leave out the one for {}", pi.at(anchor)
-    )
-    steps = None
-    if lesson.full and len(states) <= MAX_ROWS and prefers_rows(M, rounds, lesson.method):
-        A = Matrix({t: {t: out[t]} for t in M.labels}, states) - into.block(M.labels, states)
-        A = Matrix({**dict(A.rows()), anchor: {s: ONE * n for s, n in sizes.items()}}, states)
-        steps = by_rows(pi, A, Vector({anchor: ONE}).on(A.labels), lesson.domain)
-    if rounds and lesson.full and not steps:
-        if states[2:]:
-            yield say("{}, and write the other unknowns in terms of {}.", spare, pi.at(anchor))
-        else:
-            yield say("Each of the two follows from the other.")
-        if divided := [t for t in M.labels if out[t] != 1]:
-            yield equations(equation(pi.at(t), right_side(pi, M, t)) for t in divided)
-        yield from substitution(pi, rounds, lesson.domain)
-        yield from _normalising(problem, anchor)
-    else:
-        whole = shortened(combination({s: ONE * n for s, n in sizes.items()}, pi.at))
-        yield say("{}, and use {} in its place.", spare, equation(whole, 1))
-        yield from steps or [without_working(len(states))]
-    yield from _checking(problem, anchor)
-
-
-def _shares(problem: Balance, into: Matrix, states: Sequence[State]) -> Matrix:
-    """The balance equations of these states, solved for their own unknowns."""
-    return Matrix({t: Vector(into.row(t)) / problem.out[t] for t in states}, into.columns)
-
-
-def _anchored(
-    problem: Balance, into: Matrix
-) -> tuple[State, Matrix, list[SubstitutionRound] | None]:
-    """The equation to leave out is the one that leaves the least work."""
-    fullest = sorted(into.labels, key=lambda t: len(into.row(t)))[::-1]
-    tried = []
-    for anchor in fullest[: MAX_ANCHORS_TRIED if len(fullest) <= MAX_STATES_SHOWN else 1]:
-        M = _shares(problem, into, [t for t in into.labels if t != anchor])
-        tried.append((anchor, M, plan(M, Vector.constant(M.labels, ZERO))))
-    return min(tried, key=lambda found: length(found[2]) if found[2] else inf)
-
-
-def _normalising(problem: Balance, anchor: State) -> Steps:
-    pi, base = problem.pi, problem.pi.at(anchor)
-    multiples = shortened(added(pi.known[s] / base.known for s in problem.states))
-    yield say("The probabilities add up to 1:")
-    lines = [
-        equation(1, multiples * base, Exact(1 / base.known) * base),
-        equation(base, base.known),
-    ]
-    lines += [
-        equation(pi.at(s), problem.multiple(s, anchor), pi.known[s])
-        for s in problem.wanted
-        if s != anchor
-    ]
-    yield equations(lines)
-
-
-def _checking(problem: Balance, *chosen: State) -> Steps:
-    """One balance equation, by default the fullest."""
-    into = problem.into
-    t = max(chosen or into.labels, key=lambda t: len(into.row(t)))
-    side = right_side(problem.pi, _shares(problem, into, [t]), t)
-    yield from putting_back(problem.pi, t, side, problem.lesson.domain)
-
-
 ROUTES: list[Route[Balance]] = [
     Route("doubly-stochastic", _by_double_stochasticity, "The matrix is not doubly stochastic"),
     Route("degrees", _by_degrees, "This is not a random walk on a graph", _looks_like_a_graph),
@@ -469,6 +308,6 @@ ROUTES: list[Route[Balance]] = [
     Route("symmetry", _by_symmetry, "The states do not fall into groups that behave alike"),
     Route("equal-rows", _by_equal_rows, "The states do not have a few rows between them"),
     Route("cuts", _by_cuts, "The chain skips states in both directions", _has_long_equations),
-    Route("substitution", _by_equations),
-    Route("elimination", _by_equations),
+    Route("substitution", by_equations),
+    Route("elimination", by_equations),
 ]

@@ -37,23 +37,19 @@ def distribution_by_eigenvector(P: Array) -> Array:
 
 
 def distribution_by_power_iteration(P: Array) -> Array:
-    """The distribution after 2⁶⁴ steps of (I + P)/2, which has the same distribution but
-    is never periodic.
-    """
+    """After 2⁶⁴ steps of (I + P)/2, which has the same distribution but is never periodic."""
     return np.asarray(stochastic_power((np.eye(len(P)) + P) / 2, 2**64).mean(axis=0))
 
 
 def routes_to_distribution(P: Array, states: Sequence[Label]) -> Routes:
     # The linear system goes first: it finds out whether floats can tell at all.
     solved = distribution_by_linear_system(P)
-    distributions = {
+    routes = {
         "eigenvector": distribution_by_eigenvector(P),
         "linear system": solved,
         "power iteration": distribution_by_power_iteration(P),
     }
-    return Routes(
-        {name: labelled(distribution, states) for name, distribution in distributions.items()}
-    )
+    return Routes({name: labelled(pi, states) for name, pi in routes.items()})
 
 
 def stationary_routes(chain: Chain) -> Routes:
@@ -78,9 +74,7 @@ def limiting_matrix(P: Array) -> Array:
 
 
 def stationary_distributions(chain: Chain) -> Value:
-    return [
-        labelled(distribution, chain.states) for distribution in class_distributions(array(chain.P))
-    ]
+    return [labelled(pi, chain.states) for pi in class_distributions(array(chain.P))]
 
 
 def is_reversible(chain: Chain) -> bool:

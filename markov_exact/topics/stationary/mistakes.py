@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -21,11 +21,13 @@ from markov_exact.models.base import State
 from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.questions.question import Result
 from markov_exact.solutions.blocks import Maths, say
+from markov_exact.theory.classes import classify
 from markov_exact.topics.continuous.mistakes import of_jumps
-from markov_exact.topics.evolution.mistakes import MAX_STARTS
 from markov_exact.topics.stationary import equations
-from markov_exact.topics.stationary.mixtures import SOME_ONLY, as_extremes
-from markov_exact.topics.stationary.theory import StationaryDistributions, class_distribution
+from markov_exact.topics.stationary.mixtures import SOME_ONLY, as_extremes, mixture
+from markov_exact.topics.stationary.theory import class_distribution
+
+MAX_STARTS = 6
 
 
 def continuous_stationary(result: Result) -> Iterator[Step]:
@@ -53,9 +55,7 @@ def _power_method(result: Result, P: Matrix) -> Iterator[Slip]:
         yield from unconverged(result, method, first, lambda x: x @ P, len(starts))
 
 
-def stationary_step(
-    result: Result, name: str, P: Matrix, members: list[State], *slips: Slip
-) -> Step:
+def stationary_step(result: Result, name: str, P: Matrix, members: list[State]) -> Step:
     """π from the matrix called `name`, whose closed class is `members`."""
     words = say(
         "you solve {} for a column, in place of {}", Maths(f"{name}π = π"), Maths(f"π{name} = π")
@@ -65,7 +65,7 @@ def stationary_step(
         "π",
         lambda P: class_distribution(P, members).on(P.labels),
         (name,),
-        chain([backwards, *slips], _power_method(result, P)),
+        chain([backwards], _power_method(result, P)),
         [fixed_point(f"π = π{name}", lambda x: x @ P), adds_up("∑_s π(s) = 1")],
         ("w",),
         equations=lambda: equations.stationary(Chain(P, is_valid=True)).equations,
@@ -74,10 +74,15 @@ def stationary_step(
     )
 
 
-def stationary(result: Result[StationaryDistributions]) -> Iterator[Step]:
-    P = result.question.subject.as_a(Chain).P
-    yield given("P", P, bounds=DISTRIBUTION)
-    yield stationary_step(result, "P", P, result.record.classification.closed[0])
+def to_stationary(result: Result) -> list[Step]:
+    """P and π; nothing unless π is unique."""
+    subject = result.question.subject
+    if not isinstance(subject, Chain) or len(closed := classify(subject).closed) > 1:
+        return []
+    return [
+        given("P", subject.P, bounds=DISTRIBUTION),
+        stationary_step(result, "P", subject.P, closed[0]),
+    ]
 
 
 def stationary_distributions(result: Result) -> Iterator[Step]:
@@ -86,23 +91,17 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
     assert isinstance(extremes, list)
     domain = result.question.domain
 
-    def mixture(attempt: Attempt) -> tuple[Vector, Vector]:
+    def as_mixture(attempt: Attempt) -> tuple[Vector, Vector]:
         weights = _weights(attempt, extremes)
         if total(weights) != 1 or any(-1 in domain.signs(w) for w in weights):
             raise ArithmeticError("these are no weights of a mixture")
-        mixed = Vector(
-            {
-                s: total(w * pi[s] for w, pi in zip(weights, extremes, strict=True))
-                for s in extremes[0]
-            }
-        )
-        return Vector(enumerate(weights)), mixed
+        return Vector(enumerate(weights)), mixture(weights, extremes)
 
     def nearest(attempt: Attempt, comparer: Comparer) -> Value:
         if not 0 < len(attempt) <= len(extremes) or comparer.status(attempt, extremes) in RIGHT:
             return extremes
         try:
-            weights, mixed = zip(*map(mixture, attempt), strict=True)
+            weights, mixed = zip(*map(as_mixture, attempt), strict=True)
         except ArithmeticError:
             return extremes[: len(attempt)]
         spans = len(attempt) == len(extremes) and determinant(Matrix(dict(enumerate(weights))))
@@ -110,19 +109,16 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
             raise Incomplete(SOME_ONLY)
         return list(mixed)
 
-    def numbered(own: list[Vector], of: Callable[[Vector], Value]) -> Value:
-        return {i: of(pi) for i, pi in enumerate(own, 1)}
+    def for_each(rule: Equality) -> Equality:
+        def sides(own: list[Vector]) -> tuple[Value, Value]:
+            left, right = zip(*map(rule.sides, own), strict=True)
+            return dict(enumerate(left, 1)), dict(enumerate(right, 1))
 
-    rules = [
-        Equality(
-            "∑_s π(s) = 1", lambda own: (numbered(own, Vector.total), numbered(own, lambda _: ONE))
-        )
-    ]
+        return Equality(rule.equation, sides)
+
+    rules = [for_each(adds_up("∑_s π(s) = 1"))]
     if isinstance(subject := result.question.subject, Chain):
-        P = subject.P
-        rules.append(
-            Equality("π = πP", lambda own: (numbered(own, Vector), numbered(own, lambda x: x @ P)))
-        )
+        rules.append(for_each(fixed_point("π = πP", lambda pi: pi @ subject.P)))
     yield answer(
         result,
         order="any",

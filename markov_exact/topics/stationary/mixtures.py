@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import reduce
+from operator import add, mul
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.functions import derivative, solved_for, substitute
@@ -32,6 +34,10 @@ _RANGE = re.compile(
     r"[,;]? +(?:where|with|for(?: all| any| every)?)\b"
     r"|(?<=[)\]}])[,;:\s]+(?=[^()\[\]]*(?:[<>≤≥∈=]|\bin\b|\\[lg]e))"
 )
+
+
+def mixture(weights: Sequence[Scalar], distributions: Sequence[Vector]) -> Vector:
+    return reduce(add, map(mul, distributions, weights))
 
 
 def as_extremes(distributions: Sequence[Vector], data: object, reader: PartReader) -> object:
@@ -63,9 +69,8 @@ def as_extremes(distributions: Sequence[Vector], data: object, reader: PartReade
 def _family(text: str, like: Vector, reader: PartReader) -> tuple[Vector, frozenset[str]]:
     """The vector, or sum of vectors, and the letters in it that the model lacks."""
     terms = split(text, r"\+")
-    if not all(re.search(r"[(\[{][^()]*[,& ]|\\begin", term) for term in terms) or "," in masked(
-        text
-    ):
+    are_vectors = all(re.search(r"[(\[{][^()]*[,& ]|\\begin", term) for term in terms)
+    if not are_vectors or "," in masked(text):
         terms = [text]
     letters: set[str] = set()
     while len(letters) < MAX_LETTERS:
@@ -94,14 +99,7 @@ def _at(pi: Vector, values: dict[str, Scalar]) -> Vector:
 def _require_stationary(
     pi: Vector, weights: Sequence[Scalar], distributions: Sequence[Vector], letters: frozenset[str]
 ) -> None:
-    mixed = Vector(
-        {
-            s: total(
-                w * distribution[s] for w, distribution in zip(weights, distributions, strict=True)
-            )
-            for s in pi
-        }
-    )
+    mixed = mixture(weights, distributions)
     if mixed == pi and total(weights) == 1:
         return
     if mixed == pi and len(letters) >= len(distributions):

@@ -22,31 +22,42 @@ class StationaryDistributions:
     classification: Classification
     distributions: list[Vector]  # one for each closed class, 0 outside it
 
-
-def stationary_distributions(chain: Chain) -> StationaryDistributions:
-    """Each closed class carries one stationary distribution, and all others are mixtures
-    of these.
-    """
-    return _distributions(classify(chain))
+    @property
+    def within_classes(self) -> Vector:
+        """The probability of each recurrent state under the distribution of its class."""
+        return Vector({s: x for pi in self.distributions for s, x in pi.items() if x})
 
 
-def stationary(chain: Chain) -> StationaryDistributions:
+def stationary_distributions(chain: Chain | ContinuousChain) -> StationaryDistributions:
+    """πP = π, or πG = 0, on each closed class. All other solutions are mixtures of these."""
+    return _distributions(chain, _classified(chain))
+
+
+def stationary(chain: Chain | ContinuousChain) -> StationaryDistributions:
     """The one stationary distribution of a chain with one closed class."""
-    found = classify(chain)
+    found = _classified(chain)
     if len(found.closed) > 1:
         raise NotUniqueError(
             f"The stationary distribution is not unique: each of the closed classes "
             f"{named_classes(found.closed)} has its own. Ask for `stationary_distributions`.",
             found=found.closed,
         )
-    return _distributions(found)
+    return _distributions(chain, found)
 
 
-def _distributions(found: Classification) -> StationaryDistributions:
-    P = found.chain.P
-    return StationaryDistributions(
-        found, [class_distribution(P, members).on(P.labels) for members in found.closed]
-    )
+def _classified(chain: Chain | ContinuousChain) -> Classification:
+    return classify(jump_chain(chain) if isinstance(chain, ContinuousChain) else chain)
+
+
+def _distributions(
+    chain: Chain | ContinuousChain, found: Classification
+) -> StationaryDistributions:
+    shares = [class_distribution(found.chain.P, members) for members in found.closed]
+    if isinstance(chain, ContinuousChain):  # a share of the visits, weighted by the mean stay
+        stay = holding_times(chain)
+        spent = [Vector({s: x * stay.get(s, ONE) for s, x in pi.items()}) for pi in shares]
+        shares = [time / time.total() for time in spent]
+    return StationaryDistributions(found, [pi.on(chain.states) for pi in shares])
 
 
 def class_distribution(P: Matrix, members: list[State]) -> Vector:
@@ -84,9 +95,7 @@ def detailed_balance(chain: Chain) -> DetailedBalance:
         for t in distances(members[:1], P.row):
             w[t] = next((w[s] * P[s, t] / P[t, s] for s in P.row(t) if s in w), ONE)
     gaps = {(s, t): gap for s, t in transitions if (gap := w[s] * P[s, t] - w[t] * P[t, s])}
-    unbalanced = next(
-        (transition for transition, gap in gaps.items() if 0 not in chain.domain.signs(gap)), None
-    )
+    unbalanced = next((pair for pair, x in gaps.items() if 0 not in chain.domain.signs(x)), None)
     if gaps and not unbalanced:
         needed = Printer(chain.domain).conditions_text([Condition(next(iter(gaps.values())), "==")])
         raise UndecidedError(
@@ -94,24 +103,3 @@ def detailed_balance(chain: Chain) -> DetailedBalance:
             f"{needed}. Give them values, or add to `assume`."
         )
     return DetailedBalance(found, None, Vector(w).on(P.labels), unbalanced)
-
-
-def _in_time(chain: ContinuousChain, visits: StationaryDistributions) -> StationaryDistributions:
-    """The share of time in a state is in proportion to its share of visits times its mean stay."""
-    stay = holding_times(chain)
-    spent = [
-        Vector({s: x * stay.get(s, ONE) for s, x in distribution.items()})
-        for distribution in visits.distributions
-    ]
-    return StationaryDistributions(
-        visits.classification, [distribution / distribution.total() for distribution in spent]
-    )
-
-
-def continuous_stationary(chain: ContinuousChain) -> StationaryDistributions:
-    """The one distribution with π G = 0."""
-    return _in_time(chain, stationary(jump_chain(chain)))
-
-
-def continuous_stationary_distributions(chain: ContinuousChain) -> StationaryDistributions:
-    return _in_time(chain, stationary_distributions(jump_chain(chain)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from markov_exact.algebra.scalars import Rational
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from markov_exact.theory import classes
     from markov_exact.theory.classes import Classification
     from markov_exact.topics.structure import explain, floats, mistakes, theory
-    from markov_exact.topics.structure.theory import CanonicalForm, Periodicity, RecurrentPeriods
 else:
     explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
     classes = OnDemand("markov_exact.theory.classes")
@@ -46,7 +46,7 @@ RECURRENT_CLASSES: Quantity[Classification] = Quantity(
     exact=classes.classify,
     value=lambda work: work.closed,
     floats=floats.recurrent_classes,
-    explain=explain.recurrent_classes,
+    explain=explain.classes,
     steps=mistakes.recurrent_classes,
     plot=pictures.on_the_diagram,
     in_report=True,
@@ -60,12 +60,12 @@ TRANSIENT_STATES: Quantity[Classification] = Quantity(
     exact=classes.classify,
     value=lambda work: work.transient,
     floats=floats.transient_states,
-    explain=explain.transient_states,
+    explain=explain.classes,
     steps=mistakes.transient_states,
     plot=pictures.on_the_diagram,
 )
 
-PERIOD: Quantity[Periodicity] = Quantity(
+PERIOD: Quantity[theory.Periodicity] = Quantity(
     name="period",
     kind=Chain,
     title="Period",
@@ -93,7 +93,7 @@ IS_IRREDUCIBLE: Quantity[Classification] = Quantity(
     plot=pictures.on_the_diagram,
 )
 
-IS_APERIODIC: Quantity[RecurrentPeriods] = Quantity(
+IS_APERIODIC: Quantity[theory.RecurrentPeriods] = Quantity(
     name="is_aperiodic",
     kind=Chain,
     title="Is the chain aperiodic?",
@@ -106,7 +106,7 @@ IS_APERIODIC: Quantity[RecurrentPeriods] = Quantity(
     plot=pictures.on_the_diagram,
 )
 
-IS_ERGODIC: Quantity[RecurrentPeriods] = Quantity(
+IS_ERGODIC: Quantity[theory.RecurrentPeriods] = Quantity(
     name="is_ergodic",
     known_as="is_regular is_primitive",
     kind=Chain,
@@ -115,7 +115,7 @@ IS_ERGODIC: Quantity[RecurrentPeriods] = Quantity(
     exact=theory.recurrent_periods,
     value=lambda work: work.is_ergodic,
     floats=floats.is_ergodic,
-    explain=explain.is_ergodic,
+    explain=partial(explain.is_aperiodic, ergodic=True),
     steps=mistakes.with_a_reason,
     plot=pictures.on_the_diagram,
 )
@@ -133,7 +133,7 @@ IS_ABSORBING: Quantity[Classification] = Quantity(
     plot=pictures.on_the_diagram,
 )
 
-CANONICAL_FORM: Quantity[CanonicalForm] = Quantity(
+CANONICAL_FORM: Quantity[theory.CanonicalForm] = Quantity(
     name="canonical_form",
     kind=Chain,
     title="Canonical form",
@@ -146,7 +146,7 @@ CANONICAL_FORM: Quantity[CanonicalForm] = Quantity(
     measure="probability",
 )
 
-CYCLIC_CLASSES: Quantity[Periodicity] = Quantity(
+CYCLIC_CLASSES: Quantity[theory.Periodicity] = Quantity(
     name="cyclic_classes",
     kind=Chain,
     title="Cyclic classes",

@@ -29,7 +29,7 @@ LONGEST_TOUR = 12
 LARGEST_CLASS_TO_SEARCH = 60
 
 
-def classifying(found: Classification) -> Steps:
+def _classifying(found: Classification) -> Steps:
     """Each class, why its states communicate, and whether it is closed."""
     yield principle(
         "Two states communicate if each can be reached from the other. In a finite chain, a "
@@ -74,23 +74,12 @@ def _shortest_path(P: Matrix, s: State, goal: State) -> list[State]:
 
 
 def classes(lesson: Lesson[Classification]) -> Steps:
-    return _classes(lesson, "communicating classes")
-
-
-def recurrent_classes(lesson: Lesson[Classification]) -> Steps:
-    return _classes(lesson, "recurrent classes")
-
-
-def transient_states(lesson: Lesson[Classification]) -> Steps:
-    return _classes(lesson, "transient states")
-
-
-def _classes(lesson: Lesson[Classification], what: str) -> Steps:
+    """For all classes, the recurrent ones, or the transient states."""
     found = lesson.record
-    yield say(f"Find the {what} of the chain.")
-    yield from classifying(found)
+    yield say(f"Find the {lesson.result.question.quantity.title.lower()} of the chain.")
+    yield from _classifying(found)
     yield from lesson.answer()
-    if what == "communicating classes" and found.transient:
+    if found.transient and lesson.result.value == found.classes:
         yield say(
             "Of these, {} {} closed.",
             named([as_set(members) for members in found.closed]),
@@ -111,7 +100,7 @@ def _connecting(found: Classification) -> Steps:
         tour = as_path(_tour(found.chain.P))
         yield say("The loop {} passes through every state, so all states communicate.", tour)
     else:
-        yield from classifying(found)
+        yield from _classifying(found)
 
 
 def _irreducibility(found: Classification) -> tuple[str, Paragraph]:
@@ -125,7 +114,7 @@ def _irreducibility(found: Classification) -> tuple[str, Paragraph]:
 def is_absorbing(lesson: Lesson[Classification]) -> Steps:
     found = lesson.record
     yield say("Is the chain absorbing, that is, can every state reach a state that is never left?")
-    yield from classifying(found)
+    yield from _classifying(found)
     yield say(
         "Every state leads to a closed class. So the chain is absorbing exactly if each closed "
         "class is a single state."
@@ -136,7 +125,7 @@ def is_absorbing(lesson: Lesson[Classification]) -> Steps:
     yield from lesson.concluding(verdict)
 
 
-def finding_period(found: Periodicity) -> Steps:
+def _finding_period(found: Periodicity) -> Steps:
     """Loops whose lengths have the period as their gcd, and why no loop brings it lower."""
     s, d, P = found.state, found.period, found.chain.P
     if staying := [t for t in (s, *found.members) if P[t, t]][:1]:
@@ -197,7 +186,7 @@ def period(lesson: Lesson[Periodicity]) -> Steps:
     whole = lesson.args["state"] is None
     yield say("Find the period of {}.", "the chain" if whole else say("the state {}", found.state))
     yield say(_PERIOD + " The chain is irreducible, so any one state will do." * whole)
-    yield from finding_period(found)
+    yield from _finding_period(found)
     yield from lesson.answer(lesson.letter("d", "δ"))
 
 
@@ -208,7 +197,7 @@ def cyclic_classes(lesson: Lesson[Periodicity]) -> Steps:
         "Find the cyclic classes of {}.",
         "the chain" if whole else say("the class of {}", found.state),
     )
-    yield from finding_period(found)
+    yield from _finding_period(found)
     if found.period == 1:
         yield say("With period 1 the class does not split: it is its only cyclic class.")
     else:
@@ -220,15 +209,7 @@ def cyclic_classes(lesson: Lesson[Periodicity]) -> Steps:
     yield from lesson.answer()
 
 
-def is_aperiodic(lesson: Lesson[RecurrentPeriods]) -> Steps:
-    return _periods(lesson, ergodic=False)
-
-
-def is_ergodic(lesson: Lesson[RecurrentPeriods]) -> Steps:
-    return _periods(lesson, ergodic=True)
-
-
-def _periods(lesson: Lesson[RecurrentPeriods], ergodic: bool) -> Steps:
+def is_aperiodic(lesson: Lesson[RecurrentPeriods], ergodic: bool = False) -> Steps:
     work = lesson.record
     found = work.classification
     if ergodic:
@@ -244,7 +225,7 @@ def _periods(lesson: Lesson[RecurrentPeriods], ergodic: bool) -> Steps:
     yield principle(_PERIOD)
     periodic = [each for each in work.periods if each.period > 1]
     for each in periodic[:1] or work.periods[:MAX_CLASSES_LISTED]:
-        yield from finding_period(each)
+        yield from _finding_period(each)
     if periodic:
         members, d = as_set(periodic[0].members), Rational(periodic[0].period)
         yield from lesson.concluding(say("No: the class {} has period {}.", members, d))

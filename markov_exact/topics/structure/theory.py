@@ -49,9 +49,7 @@ def period(chain: Chain, state: State = None) -> Periodicity:
 
 
 def class_period(chain: Chain, members: list[State], state: State = None) -> Periodicity:
-    """A transition s → t closes a loop whose length is, modulo the period, level(s) + 1 -
-    level(t).
-    """
+    """Modulo the period, a transition s → t closes a loop of length level(s) + 1 - level(t)."""
     inside = chain.P.block(members)
     state = members[0] if state is None else state
     levels = distances([state], inside.row)

@@ -2,29 +2,16 @@
 
 from __future__ import annotations
 
-from markov_exact.models.arguments import TimedEvent
 from markov_exact.notation.printing import show
 from markov_exact.notation.tree import Exact, Product
-from markov_exact.solutions.blocks import Maths, Paragraph, Steps, equation, joined, say
+from markov_exact.solutions.blocks import Maths, Steps, equation, say
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.lesson import Lesson
-from markov_exact.solutions.phrases import as_set, starting, the
-from markov_exact.topics.continuous_events.theory import (
-    ContinuousSieve,
-    TimedProbability,
-    TransitionRow,
-)
+from markov_exact.solutions.phrases import the
+from markov_exact.topics.events.explain import asking_for_the_event, in_words
+from markov_exact.topics.events.theory import ContinuousSieve, TimedProbability, TransitionRow
 from markov_exact.topics.evolution.explain_closed_forms import fitting
-
-
-def _in_words(event: TimedEvent) -> Paragraph:
-    parts = [
-        say(f"$X({show(time)}) =$ {{}}", *states) if len(states) == 1
-        else say(f"$X({show(time)}) ∈$ {{}}", as_set(states))
-        for time, states in event.items()
-    ]  # fmt: skip
-    return joined(parts, last=" and ")
 
 
 def _entry(p: TransitionRow, t: object) -> Name:
@@ -33,27 +20,20 @@ def _entry(p: TransitionRow, t: object) -> Name:
 
 def probability(lesson: Lesson[TimedProbability]) -> Steps:
     work, event, given = lesson.record, lesson.args["event"], lesson.args["given"]
-    question = say(
-        "Find the probability that {}{}.",
-        _in_words(event),
-        say(", given that {}", _in_words(given)) if given else (),
-    )
+    yield asking_for_the_event(lesson)
     if lesson.args["start"] is None:
-        yield question
         yield say(
             "The state at time {} is known, and by the Markov property nothing before it matters. "
             "So we may start the chain there.",
             work.origin,
         )
-    else:
-        yield say("The chain starts {}.", starting(work.start)) + question
     passages = [*work.joint.passages, *work.condition.passages]
     yield from _transitions(lesson, passages)
-    yield say("Let $A$ be the event that {}.", _in_words(event))
+    yield say("Let $A$ be the event that {}.", in_words(event))
     if work.condition.probability == 1:
         yield from _sifting(work, work.joint, "A")
     else:
-        yield say("Let $B$ be the event that {}. Then", _in_words(given))
+        yield say("Let $B$ be the event that {}. Then", in_words(given))
         yield Maths("Pr(A | B) = Pr(A ∩ B)/Pr(B)")
         yield from _sifting(work, work.joint, "A ∩ B")
         yield from _sifting(work, work.condition, "B")
