@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -300,7 +301,7 @@ class Answer(Arithmetic):
 
     def __int__(self) -> int:
         x = self._number()
-        return int(x.trunc() if isinstance(x, Rational) else to_float(x))
+        return int(Fraction(int(x.p), int(x.q)) if isinstance(x, Rational) else to_float(x))
 
     def __format__(self, spec: str) -> str:
         """`f"{answer:.3f}"` for one number. Without a precision or a type, the exact text."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -53,7 +53,7 @@ class ModelFile:
         with self.opened("Reading") as model:
             return model.at(read_values(model, self.at)) if self.at else model
 
-    def solved(self, quantity: str, arguments: Mapping[str, str | None]) -> Result:
+    def solved(self, quantity: str, arguments: Mapping[str, str | None]) -> Result[Any]:
         with self.opened("Solving") as model:
             return typed_question(model, quantity, arguments, self.at).solve()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from markov_exact.algebra.entries import INFINITY, Entry, Infinity, symbols_in
-from markov_exact.algebra.scalars import ONE, Rational, Scalar, symbol, total
+from markov_exact.algebra.scalars import Rational, Scalar, symbol, total
 from markov_exact.algebra.scalars import size as bits_in
 from markov_exact.errors import LimitError, ModelError, listed
 from markov_exact.formats.recipes import Ingredients, Size, require_few
@@ -211,14 +211,18 @@ def wright_fisher(
 
 
 def random_walk(given: Ingredients, graph: object, directed: object = None) -> Data:
-    nodes, edges, one_way = _edges(graph)
-    one_way = one_way if directed is None else read_flag(directed)
-    transitions = []
-    for s, t, weight in edges:
-        w = given.rate(f"the weight of {s} to {t}", weight)
-        transitions.append(Outcome(s, None, t, w))
-        if not one_way and s != t:
-            transitions.append(Outcome(t, None, s, w))
+    nodes, edges, from_each_end = _edges(graph)
+    one_way = from_each_end if directed is None else read_flag(directed)
+    transitions = [
+        Outcome(s, None, t, given.rate(f"the weight of {s} to {t}", w)) for s, t, w in edges
+    ]
+    # Where each node lists its own edges, one that both ends list is still one edge.
+    own = merged(transitions)[0].get(None, {}) if from_each_end else {}
+    for s, _, t, w, _ in [] if one_way else [*transitions]:
+        if s not in own.get(t, ()):
+            transitions += [Outcome(t, None, s, w)] * (s != t)
+        elif own[s].get(t) != own[t][s]:
+            raise ModelError(f"The edge between '{s}' and '{t}' has two weights; give it one.")
     weights = merged(transitions)[0].get(None, {})
     rows = {}
     for s in dict.fromkeys([*nodes, *(end for edge in edges for end in edge[:2])]):
@@ -290,7 +294,7 @@ def pattern(given: Ingredients, patterns: object, p: object = "1/2") -> Data:
     _require_fair_race(goals, distribution)
     prefixes = dict.fromkeys(goal[:k] for goal in goals for k in range(len(goal)))
     states = dict.fromkeys([*sorted(prefixes, key=len), *goals])
-    steps = [Outcome(goal, None, goal, ONE) for goal in goals]
+    steps = []
     for s in prefixes:
         for face, x in distribution.items():
             seen = s + face
@@ -305,8 +309,8 @@ def pattern(given: Ingredients, patterns: object, p: object = "1/2") -> Data:
         f"pattern begins, or “{START}” if there is none.",
         [*(x for face in distribution.items() for x in face), *goals],
     )
-    names = [s or START for s in states]
-    return {"states": names, "transitions": merged(steps)[0][None], "story": story}
+    names, transitions = [s or START for s in states], merged(steps)[0][None]
+    return {"states": names, "transitions": transitions, "absorbing": goals, "story": story}
 
 
 def _require_fair_race(goals: list[str], distribution: Mapping[str, Scalar]) -> None:

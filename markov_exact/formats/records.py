@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from markov_exact.errors import ModelError, listed, located
+from markov_exact.errors import ModelError, listed, located, unknown_name
 from markov_exact.formats.recipes import Ingredients
 from markov_exact.models.base import Model
 from markov_exact.models.chains import ContinuousChain
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
     import sympy
 
+_FIELDS = ("action", "probability", "rate", "reward", "cost")
 _SETTINGS = ("states", "actions", "discount", "assume", "let")
 
 
@@ -55,6 +57,12 @@ def records_data(
     """Model data for such records. Of `settings`, only what `settings_of` writes is heeded."""
     records = list(records)
     keys = {key for record in records for key in record}
+    for key in keys.difference(_FIELDS):
+        if get_close_matches(str(key).lower(), set(_FIELDS) - keys, cutoff=0.85):
+            raise unknown_name("column", key, _FIELDS)
+    for one, other in (("probability", "rate"), ("reward", "cost")):
+        if {one, other} <= keys:
+            raise ModelError(f"The transitions have both a {one} and a {other}; keep one.")
     weight = next((key for key in ("probability", "rate", "weight") if key in keys), "probability")
     amount = next((key for key in ("reward", "cost") if key in keys), None)
     given = Ingredients()
@@ -69,18 +77,14 @@ def records_data(
                 )
             p, r = given.scalar(record[weight]), given.scalar(record.get(amount or "reward", 0))
         outcomes.append(Outcome(s, record.get("action"), t, p, r))
-    transitions: object
-    rewards: object
     transitions, rewards = merged(outcomes)
     named = [*(x.state for x in outcomes), *(x.next_state for x in outcomes)]
     data: dict[str, object] = {"states": list(dict.fromkeys(named))}
     if "action" in keys:
         data["actions"] = list(transitions)
-    else:
-        transitions, rewards = transitions.get(None, {}), rewards.get(None, {})
-    data["rates" if weight == "rate" else "transitions"] = transitions
-    if amount:
-        data[f"{amount}s"] = rewards
+    tables = {"rates" if weight == "rate" else "transitions": transitions}
+    tables |= {f"{amount}s": rewards} if amount else {}
+    data |= {key: x if "action" in keys else x.get(None, {}) for key, x in tables.items()}
     kept = {key: settings[key] for key in _SETTINGS if key in settings}
     return given.completed(data | kept | dict(options))
 

@@ -63,16 +63,18 @@ def sequences_in(
         table[0] = with_corner(table[0], table[1:])
     if column is ids is None and len(header := table[0]) == 2 and _is_indexed(table):
         column = header[1].text
-    if ids is not None:
-        found = _panel(table, column, ids)
-    elif column is not None:
-        found = [_column(table, _heading(table, column))]
+    top = None if column is None else _heading(table, column)
+    who = None if ids is None else _heading(table, ids)
+    if who:
+        found = _panel(table, top, who)
+    elif top:
+        found = [_column(table, top)]
         if not is_one_sequence:
-            _require_one_subject(table, _heading(table, column))
+            _require_one_subject(table, top)
     else:
         found = _sequences(table, states)
-    if column is not None:
-        _note_disorder(table, _heading(table, column), ids)
+    if top:
+        _note_disorder(table, top, who)
     names = [[_name(cell, states) for cell in sequence] for sequence in found]
     require_one_spelling(name for sequence in names for name in sequence)
     if len(table) == 1 and [*map(len, names)] == [1]:
@@ -118,12 +120,11 @@ def _is_indexed(table: Table) -> bool:
     return not table[0][0].text and are_row_numbers([row[0] for row in table[1:]])
 
 
-def _panel(table: Table, column: str | None, ids: str) -> Table:
+def _panel(table: Table, column: Cell | None, top: Cell) -> Table:
     """A row for each observation; or, without a `column`, a row for each subject."""
-    top = _heading(table, ids)
     subjects = _subjects(table, top)
     if column is not None:
-        return by_subject(_column(table, _heading(table, column)), subjects)
+        return by_subject(_column(table, column), subjects)
     if len(set(subjects)) < len(subjects):
         raise FileError(f"Several rows have the same '{top.text}'; name the column of states too.")
     rows = [row[top.column :] for row in table if row[0].row > top.row]
@@ -160,9 +161,8 @@ def _require_one_subject(table: Table, states: Cell) -> None:
             )
 
 
-def _note_disorder(table: Table, states: Cell, ids: str | None) -> None:
+def _note_disorder(table: Table, states: Cell, who: Cell | None) -> None:
     """Exports often put the newest row first. Months and hours start again, so it is no error."""
-    who = _heading(table, ids) if ids else None
     falls = []
     for top in filled(next(row for row in table if row[0].row == states.row)):
         if top in (states, who) or not _CALENDAR.search(bare_words(top.text)):

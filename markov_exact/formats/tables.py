@@ -101,6 +101,7 @@ def table_in_text(text: str) -> Table:
     # Apostrophes, unknown words and what is in quotes would mislead the detector.
     sample = re.sub(r'"[^"]*"|[^,;\t"\n\d]+', "1", text[:_SAMPLE])
     marks = [mark for mark in ",;\t" if mark in sample]
+    # The two usual pastes are settled here, since the web page has no detector.
     if all(re.search(r"(?<![,;])\t(?![,;])", line) for line in sample.split("\n") if line):
         marks = ["\t"]  # copied from a spreadsheet
     elif (

@@ -45,13 +45,12 @@ def explored(
         states.sort()  # type: ignore[call-arg]
     fields = {"states": states, **keys}
     if None in rows or not rows:
+        moves = rows.get(None, {})
         if continuous:
-            rates = rows.get(None, {}).items()
-            return {
-                "rates": {s: {t: x for t, x in r.items() if t != s} for s, r in rates},
-                **fields,
-            }
-        rows = {None: {s: rows.get(None, {}).get(s, {s: ONE}) for s in states}}
+            rates = {s: {t: x for t, x in row.items() if t != s} for s, row in moves.items()}
+            return {"rates": rates, **fields}
+        fields.setdefault("absorbing", [s for s in states if s not in moves])
+        rows = {None: {s: moves.get(s, {s: ONE}) for s in states}}
     elif continuous:
         raise ModelError("A continuous-time chain has no actions; give {next state: rate}.")
     for key in ("rewards", "costs"):

@@ -74,8 +74,8 @@ class Scan:
             or symbols_of(x) != {self.symbol}
         ):
             return partial(self._value, x)
-        above, below = (_evaluator(part(x), self.symbol) for part in (numerator, denominator))
-        return lambda place: to_float(above(place) / d) if (d := below(place)) else nan
+        top, bottom = (_evaluator(part(x), self.symbol) for part in (numerator, denominator))
+        return lambda place: to_float(top(place) / d) if (d := bottom(place)) else nan
 
     def _held(self, x: Entry) -> Entry:
         """x with the setting put in, once for all places."""
@@ -108,10 +108,10 @@ class Scan:
         """Zeros of denominators, and ends of the range towards which some entry runs away."""
         low, high = span
         found = set()
-        for below in {shortest_fraction(x)[1] for x in entries if isinstance(x, RationalFunction)}:
+        for d in {shortest_fraction(x)[1] for x in entries if isinstance(x, RationalFunction)}:
             with suppress(UndecidedError):
-                if symbols_of(below := substitute(below, self.setting)):
-                    roots = map(near, real_roots(below, self.symbol))
+                if symbols_of(d := substitute(d, self.setting)):
+                    roots = map(near, real_roots(d, self.symbol))
                     found |= {root for root in roots if low < root < high}
         for piece in self.allowed:
             for end, inwards in ((piece.low, high - low), (piece.high, low - high)):

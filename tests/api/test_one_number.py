@@ -196,3 +196,16 @@ def test_an_event_may_have_symbols_for_its_times():
         wear.probability({"s + t": "worn"})
     with pytest.raises(mx.MarkovError, match="may come first"):
         wear.probability({"s": "new", "t": "worn"}, start="new")
+
+
+def test_the_start_of_a_gradient_may_not_move_with_the_policy():
+    mdp = mx.MarkovDecisionProcess({"a": [[1, 0]] * 2, "b": [[0, 1]] * 2}, {"a": 1}, "1/2")
+    policy = {"a": "p", "b": "1 - p"}
+    assert mdp.ask("policy_gradient", start=["q", "1 - q"], policy=policy, entry="p") == 2
+    with pytest.raises(mx.MarkovError, match="symbol of the start too"):
+        mdp.policy_gradient(["p", "1 - p"], policy)
+
+
+def test_the_integer_part_of_a_long_fraction_is_exact():
+    process = mx.MarkovRewardProcess([[1]], [f"-{10**20 + 1}/3"], discount=0)
+    assert int(process.values(start=0)) == -33333333333333333333

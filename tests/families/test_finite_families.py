@@ -121,3 +121,16 @@ def test_a_file_can_name_a_family():
 def test_bad_parameters(build, words):
     with pytest.raises(mx.MarkovError, match=words):
         build()
+
+
+def test_an_edge_that_both_ends_list_is_one_edge():
+    triangle = {"a": ["b", "c"], "b": ["a", "c"], "c": ["a"]}
+    assert mx.families.random_walk(triangle, directed=False).stationary() == ["1/3"] * 3
+    with pytest.raises(mx.MarkovError, match="two weights"):
+        mx.families.random_walk({"a": {"b": 1}, "b": {"a": 2}}, directed=False)
+
+
+def test_one_amount_is_paid_only_until_the_end():
+    assert mx.families.pattern("HT", costs=1, discount=1).values() == [4, 2, 0]
+    steps = mx.from_function(lambda k: {k + 1: 1} if k < 2 else {}, 0, costs=1, discount=1)
+    assert steps.values() == [2, 1, 0]

@@ -72,3 +72,19 @@ def test_answers_as_series_and_frames():
     assert mx.to_pandas(CAR.q_values("fast")).loc["warm", "fast"] == 10
     with pytest.raises(mx.MarkovError, match="not a table"):
         mx.to_pandas(chain.period())
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"reward": 5, "cost": 1}, "both a reward and a cost"),
+        ({"rate": 3}, "both a probability and a rate"),
+        ({"rewards": 5}, "did you mean 'reward'"),
+        ({"Action": "go"}, "did you mean 'action'"),
+    ],
+)
+def test_no_column_of_the_model_is_passed_over(columns, words):
+    frame = mx.to_pandas(mx.MarkovChain([[0, 1], [1, 0]])).assign(remark="fine")
+    assert mx.from_pandas(frame).period() == 2
+    with pytest.raises(mx.MarkovError, match=words):
+        mx.from_pandas(frame.assign(**columns), discount=1)

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Points: TypeAlias = NDArray[np.complex128]
 Floats: TypeAlias = NDArray[np.float64]
 
+HEAD_LENGTH = 6.5  # of an arrow
+
 
 def turn(degrees: float) -> complex:
     return rect(1, radians(degrees))
@@ -83,10 +85,10 @@ class Bezier:
         count = int((abs(b - a) + abs(c - b) + abs(d - c)) / 3) + 2
         return np.asarray(self.at(np.arange(count + 1) / count))
 
-    def with_head(self, length: float = 6.5) -> tuple[Bezier, list[complex]]:
+    def with_head(self) -> tuple[Bezier, list[complex]]:
         """The shaft of an arrow along the curve, and the three corners of its head."""
         a, b, c, tip = self.controls
-        back = unit(c - tip) * length
+        back = unit(c - tip) * HEAD_LENGTH
         shaft = Bezier((a, b, c + back / 2, tip + back))
         return shaft, [tip, tip + back * (1 + 0.36j), tip + back * (1 - 0.36j)]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from markov_exact.models.processes import DecisionProcess, RewardProcess
@@ -37,7 +38,7 @@ FINITE_HORIZON_VALUES: Quantity[Cases[Horizon]] = Quantity(
     exact=theory.backward_induction,
     value=lambda cases: cases.value(lambda work: work.v),
     floats=floats.finite_horizon_values,
-    explain=explain.finite_horizon_values,
+    explain=explain.finite_horizon,
     steps=sweeps_mistakes.sweeps,
     plot=plots.by_horizon,
     measure="value",
@@ -56,10 +57,10 @@ FINITE_HORIZON_POLICY: Quantity[Cases[Horizon]] = Quantity(
     convention="Every best action by time, from 0 for the first step, and by state.",
     parameters=(HORIZON, TERMINAL),
     entries=Entries(("time", "state"), "every best action in {state} at time {time}"),
-    exact=theory.best_actions,
+    exact=partial(theory.backward_induction, ties=True),
     value=lambda cases: cases.value(lambda work: work.actions),
     floats=floats.finite_horizon_policy,
-    explain=explain.finite_horizon_policy,
+    explain=partial(explain.finite_horizon, wants_policy=True),
     steps=mistakes.finite_horizon_policy,
     plot=plots.actions_by_time,
     rows="time",

@@ -51,21 +51,13 @@ def _policy_table(lesson: Lesson) -> Table:
     return table(["Best action", *(say("in state {}", s) for s in states)], rows)
 
 
-def finite_horizon_values(lesson: Lesson[Cases[Horizon]]) -> Steps:
-    return _finite_horizon(lesson, wants_policy=False)
-
-
-def finite_horizon_policy(lesson: Lesson[Cases[Horizon]]) -> Steps:
-    return _finite_horizon(lesson, wants_policy=True)
-
-
-def _finite_horizon(lesson: Lesson[Cases[Horizon]], wants_policy: bool) -> Steps:
+def finite_horizon(lesson: Lesson[Cases[Horizon]], wants_policy: bool = False) -> Steps:
     cases = lesson.record
     work, V = cases.pieces[0].record, lesson.notation.value
     model, N = work.induced[0].process if work.induced else work.model, len(work.steps)
     wanted = "best actions" if wants_policy else "value of each state"
     how = "under the given policy" if work.induced else "acting optimally"
-    how = f", {how}" * (isinstance(work.model, DecisionProcess) and "value" in wanted)
+    how = f", {how}" * (isinstance(work.model, DecisionProcess) and not wants_policy)
     yield say(f"Find the {wanted} over a horizon of {{}}{how}.", counted(N, "step"))
     schedule = lesson.args.get("schedule")
     for time, step in enumerate(work.induced[: MAX_CASES_WORKED if schedule else 1]):

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from markov_exact.algebra.matrices import Vector
+from markov_exact.algebra.scalars import ZERO
 from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess, Policy, Process
-from markov_exact.numeric.floats import Array, Inconclusive, array, labelled
+from markov_exact.numeric.floats import Inconclusive, array, labelled
 from markov_exact.topics.optimal.floats import BestActions, Control, with_ties
 from markov_exact.topics.sweeps.floats import backups
-
-
-def _last_values(model: Process, terminal: Vector | None) -> Array:
-    return np.zeros(len(model.states)) if terminal is None else array(terminal)
 
 
 def finite_horizon_values(
@@ -25,7 +20,7 @@ def finite_horizon_values(
     policy: Policy | None = None,
     schedule: list[Policy] | None = None,
 ) -> Value:
-    v = _last_values(model, terminal)
+    v = array(terminal or Vector.constant(model.states, ZERO))
     for step in reversed(schedule or []):
         v = backups(model, v, 1, step)
     return labelled(v if schedule else backups(model, v, horizon, policy), model.states)
@@ -34,7 +29,7 @@ def finite_horizon_values(
 def finite_horizon_policy(
     mdp: DecisionProcess, horizon: int, terminal: Vector | None, claimed: Mapping[int, BestActions]
 ) -> Value:
-    control, v, best = Control(mdp), _last_values(mdp, terminal), {}
+    control, v, best = Control(mdp), array(terminal or Vector.constant(mdp.states, ZERO)), {}
     if claimed and not horizon:
         raise Inconclusive("there is no step to choose an action for")
     for time in reversed(range(horizon)):

@@ -84,7 +84,10 @@ def backward_induction(
     *,
     ties: bool = False,
 ) -> Cases[Horizon]:
-    """V₀ is the terminal reward, and Vₖ = r + γ P Vₖ₋₁ under the policy or the best action."""
+    """V₀ is the terminal reward, and Vₖ = r + γ P Vₖ₋₁ under the policy or the best action.
+
+    Unlike the values, the actions need `ties`: a case of its own for each point at which they tie.
+    """
     last = Vector.constant(model.states, ZERO) if terminal is None else terminal
     induced = (
         _induced(model, horizon, policy, schedule) if isinstance(model, DecisionProcess) else []
@@ -190,8 +193,3 @@ def _induced(
             found=len(schedule),
         )
     return [induce(mdp, step) for step in schedule]
-
-
-def best_actions(mdp: DecisionProcess, horizon: int, terminal: Vector | None) -> Cases[Horizon]:
-    """Unlike the values, the actions need a case of its own for each point at which they tie."""
-    return backward_induction(mdp, horizon, terminal, ties=True)

@@ -69,7 +69,7 @@ OPTIMAL_VALUES: Quantity[Cases[Optimum]] = Quantity(
     convention="The best value of each state over stationary policies; the first reward is "
     "undiscounted.",
     entries=Entries(("start",), "the optimal value of {start}"),
-    exact=theory.optimal_values,
+    exact=partial(theory.optimal, ties=False),
     value=lambda cases: cases.value(lambda work: work.v),
     equations=equations.optimal_values,
     floats=floats.optimal_values,
@@ -90,7 +90,7 @@ OPTIMAL_Q_VALUES: Quantity[Cases[Optimum]] = Quantity(
     entries=Entries(
         ("start", "action"), "the optimal value of taking {action} in {start}", averages=False
     ),
-    exact=theory.optimal_values,
+    exact=partial(theory.optimal, ties=False),
     value=lambda cases: cases.value(lambda work: work.q),
     floats=floats.optimal_q_values,
     explain=explain.optimal_q_values,
@@ -137,10 +137,12 @@ OPTIMAL_POLICY: Quantity[Cases[Optimum]] = Quantity(
 )
 
 OPTIMAL_VALUES = _in_several_symbols(
-    OPTIMAL_VALUES, exact=areas.optimal_values, explain=explain_areas.optimal_values
+    OPTIMAL_VALUES, exact=partial(areas.optimal, ties=False), explain=explain_areas.optimal_values
 )
 OPTIMAL_Q_VALUES = _in_several_symbols(
-    OPTIMAL_Q_VALUES, exact=areas.optimal_values, explain=explain_areas.optimal_q_values
+    OPTIMAL_Q_VALUES,
+    exact=partial(areas.optimal, ties=False),
+    explain=explain_areas.optimal_q_values,
 )
 OPTIMAL_ACTIONS = _in_several_symbols(
     OPTIMAL_ACTIONS,
@@ -194,7 +196,7 @@ OPTIMAL_GAIN: Quantity[Cases[Optimum]] = Quantity(
     convention="The best long-run mean reward of a step, by start state. The discount plays no "
     "part.",
     entries=Entries(("start",), "the optimal gain from {start}"),
-    exact=theory.optimal_gain_values,
+    exact=partial(theory.optimal_gain, ties=False),
     value=lambda cases: cases.value(lambda work: work.v),
     floats=floats.optimal_gain,
     explain=explain_gain.optimal_gain,
@@ -212,7 +214,7 @@ OPTIMAL_GAIN_POLICY: Quantity[Cases[Optimum]] = Quantity(
     exact=theory.optimal_gain,
     value=lambda cases: cases.value(lambda work: work.policy),
     floats=floats.optimal_gain_policy,
-    explain=explain_gain.optimal_gain_policy,
+    explain=partial(explain_gain.optimal_gain, wants_policy=True),
     steps=mistakes_in_policies.optimal_gain_policy,
     plot=regions.best_actions,
     confirms=True,

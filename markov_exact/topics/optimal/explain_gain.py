@@ -68,15 +68,7 @@ def _trying_actions(work: Optimum) -> Steps:
     )
 
 
-def optimal_gain(lesson: Lesson[Cases[Optimum]]) -> Steps:
-    return _optimal_gain(lesson, wants_policy=False)
-
-
-def optimal_gain_policy(lesson: Lesson[Cases[Optimum]]) -> Steps:
-    return _optimal_gain(lesson, wants_policy=True)
-
-
-def _optimal_gain(lesson: Lesson[Cases[Optimum]], wants_policy: bool) -> Steps:
+def optimal_gain(lesson: Lesson[Cases[Optimum]], wants_policy: bool = False) -> Steps:
     cases = lesson.record
     mdp = cases.pieces[0].record.mdp
     best = f"the best long-run mean {noun(mdp)} of a step from each state"

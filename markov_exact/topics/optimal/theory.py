@@ -68,17 +68,11 @@ class Optimum:
 
 
 def optimal(mdp: DecisionProcess, *, ties: bool = True) -> Cases[Optimum]:
-    """Solve v(s) = maxₐ r(s, a) + γ Σₜ Pₐ[s, t] v(t), by cases where one symbol decides."""
+    """Solve v(s) = maxₐ r(s, a) + γ Σₜ Pₐ[s, t] v(t), by cases where one symbol decides.
+
+    The maximum alone needs no `ties`: no case of its own for a tie on the edge of the domain.
+    """
     return by_cases(mdp.domain, Optimizer(mdp), ties=ties or mdp.gamma == 1)
-
-
-def optimal_values(mdp: DecisionProcess) -> Cases[Optimum]:
-    """For the maximum alone, a tie on the edge of the domain needs no case of its own."""
-    return optimal(mdp, ties=False)
-
-
-def optimal_gain_values(mdp: DecisionProcess) -> Cases[Optimum]:
-    return optimal_gain(mdp, ties=False)
 
 
 def optimal_gain(mdp: DecisionProcess, *, ties: bool = True) -> Cases[Optimum]:

@@ -43,10 +43,6 @@ def optimal(mdp: DecisionProcess, *, ties: bool = True) -> Cases[Optimum] | Area
     return in_areas(mdp, sorted(names if len(names) == 2 else mdp.symbols), ties)
 
 
-def optimal_values(mdp: DecisionProcess) -> Cases[Optimum] | Areas[Optimum]:
-    return optimal(mdp, ties=False)
-
-
 def in_areas(mdp: DecisionProcess, names: Sequence[str], ties: bool) -> Areas[Optimum]:
     """Without `ties` the areas hold their edges, where the values of both sides agree."""
     shown = listed(map(name_text, names))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.matrices import Vector
+from markov_exact.errors import QuestionError
+from markov_exact.models.base import Model, symbols_within
 from markov_exact.models.processes import DecisionProcess
 from markov_exact.questions.decision_parameters import SLOPED_POLICY, SYMBOL
 from markov_exact.questions.on_demand import on_demand
 from markov_exact.questions.parameters import POLICY, START
 from markov_exact.questions.quantity import Quantity
+from markov_exact.questions.question import Question, with_arguments
+from markov_exact.questions.selection import Unread
 
 if TYPE_CHECKING:
     from markov_exact.topics.tuning import explain, floats, plots, theory
@@ -18,12 +22,23 @@ if TYPE_CHECKING:
 else:
     explain, floats, plots, theory = on_demand(__name__, "explain floats plots theory")
 
+
+def _ask_gradient(model: Model, quantity: Quantity[Any], args: dict[str, object]) -> Question:
+    """The theorem holds the start fixed. That is checked before any value can hide its symbols."""
+    entry = args.pop("entry", None)
+    question = with_arguments(model, quantity, args, model.assumptions)
+    if shared := symbols_within(question.args["start"]) & question.args["policy"].slopes.keys():
+        raise QuestionError(f"{min(shared)} is a symbol of the start too; choose another letter.")
+    return question if entry is None else question.selecting((Unread(entry),))
+
+
 POLICY_GRADIENT: Quantity[Gradient] = Quantity(
     name="policy_gradient",
     kind=DecisionProcess,
     title="Policy gradient",
     convention="The derivative of the value from the start in each symbol of the policy.",
     parameters=(START, SLOPED_POLICY),
+    asks=_ask_gradient,
     exact=theory.policy_gradient,
     value=lambda work: work.gradient,
     floats=floats.policy_gradient,
