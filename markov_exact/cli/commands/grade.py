@@ -12,6 +12,7 @@ from markov_exact.cli.commands.sheet import SHEET, report
 from markov_exact.cli.options import FILE
 from markov_exact.cli.output import output_option
 from markov_exact.errors import FileError
+from markov_exact.formats.arguments import pairs
 from markov_exact.progress import showing_time
 from markov_exact.sheets import load_sheet
 
@@ -62,9 +63,7 @@ def command(
 
     if (into or column or replace) and not (into and column and output):
         raise FileError("A gradebook takes all of --into GRADEBOOK --column NAME -o FILE.")
-    named = {key: title for key, _, title in (pair.partition("=") for pair in read)}
-    if len(named) < len(read) or not all(named.values()):
-        raise FileError("Give one column for each part, as in --read 1a=F --read 1b=G.")
+    named = pairs(read, "--read")
     with showing_time("Reading"):
         sheet = load_sheet(file)
     for path, formats in ((output, TABLE_FORMATS), (feedback, FORMATS), (summary, FORMATS)):

@@ -17,7 +17,7 @@ from markov_exact.notation.printing import Printer
 from markov_exact.questions.on_demand import OnDemand
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.question import Question, Result
-from markov_exact.questions.selection import narrowed
+from markov_exact.questions.selection import Selection, narrowed
 from markov_exact.questions.titles import title_of
 from markov_exact.topics.derivative.theory import Differentiation, differentiate
 
@@ -55,11 +55,10 @@ class DerivativeQuestion(Question):
         now = {} if self.point else now
         later = {k: x for k, x in values.items() if k not in now}
         point = later | {k: substitute(x, values) for k, x in self.point.items()}
-        question = _question(self.base.at(now) if now else self.base, self.name, point)
-        return question.selecting(self.selection)
+        return _selected(self.base.at(now) if now else self.base, self.name, point, self.selection)
 
-    def recipe(self) -> tuple[object, tuple[object, ...]]:
-        return _question, (self.base, self.name, self.point)
+    def __reduce__(self) -> tuple[object, ...]:
+        return _selected, (self.base, self.name, self.point, self.selection)
 
 
 def derivative(result: Result, symbol: object) -> Result:
@@ -70,6 +69,10 @@ def derivative(result: Result, symbol: object) -> Result:
     question = _question(result.question, name, {})
     record = differentiate(result, name, {}, question)
     return Result(question, record, record.value)
+
+
+def _selected(base: Question, name: str, point: Mapping[str, Scalar], keys: Selection) -> Question:
+    return _question(base, name, point).selecting(keys)
 
 
 def _question(base: Question, name: str, point: Mapping[str, Scalar]) -> DerivativeQuestion:
