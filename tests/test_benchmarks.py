@@ -1,7 +1,8 @@
+from random import Random
+
 import pytest
 
-import markov_exact as mx
-from benchmarks import features, published, survey
+from benchmarks import jobs, published, survey
 from benchmarks.residual import is_exact
 from benchmarks.solvers import ours
 from benchmarks.workloads import workload
@@ -40,6 +41,11 @@ def test_the_survey_can_ask_for_every_quantity():
         assert answer.result.question.quantity.kind is row.kind
 
 
-def test_the_timed_working_is_judged_line_by_line():
-    verdict = mx.from_data(features.walk(5)).hitting_time([0, 5]).check(features.working(5))
-    assert verdict.first_false_line == 6
+@pytest.mark.filterwarnings("ignore:Passed over")
+@pytest.mark.parametrize("job", jobs.SIZES)
+def test_each_timed_job_is_answered_and_each_timed_slip_is_found(job, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    task = job(jobs.SIZES[job], Random(1))
+    text = str(task.python())
+    assert text.startswith("Wrong") == (job in (jobs.answer, jobs.working))
+    assert "skipped" not in text

@@ -47,6 +47,10 @@ def chromium():
         browser.close()
 
 
+def megabytes(names):
+    return sum((build.SITE / name).stat().st_size for name in set(names)) / 1e6
+
+
 def link(**work):
     """Written here a second time, so that links which were sent keep opening."""
     packed = zlib.compress(json.dumps(work).encode())
