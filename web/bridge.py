@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
+from html import escape
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,6 +32,7 @@ ARCHIVES = {
     "openpyxl": "files",
 }
 MAX_STATES_IN_A_GRID = 16
+MAX_LATEX_TO_TYPESET = 30_000  # ten times as much MathML freezes a browser for seconds
 USUAL = ("optimal_values", "values", "pagerank", "likelihood", "stationary")  # to open with
 CALLS: dict[str, Callable[..., object]] = {}
 
@@ -132,11 +134,8 @@ def opened(name: str, base64: str) -> dict[str, object]:
         except mx.MarkovError as error:
             error.places[:1] = [name]
             raise
-    return {"text": text, "is_sheet": is_sheet(text)}
-
-
-def is_sheet(text: str) -> bool:
-    return bool(re.search(r'(?im)^problems *:|"(problems|variants)" *:', text))
+    is_sheet = re.search(r'(?im)^problems *:|"(problems|variants)" *:', text)
+    return {"text": text, "is_sheet": bool(is_sheet)}
 
 
 @call
@@ -152,7 +151,10 @@ def statement(problem: Problem) -> str:
 @call
 def answer(problem: Problem) -> dict[str, str]:
     found = _answer(problem)
-    return {"html": _html(forms.shown(found)), "latex": found.latex()}
+    if len(latex := found.latex()) <= MAX_LATEX_TO_TYPESET:
+        return {"html": _html(forms.shown(found)), "latex": latex}
+    note = '<p class="tip">This answer is too long to typeset, so it is plain text.</p>'
+    return {"html": f'{note}<pre class="display">{escape(found.text(4))}</pre>', "latex": latex}
 
 
 @call

@@ -49,13 +49,15 @@ export function ExerciseView(props: {
   const problem = isKnown && general && { ...general, at: given(exercise.at, symbols) };
   const statement = useCall("statement", problem && { problem }, TYPING_MS);
   const sound = (!statement.fault || !!statement.fault.passing) && problem;
+  // A tangled diagram takes seconds to lay out, so on opening the question comes first.
+  const draws = useLast(outline.stale || found.stale || statement.stale ? undefined : true, false);
 
   return (
     <main class="columns">
       <ModelCard
         exercise={exercise}
         outline={outline}
-        at={given(exercise.at, own)}
+        at={draws && given(exercise.at, own)}
         change={change}
       />
       <div>

@@ -13,12 +13,15 @@ export const modelOf = (model: Grid | string) =>
 export function ModelCard(props: {
   exercise: Exercise;
   outline: Live<"outline">;
-  at: Texts;
+  /** The values to draw it with; false while the diagram is to wait. */
+  at: Texts | false;
   change: (change: Partial<Exercise>, undoable?: boolean) => void;
 }) {
   const { exercise, outline, change } = props;
   const { model, grid } = exercise;
-  const diagram = useCall("diagram", { model, at: props.at }, 300);
+  const diagram = useCall("diagram", props.at && { model, at: props.at }, 300);
+  // What follows the reason is advice on plots, which the page lacks.
+  const reason = diagram.fault?.message.split(/\.$|[.;] /)[0];
 
   // Looking at the other view changes nothing: the text keeps its comments until a cell is edited.
   function showGrid() {
@@ -76,9 +79,9 @@ export function ModelCard(props: {
         {outline.fault && <Complaint fault={outline.fault} retry={outline.retry} />}
       </div>
       {!outline.fault && (
-        <div class="output diagram" aria-busy={diagram.stale}>
+        <div class="output diagram" aria-busy={!props.at || diagram.stale}>
           {diagram.value && <Typeset html={diagram.value} />}
-          {diagram.fault && <p class="tip">No diagram. {diagram.fault.message}</p>}
+          {reason && <p class="tip">No diagram. {reason}.</p>}
         </div>
       )}
     </section>

@@ -4,8 +4,8 @@ import { useMemo, useState } from "preact/hooks";
 import { Attempt } from "./Attempt";
 import type { Copy, Fault, Part, Texts, Variant } from "./calls";
 import { call, useCall } from "./engine";
-import { Complaint, copy, download, Output, Toggle, Typeset, typed, VERBATIM } from "./widgets";
-import { digest, linkTo, type Sheet, useKept } from "./work";
+import { Complaint, copyLink, download, Output, Toggle, Typeset, typed, VERBATIM } from "./widgets";
+import { digest, type Sheet, useKept } from "./work";
 
 function PartView(props: {
   of: Variant;
@@ -130,8 +130,6 @@ export function SheetView({ work }: { work: Sheet }) {
   const of = { sheet: work.sheet, variant };
   const opened = useCall("copy", of);
   const own = opened.stale ? undefined : opened.value;
-  const link = (use: Sheet["use"]) => async () =>
-    copy(new URL(await linkTo({ ...work, use }), location.href).href, "The link");
 
   return (
     <main class="sheet">
@@ -170,7 +168,7 @@ export function SheetView({ work }: { work: Sheet }) {
                 Hand in
               </Toggle>
             </div>
-            <button type="button" onClick={link(chosen)}>
+            <button type="button" onClick={() => copyLink({ ...work, use: chosen })}>
               Copy a link {practises ? "for practice" : "for handing in"}
             </button>
           </div>

@@ -9,7 +9,7 @@ import { emptyGrid, type Grid, gridOf } from "./grid";
 import { modelOf } from "./ModelCard";
 import { SheetView } from "./SheetView";
 import { StatusBar } from "./StatusBar";
-import { copy, notify } from "./widgets";
+import { copyLink, notify } from "./widgets";
 import { base64, digest, type Exercise, keep, kept, linkTo, type Work, workIn } from "./work";
 
 const MAX_FILE_BYTES = 20 * 2 ** 20;
@@ -117,12 +117,7 @@ function App() {
               currentTarget.value = "";
             }}
           />
-          <button
-            type="button"
-            onClick={async () =>
-              page && copy(new URL(await linkTo(page.work), location.href).href, "The link")
-            }
-          >
+          <button type="button" onClick={() => page && copyLink(page.work)}>
             Copy link
           </button>
         </div>

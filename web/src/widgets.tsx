@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Fault } from "./calls";
+import { linkTo, type Work } from "./work";
 
 const SMALLEST_FORMULA = 0.8;
 const SMALLEST_DIAGRAM = 0.55;
@@ -31,6 +32,10 @@ export async function copy(text: string, what: string): Promise<void> {
   }
 }
 
+export async function copyLink(work: Work): Promise<void> {
+  await copy(new URL(await linkTo(work), location.href).href, "The link");
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -53,7 +58,8 @@ export function Typeset({ html }: { html: string }) {
       const part = parts[i] as HTMLElement;
       if (share < 1 && part !== root)
         part.style.fontSize = `${Math.max(share - 0.02, SMALLEST_FORMULA)}em`;
-      share < 1 ? part.setAttribute("tabindex", "0") : part.removeAttribute("tabindex");
+      const scrolls = share < 1 || part.localName === "pre";
+      scrolls ? part.setAttribute("tabindex", "0") : part.removeAttribute("tabindex");
     }
   }, [html]);
   return <div class="typeset" ref={box} dangerouslySetInnerHTML={{ __html: html }} />;

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.command import markov_exact
 from web import build
-from web.tests.driving import button, example, link, problem, settled, written
+from web.tests.driving import button, example, link, megabytes, problem, settled, written
 
 WEATHER = "states: [sun, rain]\ntransitions: [[3/4, 1/4], [1/2, 1/2]]"
 SHEET = """
@@ -305,6 +305,16 @@ def test_text_stays_text(page):
     expect(page.locator("#app img, #app b")).to_have_count(0)
 
 
+def test_a_very_long_answer_is_plain_text_and_its_names_stay_text(page):
+    names = [f"<b>{i}" for i in range(100)]
+    ring = {s: {t: 1} for s, t in zip(names, [*names[1:], names[0]], strict=True)}
+    go(page, problem(json.dumps({"transitions": ring}), "mean_first_passage"))
+    button(page, "Show the answer").click()
+    last_row = page.locator(".answer pre").inner_text().splitlines()[-1]
+    assert last_row.split() == ["<b>99", *map(str, range(1, 100)), "0"]
+    expect(page.locator("#app b, .answer math")).to_have_count(0)
+
+
 def test_a_long_solve_shows_a_clock_and_can_be_cancelled(page):
     rules = {"variables": {"x": "0 to 999"}, "draw": {"w": "0 to 30"}}
     model = json.dumps(rules | {"next": {"x": "mod(x^2 + w^3, 1000)"}})
@@ -405,9 +415,6 @@ def test_the_keyboard_alone_is_enough(page):
 
 
 def test_a_first_visit_and_then_a_reload_offline(visitor, server):
-    def size():
-        return sum((build.SITE / name).stat().st_size for name in set(server.served))
-
     server.served.clear()
     held = []
     visitor.context.route(re.compile("worker.js|numpy"), lambda route: held.append(route))
@@ -417,11 +424,11 @@ def test_a_first_visit_and_then_a_reload_offline(visitor, server):
     visitor.get_by_label("Quantity").select_option("power")
     visitor.get_by_label("steps").fill("3")
     visitor.get_by_label("Your answer or working").fill("my working")
-    assert size() < 0.6e6  # all that was done without Python
+    assert megabytes(server.served) < 0.6  # all that was done without Python
     held.pop().continue_()
     button(visitor, "Show the answer").click()
     expect(visitor.locator(".answer mfrac")).to_have_count(4)
-    assert size() < 15e6
+    assert megabytes(server.served) < 15
 
     visitor.context.unroute_all()
     visitor.evaluate("navigator.serviceWorker.ready.then(() => {})")
