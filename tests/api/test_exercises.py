@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import pytest
+import sympy
 
 import markov_exact as mx
 
@@ -83,3 +84,17 @@ def test_the_names_of_the_gamblers_questions_lead_to_the_quantities():
         mx.families.gamblers_ruin(8).ask("win_probability")
     with pytest.raises(mx.MarkovError, match="did you mean `hitting_time`"):
         mx.families.gamblers_ruin("N").ask("absorption_time")
+
+
+def test_in_continuous_time_the_past_cancels():
+    """From down, the chain is up after a time t with probability (2/3)(1 - exp(-3t))."""
+    machine = mx.ContinuousTimeChain({"up": {"down": 1}, "down": {"up": 2}})
+    answer = machine.probability({"s + t": "up"}, given={"s": "down"}, start="up")
+    assert answer.value.free_symbols == {sympy.Symbol("t")}
+    assert answer.check("2/3*(1 - exp(-3t))")
+    assert "by the Markov property" in " ".join(str(answer.explain()).split())
+
+
+def test_a_set_of_states_in_a_general_model_is_sent_to_the_mean():
+    with pytest.raises(mx.MarkovError, match="long_run_mean"):
+        mx.families.queue("oo").stationary(state="x >= 3")

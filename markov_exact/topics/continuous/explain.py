@@ -33,19 +33,11 @@ def jumping(lesson: Lesson) -> Paragraph:
 
 
 def through_the_jumps(lesson: Lesson) -> Steps:
-    question = ask(
-        jump_chain(lesson.subject.as_a(ContinuousChain)),
-        lesson.result.question.quantity.name,
-        lesson.args,
-    )
+    jumps = jump_chain(lesson.subject.as_a(ContinuousChain))
+    question = ask(jumps, lesson.result.question.quantity.name, lesson.args)
     first, *rest = lesson.of(replace(lesson.result, question=question)).steps()
-    yield first
-    yield jumping(lesson)
-    words = "How long it stays makes no difference here, so work with this jump chain."
-    yield from presenting(words, "P", jump_chain(lesson.subject.as_a(ContinuousChain)).P) or [
-        say(words)
-    ]
-    yield from rest
+    words = say("How long it stays makes no difference here, so work with this jump chain.")
+    yield from (first, jumping(lesson), words, *presenting("", "P", jumps.P), *rest)
 
 
 def jumps(lesson: Lesson[Chain]) -> Steps:

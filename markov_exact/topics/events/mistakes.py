@@ -29,6 +29,6 @@ def probability(result: Result[EventProbability | TimedProbability]) -> Iterator
         result,
         *([by_columns(result)] if isinstance(work, EventProbability) else []),
         instead("complement", fails, plus(ONE, times(-ONE, work.probability))),
-        instead("not-normalized", undivided, work.joint.probability),
+        instead("not-normalized", undivided, work.undivided),
         bounds=PROBABILITY,
     )

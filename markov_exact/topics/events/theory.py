@@ -47,7 +47,11 @@ class EventProbability:
 
     @property
     def probability(self) -> Scalar:
-        return self.joint.probability / self.condition.probability
+        return self.undivided / self.condition.probability
+
+    @property
+    def undivided(self) -> Scalar:
+        return self.joint.probability
 
 
 def probability(
@@ -113,6 +117,7 @@ class TimedProbability:
     start: Vector
     joint: ContinuousSieve
     condition: ContinuousSieve
+    undivided: Node  # the probability of the event and of all that is given
 
     @property
     def probability(self) -> Node:
@@ -157,7 +162,13 @@ def continuous_probability(
     condition = sifted({time: known[time] for time in order if time in known})
     if not condition.probability:
         raise QuestionError(_IMPOSSIBLE)
-    return TimedProbability(origin, first, joint, condition)
+    undivided, now = joint.probability, next(reversed(condition.event), origin)
+    if len(known.get(now, ())) == 1 and wanted.keys().isdisjoint(order[: order.index(now)]):
+        # By the Markov property the past cancels, which a quotient of closed forms would not show.
+        origin, first = _known_start(chain.states, now, known)
+        joint = sifted({time: joint.event[time] for time in order[order.index(now) :]})
+        condition = sifted({})
+    return TimedProbability(origin, first, joint, condition, undivided)
 
 
 def _in_order(moments: list[Scalar], domain: Domain) -> list[Scalar]:

@@ -34,6 +34,11 @@ def read_state(reader: Reader, model: GeneralModel, value: object) -> Scalar:
         raise QuestionError(f"{value} is a symbol of the model; give another letter, or a state.")
     if is_nested(value):
         raise QuestionError(f"Found '{as_text(value)}'; give one state, such as 0, i or N - 1.")
+    if isinstance(value, str) and set(value) & set("<≤>≥="):
+        raise QuestionError(
+            f"'{value}' is a condition; give one state. For the stationary probability of several, "
+            "give the condition to `long_run_mean` as its `function`."
+        )
     _require_state(model, state := _scalar(reader, model, value))
     return state
 
