@@ -21,7 +21,7 @@ def _entry(p: TransitionRow, t: object) -> Name:
 def probability(lesson: Lesson[TimedProbability]) -> Steps:
     work, event, given = lesson.record, lesson.args["event"], lesson.args["given"]
     yield asking_for_the_event(lesson)
-    if lesson.args["start"] is None or work.origin:
+    if work.origin or work.start != lesson.args["start"]:
         yield say(
             "The state at time {} is known, and by the Markov property nothing before it matters. "
             "So we may start the chain there.",
