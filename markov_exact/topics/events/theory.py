@@ -162,7 +162,7 @@ def continuous_probability(
     condition = sifted({time: known[time] for time in order if time in known})
     if not condition.probability:
         raise QuestionError(_IMPOSSIBLE)
-    undivided, now = joint.probability, next(reversed(condition.event), origin)
+    undivided, now = joint.probability, [origin, *condition.event][-1]
     if len(known.get(now, ())) == 1 and wanted.keys().isdisjoint(order[: order.index(now)]):
         # By the Markov property the past cancels, which a quotient of closed forms would not show.
         origin, first = _known_start(chain.states, now, known)
