@@ -93,7 +93,7 @@ class BudgetedArithmetic:
         return self.sized(ONE / x.value)
 
     def power(self, x: Sized, k: int) -> Sized:
-        """x^k for a whole k. Repeated squaring meets a limit long before it meets trouble."""
+        """x^k for an integer k. Repeated squaring meets a limit long before it meets trouble."""
         require_at_most(abs(k), HIGHEST_EXPONENT, "for an exponent")
         if k < 0:
             return self.power(self.inverse(x), -k)

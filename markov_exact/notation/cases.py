@@ -60,11 +60,8 @@ def write_interval(name: str, interval: Interval, form: Form = "text", places: i
             return _trailing_off(x, places, form)
         return layout.write(x, "text" if form == "plain" and isinstance(x, Infinity) else form)
 
-    x, low, high = (
-        layout.write(symbol(name), "latex" if is_latex else "text"),
-        interval.low,
-        interval.high,
-    )
+    x = layout.write(symbol(name), "latex" if is_latex else "text")
+    low, high = interval.low, interval.high
     at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
     if interval.is_point:
         return f"{x} = {number(low)}"

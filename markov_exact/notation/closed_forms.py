@@ -44,7 +44,7 @@ def write_expression(x: Expression, layout: Layout, form: Form, between: str) ->
     return builder.write(x) if isinstance(x, WithoutLegend) else builder.with_legend(x)
 
 
-def decimal_roots(f: Polynomial, form: Form, index: int | None = None) -> str:
+def decimal_roots(f: Polynomial, form: Form, index: int | None) -> str:
     """`0.5312, -0.1250 ± 0.2210i`: one root, or all with the largest first."""
     roots = complex_roots(f)
     chosen = [z for z in roots if z.imag >= 0] if index is None else [roots[index]]

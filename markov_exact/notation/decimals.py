@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from math import floor, log10
 
 from markov_exact.algebra.balls import approximate
@@ -22,6 +23,14 @@ def decimal(x: Scalar, places: int, form: str = "text") -> str:
     if not exponent:
         return digits
     return rf"{digits} \times 10^{{{exponent}}}" if form == "latex" else f"{digits}e{exponent}"
+
+
+def without_end_zeros(text: str) -> str:
+    """
+    >>> [without_end_zeros(text) for text in ("0.250", "10.00", "1.50e-10", "100")]
+    ['0.25', '10', '1.5e-10', '100']
+    """
+    return re.sub(r"\.\d+", lambda decimals: decimals[0].rstrip("0").rstrip("."), text)
 
 
 def places_of(x: Rational) -> int | None:

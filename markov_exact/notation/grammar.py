@@ -183,12 +183,8 @@ class _Builder(Transformer[Token, Parsed]):
 
     def fraction(self, parts: tuple[Token, Parsed, Parsed]) -> Parsed:
         token, numerator, denominator = parts
-        return Parsed(
-            Product((numerator.node,), (denominator.node,)),
-            _start(token),
-            denominator.end,
-            "fraction",
-        )
+        node = Product((numerator.node,), (denominator.node,))
+        return Parsed(node, _start(token), denominator.end, "fraction")
 
     def root(self, parts: tuple[Token, Parsed, Parsed]) -> Parsed:
         token, order, under = parts
@@ -303,17 +299,17 @@ def _spread(piece: Parsed) -> list[Parsed]:
 
 
 def _with_mixed_number(factors: list[tuple[str, Parsed]]) -> list[tuple[str, Parsed]]:
-    """Join a whole number and a proper fraction at the front: 1 1/2 and 1½ are 3/2."""
+    """Join an integer and a proper fraction at the front: 1 1/2 and 1½ are 3/2."""
     match factors:
         case [(_, integer), ("", Parsed(fraction, form="fraction") as last), *rest]:
             tail = None
         case [
             (_, integer),
-            ("", Parsed(top, form="number")),
+            ("", Parsed(numerator, form="number")),
             ("/", Parsed(form="number") as last),
             *rest,
         ]:
-            fraction, tail = Product((top,), (last.node,)), last
+            fraction, tail = Product((numerator,), (last.node,)), last
         case _:
             return factors
     match integer, fraction:

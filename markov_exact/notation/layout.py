@@ -171,13 +171,7 @@ def _from_sums(
         for g, m in summed[0].powers.items():
             powers[g] = powers.get(g, 0) + m * k
     if len(sums) > 1:
-        sums.sort(
-            key=lambda pair: (
-                len(pair[0]),
-                [_rank(term) for term in pair[0]],
-                [abs(c) for c, _ in pair[0]],
-            )
-        )
+        sums.sort(key=lambda s: (len(s[0]), [*map(_rank, s[0])], [abs(c) for c, _ in s[0]]))
     factored = term_tree(number, powers, [*((_sum(summed), k) for summed, k in sums), *long])
     if [k for _, k in sums] == [1] and not (powers or long) and (number.q != 1 or number == -1):
         spread = _ordered((c * number, monomial) for c, monomial in sums[0][0])
@@ -224,11 +218,11 @@ def _with_decaying_exponentials(x: RationalFunction, domain: Domain) -> Node:
     """1 - exp(-2), which is stored as (e² - 1)/e²."""
     plain = [(f, k) for f, k in _factored(x, domain)[1] if "exp" not in f.kinds]
     rest = x / prod((f**k for f, k in plain), start=ONE)
-    top, bottom = shortest_fraction(rest)
-    shift = highest_exponentials(bottom)
+    num, den = shortest_fraction(rest)
+    shift = highest_exponentials(den)
     number = ONE
     sums = [(_ordered(terms(f)), k) for f, k in _merged(plain)]
-    for part, k in ((top, 1), (bottom, -1)):
+    for part, k in ((num, 1), (den, -1)):
         scale = content(part.num) if isinstance(part, RationalFunction) else part
         scale *= domain.sign(part / scale) or 1
         shifted = (

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -25,7 +24,7 @@ from markov_exact.algebra.scalars import Rational, RationalFunction, Scalar, ter
 from markov_exact.algebra.values import Value
 from markov_exact.errors import NotationError
 from markov_exact.notation.cases import condition_chains, spans, write_root
-from markov_exact.notation.decimals import decimal, places_of, rounded
+from markov_exact.notation.decimals import decimal, places_of, rounded, without_end_zeros
 from markov_exact.notation.labels import Typeset, label_latex, label_text
 from markov_exact.notation.layout import Layout, is_small
 from markov_exact.notation.printers import SUM, Printed, printer_for
@@ -141,7 +140,7 @@ class Printer:
             return ""
         digits = self.decimal(x, self.digits, form)
         if isinstance(x, Rational) and rounded(x, self.digits)[2]:
-            return "= " + re.sub(r"\.?0+(?=$|e| )", "", digits, count=1)
+            return "= " + without_end_zeros(digits)
         return (r"\approx " if form == "latex" else "≈ ") + digits
 
     def conditions_text(self, conditions: Iterable[Condition]) -> str:

@@ -114,9 +114,9 @@ def _condition(
     """`left relation right`, or None for a bound at infinity, which says nothing."""
     if relation[0] == "<":
         left, relation, right = right, relation.replace("<", ">"), left
-    above, below = infinity(left), infinity(right)
-    if above or below:
-        if relation[0] != ">" or (above and above.sign < 0) or (below and below.sign > 0):
+    upper, lower = infinity(left), infinity(right)
+    if upper or lower:
+        if relation[0] != ">" or (upper and upper.sign < 0) or (lower and lower.sign > 0):
             raise NotationError("This condition cannot hold: symbols stand for finite numbers.")
         return None
     difference = scalar(Sum((left, Negative(right))), arithmetic)

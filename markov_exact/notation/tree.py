@@ -194,7 +194,7 @@ def nodes(tree: Node) -> Iterator[Node]:
 def typed_decimal(tree: Node) -> Number | None:
     """The entry with its sign, if it is one decimal or percentage, which may have been rounded.
 
-    Whole numbers, fractions and formulas claim to be exact, and give None.
+    Integers, fractions and formulas claim to be exact, and give None.
 
     >>> from markov_exact.notation.parsing import parse
     >>> typed_decimal(parse("-29%")), typed_decimal(parse("1.20 × 10^-3"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, TypeAlias, cast
@@ -10,10 +10,7 @@ from typing import NamedTuple, TypeAlias, cast
 from markov_exact.algebra.domains import Domain
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.algebra.scalars import (
-    ONE,
-    Scalar,
-)
+from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.algebra.values import Value
 from markov_exact.notation.denominators import shared_denominator
 from markov_exact.notation.labels import label_latex, label_text
@@ -41,19 +38,11 @@ def grid_of(value: Tabular) -> LabelledCells:
         return LabelledCells(value.labels, value.columns, cells)
     rows = dict(enumerate(value, 1)) if isinstance(value, list) else value
     inner = [row for row in rows.values() if isinstance(row, Mapping)]
-    if inner and len(inner) == len(rows) and all(map(is_flat, _all_values(inner))):
-        columns = _merged_order(inner)
+    if inner and len(inner) == len(rows) and all(is_flat(x) for row in inner for x in row.values()):
+        # The fullest row knows the user's order best.
+        columns = list(dict.fromkeys(chain(*sorted(inner, key=len, reverse=True))))
         return LabelledCells(list(rows), columns, [[row.get(t) for t in columns] for row in inner])
     return LabelledCells(list(rows), None, [[part] for part in rows.values()])
-
-
-def _all_values(rows: list[Mapping[Label, Value]]) -> Iterable[Value]:
-    return (part for row in rows for part in row.values())
-
-
-def _merged_order(rows: list[Mapping[Label, Value]]) -> list[Label]:
-    """All keys; the fullest row knows the user's order best."""
-    return list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
 
 
 def is_flat(value: Value) -> bool:

@@ -109,7 +109,7 @@ def students_rows(
             passed.append(f"row {row[0].row} (Canvas's test student)")
         else:
             kept.append(row)
-    return kept, [f"Passed over, as no student's: {listed(passed)}."] * bool(passed)
+    return kept, [f"Skipped, as not students: {listed(passed)}."] * bool(passed)
 
 
 def _is_test_student(student: Student) -> bool:
@@ -170,6 +170,14 @@ def cell_at(row: Sequence[Cell], column: int) -> Cell:
     cell = row[column - 1] if 0 < column <= len(row) else Cell("", row[0].row, column)
     is_guarded = re.match(r"'(?:\s*[-=+@]|[^']*$)", cell.text)
     return cell._replace(text=cell.text[1:]) if is_guarded else cell
+
+
+def mostly(is_so: Callable[[str], object], header: Iterable[Cell], rows: Table) -> set[int]:
+    """The columns under these titles in which most of the texts are so."""
+    texts = {
+        c.column: [text for row in rows if (text := cell_at(row, c.column).text)] for c in header
+    }
+    return {j for j, own in texts.items() if 2 * sum(map(bool, map(is_so, own))) > len(own)}
 
 
 def class_tables(path: FileName) -> dict[str, Table]:

@@ -22,13 +22,7 @@ from markov_exact.sheets.posing import Posed
 from markov_exact.sheets.source import Part, Source, read_source
 from markov_exact.sheets.students import Student, file_names
 from markov_exact.sheets.submissions import as_code
-from markov_exact.sheets.variants import (
-    Record,
-    Variant,
-    extended,
-    is_record,
-    record_from_data,
-)
+from markov_exact.sheets.variants import Record, Variant, extended, is_record, record_from_data
 from markov_exact.solutions.document import Document
 
 DOCUMENTS = {"sheet": pages.sheet_of, "solutions": pages.solutions_of, "key": pages.key_of}
@@ -158,7 +152,7 @@ class Copy:
 
 def copy_in(text: str, variant: int | str | None) -> Copy:
     """A sheet without a record is drawn as `sheet --variants N` draws it."""
-    is_json = text.lstrip().startswith('{"') or text.lstrip().startswith("{\n")
+    is_json = text.lstrip().startswith(('{"', "{\n"))
     data = (parse_json if is_json else parse_yaml)(as_typed(text))
     wanted = "" if variant is None else str(variant).strip()
     number = int(wanted) if wanted.isdecimal() and len(wanted) < 9 else 0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -37,11 +37,13 @@ from markov_exact.sheets.variants import (
     difference,
     extended,
     is_record,
+    keep_old_record,
     read_record,
     reworded,
-    write_record,
 )
+from markov_exact.solutions.blocks import PageBreak
 from markov_exact.solutions.document import Document
+from markov_exact.solutions.render.pdf import bound
 
 
 class Sheet:
@@ -176,7 +178,8 @@ class Handout:
         if len(self) == 1:
             return self[0].document(which)
         if which != "key":
-            return publishing.gathered(copy.document(which) for copy in self)
+            blocks = [block for copy in self for block in (PageBreak(), copy.document(which))]
+            return Document("", tuple(blocks[1:]))
         with located(str(self.sheet.path)):
             variants = [copy.variant for copy in self]
             return pages.class_key(self.sheet.source, variants, [*map(str, self._holders())])
@@ -211,14 +214,12 @@ class Handout:
         if which == "key" or len(self) == 1:
             yield path, self.document(which).contents(format)
             return
-        documents: list[Callable[[], Document]] = [partial(c.document, which) for c in self]
-        if which == "sheet":  # these are needed again, for the file with all
-            documents = [cache(document) for document in documents]
+        documents = [partial(c.document, which) for c in self]
         contents = publishing.rendered(documents, format, which.removesuffix("s") + "s")
         for name, content in zip(file_names(self._holders()), contents, strict=True):
             yield path.with_suffix("") / (name + path.suffix), content
         if which == "sheet":
-            yield path, publishing.to_print(documents, contents, format)
+            yield path, bound(contents) if format == "pdf" else self.document().contents(format)
 
     def _for_the_page(self, path: Path) -> Iterator[tuple[Path, bytes]]:
         """One file with all variants and no names, and one for each student with theirs alone."""
@@ -255,12 +256,17 @@ class Handout:
         return [*self.save_record(), *write_all({path: content})]
 
     def save_record(self) -> list[Path]:
-        """Write only the record, for when you hand the documents out in a way of your own."""
+        """Write only the record, if it has changed, for documents that you hand out yourself."""
         if self.record is None:
             return []
-        if kept := write_record(self.record, self.sheet.record_path, self.replaces_record):
+        path = self.sheet.record_path
+        contents = document_contents(self.record.to_data(), path)
+        if path.is_file() and path.read_bytes() == contents:
+            return []
+        if self.replaces_record and path.exists():
+            kept = keep_old_record(path)
             self.notes.append(
                 f"The earlier variants are kept in {kept}; sheets with them are void."
             )
         self.replaces_record = False
-        return [self.sheet.record_path]
+        return write_all({path: contents})

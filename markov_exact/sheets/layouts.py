@@ -8,8 +8,9 @@ from html import unescape
 from typing import NamedTuple
 
 from markov_exact.formats.tables import Cell, Table
-from markov_exact.sheets.class_tables import cell_at, identity_columns, student_in
+from markov_exact.sheets.class_tables import cell_at, identity_columns, mostly, student_in
 
+_POINTS = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]\d+)?")
 _TIME = re.compile(r"\d+[-./] ?\d+[-./] ?\d+(?:[ ,T].*)?")
 
 
@@ -29,7 +30,9 @@ def _canvas(header: list[Cell], rows: Table) -> TableLayout | None:
     """A quiz's student analysis: after `ID: question` comes a column that its points head."""
     asked = {c.column: re.fullmatch(r"(?s)\d+:(.*)", c.text) for c in header}
     questions = {column: found[1].strip() for column, found in asked.items() if found}
-    points = {c.column for c in header if re.fullmatch(r"\d+(?:[.,]\d+)?", c.text)}
+    # A spreadsheet or pandas may have changed or cleared the points, but not Canvas's own titles.
+    is_canvas = {"section_id", "n correct"} & {c.text.casefold() for c in header}
+    points = {c.column for c in header if is_canvas or _POINTS.fullmatch(c.text)} - questions.keys()
     if 2 * sum(j + 1 in points for j in questions) <= len(questions):
         return None
     layout = _quiz("Canvas", header, rows, questions)
@@ -104,7 +107,8 @@ def _microsoft_forms(header: list[Cell], rows: Table) -> TableLayout | None:
     columns = {cell.text.casefold(): cell.column for cell in reversed(header)}
     if not (first := columns.get("id")):
         return None
-    is_timed = any(all(_holds_times(rows, first + k * step) for k in (1, 2)) for step in (1, -1))
+    times = mostly(_TIME.fullmatch, header, rows)
+    is_timed = any({first + step, first + 2 * step} <= times for step in (1, -1))
     is_counted = not any(re.fullmatch(r"\d{5,}", cell_at(row, first).text) for row in rows)
     if "completion time" not in columns and not (is_timed and is_counted):
         return None
@@ -119,8 +123,9 @@ def plain(header: list[Cell], rows: Table) -> TableLayout:
     titles = {cell.text for cell in header}
     own = {cell.column for cell in header if _is_about_another(cell.text, titles)}
     questions = {cell.column: cell.text for cell in header if cell.column not in own}
-    times = {cell.column for cell in header if _holds_times(rows, cell.column)}
-    return TableLayout("", header, rows, questions, frozenset(own | times))
+    return TableLayout(
+        "", header, rows, questions, frozenset(own | mostly(_TIME.fullmatch, header, rows))
+    )
 
 
 def _is_about_another(title: str, titles: set[str]) -> bool:
@@ -157,8 +162,3 @@ def _cleaned(rows: Table, columns: Iterable[int], clean: Callable[[str], str]) -
         [c._replace(text=clean(c.text).strip()) if c.column in own else c for c in row]
         for row in rows
     ]
-
-
-def _holds_times(rows: Table, column: int) -> bool:
-    texts = [text for row in rows if (text := cell_at(row, column).text)]
-    return 2 * sum(bool(_TIME.fullmatch(text)) for text in texts) > len(texts)

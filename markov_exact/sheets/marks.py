@@ -62,7 +62,7 @@ class Marks:
         require_no_input([Path(path)], self.inputs)
         require_nothing_typed(Path(path), self.source, self.scripts)
         table = marks_table(self.source, self.scripts)
-        return self._write({Path(path): table_contents(table, Path(path))})
+        return write_all({Path(path): table_contents(table, Path(path))})
 
     def save_gradebook(
         self, path: FileName, *, into: FileName, column: str, replace: bool = False
@@ -77,21 +77,17 @@ class Marks:
         cells, notes = book.filled_in(self.scripts, self.source.points, replace)
         content = book.contents(cells, Path(path))
         book.require_nothing_lost(Path(path), cells)
-        self._write({Path(path): content})
+        write_all({Path(path): content})
         return notes
 
     def save_summary(self, path: FileName) -> list[Path]:
-        return self._write({Path(path): self.summary().contents(format_of(path))})
+        return write_all({Path(path): self.summary().contents(format_of(path))}, self.inputs)
 
     def save_feedback(self, path: FileName) -> list[Path]:
         """Write a file for each student: `feedback.pdf` gives `feedback/Ada-Lovelace.pdf`."""
         documents, folder, ending = self._feedback(), Path(path).with_suffix(""), Path(path).suffix
         contents = publishing.rendered(list(documents.values()), format_of(path), "feedback")
-        return self._write(
-            {folder / (n + ending): c for n, c in zip(documents, contents, strict=True)}
-        )
-
-    def _write(self, files: dict[Path, bytes]) -> list[Path]:
+        files = {folder / (n + ending): c for n, c in zip(documents, contents, strict=True)}
         return write_all(files, self.inputs)
 
     def __repr__(self) -> str:

@@ -205,9 +205,7 @@ class EditedMarks:
             for k, row in enumerate(self.rows):
                 i = places[k] if k in places else self._by_student(row, register, scripts, places)
                 if i is None and not row.noted and is_summary(row.student.name):
-                    self.notes.append(
-                        f"Passed over in your marks: row {row.number} ({row.student})."
-                    )
+                    self.notes.append(f"Skipped in your marks: row {row.number} ({row.student}).")
                     continue
                 edits = row.edits(self.source, None if i is None else scripts[i])
                 if i is not None:

@@ -16,6 +16,7 @@ from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import located
 from markov_exact.models.reader import Reader
 from markov_exact.models.rules.rulebook import Rulebook
+from markov_exact.notation.decimals import decimal, without_end_zeros
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer, flat_value
 from markov_exact.notation.values import grid_of, is_flat
@@ -40,7 +41,7 @@ from markov_exact.solutions.blocks import (
     joined,
     say,
 )
-from markov_exact.solutions.describing import describe
+from markov_exact.solutions.describing import describe, diagram_of
 from markov_exact.solutions.describing_rules import Telling
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.explaining import asked, explain
@@ -51,11 +52,10 @@ from markov_exact.topics.evaluation.explain_policies import stating_policy
 MAX_ON_A_LINE = 16
 Written = TypeVar("Written")
 Stated = tuple[tuple[str, str], ...]  # each principle so far, and the part that states it
-_shared = lru_cache(maxsize=512)  # students who have the same draw share its pages
 
 
 def _once(write: Callable[[Source, Posed], Written]) -> Callable[[Source, Posed], Written]:
-    """Keep what the sheet and the solutions share, for as long as the problem is kept."""
+    """Keep what documents and students share, for as long as the problem is kept."""
     written = WeakKeyDictionary[Posed, Written]()
 
     def kept(source: Source, posed: Posed) -> Written:
@@ -66,12 +66,10 @@ def _once(write: Callable[[Source, Posed], Written]) -> Callable[[Source, Posed]
     return kept
 
 
-@lru_cache(maxsize=1024)
 def points_text(points: Rational) -> str:
+    is_zero = abs(points) < Rational(1, 200)  # or it would get a power of ten
     return (
-        Printer().decimal(points, 2).rstrip("0").rstrip(".")
-        if abs(points) >= Rational(1, 200)
-        else "0"
+        str(points) if points.q == 1 else "0" if is_zero else without_end_zeros(decimal(points, 2))
     )
 
 
@@ -88,10 +86,10 @@ def sheet_of(source: Source, variant: Variant) -> Document:
     return Document(source.title, tuple(blocks))
 
 
-@_shared
+@_once
 def _problem(source: Source, posed: Posed) -> Section:
     with posed.problem.located():
-        blocks = [*_setting(source, posed)]
+        blocks = [*setting(source, posed)]
         for part in posed.problem.parts:
             blocks += lettered(part, question_with_precision(source, posed, part))
         return section(source, posed, blocks, heading(posed))
@@ -111,11 +109,11 @@ def solutions_of(source: Source, variant: Variant) -> Document:
     return Document(titled(source, "Solutions"), tuple(blocks))
 
 
-@_shared
+@lru_cache(maxsize=512)  # all would take too much memory
 def _solved_problem(source: Source, posed: Posed, before: Stated) -> tuple[Section, Stated]:
     stated = dict(before)
     with posed.problem.located():
-        blocks = [*_setting(source, posed)]
+        blocks = [*setting(source, posed)]
         for part, steps in solutions(source, posed, stated):
             asking = question(source, posed, part)
             blocks.append(section(source, posed, [Heading(f"Part {part.label}"), *asking, *steps]))
@@ -138,14 +136,14 @@ def _answers(source: Source, variant: Variant) -> Iterator[Block]:
     return (block for posed in variant.problems for block in _answers_to(source, posed))
 
 
-@_shared
+@_once
 def _answers_to(source: Source, posed: Posed) -> list[Block]:
     blocks: list[Block] = []
     with posed.problem.located():
         for part in posed.problem.parts:
             label = say("{} ", Strong(part.label))
             if result := posed.results.get(part.label):
-                printer = result.question.printer(places_shown(part, result))
+                printer = result.question.printer(_places_shown(part, result))
                 answer = _opened_by(label, _in_short(source, result, printer))
                 blocks.append(replace(section(source, posed, answer), printer=printer))
             else:
@@ -221,25 +219,23 @@ def document(source: Source, posed: Posed, blocks: Iterable[Block]) -> Document:
     return Document("", (section(source, posed, blocks),))
 
 
-def setting(source: Source, posed: Posed, drawn: bool = True) -> Iterator[Block]:
+@_once
+def setting(source: Source, posed: Posed) -> Sequence[Block]:
     """The teacher's text, the model and its diagram."""
     with located("text"):
-        yield from prose(posed.problem.text, posed.quote)
-    figures = list(posed.diagram) if drawn else []
-    if not (posed.model and _shows_model(posed)):
-        if posed.model and posed.model.rules and not _is_told(posed):
-            telling = Telling(Rulebook(posed.model.rules))
-            yield from (telling.states() + say("The rules are:"), bullets(telling.rules()))
-        yield from figures
-        return
-    yield from describe(posed.model, _style(source, posed)[1], figures)
-    if conditions := [c for c in posed.model.domain.conditions if c.symbols & posed.model.symbols]:
-        yield say("Assume {}.", Conditions(tuple(conditions)))
-
-
-@_once
-def _setting(source: Source, posed: Posed) -> list[Block]:
-    return list(setting(source, posed))
+        blocks = list(prose(posed.problem.text, posed.quote))
+    if not (model := posed.model):
+        return blocks
+    figures = diagram_of(model, posed.problem.diagram)
+    if not _shows_model(posed):
+        if model.rules and not _is_told(posed):
+            telling = Telling(Rulebook(model.rules))
+            blocks += telling.states() + say("The rules are:"), bullets(telling.rules())
+        return [*blocks, *figures]
+    blocks += describe(model, _style(source, posed)[1], figures)
+    if conditions := [c for c in model.domain.conditions if c.symbols & model.symbols]:
+        blocks.append(say("Assume {}.", Conditions(tuple(conditions))))
+    return blocks
 
 
 def _is_told(posed: Posed) -> bool:
@@ -283,7 +279,7 @@ def precision_of(part: Part) -> str:
     return f"{part.digits} {'decimal places' if part.places else 'significant figures'}"
 
 
-def places_shown(part: Part, result: Result) -> int | None:
+def _places_shown(part: Part, result: Result) -> int | None:
     """Enough for the smallest number of the answer to have the figures that are asked for."""
     if not part.figures:
         return part.places
@@ -292,7 +288,7 @@ def places_shown(part: Part, result: Result) -> int | None:
     return max(part.figures - floor(log10(least)) - 1, 0)
 
 
-def lettered(part: Part, blocks: list[Block]) -> Iterator[Block]:
+def lettered(part: Part, blocks: list[Block]) -> list[Block]:
     label = say("{} [{}] ", Strong(f"({part.letter})"), counted_points(part.points))
     return _opened_by(label, blocks)
 
@@ -331,7 +327,7 @@ def solutions(
             yield part, _own_solution(posed, part)
             continue
         with part.located():
-            digits = places_shown(part, result) or DIGITS
+            digits = _places_shown(part, result) or DIGITS
             worked = explain(
                 result,
                 earlier,
@@ -370,10 +366,7 @@ def _merged(blocks: Iterable[Block]) -> list[Block]:
     return merged
 
 
-def _opened_by(label: Paragraph, blocks: list[Block]) -> Iterator[Block]:
-    first, *rest = blocks
-    yield from (
-        (Paragraph(label.text + first.text), *rest)
-        if isinstance(first, Paragraph)
-        else (label, *blocks)
-    )
+def _opened_by(label: Paragraph, blocks: list[Block]) -> list[Block]:
+    if isinstance(first := blocks[0], Paragraph):
+        return [Paragraph(label.text + first.text), *blocks[1:]]
+    return [label, *blocks]

@@ -28,8 +28,7 @@ from markov_exact.sheets.own_answers import OWN_ANSWER
 from markov_exact.sheets.prose import QUOTED
 from markov_exact.sheets.ranges import numbers_in, quote
 from markov_exact.sheets.source import Part, Problem
-from markov_exact.solutions.blocks import Block, Maths
-from markov_exact.solutions.describing import diagram_of
+from markov_exact.solutions.blocks import Maths
 
 
 @dataclass(frozen=True)
@@ -99,11 +98,6 @@ class Posed:
                     found[part.label] = self._own(part) if part.answer else self._solved(part)
         return found
 
-    @cached_property
-    def diagram(self) -> list[Block]:
-        """Laid out once, for the sheet and the solutions."""
-        return list(diagram_of(self.model, self.problem.diagram)) if self.model else []
-
     def markers(self) -> dict[str, Marker]:
         """New ones each time: a marker holds on to the outcome of every mistake."""
         return {
@@ -114,10 +108,7 @@ class Posed:
 
     def marker(self, part: Part, result: Result) -> Marker:
         return Marker(
-            result,
-            places=part.places,
-            figures=part.figures,
-            orientation=self.orientation,
+            result, places=part.places, figures=part.figures, orientation=self.orientation
         )
 
     def with_matrix(self, own: Value) -> Posed | None:

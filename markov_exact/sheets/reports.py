@@ -1,4 +1,4 @@
-"""A marked class as a table of marks, as feedback for each student, and as a summary."""
+"""A marked class as feedback for each student, and as a summary."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from markov_exact.sheets.pages import counted_points, points_text
 from markov_exact.sheets.source import Part, Source
 from markov_exact.sheets.students import Student, naming
 from markov_exact.sheets.variants import Variant
-from markov_exact.solutions.blocks import Block, Heading, Strong, bullets, say, table
+from markov_exact.solutions.blocks import Block, Figure, Heading, Strong, bullets, say, table
 from markov_exact.solutions.document import Document
 from markov_exact.solutions.phrases import counted
 
@@ -79,7 +79,7 @@ def feedback_of(source: Source, script: Script) -> Document:
     blocks += _comments(script)
     for posed in variant.problems:
         with posed.problem.located():
-            own = [*pages.setting(source, posed, drawn=False)]
+            own = [b for b in pages.setting(source, posed) if not isinstance(b, Figure)]
             for part in posed.problem.parts:
                 steps, title = marked(part)
                 asked = pages.question(source, posed, part)

@@ -115,7 +115,7 @@ class Pool:
         for posed in self._allowed():
             if self._misses >= MAX_MISSES or (len(errors) >= MAX_ERRORS and not solved):
                 break
-            if fault := self._plain_fault(posed.draw):
+            if fault := recipe.plain_fault(posed.draw.model or {}) if recipe else None:
                 self.rejected[fault] += 1
                 self._misses += 1
                 continue
@@ -139,10 +139,6 @@ class Pool:
         if errors and not solved and not self.kept:
             raise errors[0]
 
-    def _plain_fault(self, draw: Draw) -> str | None:
-        recipe = self.problem.recipe
-        return recipe.plain_fault(draw.model) if recipe and draw.model else None
-
     def _unpleasant(self, posed: Posed) -> str | None:
         sizes = [
             (int(x.q), part.letter)
@@ -162,7 +158,7 @@ class Pool:
         """Those without a blemish, except one that none of the first draws avoids."""
         probes: list[tuple[Posed, frozenset[Blemish]]] = []
         for posed in draws:
-            probes.append((posed, frozenset(blemishes(posed))))
+            probes.append((posed, frozenset(_blemishes(posed))))
             self._misses = 0
             if not probes[-1][1] or len(probes) == PROBES:
                 break
@@ -172,7 +168,7 @@ class Pool:
             shared if shared in tally else max(tally, key=tally.__getitem__, default=shared)
         )
         probed = ((posed, iter(sorted(found))) for posed, found in probes)
-        for posed, found in chain(probed, ((posed, blemishes(posed)) for posed in draws)):
+        for posed, found in chain(probed, ((posed, _blemishes(posed)) for posed in draws)):
             if first := next((b for b in found if b not in self.unavoidable), None):
                 self.rejected[f"in ({first.label[-1]}) {first.words}"] += 1
             else:
@@ -206,7 +202,7 @@ def _worked_out(result: Result) -> Value:
     return behind(result.question) if behind else result.value
 
 
-def blemishes(posed: Posed) -> Iterator[Blemish]:
+def _blemishes(posed: Posed) -> Iterator[Blemish]:
     """In sorted order. A part is examined only when its turn comes, since one blemish may do."""
     for part in posed.problem.parts:
         if not (result := posed.results.get(part.label)):

@@ -19,6 +19,7 @@ from markov_exact.sheets.class_tables import (
     class_tables,
     identity_columns,
     is_summary,
+    mostly,
     student_in,
     students_rows,
     texts_in,
@@ -112,16 +113,16 @@ def _no_columns(wanted: Wanted, found: str = "No header names a part") -> FileEr
 
 def _layout(table: Table, wanted: Wanted) -> TableLayout | None:
     """Under the first of the rows near the top that name the most parts. A title may name one."""
-    named = {bare_words(title) for title in wanted.named.values()}
+    named, nothing = {bare_words(title) for title in wanted.named.values()}, (False, -1, 0)
 
     def score(row: list[Cell]) -> tuple[bool, int, int]:
         labels = {wanted.label(cell.text) for cell in filled(row)} - {None}
-        count = len(labels) + len(layout_of(row, []).questions) * layout_of(row, []).is_quiz
+        layout = layout_of(row, [])
+        count = len(labels) + len(layout.questions) * layout.is_quiz
         count += sum(bare_words(cell.text) in named for cell in filled(row))
         is_header = count or named or any(c.text.lower().startswith("question id") for c in row)
         return (bool(identity_columns(row)), count, len(filled(row)) > 1) if is_header else nothing
 
-    nothing = (False, -1, 0)
     scores = [score(row) for row in table[:MAX_ROWS_ABOVE]]
     if max(scores, default=nothing) == nothing:
         return None
@@ -142,7 +143,7 @@ def _submissions(layout: TableLayout, wanted: Wanted) -> Submissions:
         if cell.column not in layout.own and cell.column not in named.values()
     ]
     who = identity_columns(titles)
-    if coded := [c.column for c in titles if _holds_codes(layout.rows, c.column, wanted.codes)]:
+    if coded := sorted(mostly(lambda text: as_code(text) in wanted.codes, titles, layout.rows)):
         who.setdefault("variant", coded)
     if named.keys() & {"name", "first", "last"}:
         who = {kind: own for kind, own in who.items() if kind not in ("name", "first", "last")}
@@ -244,11 +245,6 @@ def _taken(
 
 def as_code(text: str) -> str:
     return re.sub(r"(?i)^variant|\W", "", text).upper()
-
-
-def _holds_codes(rows: Table, column: int, codes: Container[str]) -> bool:
-    texts = [text for row in rows if (text := cell_at(row, column).text)]
-    return 2 * sum(as_code(text) in codes for text in texts) > len(texts)
 
 
 def _given(row: list[Cell], column: int) -> Cell:

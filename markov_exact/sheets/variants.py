@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from markov_exact.errors import FileError, LimitError, located
-from markov_exact.formats.files import document_contents, read_document, write_file
+from markov_exact.formats.files import read_document, write_file
 from markov_exact.limits import MAX_VARIANTS
 from markov_exact.models.loose import require_known_version
 from markov_exact.progress import tracked
@@ -68,11 +68,6 @@ class Record:
         }
 
 
-def fixed_problems(source: Source) -> dict[int, Posed]:
-    """The problems that are the same for all, by number."""
-    return {p.number: Posed(p, Draw(), source.orientation) for p in source.problems if not p.varies}
-
-
 def extended(record: Record, students: Sequence[Student | None]) -> tuple[Record, list[str]]:
     """The record with a new variant for each of these, and what the teacher should know."""
     source, variants = record.source, list(record.variants)
@@ -84,7 +79,10 @@ def extended(record: Record, students: Sequence[Student | None]) -> tuple[Record
         for i in varying
     ]
     taken = {tuple(v.problems[i].draw.key for i in varying) for v in variants}
-    codes, fixed = {variant.code for variant in variants}, fixed_problems(source)
+    codes = {variant.code for variant in variants}
+    fixed = {
+        p.number: Posed(p, Draw(), source.orientation) for p in source.problems if not p.varies
+    }
     for k in tracked(len(students), "Drawing variants"):
         drawn = next_problems(pools, taken) if pools else ()
         problems = fixed | {posed.problem.number: posed for posed in drawn}
@@ -175,12 +173,8 @@ def _posed(
     )
 
 
-def write_record(record: Record, path: Path, replacing: bool) -> Path | None:
-    """With `replacing`, the record that is there is kept under the name returned."""
-    kept, contents = None, document_contents(record.to_data(), path)
-    if replacing and path.exists():
-        names = (path.with_suffix(f".old{i}.json") for i in count(1))
-        kept = next(name for name in names if not name.exists())
-        write_file(kept, path.read_bytes())
-    write_file(path, contents)
+def keep_old_record(path: Path) -> Path:
+    """Copy the record to a name that is free."""
+    names = (path.with_suffix(f".old{i}.json") for i in count(1))
+    write_file(kept := next(name for name in names if not name.exists()), path.read_bytes())
     return kept

@@ -21,6 +21,7 @@ from markov_exact.solutions.blocks import (
     Shown,
     ShownGrid,
     Steps,
+    cut_at,
     equation,
     say,
     table,
@@ -58,16 +59,14 @@ def solution_steps(lesson: Lesson) -> Steps:
 
 def _sections(steps: list[Block]) -> tuple[list[Block], list[Block], list[Block]]:
     """The working, the result and the check, without the closing remark on the whole answer."""
-    start = steps.index(Heading("Result")) if Heading("Result") in steps else len(steps)
-    working, rest = steps[:start], steps[start:]
-    end = rest.index(Heading("Check")) if Heading("Check") in rest else len(rest)
-    check = rest[end:]
+    working, rest = cut_at("Result", steps)
+    result, check = cut_at("Check", rest)
     remarks = [k for k, block in enumerate(check) if k and isinstance(block, Heading)]
     if later := [k for k in remarks if check[k] != Heading("Check")]:
         check = check[: later[0]]
     elif check[2:] and isinstance(check[-1], Paragraph):
         check = check[:-1]
-    return working, rest[:end], check
+    return working, result, check
 
 
 def _wanted(question: Question) -> tuple[Paragraph, bool]:

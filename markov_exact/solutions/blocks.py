@@ -33,6 +33,8 @@ _SIGNS = {"<": {-1}, "≤": {-1, 0}, ">": {1}, "≥": {0, 1}}
 class Block:
     """One step."""
 
+    boxed = False  # as a result is
+
     def claims(self) -> Iterator[Equation | Augmented]:
         """What the step asserts about the model, for tests to verify."""
         yield from ()
@@ -293,6 +295,12 @@ def _pieces(template: str) -> list[Inline | None]:
         else:
             pieces.append(None if piece == "{}" else piece)
     return pieces
+
+
+def cut_at(words: str, steps: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+    """The steps before a heading, and those from it on."""
+    end = steps.index(Heading(words)) if Heading(words) in steps else len(steps)
+    return list(steps[:end]), list(steps[end:])
 
 
 def principle(template: str) -> Principle:

@@ -14,7 +14,7 @@ from markov_exact.models.rules.formulas import Formula, Point, Table
 from markov_exact.models.rules.ranges import Listed, Range
 from markov_exact.models.rules.rulebook import Rulebook
 from markov_exact.models.rules.steps import Outcomes, RuleSteps, label_of, point_of
-from markov_exact.models.rules.values import Value, Word, number, settled
+from markov_exact.models.rules.values import Word, number, settled
 from markov_exact.notation.labels import name_latex
 from markov_exact.notation.rule_printing import rule_text, with_values
 from markov_exact.notation.tree import Call, Exact, Node, Symbol
@@ -68,7 +68,7 @@ class Telling:
         scope = self.book.scope
         if scope.uses(item.tree) or any(needed for _, needed in scope.symbols(item.tree)):
             return self.maths(item.tree)
-        return _shown(scope.function(item, 0)(()))
+        return x if isinstance(x := scope.function(item, 0)(()), Word) else number(x)
 
     def name(self, name: str) -> Maths:
         return self.maths(Symbol(name))
@@ -244,10 +244,6 @@ def _function(tree: Node) -> str | None:
     return tree.function if isinstance(tree, Call) else None
 
 
-def _shown(x: Value) -> object:
-    return x if isinstance(x, Word) else number(x)
-
-
 def _typical_row(model: Model, telling: Telling) -> blocks.Steps:
     """Of some states from the middle, the one with the most next states that still fit a table."""
     book, steps = telling.book, RuleSteps(telling.book)
@@ -272,15 +268,9 @@ def _typical_row(model: Model, telling: Telling) -> blocks.Steps:
     s, drawn = label_of(chosen[:n]), list(book.scope.kinds)[len(chosen) :]
     words = say("For example, from {}", the(s))
     if isinstance(model, DecisionProcess):
-        words += say(
-            "with {}",
-            [
-                say("{} $=$ {}", telling.name(x), label_of((y,)))
-                for x, y in zip(book.choices, chosen[n:], strict=True)
-            ],
-        )
-        a = label_of(chosen[n:])
-        M = model.P[a]
+        choices = zip(map(telling.name, book.choices), chosen[n:], strict=True)
+        words += say("with {}", [say("{} $=$ {}", x, label_of((y,))) for x, y in choices])
+        M = model.P[label_of(chosen[n:])]
     else:
         chain = getattr(model, "chain", model)
         assert isinstance(chain, Chain | ContinuousChain)
@@ -293,12 +283,8 @@ def _typical_row(model: Model, telling: Telling) -> blocks.Steps:
     )
     lines: list[list[object]] = [["Next state", *shown]]
     lines += [[names, *causes]] * (all(causes) and not book.events)
-    lines += [
-        [
-            "Rate" if book.events else "Probability",
-            *(equation(*_adding([p for _, p in ends[t]]), M[s, t]) for t in shown),
-        ]
-    ]
+    sums = (equation(*_adding([p for _, p in ends[t]]), M[s, t]) for t in shown)
+    lines.append(["Rate" if book.events else "Probability", *sums])
     header, *body = ([*line, *["…"] * (len(shown) < len(ends))] for line in lines)
     yield from (say("{}:", words), table(header, body))
     if book.payment and steps.payment and not book.events:

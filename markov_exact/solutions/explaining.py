@@ -47,8 +47,7 @@ def explain(
     Without `problem` the question and the model are left out. `earlier` holds the solutions that
     this one may cite, by name. `settings` are those of `Notation`.
     """
-
-    question = result.question
+    question, subject = result.question, result.question.subject
     if detail not in DETAILS:
         raise unknown_name("level of detail", detail, DETAILS)
     methods = question.quantity.methods
@@ -58,42 +57,32 @@ def explain(
         raise QuestionError(f"`{question.quantity.name}` is solved in one way; leave `method` out.")
     notation = notation_for(question.model, **settings)
     printer = replace(question.printer(digits), decimals=notation.numbers == "decimals")
-    lesson = Lesson(result, notation, detail in ("steps", "full"), method)
-    first, *steps = solution_steps(
-        replace(lesson, every_step=detail == "steps", earlier=earlier or {})
-    )
+    full, every_step = detail in ("steps", "full"), detail == "steps"
+    lesson = Lesson(result, notation, full, method, every_step=every_step, earlier=earlier or {})
+    first, *steps = solution_steps(lesson)
     steps = list(with_grids(steps, question.model))
     premises = _premises(steps)
     steps = steps[len(premises) :]
-    if detail != "steps":
+    if not every_step:
         steps = with_short_numbers(without_row_operations(steps), printer, detail != "answer")
     checks = [k for k, step in enumerate(steps) if step == Heading("Check")]
     steps = [step for k, step in enumerate(steps) if k not in checks[1:]]  # one heading for all
     blocks: list[Block] = [first] * problem
     if detail == "answer":
-        boxes = [k for k, step in enumerate(steps) if getattr(step, "boxed", False)]
+        boxes = [k for k, step in enumerate(steps) if step.boxed]
         blocks += steps[steps.index(Heading("Result")) + 1 : boxes[-1] + 1]  # with their cases
         blocks += conditions_of(result)
-    elif problem and question.quantity.is_the_model and question.subject.rules:
+    elif not problem:
+        blocks += [*premises, *steps]
+    elif question.quantity.is_the_model and subject.rules:
         from markov_exact.solutions.describing_rules import describe_rules  # few models need it
 
-        figures = diagram_of(question.subject, bool(diagram))
-        blocks += [
-            Heading("Solution"),
-            *describe_rules(question.subject),
-            *figures,
-            *premises,
-            *steps,
-        ]
-    elif problem:
-        figures = diagram_of(question.subject, diagram, notation)
-        blocks += [
-            *describe(question.subject, notation, figures, brief=detail != "steps"),
-            *premises,
-        ]
-        blocks += [Heading("Solution"), *steps]
+        blocks += [Heading("Solution"), *describe_rules(subject)]
+        blocks += [*diagram_of(subject, bool(diagram)), *premises, *steps]
     else:
-        blocks += [*premises, *steps]
+        figures = diagram_of(subject, diagram, notation)
+        blocks += describe(subject, notation, figures, brief=not every_step)
+        blocks += [*premises, Heading("Solution"), *steps]
     return Solution(title_of(question), tuple(blocks), printer, notation)
 
 

@@ -131,8 +131,8 @@ def column(v: Mapping[Label, Operand], *, labelled: bool = False) -> Array:
     return Array(tuple((as_node(x),) for x in v.values()), tuple(v), None, labelled)
 
 
-def row(v: Mapping[Label, Operand], *, labelled: bool = False) -> Array:
-    return column(v, labelled=labelled).transposed
+def row(v: Mapping[Label, Operand]) -> Array:
+    return column(v).transposed
 
 
 def identity(labels: Iterable[Label]) -> Name:

@@ -23,7 +23,7 @@ from markov_exact.solutions.blocks import (
 )
 
 SHORTEST_RUN = 4  # of blocks; a citation takes two
-Outcome = Equation | Equations | Shown | Table | ShownGrid
+Boxable = Equations | Shown | Table | ShownGrid
 
 
 def without_repeats(steps: Sequence[Block], earlier: Mapping[str, Sequence[Block]]) -> list[Block]:
@@ -50,22 +50,14 @@ def _shared(steps: Sequence[Block], other: Sequence[Block]) -> Iterator[tuple[ra
             continue
         pairs = zip(working[i:], other[j:], strict=False)
         same = [block for block, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-        ends = [k for k, block in enumerate(same, 1) if isinstance(block, Outcome)]
+        ends = [k for k, block in enumerate(same, 1) if isinstance(block, Equation | Boxable)]
         rest = other[j + len(same) :]
         if ends and Heading("Result") in rest[:1] and working[i + len(same) :]:
-            found = [
-                replace(b, boxed=False)
-                for b in rest
-                if isinstance(b, Equations | Shown | Table | ShownGrid) and b.boxed
-            ]
-            if found and not _restated(found, working[i + len(same) :]):
+            found = [replace(b, boxed=False) for b in rest if isinstance(b, Boxable) and b.boxed]
+            if found and found[0] not in working[i + len(same) :][:2]:  # or it is restated anyway
                 yield range(i, i + len(same)), [*found]
         if ends and ends[-1] >= SHORTEST_RUN:
             yield range(i, i + ends[-1]), [same[ends[-1] - 1]]
-
-
-def _restated(found: Sequence[Block], following: Sequence[Block]) -> bool:
-    return found[0] in following[:2]
 
 
 def principles_in(steps: Sequence[Block]) -> Iterator[str]:

@@ -21,13 +21,13 @@ from markov_exact.solutions.blocks import (
     Block,
     Equation,
     Equations,
-    Heading,
     Inline,
     Paragraph,
     Shown,
     ShownGrid,
     Steps,
     Table,
+    cut_at,
     principle,
     say,
 )
@@ -102,10 +102,10 @@ def _among_fractions(
             return written_as(step, Decimal, printer) if _is_long(step, LONGEST_RESULT) else step
         return _with_lines(step, result)
 
-    short = [x if _is_result(x) else working(x) for x in steps]
+    short = [x if x.boxed else working(x) for x in steps]
     if short == steps:
         return steps, False
-    return [box(x) if results and _is_result(x) else x for x in short], True
+    return [box(x) if results and x.boxed else x for x in short], True
 
 
 def _is_long(block: Block, longest: int) -> bool:
@@ -125,22 +125,22 @@ def _among_decimals(
 
     def is_mixed(step: Block) -> bool:
         """A calculation in decimals may end in a fraction, but holds none."""
-        if _is_result(step) or not isinstance(step, Equation | Equations):
+        if step.boxed or not isinstance(step, Equation | Equations):
             return has_fractions(step)
         sides = (Equation((side,)) for side in _trees(step))
         return any(has_fractions(x) and any(map(places_of, _numbers(x))) for x in sides)
 
-    working = list(takewhile(lambda x: not _is_result(x), steps))
+    working = list(takewhile(lambda x: not x.boxed, steps))
     longest = (_longest(_numbers(x), Printer() if is_mixed(x) else printer) for x in working)
     if max(longest, default=0) <= LONGEST_AMONG_DECIMALS:
-        check = steps.index(Heading("Check")) if Heading("Check") in steps else len(steps)
+        check = len(cut_at("Check", steps)[0])
         return [  # a check is made with the model's own numbers
             written_as(x, Verbatim if k < check else Decimal, printer) if is_mixed(x) else x
             for k, x in enumerate(steps)
         ], False
     short: list[Block] = []
     for step in steps:
-        if not has_fractions(step) or (_is_result(step) and not results):
+        if not has_fractions(step) or (step.boxed and not results):
             short.append(step)
             continue
         short.append(written_as(step, Decimal, printer))
@@ -152,10 +152,6 @@ def _among_decimals(
             words = "The exact values are {}." if numbers[1:] else "The exact value is {}."
             short.append(say(words, [*map(Verbatim, numbers)]))
     return short, True
-
-
-def _is_result(step: Block) -> bool:
-    return getattr(step, "boxed", False)
 
 
 def _numbers(block: Block) -> list[Rational]:

@@ -75,3 +75,9 @@ def test_a_decimal_is_never_that_of_a_numerator():
         ]
         formulas = {s: sqrt(Rational(k)) / (1 + symbol("p")) ** 3 for s, k in enumerate((2, 3, 5))}
         assert "." not in write(formulas, Printer(digits=3))
+
+
+def test_an_exact_decimal_keeps_the_zeros_of_its_power_of_ten():
+    printer = Printer(digits=4)
+    assert printer.beside(Rational(1234, 10**13)) == "= 1.234e-10"
+    assert printer.beside(Rational(15, 10**21), "latex") == r"= 1.5 \times 10^{-20}"

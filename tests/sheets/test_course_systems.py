@@ -100,6 +100,15 @@ def test_each_layout_gives_the_marks_of_a_clean_table(system):
     assert "not read" not in str(marks)
 
 
+@pytest.mark.parametrize("system", ["Canvas", "Canvas, by order"])
+@pytest.mark.parametrize("heading", ["1.0E+00", "", "Unnamed: 8"])
+def test_canvas_is_read_whatever_became_of_the_headings_of_its_points(system, heading):
+    header, ada, bo = map(list, TABLES[system])
+    header[8:13:2], bo[2] = [heading] * 3, "s7002"
+    marks = sheet(FIXED).grade(table([header, ada, bo]))
+    assert results(marks) == [("Ada Li", 6, ""), ("Bo Ek", 3, "")]
+
+
 @pytest.mark.parametrize(
     "title",
     ["1.0", "1,5", "Q. 1 /2.00", "1: Period (2.0 pts)", "1a points", "Question 1 Score", "1 ball"],
@@ -185,7 +194,7 @@ def test_only_a_row_that_sums_up_the_others_is_passed_over():
     rows = [["Ada", 2, 2], ["Mean", 2, 2], ["Sum", 1, 3], ["Total", "", ""], ["Sum", 5, 7]]
     marks = sheet(PERIODS).grade(table([["Name", "1a", "2a"], *rows]))
     assert [row["Name"] for row in marks.to_data()] == ["Ada", "Mean", "Sum"]
-    assert "Passed over, as no student's: row 5 (Total), row 6 (Sum)." in str(marks)
+    assert "Skipped, as not students: row 5 (Total), row 6 (Sum)." in str(marks)
 
 
 def test_a_blank_row_called_total_is_a_student_only_if_the_roster_has_one():
@@ -193,7 +202,7 @@ def test_a_blank_row_called_total_is_a_student_only_if_the_roster_has_one():
     rows = [["Name", "1a", "Fee"], ["Ada", "1, 0", 5], ["Sum", "", ""], ["Total", "", 9]]
     marks = sheet(VARIED).grade(table(rows))
     assert [(row["Name"], row["Row"]) for row in marks.to_data()] == [("Ada", 2), ("Sum", 3)]
-    assert "Passed over, as no student's: row 4 (Total)." in str(marks)
+    assert "Skipped, as not students: row 4 (Total)." in str(marks)
 
 
 def test_blackboards_xls_is_read_as_the_text_that_it_is():

@@ -177,6 +177,14 @@ def test_a_part_cites_the_values_that_an_earlier_part_found():
     assert "Bellman" not in second
 
 
+def test_a_part_does_not_repeat_the_working_of_an_earlier_one():
+    text = page(one(DECIDING % (2, "optimal_policy, optimal_actions")), "solutions")
+    first, second = text.split("Part 1b")
+    assert "Round 1" in first
+    assert "Round 1" not in second
+    assert "From part 1a," in second
+
+
 def test_a_sheet_states_no_principle_twice_and_follows_its_book():
     problems = ", ".join("{%s}" % (DECIDING % (r, "optimal_values")) for r in (2, 3))
     text = page(f"{{notation: sutton-barto, problems: [{problems}]}}", "solutions")

@@ -114,6 +114,13 @@ def test_students_on_record_keep_their_variants():
     assert drawn(reworded.hand_out()) == drawn(first)
 
 
+def test_a_record_that_has_not_changed_is_not_written_again():
+    record = Path("week.variants.json")
+    assert record in sheet(VARIED).hand_out(variants=2).save("out.md")
+    assert sheet(VARIED).hand_out().save_template("answers.csv") == [Path("answers.csv")]
+    assert sheet(VARIED).hand_out(variants=3).save_record() == [record]
+
+
 def test_the_record_is_replaced_only_on_demand_and_then_kept():
     sheet(VARIED).hand_out(variants=2, seed=7).save("out.md")
     before = Path("week.variants.json").read_text()

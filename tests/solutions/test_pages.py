@@ -7,7 +7,10 @@ from pypdf import PdfReader
 
 import markov_exact as mx
 from markov_exact.errors import FileError
+from markov_exact.solutions.blocks import equation
+from markov_exact.solutions.document import Document
 from markov_exact.solutions.explaining import present
+from markov_exact.solutions.expressions import added
 from markov_exact.solutions.render import pdf, preamble
 from markov_exact.solutions.render.preamble import whole_document
 from tests.solutions.examples import AWKWARD, MIXED, gridworld, land_of_oz, ring, study, walk
@@ -136,3 +139,9 @@ def test_without_a_font_the_error_says_what_to_install(monkeypatch):
 def test_a_stray_emoji_needs_no_font():
     with pytest.warns(UserWarning, match="code points"):
         assert "[U+1F600]" in whole_document("😀")
+
+
+@pytest.mark.parametrize(("terms", "is_aligned"), [(2, True), (60, False)])
+def test_in_html_a_first_side_that_wraps_shares_its_cell_with_the_next(terms, is_aligned):
+    page = Document("", (equation(added([1] * terms), terms),)).html(standalone=False)
+    assert ("<tr><td></td>" not in page) == is_aligned

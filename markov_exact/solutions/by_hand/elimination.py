@@ -1,4 +1,4 @@
-"""Gauss–Jordan elimination with friendly pivots, in whole numbers where the entries allow."""
+"""Gauss–Jordan elimination with friendly pivots, in integers where the entries allow."""
 
 from __future__ import annotations
 
@@ -90,7 +90,7 @@ def _cleared(rows: list[Row], i: int, k: int) -> tuple[Row, Node]:
 
 
 def clearing(row: Row) -> Scalar:
-    """The factor that makes a row of fractions whole, with no common divisor."""
+    """The factor that makes a row of fractions integers, with no common divisor."""
     if not all(isinstance(x, Rational) for x in row):
         return ONE
     numbers = cast(list[Rational], row)

@@ -143,9 +143,7 @@ ROUTES: list[Route[FirstSteps]] = [
 ]
 
 
-def first_steps(
-    lesson: Lesson, x: Name, P: Matrix, cost: Vector, *, solve: bool = True, wanted: Place = ()
-) -> Steps:
+def first_steps(lesson: Lesson, x: Name, P: Matrix, cost: Vector, wanted: Place = ()) -> Steps:
     """State and solve the equations of `analysis` as they stand, with known values put in."""
     Q = P.block(cost.labels)
     outside = P.block(cost.labels, (t for t in P.columns if t not in cost))
@@ -159,7 +157,7 @@ def first_steps(
         )
 
     yield from stated(map(line, b), len(b))
-    if solve and any(Q.nonzero()):
+    if any(Q.nonzero()):
         yield from solving(
             x, Q, b, lesson.domain, full=lesson.full, wanted=wanted, method=lesson.method
         )

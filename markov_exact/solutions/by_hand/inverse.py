@@ -7,13 +7,13 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.notation.tree import Exact, Node
 from markov_exact.solutions.blocks import Augmented, Block, Steps, equation, equations, joined, say
 from markov_exact.solutions.by_hand.elimination import as_column, elimination
-from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, nonzero
+from markov_exact.solutions.by_hand.remarks import is_short, nonzero
 from markov_exact.solutions.expressions import Name, combination, matrix, value_of
 from markov_exact.solutions.settings import Notation
 
 
 def inversion(
-    A: Node, inverse: Matrix, domain: Domain, notation: Notation, *, by_rows: bool = False
+    A: Node, inverse: Matrix, domain: Domain, notation: Notation, *, by_rows: bool
 ) -> Steps:
     """The working for A⁻¹: a formula up to 2 × 2, cofactors for 3 × 3, or row reduction."""
     M: Matrix = value_of(A)
@@ -25,7 +25,7 @@ def inversion(
         return
     elif n == 2:
         yield from _two_by_two(A, M, domain)
-    elif n == 3 and (has_formulas(M) or not by_rows):
+    elif n == 3 and not (by_rows and M.is_rational):
         yield from _by_cofactors(A, M, domain)
     else:
         left, right = (M.transposed, inverse.transposed) if notation.by_columns else (M, inverse)

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import Entry
-from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import RationalFunction, Scalar, numerator, symbols_of, term_count
 from markov_exact.notation.printing import show
 from markov_exact.notation.tree import Node, Product, Sum
@@ -23,10 +22,6 @@ def is_short(entries: Iterable[Entry], characters: int = 60) -> bool:
         (isinstance(x, RationalFunction) and term_count(x) > MAX_TERMS) or len(show(x)) > characters
         for x in entries
     )
-
-
-def has_formulas(M: Matrix) -> bool:
-    return any(isinstance(x, RationalFunction) for x in M.nonzero())
 
 
 def nonzero(divisor: Scalar, domain: Domain) -> Paragraph:

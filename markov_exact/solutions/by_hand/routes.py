@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.errors import QuestionError
-from markov_exact.solutions.blocks import Block, Heading, Paragraph, equation, say
+from markov_exact.solutions.blocks import Block, Paragraph, cut_at, equation, say
 from markov_exact.solutions.expressions import Name
 from markov_exact.solutions.phrases import MAX_NAMES, as_set, named
 
@@ -34,14 +34,13 @@ class RouteWorking(NamedTuple):
 
 
 def by_first_route(
-    routes: Sequence[Route[Problem]], problem: Problem, method: str | None = None
+    routes: Sequence[Route[Problem]], problem: Problem, method: str | None
 ) -> RouteWorking:
     """The last route applies to every problem. A `method` that names none is for another step."""
     asked = [route for route in routes if route.method == method]
     for route in asked or (route for route in routes if route.is_natural(problem)):
         if steps := list(route.steps(problem)):
-            end = steps.index(Heading("Check")) if Heading("Check") in steps else len(steps)
-            return RouteWorking(steps[:end], steps[end:])
+            return RouteWorking(*cut_at("Check", steps))
     raise QuestionError(
         f"{asked[0].obstacle}, so the method '{method}' does not apply; leave `method` out, or "
         f"use '{routes[-1].method}'."

@@ -22,7 +22,6 @@ from markov_exact.solutions.blocks import (
 )
 from markov_exact.solutions.by_hand.elimination import as_column, clearing, elimination
 from markov_exact.solutions.by_hand.inverse import cramer
-from markov_exact.solutions.by_hand.remarks import has_formulas
 from markov_exact.solutions.by_hand.substitution import (
     MAX_UNKNOWNS,
     SubstitutionRound,
@@ -117,7 +116,7 @@ def prefers_rows(M: Matrix, rounds: list[SubstitutionRound] | None, method: str 
     """Unless they are asked for, row operations are for four or more full equations in numbers."""
     if not rounds or method in ("substitution", "elimination"):
         return not rounds or method == "elimination"
-    return length(rounds) > len(rounds) + 1 and not has_formulas(M)
+    return length(rounds) > len(rounds) + 1 and M.is_rational
 
 
 def without_working(count: int) -> Paragraph:

@@ -55,9 +55,9 @@ def _stated(point: Point) -> list[Equation]:
 
 
 def _needs_rounding(numbers: list[Entry]) -> bool:
-    """Whole numbers are written in full, however long."""
-    broken = [x for x in numbers if not (isinstance(x, Rational) and x.q == 1)]
-    return not is_short(broken, 14) and not any(map(symbols_in, numbers))
+    """Integers are written in full, however long."""
+    fractions = [x for x in numbers if not (isinstance(x, Rational) and x.q == 1)]
+    return not is_short(fractions, 14) and not any(map(symbols_in, numbers))
 
 
 def putting_back(x: Name, s: Label, side: Node, domain: Domain) -> Steps:

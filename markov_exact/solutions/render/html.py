@@ -17,7 +17,7 @@ from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragrap
 from markov_exact.solutions.render.fitting import POINTS_IN_AN_EM, figure_width
 from markov_exact.solutions.render.flowing import SideBySide
 from markov_exact.solutions.render.latex_maths import LatexWriter
-from markov_exact.solutions.render.lines import AlignedLine, broken, columns_for
+from markov_exact.solutions.render.lines import broken, columns_for
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.settings import Notation
 
@@ -203,13 +203,11 @@ class HtmlRenderer(Renderer):
         columns = 1 if self.in_a_row else columns_for(system, broken(system, measure), measure)
         for equation in system.lines:
             first, *rest = self.writer.sides(equation)
-            line = (
-                AlignedLine(first, "", equation.note)
-                if rest
-                else AlignedLine("", first, equation.note)
-            )
-            right = " ".join(self._large("{}" + side) for side in rest) or self._large(line.right)
-            cells = (self._large(line.left), right, self.text(line.note))
+            sides = [self._large(first), *(self._large("{}" + side) for side in rest)]
+            # Beside a first side that wraps, the next would seem to follow its first line.
+            left, *right = map(measure.width, measure.sides(equation))
+            is_aligned = rest and min(2 * left, left + sum(right)) <= measure.page
+            cells = (sides.pop(0) if is_aligned else "", " ".join(sides), self.text(equation.note))
             rows.append("".join(f"<td>{cell}</td>" for cell in cells))
         lines = ("".join(rows[k : k + columns]) for k in range(0, len(rows), columns))
         return _display(

@@ -30,7 +30,7 @@ def as_one_formula(
     return rf"\boxed{{{body}}}" if boxed else body
 
 
-def _alignment(lines: Sequence[AlignedLine], writer: Writer, columns: int = 1) -> str:
+def _alignment(lines: Sequence[AlignedLine], writer: Writer, columns: int) -> str:
     """The rows of an `align*` or `aligned` environment."""
     rows = [
         (f"{line.left} &" + r"\qquad " * line.continued + _continuation(line)).lstrip()
@@ -48,8 +48,12 @@ def _continuation(line: AlignedLine) -> str:
     return line.right
 
 
+def _indented(text: str) -> str:
+    return "\n".join([line and "  " + line for line in text.split("\n")])
+
+
 def environment(name: str, body: str, arguments: str = "") -> str:
-    return f"\\begin{{{name}}}{arguments}\n{textwrap.indent(body, '  ')}\n\\end{{{name}}}"
+    return f"\\begin{{{name}}}{arguments}\n{_indented(body)}\n\\end{{{name}}}"
 
 
 class LatexRenderer(Renderer):
@@ -173,14 +177,12 @@ class LatexRenderer(Renderer):
         return f"{{\\nopagebreak\\centering\n{box}\\par}}\\smallskip"
 
     def _displayed(self, formula: str, may_be_too_wide: bool) -> str:
-        if (
-            may_be_too_wide or self.in_a_row
-        ):  # scaled down if it is wider than the line, and never up
+        if may_be_too_wide or self.in_a_row:  # scaled down to the line, and never up
             width = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
             formula = rf"\resizebox{{{width}}}{{!}}{{$\displaystyle {formula}$}}"
         if self.in_a_row:
             return self._centred(formula)
-        return f"\\[\n{textwrap.indent(formula, '  ')}\n\\]"
+        return f"\\[\n{_indented(formula)}\n\\]"
 
 
 def with_operations(step: Augmented, writer: Writer) -> str:

@@ -103,14 +103,8 @@ class TexWriter(LatexWriter):
         small = r"\scriptstyle " * is_short
         rows = [[small + x for x in rows[0]], *([small + s, *rest] for s, *rest in rows[1:])]
         header, *body = (" & ".join(row) + r" \cr" for row in rows)
-        matrix = (
-            (r"\quad" if is_short else r"\;")
-            + "\\bordermatrix{\n  "
-            + header
-            + "\n  "
-            + f"{gap}\n  ".join(body)
-            + "\n}"
-        )
+        space, lines = r"\quad" if is_short else r"\;", f"{gap}\n  ".join(body)
+        matrix = f"{space}\\bordermatrix{{\n  {header}\n  {lines}\n}}"
         if self.notation.brackets == "round":
             return matrix
         return rf"{{\delcode`(=\delcode`[ \delcode`)=\delcode`] {matrix}}}"

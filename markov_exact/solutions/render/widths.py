@@ -28,24 +28,14 @@ _WIDTHS = {
     **dict.fromkeys(["(", ")", "[", "]", "|", ".", r"\ "], 0.39),
     **dict.fromkeys([r"\,", r"\Bigl", r"\Bigr", r"\bigl", r"\bigr"], 0.2),
     **dict.fromkeys([r"\left", r"\right", ","], 0.5),
-    **dict.fromkeys(
-        [
-            r"\mathrm",
-            r"\mathit",
-            r"\mathbf",
-            r"\mathpunct",
-            r"\operatorname",
-            r"\hline",
-            r"\displaystyle",
-        ],
-        0,
-    ),
+    **dict.fromkeys([r"\mathrm", r"\mathit", r"\mathbf", r"\mathpunct", r"\operatorname"], 0),
+    **dict.fromkeys([r"\hline", r"\displaystyle"], 0),
     r"\cdot": 0.73,
 }
 _LETTERS = {**dict.fromkeys("ijlft.,:;'!() ", 0.36), **dict.fromkeys("mMW@%", 1.0), "w": 0.75}
 
 
-def prose_width(text: str) -> float:
+def _prose_width(text: str) -> float:
     """In ems."""
     return sum(_LETTERS.get(c) or _letter_width(c) for c in text)
 
@@ -68,7 +58,9 @@ def latex_width(latex: str) -> float:
 
 @lru_cache(maxsize=4096)
 def _width(latex: str) -> float:
-    words = re.sub(r"\\text\{([^{}]*)\}", lambda m: "0" * round(2 * prose_width(m[1]) + 0.5), latex)
+    words = re.sub(
+        r"\\text\{([^{}]*)\}", lambda m: "0" * round(2 * _prose_width(m[1]) + 0.5), latex
+    )
     return _group(iter(_TOKEN.findall(_UNSEEN.sub("", words))))[0]
 
 

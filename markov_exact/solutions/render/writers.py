@@ -13,7 +13,7 @@ from markov_exact.algebra.entries import Entry, Infinity
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.scalars import Rational
 from markov_exact.notation.boards import arrow_of
-from markov_exact.notation.decimals import rounded
+from markov_exact.notation.decimals import rounded, without_end_zeros
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printers import ATOM, POWER, SIGN, Printed, TreePrinter
 from markov_exact.notation.printing import Printer
@@ -205,7 +205,7 @@ class Writer(TreePrinter, ABC):
         if self._is_rounded(x):
             self._has_rounded = True
         else:
-            text = re.sub(r"\.?0+$", "", text) if re.fullmatch(r"-?\d+\.\d+", text) else text
+            text = without_end_zeros(text)
         return self.negative(Printed(text[1:])) if text[0] == "-" else Printed(text)
 
     def joints(self, whole: Node, factors: Sequence[Node], texts: list[str]) -> Iterable[str]:

@@ -14,7 +14,7 @@ from markov_exact.solutions.blocks import Block, Equation, Steps, equation, say
 from markov_exact.solutions.by_hand.elimination import MAX_ROWS
 from markov_exact.solutions.by_hand.first_steps import analysis
 from markov_exact.solutions.by_hand.inverse import inversion
-from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, shortened
+from markov_exact.solutions.by_hand.remarks import is_short, shortened
 from markov_exact.solutions.by_hand.routes import RouteWorking
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
@@ -62,7 +62,7 @@ def _uses_matrix(lesson: Lesson, form: CanonicalForm, systems: int = 1) -> bool:
     size = len(form.Q.labels)
     if lesson.earlier and size <= MAX_STATES_SHOWN and lesson.found_in(_inverse(form), "N"):
         return True
-    return systems > 1 and 1 < size <= (2 if has_formulas(form.Q) else 4)
+    return systems > 1 and 1 < size <= (4 if form.Q.is_rational else 2)
 
 
 def _inverse(form: CanonicalForm) -> Matrix:

@@ -14,7 +14,7 @@ from markov_exact.models.base import State
 from markov_exact.notation.tree import Exact, Node
 from markov_exact.solutions.blocks import Equation, Steps, equation, equations, say
 from markov_exact.solutions.by_hand.elimination import MAX_ROWS, clearing
-from markov_exact.solutions.by_hand.remarks import has_formulas, shortened
+from markov_exact.solutions.by_hand.remarks import shortened
 from markov_exact.solutions.by_hand.substitution import (
     Linear,
     SubstitutionRound,
@@ -82,7 +82,7 @@ class Balance:
         """Of a reversible chain as a walk on a graph: the flows, in lowest terms."""
         flows: Matrix = Matrix({s: Vector(row) * self.pi.known[s] for s, row in self.P.rows()})
         flows *= 1 / next(flows.nonzero())
-        if has_formulas(flows):
+        if not flows.is_rational:
             flows *= Linear(ZERO, dict(enumerate(flows.nonzero()))).denominator(self.lesson.domain)
         return flows * clearing(list(flows.nonzero()))
 

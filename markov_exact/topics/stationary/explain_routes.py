@@ -16,7 +16,7 @@ from markov_exact.models.base import State
 from markov_exact.notation.tree import Exact, Node
 from markov_exact.solutions.blocks import Equation, Steps, equation, equations, joined, say, table
 from markov_exact.solutions.by_hand.elimination import MAX_ROWS
-from markov_exact.solutions.by_hand.remarks import has_formulas, is_short, shortened
+from markov_exact.solutions.by_hand.remarks import is_short, shortened
 from markov_exact.solutions.by_hand.routes import (
     MAX_GROUPS,
     Route,
@@ -122,7 +122,7 @@ def _by_degrees(problem: Balance) -> Steps:
     if len(degrees) <= MAX_STATES_IN_A_ROW:
         yield table(["State", *degrees], [["Degree", *degrees.values()]])
     else:
-        counts = Counter(degrees.values() if has_formulas(W) else sorted(degrees.values()))  # type: ignore[type-var]
+        counts = Counter(sorted(degrees.values()) if W.is_rational else degrees.values())  # type: ignore[type-var]
         terms = [Exact(ONE * count) * degree for degree, count in counts.items()]
         if len(counts) <= MAX_STATES_SHOWN:
             yield table(["Degree", *counts], [["Number of states", *counts.values()]])
