@@ -11,11 +11,7 @@ from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.scalars import ZERO, Scalar, symbols_of
 from markov_exact.errors import ModelError, QuestionError, listed, located
 from markov_exact.experiments.arguments import rate_by_count
-from markov_exact.experiments.methods import (
-    EVERY_VISIT,
-    Q_LEARNING,
-    Method,
-)
+from markov_exact.experiments.methods import EVERY_VISIT, Q_LEARNING, Method
 from markov_exact.models.base import Action, Assumptions, State, require_room
 from markov_exact.models.experience import Transition, state_names
 from markov_exact.models.loose import is_list, is_nested

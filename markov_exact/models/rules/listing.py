@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from markov_exact.algebra.scalars import (
-    ONE,
-    ZERO,
-    Scalar,
-    sum_of_products,
-    total,
-)
-from markov_exact.errors import (
-    LimitError,
-    ModelError,
-)
+from markov_exact.algebra.scalars import ONE, ZERO, Scalar, sum_of_products, total
+from markov_exact.errors import LimitError, ModelError
 from markov_exact.limits import (
     MAX_NAMES,
     MAX_OPEN_OUTCOMES,
@@ -22,10 +13,7 @@ from markov_exact.limits import (
     MAX_OUTCOMES,
     MAX_RULE_TRANSITIONS,
 )
-from markov_exact.models.base import (
-    Action,
-    State,
-)
+from markov_exact.models.base import Action, State
 from markov_exact.models.rules.formulas import Point
 from markov_exact.models.rules.rulebook import PAYMENTS
 from markov_exact.models.rules.steps import Outcomes, RuleSteps, label_of

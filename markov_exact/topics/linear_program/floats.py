@@ -7,12 +7,7 @@ import numpy as np
 from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.values import Value
 from markov_exact.models.processes import DecisionProcess
-from markov_exact.numeric.floats import (
-    array,
-    identity_minus,
-    labelled,
-    solve,
-)
+from markov_exact.numeric.floats import array, identity_minus, labelled, solve
 from markov_exact.topics.evaluation.floats import by_feasible_action, discount
 from markov_exact.topics.optimal.floats import Control
 

@@ -9,15 +9,7 @@ from markov_exact.algebra.matrices import Vector
 from markov_exact.algebra.scalars import symbol
 from markov_exact.notation.cases import Span
 from markov_exact.notation.labels import name_text
-from markov_exact.solutions.blocks import (
-    Block,
-    Maths,
-    Steps,
-    equation,
-    equations,
-    say,
-    table,
-)
+from markov_exact.solutions.blocks import Block, Maths, Steps, equation, equations, say, table
 from markov_exact.solutions.by_hand.remarks import is_short
 from markov_exact.solutions.by_hand.systems import stated
 from markov_exact.solutions.by_hand.verifying import verifying
