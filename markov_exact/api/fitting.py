@@ -152,11 +152,9 @@ class OrderTest(Printable):
 
 
 def _sequences(data: object, ids: object, missing: str) -> list[list[Hashable]]:
-    return (
-        [path.states for path in data.paths]
-        if isinstance(data, Simulation)
-        else read_sequences(data, ids, missing)
-    )
+    if isinstance(data, Simulation):
+        return [path.states for path in data.paths]
+    return read_sequences(data, ids, missing)
 
 
 def _counts(data: object, counts: object, states: object, ids: object, missing: str) -> Matrix:

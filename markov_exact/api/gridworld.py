@@ -84,13 +84,12 @@ class Grid:
         from markov_exact.solutions.render.preamble import whole_document
 
         format = format_of(path, {".txt": "text", ".tex": "latex", **IMAGE_FORMATS})
-        if format in IMAGE_FORMATS.values():
-            self.plot().save(path)
+        if format == "text":
+            write_file(path, f"{self}\n")
+        elif format == "latex":
+            write_file(path, whole_document(f"\\[\n{self.latex()}\n\\]"))
         else:
-            write_file(
-                path,
-                whole_document(f"\\[\n{self.latex()}\n\\]") if format == "latex" else f"{self}\n",
-            )
+            self.plot().save(path)
 
     def __repr__(self) -> str:
         return self._board.text()

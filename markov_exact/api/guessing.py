@@ -49,10 +49,7 @@ def no_attribute(owner: object, guess: str, advice: str | None = None) -> Attrib
     opening = f"'{type(owner).__name__}' object has no attribute '{guess}'"
     if guess.startswith("_"):
         return AttributeError(opening)
-    name = (
-        None
-        if advice
-        else meant(guess, [x for x in dir(owner) if not x.startswith("_")], all_quantities())
-    )
+    own = [x for x in dir(owner) if not x.startswith("_")]
+    name = None if advice else meant(guess, own, all_quantities())
     advice = advice or (f"did you mean '{name}'?" if name else "`dir()` lists those that it has.")
     return UnknownAttributeError(f"{opening}; {advice}", found=guess, suggestion=name)

@@ -112,10 +112,9 @@ class PublicModel:
     def _asked_of(self, guess: str) -> str | None:
         """Advice, where the guess is a quantity of another kind of model."""
         own = [name for name in dir(self) if not name.startswith("_")]
-        name = meant(
-            guess, [*own, *(row.name for row in all_quantities())], all_quantities(), nearly=False
-        )
-        if name is None or name in own or meant(guess, own, all_quantities(), nearly=False):
+        rows = all_quantities()
+        name = meant(guess, [*own, *(row.name for row in rows)], rows, nearly=False)
+        if name is None or name in own or meant(guess, own, rows, nearly=False):
             return None
         kinds = [row.kind for row in rows_named(name)]
         if Chain in kinds and isinstance(self._model, DecisionProcess):

@@ -52,7 +52,7 @@ class WebGraph(Model):
 
     def __post_init__(self) -> None:
         require_in_unit_interval(self.damping, "damping")
-        _require_nonnegative(self.links, "weight of the link")
+        require_nonnegative(self.links, "weight of the link")
 
     @property
     def states(self) -> tuple[State, ...]:
@@ -93,7 +93,7 @@ class ContinuousChain(Model):
     G: Matrix
 
     def __post_init__(self) -> None:
-        _require_nonnegative(self.rates, "rate")
+        require_nonnegative(self.rates, "rate")
         for s, found in self.G.row_sums().items():
             if found:
                 raise RowSumError(
@@ -140,7 +140,7 @@ class HiddenChain(Model):
         yield from positive([*self.emissions.nonzero(), *self.initial.values()])
 
 
-def _require_nonnegative(matrix: Matrix, what: str) -> None:
+def require_nonnegative(matrix: Matrix, what: str) -> None:
     for s, row in matrix.rows():
         for t, x in row.items():
             if is_negative(x):

@@ -12,12 +12,11 @@ from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.scalars import Rational, symbols_of
 from markov_exact.errors import ModelError, as_text, located
 from markov_exact.models.base import Action, State
+from markov_exact.models.chains import require_nonnegative
 from markov_exact.models.loose import as_plain, is_list, parts_of, read_choice, read_fields
 from markov_exact.models.names import Names, distinct
 from markov_exact.models.reader import Reader
-from markov_exact.models.validation import is_negative
 from markov_exact.notation.numerals import plain_number
-from markov_exact.notation.printing import show
 from markov_exact.notation.reading import read_matrix
 
 Item = TypeVar("Item")
@@ -136,10 +135,8 @@ def read_counts(data: object, states: object) -> Matrix:
     else:
         names = state_names(states, range(len(table)) if is_list(table) else ())
     found = Reader().rows(table, names, names)
-    for s, row in found.items():
-        if negative := [n for n in row.values() if is_negative(n)]:
-            raise ModelError(f"A count from '{s}' is {show(negative[0])}; none may be negative.")
-    return Matrix({s: found.get(s, {}) for s in names.labels})
+    require_nonnegative(counts := Matrix({s: found.get(s, {}) for s in names.labels}), "count")
+    return counts
 
 
 def read_episodes(reader: Reader, data: object) -> list[list[Transition]]:

@@ -22,6 +22,10 @@ def courses(vectors: Sequence[Mapping[Label, Entry]], request: Request) -> Serie
     return {s: [to_float(v[s]) for v in vectors] for s in request.chosen(list(vectors[0]))}
 
 
+def history(request: Request, vectors: Sequence[Mapping[Label, Entry]], unit: str) -> Plot:
+    return by_step(courses(vectors, request), unit, measure_of(request))
+
+
 def shows_steps(request: Request, count: int, most: int = MAX_STEPS) -> bool:
     wanted = request.history and request.between is None
     return wanted and not request.question.symbols and 0 < count <= most
@@ -34,4 +38,4 @@ def solved_at_each_step(request: Request) -> Plot | None:
     earlier = (replace(question, args={**question.args, "steps": n}) for n in range(count))
     found = [*(each.solve().value for each in earlier), request.result.value]
     vectors: list[Any] = [x if isinstance(x, Vector) else {"": x} for x in found]
-    return by_step(courses(vectors, request), "step", measure_of(request))
+    return history(request, vectors, "step")

@@ -72,7 +72,7 @@ def test_smoothing():
         ({"data": "aba", "states": ["a"]}, "no state 'b'"),
         ({"data": "aba", "smoothing": -1}, "0 or more"),
         ({"data": "ab", "never_left": "stay"}, "absorbing, uniform"),
-        ({"counts": [[2, -1], [1, 1]]}, "negative"),
+        ({"counts": [[2, -1], [1, 1]]}, "is -1; it must be 0 or more"),
     ],
 )
 def test_bad_data(arguments, words):

@@ -231,6 +231,21 @@ def test_a_variable_is_no_symbol_outside_the_rules(key):
         mx.from_data({"variables": {"x": "0 to 1"}, "next": "1 - x"} | key)
 
 
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("1 - x + 2x - 3 + 4x^2 - x^3", [-2, 2, 8]),
+        ("not x = 1", [1, 0, 1]),
+        ("x in t", [0, 1, 1]),
+        ("t(x, x - 1) if x > 0 else 0", [0, 5, 7]),
+        ("factorial(x + 1) + binomial(4, x)", [2, 6, 12]),
+    ],
+)
+def test_the_rarer_forms_of_a_rule(rule, expected):
+    rules = {"variables": {"x": "0 to 2"}, "next": "x", "let": {"t": {1: [5], 2: [6, 7]}}}
+    assert list(mx.from_data(rules | {"reward": rule}).r) == expected
+
+
 def test_conditions_and_formulas_are_arguments():
     chain = model(COUPONS).at(N=6)
     assert chain.hitting_time("x >= 2")[0] == sympy.Rational(11, 5)

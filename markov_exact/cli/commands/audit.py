@@ -22,12 +22,7 @@ if TYPE_CHECKING:
 @click.option("--start", help=START.help)
 @FORMAT
 @OUTPUT
-def command(
-    file: ModelFile,
-    start: str | None,
-    format: str | None,
-    output: Path | None,
-) -> None:
+def command(file: ModelFile, start: str | None, format: str | None, output: Path | None) -> None:
     """Say what is odd about a decision process.
 
     That is: unreachable states, infeasible or dominated actions, and loops that never end.

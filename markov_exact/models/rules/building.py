@@ -104,10 +104,10 @@ class GeneralModel(Unlisted):
                 waiting += [own for own in narrower if own.values == branch.values]
             except ModelError as error:
                 faults.append(error)
-        if faults or not whole:
-            raise (
-                faults[0] if faults else ModelError("The range holds at most one state; widen it.")
-            )
+        if faults:
+            raise faults[0]
+        if not whole:
+            raise ModelError("The range holds at most one state; widen it.")
         return []
 
     def require_sound(self) -> None:

@@ -56,16 +56,11 @@ class Listing:
         if book.choices:
             if not self.rows:
                 raise ModelError("choose: No state has an action; check `stop` and `given`.")
-            fields |= {
-                "actions": sorted(self.rows, key=self.action_ranks.__getitem__),
-                key: self.rows,
-            }
-        else:
-            fields[key] = self.rows[None]
+            fields["actions"] = sorted(self.rows, key=self.action_ranks.__getitem__)
+        fields[key] = self.rows if book.choices else self.rows[None]
         if book.payment:
-            fields[PAYMENTS[book.payment.place]] = (
-                self.paid if book.choices else self.paid.get(None, {})
-            )
+            paid = self.paid if book.choices else self.paid.get(None, {})
+            fields[PAYMENTS[book.payment.place]] = paid
         return fields
 
     def _walk(self) -> None:
@@ -90,7 +85,7 @@ class Listing:
                     self.paid.setdefault(a, {})[s] = self._paid(outcomes, row)
                 outcomes_seen, transitions = outcomes_seen + len(outcomes), transitions + len(row)
             if outcomes_seen > most or transitions > MAX_RULE_TRANSITIONS:
-                raise self._runaway() if self.is_open else _too_large()
+                raise self._too_large()
 
     def _row(self, outcomes: Outcomes) -> dict[State, Scalar]:
         row: dict[State, Scalar] = {}
@@ -108,7 +103,7 @@ class Listing:
             self.ranks[state], self.labels[state] = rank, label_of(state)
             self.waiting.append(state)
             if len(self.waiting) > (MAX_OPEN_STATES if self.is_open else MAX_NAMES):
-                raise self._runaway() if self.is_open else _too_large()
+                raise self._too_large()
         return self.labels[state]
 
     def _paid(
@@ -140,13 +135,16 @@ class Listing:
                 outcomes = steps.outcomes(chosen)
                 outcomes_seen += len(outcomes)
                 transitions += len(self._row(outcomes))
-                if (
-                    max(outcomes_seen / MAX_OUTCOMES, transitions / MAX_RULE_TRANSITIONS) * count
-                    > 2 * SAMPLE
-                ):
-                    raise _too_large()
+                share = max(outcomes_seen / MAX_OUTCOMES, transitions / MAX_RULE_TRANSITIONS)
+                if share * count > 2 * SAMPLE:
+                    raise self._too_large()
 
-    def _runaway(self) -> LimitError:
+    def _too_large(self) -> LimitError:
+        if not self.is_open:
+            return LimitError(
+                f"These rules give over {MAX_NAMES:,} states, {MAX_RULE_TRANSITIONS:,} transitions "
+                f"or {MAX_OUTCOMES:,} outcomes of draws; make the ranges smaller."
+            )
         last = self.labels[self.waiting[-1]]
         return LimitError(
             f"reachable_from: These rules have reached {len(self.waiting):,} states, such as "
@@ -161,10 +159,3 @@ class Listing:
             x for rows in self.rows.values() for row in rows.values() for x in row.values()
         }
         return sorted(left, key=repr)
-
-
-def _too_large() -> LimitError:
-    return LimitError(
-        f"These rules give over {MAX_NAMES:,} states, {MAX_RULE_TRANSITIONS:,} transitions or "
-        f"{MAX_OUTCOMES:,} outcomes of draws; make the ranges smaller."
-    )

@@ -79,16 +79,13 @@ def _read(reader: Reader, model: Model, value: object) -> tuple[RuleScope, Formu
     assert model.rules
     values, book = model.rules.values, Rulebook(model.rules)
     let = book.assumptions().let
-    scope = replace(
-        book.scope,
-        constant=lambda name: (
-            substitute(let[name], values)
-            if name in let
-            else values[name]
-            if name in values and name not in model.symbols
-            else reader.scalar(name)
-        ),
-    )
+
+    def constant(name: str) -> Scalar:
+        if name in let:
+            return substitute(let[name], values)
+        return values[name] if name in values and name not in model.symbols else reader.scalar(name)
+
+    scope = replace(book.scope, constant=constant)
     return scope, scope.read("", as_rule(value))
 
 

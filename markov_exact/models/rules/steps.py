@@ -72,7 +72,7 @@ class RuleSteps:
             scope.function(book.next[name], len(names)) if name in book.next else itemgetter(k)
             for k, name in enumerate(book.variables)
         ]
-        self.payment = book.payment and scope.function(book.payment, len(names), number)
+        self.payment = scope.function(book.payment, len(names), number) if book.payment else None
         self.formulas_drawn: set[RationalFunction] = set()  # the probabilities that hold symbols
 
     def _given(self) -> list[Function | None]:

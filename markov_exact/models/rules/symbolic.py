@@ -152,14 +152,14 @@ class SymbolicSteps(RuleSteps):
 
         if not self.ranges.at_least(high - low):
             raise ModelError(f"The range of {name} holds no value to draw.")
-        return [
-            (
-                tuple(
-                    substitute(y, {name: first}) if type(y) is RationalFunction else y
-                    for y in point
-                ),
-                p * (last - first + 1) / (high - low + 1),
+
+        def at(point: Point, x: Scalar) -> Point:
+            return tuple(
+                substitute(y, {name: x}) if type(y) is RationalFunction else y for y in point
             )
+
+        return [
+            (at(point, first), p * (last - first + 1) / (high - low + 1))
             for first, last, outcomes in self.ranges.pieces(name, low, high, effects)
             for point, p in outcomes
             if first is not None and last is not None
@@ -228,12 +228,8 @@ class SymbolicSteps(RuleSteps):
                     found.pop()
                 found.append(piece)
             return [
-                OnRange(
-                    low,
-                    high,
-                    own.at(self.variable, low) if low is not None and low == high else own,
-                )
-                for low, high, (own, _) in found
+                OnRange(a, b, own if a is None or a != b else own.at(self.variable, a))
+                for a, b, (own, _) in found
             ]
         except ZeroDivisionError:
             raise ModelError("The rules divide by 0 in some state.") from None

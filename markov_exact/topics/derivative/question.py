@@ -14,7 +14,7 @@ from markov_exact.errors import QuestionError, unknown_name
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.printing import Printer
-from markov_exact.questions.on_demand import OnDemand
+from markov_exact.questions.on_demand import on_demand
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.question import Question, Result
 from markov_exact.questions.selection import Selection, narrowed
@@ -24,7 +24,7 @@ from markov_exact.topics.derivative.theory import Differentiation, differentiate
 if TYPE_CHECKING:
     from markov_exact.topics.derivative import explain, floats
 else:
-    explain, floats = (OnDemand(f"{__package__}.{name}") for name in ("explain", "floats"))
+    explain, floats = on_demand(__package__, "explain floats")
 
 
 @dataclass(frozen=True)

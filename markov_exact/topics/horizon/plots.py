@@ -8,9 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from markov_exact.models.base import State
 from markov_exact.plots.canvas import Plot, single
-from markov_exact.plots.captions import measure_of
-from markov_exact.plots.histories import courses, shows_steps
-from markov_exact.plots.lines import by_step
+from markov_exact.plots.histories import history, shows_steps
 from markov_exact.plots.regions import (
     STRIP,
     WIDTH,
@@ -28,8 +26,7 @@ def by_horizon(request: Request[Cases[Horizon]]) -> Plot | None:
     if not shows_steps(request, request.question.args["horizon"]):
         return None
     work = request.result.record.pieces[0].record
-    values = [work.terminal, *(stage.v for stage in work.stages)]
-    return by_step(courses(values, request), "steps to go", measure_of(request))
+    return history(request, [work.terminal, *(stage.v for stage in work.stages)], "steps to go")
 
 
 def actions_by_time(request: Request) -> Plot:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from markov_exact.models.processes import DecisionProcess, RewardProcess
-from markov_exact.questions.on_demand import OnDemand, on_demand
+from markov_exact.questions.on_demand import on_demand
 from markov_exact.questions.parameters import NORMALIZED, POLICY, START
 from markov_exact.questions.quantity import Quantity
 from markov_exact.questions.selection import Entries
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from markov_exact.topics.occupancy import equations, explain, floats, mistakes, theory
     from markov_exact.topics.occupancy.theory import Occupancy
 else:
-    equations = OnDemand("markov_exact.topics.occupancy.equations")
-    explain, floats, mistakes, theory = on_demand(__name__, "explain floats mistakes theory")
+    equations, explain, floats, mistakes, theory = on_demand(
+        __name__, "equations explain floats mistakes theory"
+    )
 
 OCCUPANCY: Quantity[Occupancy] = Quantity(
     name="occupancy",

@@ -124,9 +124,7 @@ SWEEPS_NEEDED: Quantity[SweepsNeeded] = Quantity(
 )
 
 POLICY_SWEEPS_NEEDED = replace(
-    SWEEPS_NEEDED,
-    kind=DecisionProcess,
-    parameters=(ERROR, INITIAL, POLICY.optional()),
+    SWEEPS_NEEDED, kind=DecisionProcess, parameters=(ERROR, INITIAL, POLICY.optional())
 )
 
 CONTRACTION: Quantity[Contraction] = Quantity(

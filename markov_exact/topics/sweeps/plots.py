@@ -19,8 +19,8 @@ from markov_exact.notation.labels import label_text
 from markov_exact.numeric.floats import Array
 from markov_exact.plots.canvas import Plot, legend
 from markov_exact.plots.captions import measure_of
-from markov_exact.plots.histories import courses, shows_steps
-from markov_exact.plots.lines import Series, by_step, draw_lines
+from markov_exact.plots.histories import history, shows_steps
+from markov_exact.plots.lines import Series, draw_lines
 from markov_exact.plots.palette import GREY
 from markov_exact.plots.request import Request
 from markov_exact.questions.question import ask
@@ -34,8 +34,7 @@ def by_round(request: Request[ModifiedIteration]) -> Plot | None:
     work = request.result.record
     if not shows_steps(request, len(work.rounds)):
         return None
-    values = [work.initial, *(done.v for done in work.rounds)]
-    return by_step(courses(values, request), "round", measure_of(request))
+    return history(request, [work.initial, *(done.v for done in work.rounds)], "round")
 
 
 def sweeps(request: Request[Iteration]) -> Plot | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict, cast
+from typing import Any, cast
 
 from markov_exact.algebra.domains import Condition, Domain, Interval
 from markov_exact.algebra.entries import Infinity
@@ -41,11 +41,6 @@ class Region:
     v: Vector[Scalar | Infinity]
 
 
-class _Best(TypedDict):
-    actions: dict[State, list[Action]]
-    v: Vector[Scalar | Infinity]
-
-
 @dataclass(frozen=True)
 class Regions:
     name: str
@@ -69,7 +64,7 @@ class Regions:
     def regions(self) -> list[Region]:
         """The longest intervals with the same optimal actions and the same formulas for values."""
         cases = self.cases
-        runs = cases.runs([_Best(actions=x.actions, v=x.v) for _, x in cases.pieces])
+        runs = cases.runs([dict[str, Any](actions=x.actions, v=x.v) for _, x in cases.pieces])
         return [
             Region(span, x["actions"], Vector({s: cases.on(i, y) for s, y in x["v"].items()}))
             for span, (i, x) in zip(spans(self.name, [i for i, _ in runs]), runs, strict=True)
