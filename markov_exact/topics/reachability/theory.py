@@ -146,4 +146,4 @@ def optimal_hitting_time(mdp: DecisionProcess, target: Sequence[State]) -> Steer
         k = optimum(options, _finite(problem.settled), ONE, order)
         return Vector({**k, **problem.settled}).on(mdp.states)
 
-    return Steering(lambda: problem, by_cases(mdp.domain, best, ties=False))
+    return Steering(partial(time_problem, mdp, target), by_cases(mdp.domain, best, ties=False))
