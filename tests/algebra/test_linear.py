@@ -284,6 +284,16 @@ def test_a_large_determinant_is_the_dense_one(name):
     )
 
 
+def test_a_small_block_with_very_long_sides():
+    rng, states = random.Random(1), range(6)
+    P = Matrix({s: {(s + 1) % 6: ONE / 3, (s + 3) % 6: ONE * 2 / 3} for s in states})
+    b = Vector({s: Rational(rng.getrandbits(2000), 3**900 + s) for s in states})
+    A = IdentityMinus(P, Rational(9, 10))
+    assert_solves(A, solve(A, b), b)
+    with pytest.raises(SingularError):
+        solve(IdentityMinus(P), b)
+
+
 def test_symbols_on_the_right_alone_leave_a_rational_system():
     A = IdentityMinus(walk(grid(13), lambda s, t: 1 + (s + 2 * t) % 5), ONE / 2)
     b = Vector({s: [p, root, 1 / (1 + q), ZERO][s % 4] for s in A.P.labels})

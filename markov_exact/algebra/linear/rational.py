@@ -20,6 +20,7 @@ from markov_exact.algebra.scalars import Scalar
 from markov_exact.limits import MAX_BITS, MAX_WORK_ON_FRACTIONS, solution_too_large
 
 _SMALL = 60  # up to here FLINT's dense solver is quickest whatever the pattern
+_LONG = 200  # bits
 _MIN_FOR_FLOATS = 150  # below this, importing NumPy costs more than many solves
 _SPARSE = 0.1  # the largest share of entries that are not 0
 _LITTLE_FILL = 0.03  # the same share, in one triangular factor
@@ -65,8 +66,12 @@ def _solve_small(A: Pencil, B: Columns) -> Columns:
     M *= -cast(fmpq, A.gamma)
     for i in place.values() if A.identity else ():
         M[i, i] += 1
+    sides = fmpq_mat(cast(list[list[int | fmpq]], B)).transpose()
+    # Sides that come from earlier blocks may be long, and FLINT's time grows as their square.
+    bits = max(map(fmpq.height_bits, cast(list[fmpq], B[0])))
+    is_long = bits > _LONG and bits > 6 * len(place) * max(map(fmpq.height_bits, M.entries()))
     try:
-        X = M.solve(fmpq_mat(cast(list[list[int | fmpq]], B)).transpose())
+        X = M.inv() * sides if is_long else M.solve(sides)
     except ZeroDivisionError:
         raise singular() from None
     return [[*column] for column in X.transpose().tolist()]
