@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import markov_exact as mx
 from benchmarks.survey import kernel
 from markov_exact import forms, sheets
+from markov_exact.sheets.copies import Copy
 
 Data = dict[str, Any]
 
@@ -128,6 +129,13 @@ def wear(n: int, p: object, price: object) -> Data:
     }
 
 
+def world(n: int, rng: Random) -> Data:
+    cells = ["+1", "-1", *["."] * (n * n - 2)]
+    rng.shuffle(cells)
+    drawing = "\n".join(" ".join(cells[i : i + n]) for i in range(0, n * n, n))
+    return {"gridworld": drawing, "discount": "0.9", "slip": "0.2"}
+
+
 def offspring(n: int, rng: Random) -> Data:
     weights = [rng.randint(1, 5) for _ in range(n)]
     return {"family": "branching", "offspring": [f"{w}/{sum(weights)}" for w in weights]}
@@ -202,6 +210,12 @@ def grid(n: int, rng: Random) -> Task:
         "next": {"x": f"max(1, min({n}, x + axis*d))", "y": f"max(1, min({n}, y + (1 - axis)*d))"},
     }
     return asking(model, "hitting_time", target=f"x + y = {2 * n}", start="(1, 1)")
+
+
+@job(3)
+def gridworld(n: int, rng: Random) -> Task:
+    """all `optimal_values` of an n by n gridworld"""
+    return asking(world(n, rng), "optimal_values")
 
 
 @job(6)
@@ -293,15 +307,10 @@ def knight(n: int, rng: Random) -> Task:
     return asking(model, "mean_return_time", explain=True, start=(1, rng.randint(1, n)))
 
 
-@job(12)
+@job(3)
 def sweeps(n: int, rng: Random) -> Task:
-    """three worked sweeps of `value_iteration`, on a gridworld of about n cells"""
-    width = round((4 * n / 3) ** 0.5)
-    cells = ["+1", "-1", *["."] * (n // width * width - 2)]
-    rng.shuffle(cells)
-    drawing = "\n".join(" ".join(cells[i : i + width]) for i in range(0, len(cells), width))
-    model = {"gridworld": drawing, "discount": "0.9", "slip": "0.2"}
-    return asking(model, "value_iteration", explain=True, sweeps=3)
+    """three worked sweeps of `value_iteration`, on an n by n gridworld"""
+    return asking(world(n, rng), "value_iteration", explain=True, sweeps=3)
 
 
 # Checking
@@ -384,19 +393,47 @@ def two_symbols(n: int, rng: Random) -> Task:
     return asking(model, "optimal_policy")
 
 
-# Sheets; `benchmarks.commands` hands them out and grades them
+# Sheets
+
+
+def handed_out(n: int, rng: Random) -> list[Copy]:
+    """It writes quiz.json, with the record of its variants, and class.csv."""
+    problem = {
+        "generate": {"kind": "absorbing", "states": ["A", "B", "win", "lose"]},
+        "parts": [{"ask": name} for name in ("fundamental", "absorption", "absorption_time")],
+    }
+    Path("quiz.variants.json").unlink(missing_ok=True)
+    Path("quiz.json").write_text(json.dumps({"problems": [problem]}), encoding="utf-8")
+    people = [f"Student {i},{1000 + i}" for i in range(n)]
+    Path("class.csv").write_text("\n".join(["Name,ID", *people]), encoding="utf-8")
+    handout = mx.load_sheet("quiz.json").hand_out("class.csv", seed=rng.randrange(10**6))
+    handout.save_record()
+    return list(handout)
 
 
 @job(30)
 def variant(n: int, rng: Random) -> Task:
     """the last student's copy of a sheet with n variants"""
-    problem = {
-        "generate": {"kind": "absorbing", "states": ["A", "B", "win", "lose"]},
-        "parts": [{"ask": name} for name in ("fundamental", "absorption", "absorption_time")],
-    }
-    Path("quiz.json").write_text(json.dumps({"problems": [problem]}), encoding="utf-8")
-    mx.load_sheet("quiz.json").hand_out(variants=n, seed=rng.randrange(10**6)).save_record()
-    text = (record := Path("quiz.variants.json")).read_text(encoding="utf-8")
-    record.unlink()
+    handed_out(n, rng)
+    text = Path("quiz.variants.json").read_text(encoding="utf-8")
     visit = Visit({"sheet": text, "use": "practice"}, "Open", str(n))
     return Task(lambda: sheets.open_sheet(text, n).document(), page=visit)
+
+
+@job(30)
+def gradebook(n: int, rng: Random) -> Task:
+    """n hand-in files, a third of them wrong, marked into a gradebook"""
+    copies, folder = handed_out(n, rng), Path(f"uploads{n}")
+    folder.mkdir()
+    for own in copies:
+        source = own if rng.random() < 2 / 3 else rng.choice(copies)
+        name, text = own.hand_in({label: x.text() for label, x in source.answers.items()})
+        (folder / name).write_text(text, encoding="utf-8")
+
+    def python() -> object:
+        marks = mx.load_sheet("quiz.json").grade(folder)
+        marks.save_gradebook(f"book{n}.csv", into="class.csv", column="Quiz")
+        return marks.summary()
+
+    into = ["--into=class.csv", "--column=Quiz", f"--output=upload{n}.csv"]
+    return Task(python, ["grade", "quiz.json", str(folder), *into])
