@@ -2,43 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.piecewise import Where, holds
 from markov_exact.algebra.reals.plane import Clause, Place
-from markov_exact.algebra.scalars import Scalar, denominator, numerator
+from markov_exact.algebra.scalars import (
+    Rational,
+    RationalFunction,
+    Scalar,
+    denominator,
+    numerator,
+    symbol,
+)
 from markov_exact.algebra.values import Value
 from markov_exact.algebra.work import metered
-from markov_exact.marking.scope import Point, Sameness, Scope, Witness
+from markov_exact.marking.scope import Point, Scope
+from markov_exact.marking.witnesses import Same, Sameness, witness
 from markov_exact.theory.areas import plane_of
 
 Branches = Sequence[tuple[Value, Where]]
-Same = Callable[[Value, Value], bool | None]
 POINTS = 40
 
 
-def compared_in_areas(
-    mine: Branches, theirs: Branches, scope: Scope, same: Same | None
-) -> Sameness:
+def compared_in_areas(mine: Branches, theirs: Branches, scope: Scope, same: Same) -> Sameness:
     """An edge may be left out if the case beside it serves there. Two symbols are decided."""
-    same = same or _alike
+    simple = scope.points(*map(symbol, scope.symbols), simple=True)
+    for point in chain(simple, scope.domain.samples(POINTS, scope.symbols)):
+        if found := witness(_at(mine, point), _at(theirs, point), [point], same):
+            return Sameness(False, found)
     if any(isinstance(x, ClosedForm) for x, _ in (*mine, *theirs)):
         return Sameness(None)
-    for point in scope.domain.samples(POINTS, scope.symbols):
-        own, right = (_at(side, point) for side in (mine, theirs))
-        if own is not None and right is not None and not same(own, right):
-            return Sameness(False, Witness(point, own, right))
-    names = sorted({name for _, where in (*mine, *theirs) for c in where for name in c.symbols})
+    conditions = [c for _, where in (*mine, *theirs) for c in where]
+    names = sorted({name for c in conditions for name in c.symbols})
     if len(names) != 2:
         is_ours = all(any(_is_case(a, b, scope, same) for b in theirs) for a in mine)
         is_whole = all(any(_is_case(a, b, scope, same) for a in mine) for b in theirs)
         return Sameness((is_ours and is_whole) or None)
-    plane = plane_of(scope.domain, names)
+
+    def degree_without(name: str) -> int:
+        rests = (substitute(numerator(c.expression), {name: Rational(1, 97)}) for c in conditions)
+        return max((x.degree for x in rests if isinstance(x, RationalFunction)), default=0)
+
+    # Roots are taken in the second symbol, so that is to have the lower degree.
+    plane = plane_of(scope.domain, sorted(names, key=degree_without))
 
     def survey(place: Place) -> tuple[list[Clause], Sameness]:
-        clauses: list[Clause] = []
+        clauses = [
+            plane.sign(c.expression, place)[0][0]
+            for c in scope.domain.conditions
+            if c.symbols & {*names}
+        ]
 
         def sign(x: Scalar) -> int:
             relied_on, found = plane.sign(x, place)
@@ -55,26 +71,22 @@ def compared_in_areas(
 
         right, where = holding(theirs)[0]
         if own := holding(mine):
-            return clauses, Sameness(agrees(own[0][0]))
+            if agrees(own[0][0]):
+                return clauses, Sameness(True)
+            sample = place.sample(curve for clause in clauses for curve in clause.curves)
+            point = dict(sorted(zip(plane.names, sample, strict=True)))
+            return clauses, Sameness(False, witness(own[0][0], right, [point], same))
         beside = holding([(x, tuple(c.closure() for c in own)) for x, own in mine])
         is_served = any(agrees(x) for x, _ in beside)
         return clauses, Sameness(True) if is_served else Sameness(None, missing=where)
 
     with metered("Comparing these cases", "write fewer"):
-        found = [patch.content for patch in plane.cover(survey)]
-    return min(found, key=lambda x: (False, None, True).index(x.same))
-
-
-def _alike(a: Value, b: Value) -> bool:
-    return bool(set(a) == set(b) if isinstance(a, list) and isinstance(b, list) else a == b)
+        each = [patch.content for patch in plane.cover(survey)]
+    return min(each, key=lambda x: (False, None, True).index(x.same))
 
 
 def _at(side: Branches, point: Point) -> Value:
-    x = next((x for x, where in side if holds(where, point)), None)
-    try:
-        return substitute(x, point) if isinstance(x, Scalar) else x
-    except ZeroDivisionError:
-        return None
+    return next((x for x, where in side if holds(where, point)), None)
 
 
 def _is_case(a: tuple[Value, Where], b: tuple[Value, Where], scope: Scope, same: Same) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING
 from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
 from markov_exact.algebra.functions import solved_for, substitute
-from markov_exact.algebra.piecewise import ByCases, Conditional, Inequality, Piecewise, Regional
+from markov_exact.algebra.piecewise import (
+    ByCases,
+    Conditional,
+    Inequality,
+    Piecewise,
+    Regional,
+    Where,
+    holds,
+)
 from markov_exact.algebra.reals.intervals import solutions
 from markov_exact.algebra.reals.points import (
     AlgebraicNumber,
@@ -25,16 +33,15 @@ from markov_exact.algebra.values import Value
 from markov_exact.errors import MarkovError, NotationError
 from markov_exact.marking.areas import compared_in_areas
 from markov_exact.marking.rounding import near
-from markov_exact.marking.scope import Sameness, Scope, Witness
+from markov_exact.marking.scope import Scope
+from markov_exact.marking.witnesses import Same, Sameness, Witness, alike, witness
 from markov_exact.notation.labels import Typeset, label_latex, label_text
 from markov_exact.notation.printing import Form
 
 if TYPE_CHECKING:
     import sympy
 
-Where = tuple[Condition, ...]
 Pieces = list[tuple[Value, list[Interval]]]
-Same = Callable[[Value, Value], bool | None]
 
 ODD = "#odd"  # in a condition, 1 where the count is odd and 0 where it is even
 MAX_FIRST_COUNTS, MAX_COUNTS_ASSUMED = 20, 4
@@ -144,7 +151,7 @@ def _compared(x: Value, due: Value, scope: Scope, same: Same | None) -> Sameness
         if isinstance(mine, Piecewise) or isinstance(theirs, Piecewise):
             return _UNDECIDED
         if isinstance(x, Regional) or isinstance(due, Regional):
-            return compared_in_areas(mine.cases, theirs.cases, scope, same)
+            return compared_in_areas(mine.cases, theirs.cases, scope, same or alike)
         if all(isinstance(x, bool) for side in (mine, theirs) for x, _ in side.cases):
             return _inequalities(mine, theirs, scope)
         return _case_by_case(mine, theirs, scope)
@@ -155,11 +162,11 @@ def _compared(x: Value, due: Value, scope: Scope, same: Same | None) -> Sameness
 def _formulas(x: Entry, due: Entry, scope: Scope) -> Sameness:
     if not isinstance(x, ClosedForm) and not isinstance(due, ClosedForm):
         return Sameness(x == due)
-    from markov_exact.marking.closed_forms import decided, differing_point
+    from markov_exact.marking.closed_forms import decided
 
-    if (same := decided(x, due, scope)) is False:
-        return Sameness(False, differing_point(x, due, scope.points(x, due, simple=True)))
-    return Sameness(same)
+    same = False if witness(x, due, scope.points(x, due)) else decided(x, due, scope)
+    simple = scope.points(x, due, simple=True) if same is False else ()
+    return Sameness(same, witness(x, due, simple))
 
 
 def _one_formula(x: Entry, due: Entry, scope: Scope) -> Sameness:
@@ -204,7 +211,7 @@ def _count_by_count(mine: Split, due: Entry, name: str, scope: Scope) -> Samenes
 
     def case(k: int) -> Entry | None:
         point = {name: Rational(k), ODD: Rational(k % 2)}
-        holding = (x for x, where in mine.cases if all(c.at(point).holds() for c in where))
+        holding = (x for x, where in mine.cases if holds(where, point))
         return x if isinstance(x := next(holding, None), ENTRY_TYPES) else None
 
     count = max([0, *(int(end.floor()) + 1 for end in numbers)])
@@ -221,8 +228,9 @@ def _count_by_count(mine: Split, due: Entry, name: str, scope: Scope) -> Samenes
     if (whole := joined(name, first, even or ZERO, odd or ZERO)) is None:
         return _UNDECIDED
     found = _formulas(whole, due, scope)
-    if found.witness and case(int(found.witness.point.get(name, ZERO))) is None:
-        return Sameness(None, missing=(Condition(symbol(name) - found.witness.point[name], "=="),))
+    at = found.witness and found.witness.point.get(name)
+    if isinstance(at, Rational) and case(int(at)) is None:
+        return Sameness(None, missing=(Condition(symbol(name) - at, "=="),))
     return Sameness(None, missing=(missing[0],)) if found.same and missing else found
 
 
@@ -251,9 +259,7 @@ def _piece_by_piece(x: Value, due: Value, name: str, scope: Scope, same: Same | 
         elif piece.is_point and own is False and right is True:
             missing.append(piece)
         elif (found := agree(own, right, piece)) is False:
-            if any(isinstance(y, ClosedForm) for y in (own, right)):
-                return Sameness(False, _where(own, right, (*_bounds(piece, name),), scope).witness)
-            return Sameness(False, _witness(own, right, name, point))
+            return Sameness(False, witness(own, right, _points_in(piece, name, own, right, scope)))
         elif found is None:
             is_decided = False
     if missing and is_decided:
@@ -268,6 +274,17 @@ def inside(piece: Interval) -> Real:
         if piece.is_point and not isinstance(low, Infinity)
         else rational_between(low, piece.high)
     )
+
+
+def _points_in(
+    piece: Interval, name: str, own: Value, right: Value, scope: Scope
+) -> Iterator[dict[str, Real]]:
+    """Its simplest first. The two may agree there by chance."""
+    formulas = [x for x in (own, right) if isinstance(x, ENTRY_TYPES)]
+    for at in scope.points(symbol(name), *formulas, simple=True):
+        yield {**at, name: inside(piece)}
+        if not piece.is_point:
+            piece = Interval(inside(piece), piece.high)
 
 
 def _bounds(piece: Interval, name: str) -> Iterator[Condition]:
@@ -312,19 +329,8 @@ def _where(own: Value, right: Value, where: Where, scope: Scope) -> Sameness:
         return found
     # The point names the symbols of the conditions too, since they choose the case.
     points = narrower.points(own, right, *(c.expression for c in where), simple=True)
-    within = (at for at in points if all(c.at(at).holds() for c in where))
-    witnesses = (_witness_at(own, right, at) for at in within)
-    return Sameness(False, next(filter(None, witnesses), found.witness))
-
-
-def _witness_at(own: Entry, right: Entry, point: dict[str, Rational]) -> Witness | None:
-    a, b = (x if isinstance(x, Infinity) else near(x, point) for x in (own, right))
-    if a is None or b is None or a == b or not point:
-        return None
-    if isinstance(a, Rational) and isinstance(b, Rational) and abs(a - b) * 10**30 < 1 + abs(b):
-        return None
-    is_exact = not any(isinstance(x, ClosedForm) for x in (own, right))
-    return Witness(point, a, b, is_exact)
+    within = (at for at in points if holds(where, at))
+    return Sameness(False, witness(own, right, within) or found.witness)
 
 
 def _at_equality(x: Entry, where: Sequence[Condition]) -> Entry | None:
@@ -350,8 +356,7 @@ def _put_in(x: Entry, name: str, value: Scalar) -> Entry | None:
 def _inequalities(mine: Split, theirs: Split, scope: Scope) -> Sameness:
     """Conditions on several symbols are the same if their sides differ by a positive factor."""
     for point in scope.points(mine, theirs):
-        a, b = mine.branch_at(point), theirs.branch_at(point)
-        if a != b:
+        if (a := mine.branch_at(point)) != (b := theirs.branch_at(point)):
             return Sameness(False, Witness(point, a, b))
     domain = scope.domain
     own, right = (
@@ -376,10 +381,8 @@ def _snapped(interval: Interval, rounded: dict[Rational, Point]) -> Interval:
 
 def _agree(own: Value, right: Value, name: str, piece: Interval, scope: Scope) -> bool | None:
     """Throughout a piece formulas must be the same; at a breakpoint, only their values."""
-    if isinstance(own, list) and isinstance(right, list):
-        return set(own) == set(right)
     if not isinstance(own, ENTRY_TYPES) or not isinstance(right, ENTRY_TYPES):
-        return bool(own == right)
+        return alike(own, right)
     if isinstance(own, ClosedForm) or isinstance(right, ClosedForm):
         if any(isinstance(end, AlgebraicNumber) for end in (piece.low, piece.high)):
             return _formulas(own, right, scope).same or None
@@ -390,12 +393,3 @@ def _agree(own: Value, right: Value, name: str, piece: Interval, scope: Scope) -
     if isinstance(point, AlgebraicNumber):
         return not gap or not sign_at(gap, name, point)
     return _put_in(gap, name, point) == 0
-
-
-def _witness(own: Value, theirs: Value, name: str, point: Point) -> Witness | None:
-    if not isinstance(point, Rational):
-        return None
-    a, b = (
-        _put_in(x, name, point) if isinstance(x, RationalFunction) else x for x in (own, theirs)
-    )
-    return None if a is None or b is None or a == b else Witness({name: point}, a, b)

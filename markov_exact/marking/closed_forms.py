@@ -5,7 +5,7 @@ Numbers can only show that two forms differ. Equal forms need a proof, or are le
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -25,12 +25,10 @@ from markov_exact.algebra.reals.points import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
-from markov_exact.marking.scope import Point, Scope, Witness
-from markov_exact.notation.decimals import TEN
+from markov_exact.marking.scope import Point, Scope
 from markov_exact.notation.reading import read_scalar
 
 DIGITS = 50
-NOISE = TEN**-35
 MAX_OPERATIONS_TO_PROVE, HIGHEST_POWER_TO_PROVE = 600, 4
 
 
@@ -72,10 +70,8 @@ def _shifted(e: sympy.Expr, name: str, by: int) -> sympy.Expr:
 
 
 def decided(x: Entry, due: Entry, scope: Scope) -> bool | None:
-    """Whether the two are equal under the question's conditions; None if neither is shown."""
+    """Whether two that agree at sample points are equal; None if neither is proved."""
     if isinstance(x, Infinity) or isinstance(due, Infinity):
-        return False
-    if differing_point(x, due, scope.points(x, due)):
         return False
     given, domain = to_sympy(x), scope.domain
     if isinstance(due, Shifted):
@@ -130,14 +126,6 @@ def joined(name: str, first: Sequence[Entry], even: Entry, odd: Entry) -> Writte
     for k, x in enumerate(first):
         whole += (to_sympy(x) - later).xreplace({n: sympy.Integer(k)}) * sympy.KroneckerDelta(n, k)
     return None if whole.has(sympy.nan, sympy.zoo) else Written(whole)
-
-
-def differing_point(x: Entry, due: Entry, points: Iterable[Point]) -> Witness | None:
-    for point in points:
-        a, b = value_at(x, point), value_at(due, point)
-        if a is not None and b is not None and abs(a - b) > NOISE * (1 + abs(b)):
-            return Witness(point, a, b, is_exact=False)
-    return None
 
 
 def value_at(x: Entry, point: Mapping[str, Rational], digits: int = DIGITS) -> Rational | None:

@@ -13,9 +13,9 @@ from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.marking.attempts import Attempt, Typed, untyped
-from markov_exact.marking.cases import compared, has_pieces
+from markov_exact.marking.cases import has_pieces
 from markov_exact.marking.judging import Judge, Status
-from markov_exact.marking.scope import Witness
+from markov_exact.marking.witnesses import Witness
 from markov_exact.notation.values import is_flat
 
 # Whether the items of a list may come in any order. Unsaid, another order is left to a person.
@@ -89,7 +89,7 @@ class Comparer:
             return self.judge.status(attempt, due)
         own = untyped(attempt)
         if has_pieces(own) or has_pieces(due):  # names or truth values that hold by cases
-            same = compared(own, due, self.judge.scope).same
+            same = self.judge.compare(own, due).same
             return "unreadable" if same is None else "exact" if same else "wrong"
         if not isinstance(due, list):
             return "exact" if attempt == due else "wrong"

@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, Infinity, symbols_in
-from markov_exact.algebra.functions import substitute
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, symbols_in
 from markov_exact.algebra.scalars import ONE, Rational, RationalFunction
-from markov_exact.algebra.values import leaves
-from markov_exact.errors import MarkovError, QuestionError
+from markov_exact.algebra.values import Value, leaves
+from markov_exact.errors import QuestionError
 from markov_exact.marking import cases
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.constants import with_rounded_constants
 from markov_exact.marking.rounding import is_shown_by, is_within_noise
-from markov_exact.marking.scope import Sameness, Scope, Witness
+from markov_exact.marking.scope import Scope
 from markov_exact.marking.spellings import Spellings
+from markov_exact.marking.witnesses import Sameness
 from markov_exact.models.rules.of_state import InVariables
 from markov_exact.models.rules.rulebook import Rulebook
 from markov_exact.notation.tree import Number
@@ -44,7 +44,7 @@ class Judge:
         self.counting, self.demands_digits = counting, bool(digits)
         self.domain, self._value = self.question.domain, result.value
         self.spellings = Spellings(self.question, self._value)
-        self._compared: dict[tuple[Entry, Entry], Sameness] = {}
+        self._compared: dict[tuple[Value, ...], Sameness] = {}
         self.evaluated: dict[object, Typed] = {}  # a class repeats its formulas
 
     def status(self, typed: Typed, due: Entry) -> Status:
@@ -56,14 +56,14 @@ class Judge:
             return "rounded" if fits else "unreadable" if fits is None else "wrong"
         return "rounded" if self.rounds(typed, due) else "wrong"
 
-    def compare(self, x: Entry, y: Entry) -> Sameness:
-        if not isinstance(x, ClosedForm) and not isinstance(y, ClosedForm):
+    def compare(self, x: Value, y: Value) -> Sameness:
+        """Two entries, or names or truth values that may hold by cases."""
+        if x == y or not (isinstance(x, ClosedForm) or isinstance(y, ClosedForm)):
             return Sameness(x == y)
-        if x == y:
-            return Sameness(True)
-        if (x, y) not in self._compared:
-            self._compared[x, y] = cases.compared(x, y, self.scope)
-        return self._compared[x, y]
+        key = tuple(tuple(z) if isinstance(z, list) else z for z in (x, y))
+        if key not in self._compared:
+            self._compared[key] = cases.compared(x, y, self.scope)
+        return self._compared[key]
 
     def rounds(self, typed: Typed, due: Entry) -> bool:
         """Whether this is the due number, correctly rounded and to enough digits."""
@@ -105,15 +105,3 @@ class Judge:
         if not (rules and isinstance(target, InVariables) and isinstance(start, RationalFunction)):
             return ()
         return tuple(Condition(start - state, "!=") for state in target.states(Rulebook(rules)))
-
-    def witness(self, x: Entry, y: Entry) -> Witness | None:
-        if isinstance(x, ClosedForm) or isinstance(y, ClosedForm):
-            return self.compare(x, y).witness
-        for point in self.scope.points(x, y, simple=True):
-            try:
-                a, b = (z if isinstance(z, Infinity) else substitute(z, point) for z in (x, y))
-            except (ZeroDivisionError, MarkovError):
-                continue
-            if a != b:
-                return Witness(point, a, b)
-        return None

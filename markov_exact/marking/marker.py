@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from math import floor, log10
 from typing import cast
 
-from markov_exact.algebra.entries import ENTRY_TYPES, Entry, symbols_in, to_float
+from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, symbols_in, to_float
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational
 from markov_exact.algebra.values import Place, Value, leaves, parts_of
@@ -29,9 +29,11 @@ from markov_exact.marking.attempts import (
     flipped,
     mapped,
     part_at,
+    untyped,
     value_of,
 )
 from markov_exact.marking.breaches import breach
+from markov_exact.marking.cases import has_pieces
 from markov_exact.marking.catalogue import Catalogue
 from markov_exact.marking.comparing import RIGHT, Comparer, Finding, worst
 from markov_exact.marking.diagnosis import Mistake, diagnose
@@ -48,6 +50,7 @@ from markov_exact.marking.rounding import number, rounded_to
 from markov_exact.marking.sizes import require_short
 from markov_exact.marking.steps import Step
 from markov_exact.marking.verdict import Verdict
+from markov_exact.marking.witnesses import witness
 from markov_exact.marking.working import NO_RESULT, Working, plain_name
 from markov_exact.models.loose import read_choice
 from markov_exact.questions.question import Result
@@ -333,15 +336,18 @@ class Marker:
 
     def _annotated(self, f: Finding) -> Finding:
         """A formula is called wrong along with a point that shows it."""
-        if not (isinstance(f.found, Typed) and isinstance(f.due, ENTRY_TYPES)):
+        x, due = untyped(f.found), f.due
+        entries = [y for y in (x, due) if isinstance(y, ENTRY_TYPES)]
+        if x is None or due is None or not any(map(symbols_in, entries)):
             return f
-        x, due = f.found.value, f.due
-        if not (symbols_in(x) or symbols_in(due)):
+        if not (entries[1:] or has_pieces(x) or has_pieces(due)):
             return f
-        if f.status == "wrong":
-            return replace(f, witness=self.judge.witness(x, due))
         found = self.judge.compare(x, due)
-        return replace(f, missing=found.missing, assumed=found.assumed)
+        if f.status != "wrong":
+            return replace(f, missing=found.missing, assumed=found.assumed)
+        if any(isinstance(y, ClosedForm) for y in entries):
+            return replace(f, witness=found.witness)
+        return replace(f, witness=witness(x, due, self.judge.scope.points(*entries, simple=True)))
 
     def _lookalike(self, step: Step, data: object) -> Mistake | None:
         """The mistake that gives an attempt of the wrong shape."""

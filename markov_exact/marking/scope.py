@@ -5,41 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from itertools import chain, cycle, product
+from typing import TypeAlias
 
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.entries import Entry, symbols_in
+from markov_exact.algebra.piecewise import holds
 from markov_exact.algebra.scalars import Rational
-from markov_exact.algebra.values import Value
 
 Point: TypeAlias = dict[str, Rational]
 
-POINTS = 12
-_SIMPLE = [
-    Rational(*pair) for pair in ((1, 2), (1, 4), (1, 3), (1, 5), (3, 4), (1, 1), (2, 1), (3, 1))
-]
-
-
-class Witness(NamedTuple):
-    """A point where two formulas differ, with their values there."""
-
-    point: Point
-    found: Value
-    due: Value
-    is_exact: bool = True
-
-
-class Sameness(NamedTuple):
-    """`same` is None where neither equality nor a difference is shown.
-
-    That is so too for an attempt that is right, but for a `missing` case. One that is the same
-    may have been taken to hold only where a condition is `assumed`.
-    """
-
-    same: bool | None
-    witness: Witness | None = None
-    missing: tuple[Condition, ...] = ()
-    assumed: tuple[Condition, ...] = ()
+POINTS, MAX_SIMPLE_POINTS = 12, 150
+_SIMPLE = "1/2 1/4 1/3 1/5 3/4 1 2 3 2/3 1/10 9/10 5"
 
 
 @dataclass(frozen=True)
@@ -63,24 +40,27 @@ class Scope:
         `simple` puts first some that are easy to try by hand, but that may be special.
         """
         names = sorted({name for x in entries for name in symbols_in(x)})
-        for point in (*(self._simple_points if simple else ()), *self._points) if names else [{}]:
+        points = chain(self._simple_points() if simple else (), self._points)
+        for point in points if names else [{}]:
             if all(name in point for name in names):
                 yield {name: point[name] for name in names}
 
-    @cached_property
-    def _simple_points(self) -> list[Point]:
-        names, found = sorted(self.symbols | self.domain.symbols), []
-        # A special domain may keep some symbols integers, which only its own samples do.
-        for shift in range(len(_SIMPLE)) if type(self.domain) is Domain else ():
-            point = {
-                name: Rational(shift + 1)
-                if name in self.counts
-                else _SIMPLE[(i + shift) % len(_SIMPLE)]
-                for i, name in enumerate(names)
-            }
-            if all(condition.at(point).holds() for condition in self.domain.given):
-                found.append(point)
-        return found
+    def _simple_points(self) -> Iterator[Point]:
+        """Those that give each symbol another value come first."""
+        names, values = (
+            sorted(self.symbols | self.domain.symbols),
+            [*map(Rational, _SIMPLE.split())],
+        )
+        staggered = (values[k:] + values[:k] for k in range(len(values)))
+        choices = chain(staggered, product(values, repeat=len(names)))
+        # Only the samples of a special domain show which of its symbols are integers.
+        samples = [{}] if type(self.domain) is Domain else self._points
+        for k, choice, sample in zip(range(MAX_SIMPLE_POINTS), choices, cycle(samples)):
+            point = dict(zip(names, cycle(choice)))
+            point |= {name: x for name, x in sample.items() if x.q == 1}
+            point |= dict.fromkeys(self.counts, Rational(k % POINTS + 1))
+            if holds(tuple(self.domain.given), point):
+                yield point
 
     @cached_property
     def _points(self) -> list[Point]:

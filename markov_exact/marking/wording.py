@@ -23,7 +23,7 @@ from markov_exact.marking.diagnosis import Mistake
 from markov_exact.marking.judgement import Judgement
 from markov_exact.marking.lines.line import Line
 from markov_exact.marking.naming import place_text
-from markov_exact.marking.scope import Witness
+from markov_exact.marking.witnesses import Witness
 from markov_exact.notation.printing import Printer, flat_value, plain
 from markov_exact.notation.values import is_flat, value_data
 from markov_exact.solutions.blocks import Block, Conditions, Maths, Paragraph, joined, say, table
@@ -194,7 +194,10 @@ def _wrong(verdict: Judgement, headline: Paragraph, explains: bool = True) -> It
     wrong = [f for f in verdict.findings if f.status == "wrong"]
     where = _where(verdict, wrong)
     # A long formula gets a line of its own above its sentence, which must not come first.
-    yield from (headline, where) if len(verdict.findings) == 1 else [headline + where]
+    if len(verdict.findings) != 1:
+        yield headline + where
+    else:
+        yield from [headline] if verdict.is_hint and wrong else [headline, where]
     if wrong and not verdict.is_hint and len(verdict.findings) > 1:
         yield from _entries(wrong)
     yield from [_witness(f.place, f.witness) for f in wrong if f.witness][:1]
@@ -238,8 +241,6 @@ def _where(verdict: Judgement, wrong: list[Finding]) -> Paragraph:
         return say("{}", verdict.reason)
     if len(verdict.findings) == 1:
         f = wrong[0]
-        if verdict.is_hint:
-            return say("That is not the answer.")
         return say("You gave {}, and the answer is {}.", as_given(f.found), _due(f.due))
     given = sum(f.found is not None for f in verdict.findings)
     if len(wrong) == given > 1:
@@ -299,7 +300,7 @@ def _breach(breach: Breach, is_hint: bool) -> Paragraph:
 
 
 def _witness(place: Place, witness: Witness) -> Paragraph:
-    point = [say("{} = {}", symbol(name), x) for name, x in witness.point.items()]
+    point = [say("{} = {}", symbol(name), _coordinate(x)) for name, x in witness.point.items()]
     found, due = (
         _due(x)
         if not isinstance(x, ENTRY_TYPES)
@@ -310,6 +311,11 @@ def _witness(place: Place, witness: Witness) -> Paragraph:
     )
     what = say("entry {}", place_text(place)) if place else "answer"
     return say("At {}, your {} gives {} in place of {}.", point, what, found, due)
+
+
+def _coordinate(x: Entry) -> object:
+    """A long fraction stands for a root on the edge of a region."""
+    return _amount(x) if isinstance(x, Rational) and x.height_bits() > 24 else x
 
 
 def _listed(places: Sequence[Place]) -> Paragraph:
