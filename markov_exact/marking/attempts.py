@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias, TypeGuard, TypeVar
@@ -15,7 +15,9 @@ from markov_exact.errors import NotationError
 from markov_exact.notation.tree import Node, Number
 from markov_exact.notation.values import grid_of
 
-Attempt: TypeAlias = Any  # Typed | bool | Label | list[Attempt] | dict[Label, Attempt]
+# As with `Value`, the lists and dicts hold attempts in turn. None stands for what is left out.
+Table: TypeAlias = dict[Label, Any]
+Attempt: TypeAlias = "Typed | bool | Label | list[Any] | Table"
 T = TypeVar("T")
 MAX_BITS, MAX_TERMS, HIGHEST_DEGREE = 1000, 100, 40
 
@@ -54,7 +56,7 @@ class Incomplete(NotationError):
     """An attempt that is right as far as it goes. The message says what it lacks."""
 
 
-def untyped(attempt: Attempt) -> Any:
+def untyped(attempt: Attempt) -> Value:
     """The value of one entry; a name or a list stays as it is."""
     return attempt.value if isinstance(attempt, Typed) else attempt
 
@@ -66,12 +68,15 @@ def is_modest(x: Entry) -> bool:
     return not isinstance(x, Rational) or x.height_bits() <= MAX_BITS
 
 
+def entries_in(value: Value) -> Iterable[Value]:
+    """Without the zeros of a matrix, which may be most of it."""
+    return value.nonzero() if isinstance(value, Matrix) else (x for _, x in leaves(value))
+
+
 def has_arithmetic(value: Value) -> bool:
     """Whether one can calculate on with a value. ∞ and closed forms have no arithmetic."""
-    entries = value.nonzero() if isinstance(value, Matrix) else (x for _, x in leaves(value))
-    return value is not None and not any(
-        issubclass(kind, (Infinity, ClosedForm)) for kind in set(map(type, entries))
-    )
+    kinds = set(map(type, entries_in(value)))
+    return value is not None and not any(issubclass(x, Infinity | ClosedForm) for x in kinds)
 
 
 def is_finite_vector(value: Value) -> TypeGuard[Vector]:
@@ -98,8 +103,10 @@ def part_at(value: Value, place: Place) -> Value:
     for key in place:
         if isinstance(value, list):
             value = value[key - 1] if isinstance(key, int) and key <= len(value) else None
+        elif isinstance(value, Matrix):
+            value = value.full_row(key) if key in value.labels else None
         else:
-            value = (parts_of(value) or {}).get(key)
+            value = value.get(key) if isinstance(value, Mapping) else None
     return value
 
 
@@ -139,9 +146,8 @@ def value_of(attempt: Attempt, like: Value) -> Value:
         return [value_of(part, like[0] if like else None) for part in attempt]
     if (parts := parts_of(like)) is None:
         return ZERO if attempt is None else attempt
-    own: dict[Label, Any] = {
-        key: value_of((attempt or {}).get(key), part) for key, part in parts.items()
-    }
+    given = attempt if isinstance(attempt, Mapping) else {}
+    own: Table = {key: value_of(given.get(key), part) for key, part in parts.items()}
     if isinstance(like, Matrix):
         return Matrix(own, like.columns)
     return Vector(own) if isinstance(like, Vector) else own

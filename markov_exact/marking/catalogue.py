@@ -24,7 +24,7 @@ from markov_exact.solutions.blocks import Maths, Paragraph, say
 MAX_STATES, MAX_STATES_WITH_SYMBOLS = 64, 10
 MAX_STATES_WITHOUT_FLOATS = 10  # up to here, solving is quicker than loading NumPy
 PLACES = (1, 2, 3, 4)
-MAX_STEPS_TO_ROUND_SINGLY = 8
+MAX_STEPS_TO_ROUND_SINGLY, MAX_ENTRIES_TO_ROUND = 8, 400
 Estimate = tuple[Value, float]  # a value in floats, and its error
 Rounding = Callable[[Value], Value]
 
@@ -190,6 +190,8 @@ class Catalogue:
 
     def _rounded_early(self, name: str, earlier: list[str]) -> Iterator[Mistaken]:
         working = self.working
+        if any(sum(shape_of(working.true(own)) or ()) > MAX_ENTRIES_TO_ROUND for own in earlier):
+            return
         first = [own for own in earlier if not working.steps[own].needs]
 
         def singly(own: str, rounded: Rounding) -> Value:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeGuard
 
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.entries import ENTRY_TYPES
+from markov_exact.algebra.entries import ENTRY_TYPES, Entry
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place, Value, parts_of
@@ -125,8 +125,7 @@ def _names_in(item: Attempt) -> frozenset[Label]:
     """The states or actions in an item of a list; none in a number or a table."""
     if isinstance(item, list):
         return frozenset().union(*map(_names_in, item))
-    is_name = not isinstance(item, (Typed, Mapping, Matrix, *ENTRY_TYPES))
-    return frozenset([item] * is_name)
+    return frozenset(() if isinstance(item, Typed | Mapping | Matrix | Entry) else [item])
 
 
 def _is_long_list(value: Value) -> TypeGuard[list[Value]]:

@@ -114,20 +114,24 @@ def _local(
     if places := tuple(place for place, x, due in typed if is_truncated(x, due)):
         yield Mistake("truncated", say("you cut off the digits in place of rounding"), places)
     if places := tuple(place for place, x, due in typed if is_too_short(x, due)):
+        judge, is_decimal = comparer.judge, all(x.places for at, x, _ in typed if at in places)
+        more = ", and a 0 at its end counts" if is_decimal else ", and an integer counts as exact"
         words = say(
-            "you round too far: a decimal needs {} {}, and an integer counts as exact",
-            comparer.judge.digits,
-            _COUNTED[comparer.judge.counting],
+            "you round too far: a decimal needs {} {}{}",
+            judge.digits,
+            _COUNTED[judge.counting],
+            more,
         )
         yield Mistake("too-few-digits", words, places)
 
 
 def _fitted(step: Step, attempt: Attempt, true: Value, comparer: Comparer) -> Iterator[Mistake]:
+    if not (isinstance(attempt, dict) and (rows := parts_of(true))):
+        return
     if step.is_scaled and (factor := fitted.other_scale(attempt, true, comparer)):
         words = say("you do not scale the entries to add up to 1; yours add up to {}", factor)
         yield Mistake("not-normalized", words)
-    if isinstance(attempt, dict) and (rows := parts_of(true)):
-        attempt = {s: attempt[s] for s in rows if s in attempt}
+    attempt = {s: attempt[s] for s in rows if s in attempt}
     if order := fitted.other_order(attempt, true, comparer):
         yield Mistake("reordered", say("you list the states in the order {}", order))
     elif isinstance(true, Matrix) and true.labels != true.columns:

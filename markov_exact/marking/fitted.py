@@ -8,7 +8,7 @@ from typing import Any
 from markov_exact.algebra.matrices import Label, Matrix, Vector
 from markov_exact.algebra.scalars import Rational, RationalFunction, Scalar
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt, is_modest
+from markov_exact.marking.attempts import Table, is_modest
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.rounding import HALF
 
@@ -17,7 +17,7 @@ MAX_TRIALS = 3000
 
 
 def other_order(
-    attempt: Attempt,
+    attempt: Table,
     due: Value,
     comparer: Comparer,
     allowed: Callable[[Sequence[Label]], bool] = lambda _: True,
@@ -61,7 +61,7 @@ def other_order(
     return completed([])
 
 
-def other_scale(attempt: Attempt, due: Value, comparer: Comparer) -> Scalar | None:
+def other_scale(attempt: Table, due: Value, comparer: Comparer) -> Scalar | None:
     """A factor other than 1 that turns a vector with two entries or more into the attempt."""
     if not isinstance(due, Mapping) or len(attempt) < len([x for x in due.values() if x]):
         return None
@@ -77,7 +77,7 @@ def other_scale(attempt: Attempt, due: Value, comparer: Comparer) -> Scalar | No
     return None
 
 
-def _factors(pairs: list[tuple[Any, Any]]) -> Iterator[Scalar]:
+def _factors(pairs: list[tuple[Any, Scalar]]) -> Iterator[Scalar]:
     """Those that an exact entry gives, or else that make one entry a whole number as typed."""
     for own, y in pairs:
         if own.places is None or (own.value.q == 1 and abs(own.value) >= HALF):

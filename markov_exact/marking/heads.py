@@ -185,8 +185,8 @@ class Heads:
     def __init__(self, question: Question, called: Callable[[str], bool | None]) -> None:
         self.question, self.called = question, called
         model = question.model
-        self.states = index_of(model.states)
-        self.names = index_of(dict.fromkeys([*model.states, *getattr(model, "actions", ())]))
+        self.states, self.actions = index_of(model.states), index_of(getattr(model, "actions", ()))
+        self.names = index_of(dict.fromkeys([*model.states, *self.actions.labels]))
 
     @cached_property
     def starts(self) -> set[Label]:

@@ -75,9 +75,8 @@ def in_ascii(text: str) -> str:
 
 def without_code(text: str) -> str:
     """Without what NumPy, SymPy, pandas or R print around numbers."""
-    for pattern, replacement in (
-        _CODE if re.search(r"[a-z]\.[a-z]|[a-z0-9]\(|dtype|\[,1\]", text) else ()
-    ):
+    has_code = re.search(r"[a-z]\.[a-z]|[a-z0-9]\(|dtype|\[,1\]", text)
+    for pattern, replacement in _CODE if has_code else ():
         text = pattern.sub(replacement, text)
     return text
 
@@ -135,11 +134,7 @@ def head_of(text: str) -> tuple[str, str] | None:
 
 def opening(text: str) -> tuple[str, str] | None:
     """What stands before the first `:` or `=`, and what follows it. A number needs the colon."""
-    joint = (
-        re.match(r"[^:=]+:|(?!\s*[-.0-9])[^:=]+=", masked(text))
-        if re.search("[:=]", text)
-        else None
-    )
+    joint = re.search("[:=]", text) and re.match(r"[^:=]+:|(?!\s*[-.0-9])[^:=]+=", masked(text))
     return joint and (text[: joint.end() - 1].strip(), text[joint.end() :].strip())
 
 

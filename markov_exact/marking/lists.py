@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence, Set
+from itertools import product
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm
 from markov_exact.algebra.matrices import Matrix
@@ -21,10 +22,10 @@ from markov_exact.notation.boards import arrow_of
 from markov_exact.notation.markup import masked, split
 
 _NUMBERED = re.compile(
-    r"(?m)^ *(?:(?:\\text\{)?(?:distribution|distribution) )?([0-9]{1,4})\}? *(?:[:&]|  |, [^\W\d])"
+    r"(?m)^ *(?:(?:\\text\{)?distribution )?([0-9]{1,4})\}? *(?:[:&]|  |, [^\W\d])"
 )
 _NUMBERS = re.compile(r"-?[0-9.…]+(?:/[0-9]+)?(?: +-?[0-9.…]+(?:/[0-9]+)?)+")
-_MIXED_NUMBER = re.compile(r"(?:^| )-?[1-9][0-9]* +[0-9]+/")
+_MIXED_NUMBER = r"-?[1-9][0-9]* +[0-9]+/[0-9]+|\S+"
 _A_NAME = "name"
 
 
@@ -96,9 +97,8 @@ class ListReader:
         bare = re.sub(r"\b(?:or|and)\b|[;&()\[\]]", " ", text)
         if has_arrows and (actions := actions_in(bare, names)):  # which need no separators
             return actions
-        if (not isinstance(like, Mapping) and len(split(text, "[=:]")) <= 2) or (
-            not isinstance(like, Mapping) and re.match(r"[^=:]*:[^:]*=", masked(text))
-        ):
+        has_head = len(split(text, "[=:]")) <= 2 or re.match(r"[^=:]*:[^:]*=", masked(text))
+        if has_head and not isinstance(like, Mapping):
             text = self.reader.headless(text)
         if layouts.is_empty(text):
             return []
@@ -107,15 +107,10 @@ class ListReader:
         if _is_name(like):
             return [word for part in parts for word in self._words(part)]
         if isinstance(like, ENTRY_TYPES):
-            is_spaced = len(parts) == 1 and _NUMBERS.fullmatch(parts[0])
-            if is_spaced and _MIXED_NUMBER.search(parts[0]):
-                ways = (parts[0].split(), re.findall(r"-?[1-9][0-9]* +[0-9]+/[0-9]+|\S+", parts[0]))
-                return self.reader.reading.choose(text, [(", ".join(way), way) for way in ways])
-            return (
-                parts[0].split()
-                if is_spaced
-                else [x for part in parts for x in layouts.unchained(part)]
-            )
+            if len(parts) != 1 or not _NUMBERS.fullmatch(parts[0]):
+                return [x for part in parts for x in layouts.unchained(part)]
+            ways = dict.fromkeys(tuple(re.findall(x, parts[0])) for x in (r"\S+", _MIXED_NUMBER))
+            return self.reader.reading.choose(text, [(", ".join(way), way) for way in ways])
         unnamed = [self.reader.headless(part) for part in parts]  # as in C1 = {a, b}
         if any(map(self._is_group, unnamed)):
             return unnamed
@@ -139,15 +134,10 @@ class ListReader:
     def _words(self, text: str) -> list[str]:
         """Names that only spaces or dashes part, or first letters that are run together."""
         names = self.reader.names
-        for find in (names.find, names.abbreviated):
-            for words in (
-                [text],
-                split(text, r"[\s↔]+"),
-                text.split("-"),
-                list(text) * text.isalpha(),
-            ):
-                if words and all(map(find, words)):
-                    return words
+        ways = [text], split(text, r"[\s↔]+"), text.split("-"), list(text) * text.isalpha()
+        for find, words in product((names.find, names.abbreviated), ways):
+            if words and all(map(find, words)):
+                return words
         return [text]
 
 

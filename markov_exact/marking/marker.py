@@ -179,7 +179,7 @@ class Marker:
         height = len(parts_of(self.working.true(self.working.last)) or "") + 2
         judge = PageJudge(
             partial(self._result, before=before),
-            lambda page: self.pages.marked(page, carried),
+            lambda page, is_right: self.pages.marked(page, is_right, carried),
             self._asked,
             height,
         )
@@ -270,7 +270,7 @@ class Marker:
         findings = tuple(map(self._annotated, self._findings(step, attempt)))
         verdict = replace(verdict, status=worst(f.status for f in findings), findings=findings)
         if _is_whole(findings):
-            whole = {**self._boundary(true), **attempt} if isinstance(true, Vector) else attempt
+            whole = {**self._boundary(true), **attempt} if isinstance(attempt, dict) else attempt
             with suppress(*NO_RESULT):
                 if verdict or step.bounds.allows(whole, self.judge.scope):
                     own = Carried(step.name, true, value_of(whole, true))
@@ -322,7 +322,7 @@ class Marker:
         heads = Heads(self.question, partial(self.working.is_called, named))
         reader = AttemptReader(self.judge, step, heads, spot, true, reading)
         attempt = reader.attempt(data)
-        return flipped(attempt) if is_flipped else attempt
+        return flipped(attempt) if is_flipped and isinstance(attempt, dict) else attempt
 
     def _findings(self, step: Step, attempt: Attempt) -> Iterator[Finding]:
         comparer = Comparer(self.judge, step.order)

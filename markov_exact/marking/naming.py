@@ -49,17 +49,12 @@ class Index:
     def abbreviated(self, name: str) -> Place:
         """The one label that starts with these letters."""
         start = caseless(name)
+        words = (x for x in self.labels if isinstance(x, str))
         if start.isdigit():  # or that ends with this number, as s1 does
-            found = tuple(
-                x
-                for x in self.labels
-                if isinstance(x, str) and re.fullmatch(rf"[^\W\d]+_?{start}", x)
-            )
-            return found if len(found) == 1 else ()
-        found = tuple(
-            x for x in self.labels if isinstance(x, str) and caseless(x).startswith(start)
-        )
-        return found if start.isalpha() and len(found) == 1 else ()
+            found = [x for x in words if re.fullmatch(rf"[^\W\d]+_?{start}", x)]
+        else:
+            found = [x for x in words if start.isalpha() and caseless(x).startswith(start)]
+        return tuple(found) if len(found) == 1 else ()
 
     def missing(self, name: object, kind: str) -> UnknownNameError:
         return unknown_name(kind, label_text(text_of(name)[:40]), self.labels)

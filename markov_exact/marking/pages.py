@@ -9,6 +9,8 @@ from itertools import islice
 
 from markov_exact.algebra.values import Place
 from markov_exact.limits import LONGEST_PAGE, MAX_PAGE_LINES
+from markov_exact.marking.case_reading import has_cases
+from markov_exact.marking.comparing import RIGHT
 from markov_exact.marking.judging import Status
 from markov_exact.marking.lines.line import Line, LineStatus, Page
 from markov_exact.marking.verdict import Verdict
@@ -29,19 +31,26 @@ _CONCLUDING = re.compile(
 
 @dataclass(frozen=True)
 class PageJudge:
-    """`result` judges an answer, and `mark` the lines of a page.
+    """`result` judges an answer, and `mark` the lines of a page, told if its result is right.
 
     The answer lies at the place `asked` in the whole, and takes at most `height` lines to write.
     """
 
     result: Callable[[object], Verdict]
-    mark: Callable[[str], Page]
+    mark: Callable[[str, bool], Page]
     asked: Place
     height: int
 
     def verdict(self, text: str, attempt: object = None) -> Verdict:
-        """Text that reads as an answer and nothing more is not shown as working."""
         text = re.sub(r"\r\n?", "\n", text)
+        verdict = self._verdict(text, attempt)
+        if verdict.status not in RIGHT or verdict.first_false_line is None:
+            return verdict
+        pairs = zip(verdict.lines, self.mark(text, True).lines, strict=True)
+        return replace(verdict, lines=tuple(a if a.status == "true" else b for a, b in pairs))
+
+    def _verdict(self, text: str, attempt: object) -> Verdict:
+        """Text that reads as an answer and nothing more is not shown as working."""
         plain = self.result(text if attempt is None else attempt)
         texts = text.split("\n")
         is_all_judged = plain and not any("not judged" in remark for remark in plain.remarks)
@@ -58,9 +67,10 @@ class PageJudge:
                 plain,
                 lines=tuple(Line(i, x, status if x.strip() else "skipped") for i, x in numbered),
             )
-        page = self.mark(text)
+        page = self.mark(text, False)
         is_judged = any(line.status != "skipped" for line in page.lines)
-        is_working = page.is_working and is_judged
+        is_cases = not texts[1:] and plain.status != "unreadable" and has_cases(text)
+        is_working = page.is_working and is_judged and not is_cases
         if (
             attempt is not None
             or (plain.status != "unreadable" and not (is_working and plain.remarks))

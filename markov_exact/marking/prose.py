@@ -174,11 +174,8 @@ def without_prose(
 
 def _by_stem(word: str, rows: Index) -> Place:
     """The one state that a word is a form of, as "rains" is of Rainy."""
-    names = (
-        s
-        for s in rows.labels
-        if isinstance(s, str) and len(s) > 2 and word.startswith(s.lower()[:4])
-    )
+    words = (s for s in rows.labels if isinstance(s, str) and len(s) > 2)
+    names = (s for s in words if word.startswith(s.lower()[:4]))
     return found if len(found := tuple(names)) == 1 else ()
 
 
@@ -225,18 +222,15 @@ def _with_numerals(text: str, names: Index) -> str:
 def _without_arguments(text: str, heads: Heads) -> str:
     """Without "after 2 steps", "to state 1" and "from state 0", where the question says so too."""
 
-    def unless(is_ours: bool, match: re.Match[str]) -> str:
-        return " " if is_ours else match[0]
-
     def among(states: Collection[object], match: re.Match[str]) -> str:
         found = [heads.states.find(name) for name in re.split(r" +or +", match[1])]
         if all(found) and not all(s in states for (s,) in found) and match.re is aim:
             raise Mislabelled(f"{quoted(match[0])} does not fit the question.")
-        return unless(all(own and own[0] in states for own in found), match)
+        return " " if all(own and own[0] in states for own in found) else match[0]
 
     counts = {*heads.counts, *heads.question.symbols}
     after = r"(?i)\b(?:(?:after|in) +(\w+) +(?:steps?|sweeps?|days?|iterations?)|at time +(\w+))\b"
-    text = re.sub(after, lambda m: unless((m[1] or m[2]) in counts, m), text)
+    text = re.sub(after, lambda m: " " if (m[1] or m[2]) in counts else m[0], text)
     aim = re.compile(rf"(?i)\b(?:to +)?{_AIM} +((?:{_NAME})(?: +or +(?:{_NAME}))*)")
     if heads.mentioned:
         text = aim.sub(lambda m: among(heads.mentioned, m), text)
@@ -269,15 +263,15 @@ def _with_places(text: str, rows: Index, heads: Heads) -> str:
 
 def _paired(line: str) -> str:
     """Each clause that has one mark, as `name: value`."""
-    clauses: list[str] = []
     for run in re.findall(r"[^,;]*\x02[^,;]*\x01[^,;]*", line):  # as in "sun 0.8 rain 0.2"
         between = (
             r"(?<=[\d%)]) +(?=\x01)" if run.lstrip()[0] == "\x01" else r"(?<=\x02) +(?=[-\d.])"
         )
         line = line.replace(run, re.sub(between, ", ", run))
-    for clause in re.split(r"([,;])(?![^\x01]*\x02)", line):
-        clause = re.sub(r"\A[\s=:→]+|[\s=:]+\Z|(?<=[=:≈])\s*[=:]", "", clause)
-        clauses.append(clause)
+    clauses = [
+        re.sub(r"\A[\s=:→]+|[\s=:]+\Z|(?<=[=:≈])\s*[=:]", "", clause)
+        for clause in re.split(r"([,;])(?![^\x01]*\x02)", line)
+    ]
     parts, joints = clauses[::2], [*clauses[1::2], ""]
     written = ""
     for i, (part, joint) in enumerate(zip(parts, joints, strict=True)):

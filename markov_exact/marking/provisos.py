@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.entries import ENTRY_TYPES
@@ -30,6 +31,7 @@ _FOR = re.compile(
 _IN_BRACKETS = re.compile(
     r" \((?:(?:if|for|when) +)?(([^(){\[=<>≤≥≠!]+)(?:[=<>≤≥≠!]|\\[lgn]eq?)[^()]+)\)"
 )
+_AFTER_A_COMMA = re.compile(r"((?<![^\W\d])([^\W\d])\b[^=,]*), *(?=\2 *=)")  # as in 1 - ρ, ρ = λ/μ
 _DEFINITION = re.compile(r"(\\?[^\W\d]\w*) *:?= *([^=<>]+)")
 
 
@@ -55,6 +57,10 @@ def without_provisos(
         return f" if {match[1]}" if entries.scope and is_ours else match[0]
 
     text = text if "Piecewise" in text else _IN_BRACKETS.sub(worded, text)
+    if isinstance(due, ENTRY_TYPES) and entries.scope and not has_cases(text):
+        text = _AFTER_A_COMMA.sub(
+            lambda m: m[0] if m[2] in entries.taken else f"{m[1]} where ", text
+        )
     for pattern in (_WHERE, _FOR):
         plain = re.sub(
             r"\\q?quad|\\text\{\s*(where|with|for)\s*\}", lambda m: f" {m[1] or ''} ", text
@@ -118,4 +124,4 @@ def only_where(attempt: Attempt, conditions: tuple[Condition, ...], text: str) -
         is_plain = x.places is not None or isinstance(x.value, Split)
         return x if is_plain else replace(x, value=Split(text, ((x.value, conditions),)))
 
-    return mapped(attempt, as_case) if conditions else attempt
+    return cast(Attempt, mapped(attempt, as_case)) if conditions else attempt

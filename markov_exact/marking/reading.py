@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry
 from markov_exact.algebra.matrices import Label, Matrix, Vector
@@ -14,12 +15,13 @@ from markov_exact.algebra.scalars import ZERO, Rational, RationalFunction
 from markov_exact.algebra.values import Place, Value, leaves, parts_of
 from markov_exact.errors import MarkovError, NotationError, ShapeError, UnknownNameError, listed
 from markov_exact.limits import MAX_SIDES, SPARE_PARTS, require_at_most
-from markov_exact.marking import grids, layouts
-from markov_exact.marking.attempts import Attempt, Typed, columns_of, untyped
+from markov_exact.marking import grids, layouts, ratios
+from markov_exact.marking.attempts import Attempt, Table, Typed, columns_of, untyped
 from markov_exact.marking.case_reading import has_cases, read_cases, read_inequality
 from markov_exact.marking.cases import Split
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.entries import EntryReader
+from markov_exact.marking.fitted import other_scale
 from markov_exact.marking.heads import Heads, Mislabelled, Spot, plain_head
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
@@ -64,7 +66,7 @@ class AttemptReader(PartReader):
         own = [
             x for x in found if isinstance(x, Hashable) and not isinstance(x, (bool, *ENTRY_TYPES))
         ]
-        self.actions = index_of(getattr(self.model, "actions", ()))
+        self.actions = heads.actions
         own += self.heads.question.quantity.words
         self.names = index_of(dict.fromkeys([*self.actions.labels, *self.model.states, *own]))
         self._parts, self._most = 0, SPARE_PARTS + 30 * len(found)
@@ -83,14 +85,11 @@ class AttemptReader(PartReader):
         if found is None and not isinstance(self.due, bool):
             found = self.tried(errors, self._in_a_sentence, text)
         if found is None:
-            error = next((e for e in errors if isinstance(e, Mislabelled)), errors[0])
+            error = _likeliest(errors)
             if isinstance(error, ShapeError) and _SENTENCE.search(text):  # its words are no entries
                 raise unreadable(text, "give the answer alone, or as `name: value` for each entry")
-            if (
-                isinstance(error, UnknownNameError)
-                and not self.entries.scope
-                and "symbol" in str(error)
-            ):
+            is_numeric = not self.entries.scope
+            if isinstance(error, UnknownNameError) and is_numeric and "symbol" in str(error):
                 raise unreadable(text, f"{quoted(str(error.found))} does not fit this question")
             raise error
         return as_table(only_where(found, conditions, data))
@@ -127,21 +126,26 @@ class AttemptReader(PartReader):
         for way in ((str, False), (str, True), (as_state, True), (set_aside, True)):
             if (found := self.tried(errors, read, *way)) is not None:
                 return found
-        raise next((e for e in errors if isinstance(e, Mislabelled)), errors[0])
+        raise _likeliest(errors)
 
     def _in_some_layout(self, data: object) -> Attempt:
         errors: list[MarkovError] = []
         for read in self._layouts(data):
             if (found := self.tried(errors, read)) is not None:
                 return found
-        raise next((e for e in errors if isinstance(e, Mislabelled)), errors[0])
+        raise _likeliest(errors)
 
     def _layouts(self, data: object) -> Iterator[Callable[[], Attempt]]:
         due, shorthand = self.due, self.step.shorthand
+        parts = parts_of(due)
+        weights = (
+            isinstance(data, str) and self.step.is_scaled and ratios.as_list(data, len(parts or ()))
+        )
+        if weights and parts and self.reading.pick([True, False]):  # 1:4 may be state 1's entry too
+            yield partial(self._in_proportion, str(data), weights, parts)
         yield partial(self.read, data, due)
         if self.spot.place:
             return
-        parts = parts_of(due)
         by_state = parts if parts and all(map(self.heads.states.find, parts)) else None
         if is_list(rows := as_plain(data)) and all(map(is_list, rows)):
             data_as_text = "\n".join(", ".join(map(text_of, row)) for row in rows)
@@ -156,14 +160,23 @@ class AttemptReader(PartReader):
         if by_state and isinstance(data, str) and not columns_of(due):
             yield partial(self._as_a_formula_in_the_state, data, by_state)
 
+    def _in_proportion(self, text: str, weights: str, due: Mapping[Label, Entry]) -> Attempt:
+        """Rounded weights, as in 2.33 : 1, are held against the answer before they are scaled."""
+        found, comparer = self._table(weights, self.due), Comparer(self.judge)
+        self.reading.remarks.append(f"{quoted(text)} was scaled to add up to 1.")
+        fits = comparer.matches(found, self.due) or other_scale(found, self.due, comparer)
+        if fits and not self.reading.is_blind:
+            return {s: Typed(x) for s, x in due.items()}
+        return ratios.normalized(found)
+
     def _on_a_grid(self, text: str, due: Mapping[Label, Value]) -> Attempt:
         """Arrows beside values, or values beside arrows, must be right too."""
         choices = getattr(self.model, "choices", {})
         wants_actions = not any(isinstance(x, ENTRY_TYPES) for _, x in leaves(dict(due)))
         needed = {s: x for s, x in due.items() if not wants_actions or choices.get(s, [])[1:]}
-        head = layouts.head_of(text)
-        body = self.headless(text) if head else text
-        cells = self.reading.pick(grids.cells_by_state(body, self.model.states, needed))
+        cells = self.reading.pick(
+            grids.cells_by_state(self.headless(text), self.model.states, needed)
+        )
         own: dict[Label, object] = {}
         beside: dict[Label, object] = {}
         for s, cell in cells.items():
@@ -184,7 +197,7 @@ class AttemptReader(PartReader):
                 if s in (table := own if is_own else beside):
                     raise unreadable(text, "a cell has more than one entry")
                 table[s] = actions or line
-        found = self.read(own, dict(due)) if own else None
+        found = self._table(own, dict(due)) if own else None
         if not found:
             raise unreadable(text, "the grid is empty")
         if beside:
@@ -231,22 +244,15 @@ class AttemptReader(PartReader):
             for s in model.states
             if s in due or (s in ended and has_numbers)
         }
-        orders = [
-            *(
-                [s for s in due if s not in left]
-                for left in ({END}, ended, named, ended | named, ended | forced)
-            ),
-            [s for s in model.states if s != END],
-            list(model.states),
-        ]
+        lacking = ({END}, ended, named, ended | named, ended | forced)
+        orders = [tuple(s for s in due if s not in left) for left in lacking]
+        orders += [tuple(s for s in model.states if s != END), tuple(model.states)]
         options = []
-        for order in dict.fromkeys(map(tuple, orders)):
+        for order in dict.fromkeys(orders):
             own = {s: x for s, x in extended.items() if s in order}
-            if (
-                own
-                and order != tuple(due)
-                and (found := self.tried([], self.read, data, own, order if not columns else None))
-            ):
+            if not own or order == tuple(due):
+                continue
+            if found := self.tried([], self._table, data, own, None if columns else order):
                 options.append((order, found))
         if not options:
             raise ShapeError("The entries do not fit the states.")
@@ -298,6 +304,9 @@ class AttemptReader(PartReader):
             return self._truth(data, due)
         return self._entry(data, due) if isinstance(due, ENTRY_TYPES) else self._name(data, due)
 
+    def _table(self, data: object, due: Value, order: Sequence[Label] | None = None) -> Table:
+        return cast(Table, self.read(data, due, order))
+
     def _is_pasted(self, data: object, due: Entry) -> bool:
         """Whether this is a long formula just as our data has it, which is slow to parse."""
         is_long = isinstance(data, str) and len(data) > LONG_FORMULA
@@ -313,8 +322,7 @@ class AttemptReader(PartReader):
         like = next(iter(due.branches()))[0] if isinstance(due, Cased) else ZERO
 
         def case(part: object) -> Value:
-            value: Value = untyped(self.read(part, like))
-            return value
+            return untyped(self.read(part, like))
 
         if isinstance(data, str) and has_cases(data):
             head = layouts.head_of(data)
@@ -402,3 +410,8 @@ class AttemptReader(PartReader):
         if list(taken.values()) != [1]:
             raise NotationError("One action is due here; name it, or give it the probability 1.")
         return tuple(taken)
+
+
+def _likeliest(errors: Sequence[MarkovError]) -> MarkovError:
+    """A name that does not suit says more than a layout that does not fit."""
+    return next((e for e in errors if isinstance(e, Mislabelled)), errors[0])

@@ -33,16 +33,10 @@ def rewordings(result: Result) -> Iterator[Rewording]:
 
     yield from _one_step_off(result)
     if isinstance(model, WebGraph):
-        yield (
-            "transposed",
-            say("you follow each link backwards"),
-            of_model(links=model.links.transposed),
-        )
-        yield (
-            "forgot-damping",
-            say("the surfer never jumps, as with damping 1"),
-            of_model(damping=ONE),
-        )
+        words = say("you follow each link backwards")
+        yield "transposed", words, of_model(links=model.links.transposed)
+        words = say("the surfer never jumps, as with damping 1")
+        yield "forgot-damping", words, of_model(damping=ONE)
         words = say("you jump with the damping {}, and follow a link otherwise", model.damping)
         yield "complement", words, of_model(damping=1 - model.damping)
     if (in_place := question.args.get("in_place")) is not None:
@@ -65,17 +59,10 @@ def rewordings(result: Result) -> Iterator[Rewording]:
         entering = any(own.entering for own in model.rewards.values())
         moved = of_model(rewards={a: _moved(own, model) for a, own in model.rewards.items()})
     if entering:
-        yield (
-            "reward-on-leaving",
-            say("a state pays when it is left; here it pays on entering"),
-            moved,
-        )
+        words = say("a state pays when it is left; here it pays on entering")
     else:
-        yield (
-            "reward-on-entering",
-            say("a state pays when it is entered; here it pays on leaving"),
-            moved,
-        )
+        words = say("a state pays when it is entered; here it pays on leaving")
+    yield "reward-on-leaving" if entering else "reward-on-entering", words, moved
     if isinstance(model, DecisionProcess):
         words = say("you maximise the costs" if model.minimize else "you minimise the rewards")
         yield "wrong-direction", words, of_model(minimize=not model.minimize)
@@ -126,9 +113,7 @@ def is_mixed(policy: Policy) -> bool:
 def mixed_wrongly(mdp: DecisionProcess, policy: Policy) -> Iterator[tuple[Paragraph, Policy]]:
     """The policies that come of mixing the actions with the wrong probabilities."""
 
-    def with_rows(
-        row: Callable[[State, list[Action]], Mapping[Action, Scalar]],
-    ) -> Policy:
+    def with_rows(row: Callable[[State, list[Action]], Mapping[Action, Scalar]]) -> Policy:
         return Matrix({s: row(s, own) for s, own in mdp.choices.items()}, mdp.actions)
 
     def as_in(source: State) -> Policy:
@@ -137,21 +122,15 @@ def mixed_wrongly(mdp: DecisionProcess, policy: Policy) -> Iterator[tuple[Paragr
 
     if not is_mixed(policy):
         return iter(())
-    found: dict[object, tuple[Paragraph, State]] = {}
+    sources: dict[object, State] = {}
     for s in islice((s for s, own in mdp.choices.items() if len(own) > 1), 50):
-        words = say("you mix the actions in every state with the probabilities of state {}", s)
-        found.setdefault(frozenset(policy.row(s).items()), (words, s))
-    others = [(words, as_in(s)) for words, s in islice(found.values(), MAX_MIXTURES)]
-    others += [
-        (
-            say("you give each action the same weight"),
-            with_rows(lambda s, own: Vector.constant(own, ONE / len(own))),
-        ),
-        (
-            say("you swap the probabilities of the actions"),
-            with_rows(
-                lambda s, own: {a: policy[s, b] for a, b in zip(own, own[::-1], strict=True)}
-            ),
-        ),
+        sources.setdefault(frozenset(policy.row(s).items()), s)
+    even = with_rows(lambda s, own: Vector.constant(own, ONE / len(own)))
+    swapped = with_rows(lambda s, own: {a: policy[s, own[~i]] for i, a in enumerate(own)})
+    others = [
+        (say("you mix the actions in every state with the probabilities of state {}", s), as_in(s))
+        for s in islice(sources.values(), MAX_MIXTURES)
     ]
+    others.append((say("you give each action the same weight"), even))
+    others.append((say("you swap the probabilities of the actions"), swapped))
     return ((words, other) for words, other in others if other != policy)

@@ -133,7 +133,7 @@ def as_table(attempt: Attempt) -> Attempt:
             return replace(x, places=0, in_table=True)
         return replace(x, in_table=True) if x.places in places else x
 
-    return mapped(attempt, rounded)
+    return cast(Attempt, mapped(attempt, rounded))
 
 
 def is_truncated(typed: Typed, due: Entry) -> bool:

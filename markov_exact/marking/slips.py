@@ -17,6 +17,7 @@ from markov_exact.marking.attempts import has_arithmetic, mapped
 from markov_exact.marking.bounds import ANY, DISTRIBUTION, Bounds
 from markov_exact.marking.reader import PartReader
 from markov_exact.marking.steps import Equality, Options, Slip, Step, answer, given, has_formulas
+from markov_exact.marking.vocabulary import ORDINALS
 from markov_exact.models.base import symbols_within
 from markov_exact.models.chains import Chain, ContinuousChain
 from markov_exact.notation.names import GREEK
@@ -28,7 +29,6 @@ MAX_ITERATES, MAX_ITERATES_WITH_SYMBOLS, MAX_ITERATES_SHOWN = 200, 5, 20
 MAX_STATES_FOR_ROOTS = 6
 Iterate = TypeVar("Iterate", bound=Value)
 _ENTRIES_TO_ITERATE = 2000
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 
 
 def matrix_step(name: str, M: Matrix, *slips: Slip, **more: Unpack[Options]) -> Step:
@@ -194,7 +194,7 @@ def unconverged(
     def iterate(k: int, before: Iterate) -> Slip | None:
         if k > most or (x := update(before)) == before:
             return None
-        which = f"the {_ORDINALS.split()[k - 1]} iterate" if k <= 10 else f"iterate {k}"
+        which = f"the {ORDINALS[k]} iterate" if k in ORDINALS else f"iterate {k}"
         words = say("you stop at {} of {}, and take it for the limit", which, method)
         return Slip("unconverged", words, lambda *_: x, then=partial(iterate, k + 1, x))
 

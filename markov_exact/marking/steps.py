@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt
 from markov_exact.marking.bounds import ANY, Bounds
 from markov_exact.marking.comparing import Comparer, Order
 from markov_exact.marking.reader import PartReader
@@ -21,7 +20,7 @@ from markov_exact.questions.question import Question, Result
 from markov_exact.solutions.blocks import Paragraph
 
 RIVAL = "|"  # the step `V|3` is what V is under the third of some other policies
-Nearest = Callable[[Attempt, Comparer], Value]
+Nearest = Callable[[Any, Comparer], Value]  # of an attempt in the shape of its own step
 Shorthand = Callable[[object, PartReader], object]
 
 

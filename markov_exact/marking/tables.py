@@ -23,6 +23,7 @@ from markov_exact.marking import layouts
 from markov_exact.marking.attempts import (
     Attempt,
     Incomplete,
+    Table,
     Typed,
     columns_of,
     flipped,
@@ -55,7 +56,7 @@ class TableReader:
         columns = columns_of(due)
         self.rows, self.columns = index_of(self.due), index_of(columns) if columns else None
 
-    def either_way(self, data: object) -> Attempt:
+    def either_way(self, data: object) -> Table:
         """A table may be given by columns. A matrix may too, where its labels show that."""
         try:
             return self.read(data)
@@ -67,7 +68,7 @@ class TableReader:
                 return flipped(found)
             raise
 
-    def read(self, data: object, needs_names: bool = False) -> Attempt:
+    def read(self, data: object, needs_names: bool = False) -> Table:
         if isinstance(data, str):
             return self._text(layouts.tidied(data), needs_names)
         if isinstance(data, Mapping):
@@ -76,12 +77,12 @@ class TableReader:
             raise ShapeError("The entries have no names.")
         return self._by_position(list(data) if is_list(data) else [data])
 
-    def _by_name(self, pairs: Iterable[tuple[object, object]]) -> dict[Label, Attempt]:
-        found: dict[Label, Attempt] = {}
+    def _by_name(self, pairs: Iterable[tuple[object, object]]) -> Table:
+        found: Table = {}
         for key, data in pairs:
             place = place_of(key, self.rows, self.columns)
             if not place or (place[1:] and place[1] not in self.due[place[0]]):
-                if is_blank(data):  # as for a terminal state, or an action that is not feasible
+                if _is_blank(data):  # as for a terminal state, or an action that is not feasible
                     continue
                 raise self.rows.missing(key, "entry")
             own, due, order = found, self.due, self.columns.labels if self.columns else None
@@ -96,7 +97,7 @@ class TableReader:
                 own[place[-1]] = self.reader.read_at(spot, data, due[place[-1]], order)
         return found
 
-    def _by_position(self, cells: Sequence[object]) -> dict[Label, Attempt]:
+    def _by_position(self, cells: Sequence[object]) -> Table:
         if named := self._opened_by_names(cells):
             return self._by_name(named)
         keys = [key for key in self.order if key in self.due]
@@ -107,9 +108,8 @@ class TableReader:
                 if len(known) > 1 and not self.columns:
                     raise unreadable(", ".join(map(str, cells)), "name each entry by its state")
                 for name, cell in () if self.columns else zip(names, cells, strict=True):
-                    if (own := self._opening(cell)) and place_of(own[0], self.rows, None) != (
-                        name,
-                    ):
+                    own = self._opening(cell)
+                    if own and place_of(own[0], self.rows, None) != (name,):
                         raise unreadable(str(cell), "name all the entries, or none")
                 return self._by_name(zip(names, cells, strict=True))
         if len(cells) == 1 and is_list(inner := as_plain(cells[0])) and len(inner) > 1:
@@ -141,7 +141,7 @@ class TableReader:
         found = (x for _, x in leaves(self.due))
         return all(isinstance(x, Conditional) or not isinstance(x, ENTRY_TYPES) for x in found)
 
-    def _text(self, text: str, needs_names: bool) -> Attempt:
+    def _text(self, text: str, needs_names: bool) -> Table:
         tried, errors = self.reader.tried, list[MarkovError]()
         if not self.due and layouts.is_empty(text):
             return {}
@@ -153,8 +153,8 @@ class TableReader:
         if named and (found := tried(errors, self._by_name, named)):
             return found
         cells, is_clear = layouts.grid(text)
-        table = tried(errors if is_clear else [], self._labelled, cells)
-        is_whole = len(table or ()) == len(self.due) > 0
+        table = tried(errors if is_clear else [], self._labelled, cells) or {}
+        is_whole = len(table) == len(self.due) > 0
         if is_whole and is_clear:
             return table
         if found := tried(errors, self._named, text):
@@ -177,7 +177,7 @@ class TableReader:
             return plain or table
         raise [*errors, *refused, unreadable(text, "name each entry, as in a = 1/2")][0]
 
-    def _scaled(self, table: Attempt, text: str) -> Attempt:
+    def _scaled(self, table: Table, text: str) -> Table:
         factor, arithmetic = self.reader.entries.read(text).value, self.reader.entries.arithmetic
 
         def times(typed: Typed) -> Typed:
@@ -186,13 +186,13 @@ class TableReader:
                 raise unreadable(text, "multiply this factor into the entries")
             return Typed(arithmetic.multiply(arithmetic.sized(factor), arithmetic.sized(x)).value)
 
-        return mapped(table, times)
+        return cast(Table, mapped(table, times))
 
-    def _labelled(self, cells: list[list[str]]) -> Attempt:
+    def _labelled(self, cells: list[list[str]]) -> Table:
         """Rows that start with their names, under a line that may name the columns."""
         rows, columns = self.rows, self.columns
         if not cells:
-            return None
+            return {}
         header, body = [cell for cell in cells[0] if cell], cells[1:]
         is_across = not columns and len(body) == 1 and len(header) == len(body[0]) == len(self.due)
         if is_across and all(map(rows.find, header)) and not rows.find(body[0][0]):
@@ -201,21 +201,17 @@ class TableReader:
         corner = header.pop(0) if has_corner else ""
         if columns and body and len(header) < len(body[0]) and all(map(columns.find, header)):
             if not all(len(row) == len(header) + 1 and rows.find(row[0]) for row in body):
-                return None
+                return {}
             self._require_heading(corner)
             if len(set(map(columns.find, header))) < len(header):
                 raise NotationError("A column is given twice; keep one.")
             return self._by_name((row[0], dict(zip(header, row[1:], strict=True))) for row in body)
-        if (
-            not columns
-            and len(cells[0]) == 2
-            and not rows.find(cells[0][0])
-            and len(body) == len(self.due)
-        ):
+        has_headings = len(cells[0]) == 2 and not rows.find(cells[0][0])
+        if has_headings and not columns and len(body) == len(self.due):
             self._require_heading(cells[0][1])
             cells = body  # under headings such as "state" and "value"
         if not all(len(row) > 1 and place_of(row[0], rows, columns) for row in cells):
-            return None
+            return {}
         is_row = bool(columns) and all(len(row) > 2 for row in cells)
         return self._by_name((row[0], row[1:] if is_row else " ".join(row[1:])) for row in cells)
 
@@ -223,7 +219,7 @@ class TableReader:
         if word and not re.fullmatch(r"(?i)[^\W\d]+ ?[\\/] ?[^\W\d]+", word):  # not `from \\ to`
             self.reader.require_head(word)
 
-    def _named(self, text: str) -> Attempt:
+    def _named(self, text: str) -> Table:
         """By the names of the rows. Failing that, all by their first letters, or by number."""
         try:
             if found := self._pairs(text):
@@ -243,9 +239,9 @@ class TableReader:
                 return {key: found[other] for key, other in zip(keys, others, strict=True)}
         if error:
             raise error
-        return None
+        return {}
 
-    def _pairs(self, text: str) -> Attempt:
+    def _pairs(self, text: str) -> Table:
         """`a = 1/2, b = 1/2`, or `{a: {b: 1}}`."""
 
         # Such as a terminal state, which a policy may list with a dash.
@@ -261,9 +257,9 @@ class TableReader:
                 if " if " not in value and (stray := _STRAY_NAME.search(masked(value))):
                     raise self.rows.missing(value[stray.start(1) : stray.end(1)].strip(), "entry")
             return self._by_name(found)
-        return None
+        return {}
 
-    def _unlabelled(self, text: str, is_named: bool = False) -> Attempt:
+    def _unlabelled(self, text: str, is_named: bool = False) -> Table:
         """Entries in the order of the answer, or of the names in `(x_b, x_a) = (1, 2)`.
 
         In `v = exact ≈ rounded`, both sides must agree. Once the whole `is_named`, a side that
@@ -283,7 +279,7 @@ class TableReader:
         found = self._array(last)
         for side in filter(None, reversed(earlier)):
             if not layouts.is_head(side) and (before := self.reader.tried([], self._array, side)):
-                found = self._concluded(text, before, found)
+                found = cast(Table, self._concluded(text, before, found))
             elif (
                 not is_named
                 or split(side, ",")[1:]
@@ -295,7 +291,7 @@ class TableReader:
                 self.reader.reading.passed_over(side)
         return found
 
-    def _unless_values(self, text: str, found: dict[Label, Attempt]) -> Attempt:
+    def _unless_values(self, text: str, found: Table) -> Table:
         """The entries by name, unless those may be values, as in `(1, 0) = (1.0, 0.0)`."""
         if (
             len(found) == len(self.due)
@@ -334,13 +330,13 @@ class TableReader:
         return TableReader(self.reader, {key: self.due[key] for key in order})
 
     def _concluded(self, text: str, before: Attempt, after: Attempt) -> Attempt:
-        if isinstance(after, dict) and after.keys() == before.keys():
+        if isinstance(before, dict) and isinstance(after, dict) and after.keys() == before.keys():
             return {key: self._concluded(text, before[key], part) for key, part in after.items()}
         if isinstance(after, Typed) and isinstance(before, Typed):
             return self.reader.entries.concluded(text, [before, after])
         return after
 
-    def _array(self, text: str) -> Attempt:
+    def _array(self, text: str) -> Table:
         """The grammar of arrays reads plain numbers and formulas; anything else is cut here."""
         tried, scope, errors = self.reader.tried, self.reader.entries.scope, list[MarkovError]()
         found = [x for _, x in leaves(self.due)]
@@ -368,7 +364,7 @@ class TableReader:
             return result
         raise errors[0] if errors else unreadable(text, "there are no entries")
 
-    def _sum(self, text: str) -> Attempt:
+    def _sum(self, text: str) -> Table:
         """Arrays that are added, as in (0.4, 0.6) + 0.5^n (0.1, -0.1)."""
         first, *rest = split(text, r"(?<=[)\]}T0-9]) *([-+]) ?")
         shape = (len(self.due), len(self.columns.labels)) if self.columns else (len(self.due),)
@@ -386,16 +382,16 @@ class TableReader:
     def _texts(self, text: str, shape: tuple[int, ...]) -> list[list[str]]:
         return self.reader.reading.choose(text, cells_of(text, shape, self.reader.entries.scope))
 
-    def _diagonalized(self, text: str, shape: tuple[int, ...]) -> Attempt:
+    def _diagonalized(self, text: str, shape: tuple[int, ...]) -> Table:
         """A closed form as a product of three matrices, of which the middle one is diagonal."""
         factors = split(text, r"(?<=\]) *[*·×]? *(?=\[)")
         is_closed = any(isinstance(x, ClosedForm) for _, x in leaves(self.due))
         if not (is_closed and len(factors) == 3 and shape[1:] == shape[:1]):
-            return None
+            return {}
         U, D, W = (self._texts(x, shape) for x in factors)
         span = range(shape[0])
         if any(D[i][j] != "0" for i in span for j in span if i != j):
-            return None
+            return {}
         return self._by_position(
             [
                 [" + ".join(f"({row[k]})*({D[k][k]})*({W[k][j]})" for k in span) for j in span]
@@ -425,18 +421,14 @@ def _other_names(keys: list[Label], taken: Collection[str]) -> Iterator[list[Lab
         is_next = keys == [k - 1 for k in range(start, start + len(keys))]
         if keys[1:] and (is_next or not any(re.search(r"\d", str(key)) for key in keys)):
             yield numbers
-    letters: list[Label] = [str(key)[:1] for key in keys]
-    if (
-        letters != keys
-        and len(set(letters)) == len(keys)
-        and all(isinstance(key, str) and key[:1].isalpha() for key in keys)
-    ):
+    letters: list[Label] = [key[0] for key in keys if isinstance(key, str) and key[:1].isalpha()]
+    if letters != keys and len(set(letters)) == len(keys):
         yield letters
     if len(keys) in (2, 3) and not any(x in taken for x in "xyz"):
         yield list("xyz"[: len(keys)])
 
 
-def is_blank(data: object) -> bool:
+def _is_blank(data: object) -> bool:
     if isinstance(data, Mapping):
         return not data
     return isinstance(data, str | float | None) and folded(str(data)[:50]).lower() in _BLANKS

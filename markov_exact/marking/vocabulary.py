@@ -27,7 +27,7 @@ IDLE = _words("""
     of with for to in at from by as being until before starting start starts started
     reach reaches reaching reached hit hits hitting absorbed absorption end ends ending return
     optimal best policy action actions choose chooses pick play use do go move
-    both tie tied ties equally good also always
+    tie tied ties equally good also always
     likely sequence path order only unique given
 """)
 # They stand for an equals sign.
@@ -48,12 +48,12 @@ SUPPOSING = _words("let set put take taking setting suppose assume try choose gu
 CHANGING = _words("""
     not no never non minus plus negative half twice double triple third quarter
     square squared cube cubed root sqrt reciprocal inverse complement transpose transposed
-    ln log exp sin cos abs sum total difference ratio product least less more than above below
+    ln log exp sin cos abs sum difference ratio product least less more than above below
     greater smaller or either between bound error wrong worst unnormalized unnormalised
     hundred thousand million dozen isn't doesn't cannot can't nor neither except without under
-    almost
-    fewer larger bigger higher lower maximum minimum squares halved doubled opposite incorrect false
-""") - {"total"}
+    almost fewer larger bigger higher lower maximum minimum squares halved doubled opposite
+    incorrect false
+""")
 # Each tells one quantity from another, and needs the second word in the name of the one asked.
 TELLING = {
     **dict.fromkeys(["var", "variance", "variances"], "variance"),
@@ -76,33 +76,12 @@ TIME_UNITS = _words("""
 """)
 REWARD_UNITS = _words("dollar dollars euro euros pound pounds point points unit units reward cost")
 ALL_UNITS = TIME_UNITS | REWARD_UNITS | _words("bit bits nat nats")
-NUMBERS = dict(
-    zip(
-        [
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        ],
-        range(13),
-        strict=True,
-    )
-)
+_CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+NUMBERS = {word: k for k, word in enumerate(_CARDINALS.split())}
+ORDINALS = dict(enumerate(_ORDINALS.split(), 1))
 PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
-    word + plural: k
-    for k, word in enumerate(
-        ["third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 3
-    )
-    for plural in ("", "s")
+    word + plural: k for k, word in ORDINALS.items() if k > 2 for plural in ("", "s")
 }
 
 

@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from markov_exact.algebra.domains import Condition
-from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Infinity
+from markov_exact.algebra.entries import ClosedForm
 from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.reals.points import Real
-from markov_exact.algebra.scalars import Rational, Scalar
+from markov_exact.algebra.scalars import Rational, Scalar, symbol
 from markov_exact.algebra.values import Value
 from markov_exact.errors import MarkovError
 from markov_exact.marking.rounding import near
 from markov_exact.notation.decimals import TEN
+from markov_exact.notation.printing import Printer
+from markov_exact.solutions.blocks import Paragraph, say
+from markov_exact.solutions.document import Document
 
 Same = Callable[[Value, Value], bool | None]
 NOISE = TEN**-35  # relative, of a closed form that is worked out to 50 digits
@@ -26,6 +29,21 @@ class Witness(NamedTuple):
     found: Value
     due: Value
     is_exact: bool = True
+
+    @property
+    def where(self) -> Paragraph:
+        """The point in words. A long fraction stands for a root on the edge of a region."""
+        each = [
+            say("{} ≈ {}", symbol(name), Printer().decimal(x, 6))
+            if isinstance(x, Rational) and x.height_bits() > 24
+            else say("{} = {}", symbol(name), x)
+            for name, x in self.point.items()
+        ]
+        return say("{}", each)
+
+    @property
+    def text(self) -> str:
+        return str(Document("", (self.where,), Printer())).strip()
 
 
 class Sameness(NamedTuple):
@@ -61,7 +79,7 @@ def witness(
 
 
 def _at(x: Value, point: Mapping[str, Real], is_exact: bool) -> Value:
-    if isinstance(x, Infinity) or not isinstance(x, ENTRY_TYPES):
+    if not isinstance(x, Scalar | ClosedForm):
         return x
     if isinstance(x, ClosedForm) or not is_exact:
         return near(x, {name: z for name, y in point.items() if (z := near(y, {})) is not None})

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from typing import cast
 
 from markov_exact.algebra.entries import (
     ENTRY_TYPES,
@@ -13,8 +13,8 @@ from markov_exact.algebra.entries import (
     symbols_in,
     to_float,
 )
-from markov_exact.algebra.scalars import Rational, symbol
-from markov_exact.algebra.values import Place
+from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.values import Place, Value
 from markov_exact.marking.attempts import Attempt, Typed, is_modest
 from markov_exact.marking.breaches import Breach
 from markov_exact.marking.codes import KINDS
@@ -32,7 +32,6 @@ from markov_exact.solutions.phrases import counted
 
 MAX_ROWS, MAX_MISTAKES, MAX_PLACES_NAMED, MAX_REMARKS = 12, 3, 6, 4
 PLACES = 4
-_MARGIN = {"true": "true", "follows": "follows", "false": "FALSE", "skipped": "skipped"}
 _MARKS = {
     "exact": "right",
     "rounded": "right, rounded",
@@ -42,14 +41,8 @@ _MARKS = {
 
 
 def document(verdict: Judgement) -> Document:
-    blocks = (
-        _working(verdict)
-        if verdict.steps
-        else _page(verdict)
-        if verdict.is_working
-        else _blocks(verdict)
-    )
-    return Document("", tuple(blocks), verdict.question.printer(PLACES))
+    blocks = _working if verdict.steps else _page if verdict.is_working else _blocks
+    return Document("", tuple(blocks(verdict)), verdict.question.printer(PLACES))
 
 
 def summary(verdict: Judgement) -> str:
@@ -91,55 +84,43 @@ def _page(verdict: Judgement) -> Iterator[Block]:
     elif is_right:
         yield _right(verdict) + say("Every line{} holds.", " that was judged" * bool(unread))
     else:
-        yield say(
-            "**Wrong.** No line that was judged is false."
-            if verdict.status == "wrong"
-            else "**Not judged.** No line that was judged is false."
-        )
-    rows = [
-        (
-            line.number,
-            _MARGIN[line.status] if line.reason or line.status != "skipped" else "",
-            line.text,
-        )
-        for line in lines
-        if line.text.strip()
-    ]
+        headline = say("**Wrong.**" if verdict.status == "wrong" else "**Not judged.**")
+        yield headline + say("No line that was judged is false.")
+    rows = ((x.number, _margin(x), x.text) for x in lines if x.text.strip())
     yield table(["line", "mark", "working"], rows)
     for line in false[:MAX_MISTAKES]:
         yield _slip(line, verdict.is_hint)
-    if following := [str(line.number) for line in lines if line.status == "follows"]:
+    if following := [line for line in lines if line.status == "follows"]:
         cause = "the slip" if len(false) == 1 else "the slips" if false else "what you took before"
-        yield say(
-            "{} {} {} from {}.",
-            "Lines" if following[1:] else "Line",
-            following,
-            "follow" if following[1:] else "follows",
-            cause,
-        )
+        yield say("{} from {}.", _lines(following, "follows", "follow"), cause)
     for reason in list(dict.fromkeys(line.reason for line in unread))[:MAX_REMARKS]:
-        numbers = [str(line.number) for line in unread if line.reason == reason]
-        many = bool(numbers[1:])
-        yield say(
-            "{} {} {} skipped: {}.",
-            "Lines" if many else "Line",
-            numbers,
-            "were" if many else "was",
-            reason,
-        )
+        own = [line for line in unread if line.reason == reason]
+        yield say("{} skipped: {}.", _lines(own, "was", "were"), reason)
     if verdict.status == "wrong":
         yield from _wrong(verdict, say("The result is wrong."), explains=not false)
     elif not is_right:
         yield say("The result was not judged.") + _doubt(verdict)
-    if verdict.remarks:
-        yield say("{}", " ".join(verdict.remarks[:MAX_REMARKS]))
+    yield from _remarks(verdict)
+
+
+def _margin(line: Line) -> str:
+    """Prose gets no mark."""
+    is_prose = line.status == "skipped" and not line.reason
+    return "" if is_prose else "FALSE" if line.status == "false" else line.status
+
+
+def _lines(lines: Sequence[Line], singular: str, plural: str) -> Paragraph:
+    noun, verb = ("Lines", plural) if lines[1:] else ("Line", singular)
+    return say("{} {} {}", noun, [str(line.number) for line in lines], verb)
+
+
+def _remarks(verdict: Judgement) -> list[Block]:
+    return [say("{}", " ".join(verdict.remarks[:MAX_REMARKS]))] if verdict.remarks else []
 
 
 def _slip(line: Line, is_hint: bool) -> Paragraph:
-    words = (
-        say("Line {} has a slip in {}.", line.number, line.kind)
-        if line.kind
-        else say("Line {} is false.", line.number)
+    words = say(
+        "Line {} {}.", line.number, f"has a slip in {line.kind}" if line.kind else "is false"
     )
     if line.mistake and is_hint:
         words += say("Hint: {}", KINDS[line.mistake.code])
@@ -161,12 +142,6 @@ def _mark(step: Judgement) -> Paragraph | str:
 
 
 def _blocks(verdict: Judgement) -> Iterator[Block]:
-    yield from _decision(verdict)
-    if verdict.remarks:
-        yield say("{}", " ".join(verdict.remarks[:MAX_REMARKS]))
-
-
-def _decision(verdict: Judgement) -> Iterator[Block]:
     open_ = [f for f in verdict.findings if f.status == "unreadable"]
     if verdict.status in RIGHT:
         yield _right(verdict)
@@ -188,6 +163,7 @@ def _decision(verdict: Judgement) -> Iterator[Block]:
         yield say("**Not judged.**") + _doubt(verdict)
     else:
         yield from _wrong(verdict, say("**Wrong.**"))
+    yield from _remarks(verdict)
 
 
 def _wrong(verdict: Judgement, headline: Paragraph, explains: bool = True) -> Iterator[Block]:
@@ -300,22 +276,15 @@ def _breach(breach: Breach, is_hint: bool) -> Paragraph:
 
 
 def _witness(place: Place, witness: Witness) -> Paragraph:
-    point = [say("{} = {}", symbol(name), _coordinate(x)) for name, x in witness.point.items()]
-    found, due = (
-        _due(x)
-        if not isinstance(x, ENTRY_TYPES)
-        else _amount(x)
-        if witness.is_exact or isinstance(x, Infinity)
-        else _decimal(x)
-        for x in (witness.found, witness.due)
-    )
+
+    def shown(x: Value) -> object:
+        if not isinstance(x, ENTRY_TYPES):
+            return _due(x)
+        return _amount(x) if witness.is_exact or isinstance(x, Infinity) else _decimal(x)
+
+    found, due = shown(witness.found), shown(witness.due)
     what = say("entry {}", place_text(place)) if place else "answer"
-    return say("At {}, your {} gives {} in place of {}.", point, what, found, due)
-
-
-def _coordinate(x: Entry) -> object:
-    """A long fraction stands for a root on the edge of a region."""
-    return _amount(x) if isinstance(x, Rational) and x.height_bits() > 24 else x
+    return say("At {}, your {} gives {} in place of {}.", witness.where, what, found, due)
 
 
 def _listed(places: Sequence[Place]) -> Paragraph:
@@ -331,8 +300,9 @@ def _places(findings: Sequence[Finding]) -> Paragraph:
 def as_given(x: Attempt) -> object:
     """An entry with the digits that were typed."""
     if not isinstance(x, Typed):
-        is_numbers = isinstance(x, list) and x and all(isinstance(part, Typed) for part in x)
-        return joined([*map(as_given, x)]) if is_numbers else _due(x)
+        if isinstance(x, list) and x and all(isinstance(part, Typed) for part in x):
+            return joined([*map(as_given, x)])
+        return _due(x)
     if not is_modest(x.value) or (x.places or 0) > 50:
         return "a long expression"
     if x.float_bits and x.places is None:  # it was taken for a fraction that nobody typed
@@ -348,13 +318,13 @@ def with_places(x: Rational, places: int) -> str:
     return f"{'-' * (x < 0)}{units[:-places]}.{units[-places:]}"
 
 
-def _due(x: Any) -> object:
+def _due(x: Value) -> object:
     if isinstance(x, list) and x and all(isinstance(part, ENTRY_TYPES) for part in x):
         return joined([*map(_due, x)])
     if not isinstance(x, ENTRY_TYPES):
-        if is_flat(x):
-            return flat_value(x, Printer(), "text")
-        return counted(x, "item")
+        if isinstance(x, Sized) and not is_flat(x):
+            return counted(x, "item")
+        return flat_value(x, Printer(), "text")
     beside = Printer(digits=PLACES).beside(x)
     if not is_modest(x):
         return beside or "a long expression"

@@ -48,10 +48,8 @@ class Working:
                 own, theirs = self.true(step.name), self.true(other.name)
                 if shape_of(own) == shape_of(theirs):
                     return bool(own == theirs)
-                if (
-                    isinstance(theirs, Vector) and isinstance(own, dict) and columns_of(own)
-                ):  # V for Q
-                    return False
+                if isinstance(theirs, Vector) and isinstance(own, dict) and columns_of(own):
+                    return False  # V for Q
         return None
 
     def before(self, name: str) -> list[str]:

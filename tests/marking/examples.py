@@ -1,6 +1,13 @@
 """Small models whose answers are in print, or easy to work out by hand."""
 
+from pathlib import Path
+
 import markov_exact as mx
+
+
+def gallery(name):
+    return mx.load(Path(__file__).parents[2] / "worked_examples" / "gallery" / f"{name}.yaml")
+
 
 # Kemeny and Snell's Land of Oz, whose stationary distribution is (2/5, 1/5, 2/5).
 OZ = mx.MarkovChain("[1/2 1/4 1/4; 1/2 0 1/2; 1/4 1/4 1/2]", states=["R", "N", "S"])

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from markov_exact import MarkovChain
 from markov_exact.algebra.scalars import Rational
-from markov_exact.models.base import Unlisted
 from markov_exact.notation.tree import Exact, nodes
 from markov_exact.questions.table import all_quantities
 from markov_exact.solutions.blocks import Equation, Equations
@@ -19,7 +18,7 @@ NAMES = {
     "stationary", "hitting_probability", "hitting_time", "absorption", "absorption_time", "values",
     "q_values", "optimal_values", "value_iteration", "iterative_evaluation", "pagerank",
 }  # fmt: skip
-ROWS = [row for row in all_quantities() if row.name in NAMES and row.kind is not Unlisted]
+ROWS = [row for row in all_quantities() if row.name in NAMES]
 every_row = pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row.name}-{row.kind.__name__}")
 few = settings(max_examples=max(settings().max_examples // 15, 3), phases=[Phase.generate])
 

@@ -10,7 +10,7 @@ import pytest
 
 import markov_exact as mx
 from markov_exact import learning
-from tests.marking.examples import FOREST, LEAKY, OZ, TWO
+from tests.marking.examples import FOREST, LEAKY, OZ, TWO, gallery
 from tests.marking.test_careless_answers import DOCTOR, NUMBERED, WALK, WEATHER
 from tests.sheets.examples import sheet, table
 
@@ -44,6 +44,11 @@ Q = learning.replay(
 SLOW = mx.MarkovChain("0.5 0.3 0.2; 0.2 0.4 0.4; 0 0 1", [1, 2, 3])  # t = (15/4, 35/12)
 SUNNY_CHAIN = mx.MarkovChain("0.8 0.2; 0.6 0.4")
 TIMES = WALK.hitting_time([0, 4])
+FACES = gallery("six_faces").hitting_time(6, start=0)
+# From 1, the walk reaches 3 before 0 with probability 1/7.
+WIN = mx.MarkovChain("1 0 0 0; 2/3 0 1/3 0; 0 2/3 0 1/3; 0 0 0 1").hitting_probability(3, start=1)
+# The eigenvalues are 1, 1/2 and 0.
+LAZY = mx.MarkovChain("1/2 1/2 0; 1/4 1/2 1/4; 0 1/2 1/2")
 
 # The answer, the status of the result, the first mistake or kind of slip, and the page.
 PAGES = {
@@ -319,6 +324,71 @@ PAGES = {
         + Q(A, go) = 0.5*0 + 0.5(4 + 0.5*0) = 2
         ! Q(B, stay) = 0.5*0 + 0.5(2 + max(2, 0)) = 2
         > Q(A, go) = 0.5*2 + 0.5(4 + 0.5*max(0, 2)) = 3.5"""),
+    "a wrong TD error": (TD, "wrong", "forgot-discount", """
+        + δ = 2, V(A) = 1
+        ! δ = 4 + 1 - 0 = 5
+        > V(B) = 0 + 0.5*5 = 2.5
+        > δ = 0 + γV(B) - V(A) = 0.25
+        > V(A) = 1 + αδ = 1.125"""),
+    "a wrong target": (TD, "wrong", "forgot-discount", """
+        + TD error = 2 + 0 - 0 = 2, so V(A) = 1
+        ! Target = 4 + 1 = 5
+        > V(B) = 0 + 0.5(target - 0) = 2.5"""),
+    "TD errors counted from 0": (TD, "exact", None, """
+        . δ = r + γV(s') - V(s)
+        + δ_0 = 2, V(A) = 1
+        + δ_1 = 4 + 0.5*1 - 0 = 4.5, V(B) = 2.25
+        + δ_2 = 0.125, V(A) = 1.0625"""),
+    "TD errors by state": (TD, "exact", None, """
+        . d(A) = 2
+        + V(A) = 1
+        . d(B) = 4.5
+        + V(B) = 2.25
+        + V(A) = 1.0625"""),
+    "counted from the other end": (FACES, "exact", None, """
+        . Let e_k be the number of rolls still needed when k faces are missing.
+        . e_1 = 6
+        . e_2 = 3 + e_1 = 9
+        . e_4 = 12.5, e_5 = 13.7
+        + so 14.7 rolls"""),
+    "counted from the other end, with a slip": (FACES, "wrong", None, """
+        . e_1 = 6
+        . e_2 = 3 + e_1 = 9
+        . e_5 = 13.5
+        ! so 14.5 rolls"""),
+    "the time of each stage": (FACES, "exact", None, """
+        . E[T_5] = 3, E[T_6] = 6
+        + E[T] = 1 + 1.2 + 1.5 + 2 + 3 + 6 = 14.7"""),
+    "the opposite event": (WIN, "exact", None, """
+        . h_0 = 1, h_3 = 0
+        . h_1 = 2/3 + h_2/3, h_2 = 2h_1/3
+        . h_1 = 6/7
+        + P(win) = 1 - h_1 = 1/7"""),
+    "the opposite event, in words": (WIN, "exact", None, """
+        . h_1 = 2/3 + h_2/3, h_2 = 2h_1/3
+        . h_1 = 6/7
+        + So the answer is 1/7"""),
+    "a slip in the first line": (WIN, "wrong", "transposed", """
+        ! u_1 = 2u_2/3
+        + u_2 = 1/3 + 2u_1/3
+        > u_1 = 2/5"""),
+    "another event on the way": (WIN, "exact", None, """
+        . P(loop) = 2/9
+        + P(win) = (1/9)/(1 - 2/9) = 1/7"""),
+    "the eigenvalues of a block": (LAZY.distribution(0, "n", state=0), "wrong", None, """
+        + Without state 0, (1/2 - λ)^2 - 1/8 = λ^2 - λ + 1/8
+        . λ^2 - λ + 1/8 = 0
+        ! λ = 0.3
+        ! p_n = 0.3^n"""),
+    "the eigenvalues of a multiple": (LAZY.eigenvalues(), "exact", None, """
+        + 4P = [2 2 0; 1 2 1; 0 2 2]
+        . λ(λ - 2)(λ - 4) = 0
+        + So the eigenvalues are 0, 1/2 and 1."""),
+    "infinitely many states": (gallery("one_server").long_run_mean("x/lambda"), "exact", None, """
+        . ρ = λ/μ
+        . π_0 = 1 - ρ
+        + L = ρ/(1 - ρ) = λ/(μ - λ)
+        + W = L/λ = 1/(μ - λ)"""),
     "words within a formula": (TIMES, "exact", None, """
         . twice k_1 = 6
         . k_2 = 3 steps + 1
@@ -354,6 +424,16 @@ def test_the_nearest_true_line_and_a_hint_without_it():
     hint = TIMES.check(text, hint=True)
     shown = f"{hint} {hint.latex()} {hint.to_data()}"
     assert "Line 2 has a slip in setting up" in shown and "1 + (1/2)" not in shown
+
+
+def test_a_hint_says_once_that_the_result_is_wrong():
+    hint = TIMES.entry(2).check("k_2 = 1 + k_1\nk_2 = 5", hint=True)
+    assert hint.message.endswith("The result is wrong.")
+
+
+def test_a_false_line_points_to_a_letter_that_was_not_checked():
+    verdict = TD.check("V(A) = 1\nw = 4 + 1 - 0\nV(B) = 0 + 0.5w = 2.5")
+    assert "The slip may lie in your w" in verdict.message
 
 
 def test_a_right_result_under_a_false_line_is_not_right():

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from markov_exact.algebra.entries import to_float
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar
 from markov_exact.notation.tree import Call, Negative, Node, Number, Power, Product, Sum, Symbol
 
+T = TypeVar("T")
 # The weight of each unknown, and under the key None the constant.
 Form: TypeAlias = Mapping[Hashable, Rational]
 
@@ -75,10 +76,8 @@ class Amount:
             if self.error or other.error
             else 0.0
         )
-        if (
-            isinstance(value := self.value * other.value, Rational)
-            and value.height_bits() > MAX_BITS
-        ):
+        value = self.value * other.value
+        if isinstance(value, Rational) and value.height_bits() > MAX_BITS:
             raise NoValue("its numbers are too long")
         return Amount(value, error, form)
 
@@ -131,6 +130,15 @@ class Identity:
 Quantity: TypeAlias = Amount | MatrixAmount | Identity
 UNIT, NOTHING = Amount.constant(ONE), Amount.constant(ZERO)
 _MISFIT = "its matrices do not fit together"
+
+
+def flat(rows: Iterable[Iterable[T]]) -> list[T]:
+    return [x for row in rows for x in row]
+
+
+def entries_of(a: Quantity) -> list[Amount]:
+    """In reading order. An identity has none, since its size is open."""
+    return flat(a.rows) if isinstance(a, MatrixAmount) else [a] if isinstance(a, Amount) else []
 
 
 def aligned(a: Quantity, b: Quantity) -> tuple[MatrixAmount, MatrixAmount]:

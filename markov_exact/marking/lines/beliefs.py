@@ -12,6 +12,7 @@ from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.marking.attempts import part_at
 from markov_exact.marking.lines.amounts import Amount, Form, NoValue
 from markov_exact.marking.lines.consequence import Given, derivation
+from markov_exact.marking.lines.line import LineStatus
 from markov_exact.marking.lines.unknowns import Unknown, number_at
 from markov_exact.marking.lines.worlds import World, holds
 
@@ -64,11 +65,7 @@ class Beliefs:
             if not self.stated or unknown.time is not None:
                 return None
             touched = {x.step for x in self.stated if x not in anew}
-            if (
-                step.needs
-                and not touched.isdisjoint(unknowns.working.before(step.name))
-                and not step.source
-            ):
+            if not step.source and not touched.isdisjoint(unknowns.working.before(step.name)):
                 if step.name not in made:
                     given = {name: whole(name, unknowns.true(name)) for name in step.needs}
                     made[step.name] = unknowns.working.made(step.formula, step.name, given)
@@ -96,21 +93,20 @@ class Beliefs:
         own = replace(world, value=value)
         return own
 
-    def consequence(self, world: World, gap: Amount) -> Given | None:
-        """The defining equations count as written, though after all that really are."""
+    def consequence(self, world: World, gap: Amount) -> LineStatus:
+        """Of a gap that does not hold. The defining equations count as premises too, last."""
         premises = self.premises[:MAX_PREMISES]
         if not gap.form or gap.is_constant or not any(p.is_slipped or p.error for p in premises):
-            return None
+            return "false"
         premises = premises + [Given(form) for form in _rules(world, gap.form)]
 
         def size(unknown: Hashable) -> float:
-            return (
-                world.entry(unknown).size or 1.0
-                if isinstance(unknown, Unknown) and unknown.step in world.unknowns.steps
-                else 1.0
-            )
+            if isinstance(unknown, Unknown):
+                return world.entry(unknown).size or 1.0
+            return 1.0  # a constant to be fitted
 
-        return derivation(Given(gap.form, gap.error), premises, size)
+        rest = derivation(Given(gap.form, gap.error), premises, size)
+        return "false" if not rest else "follows" if rest.is_slipped else "true"
 
     def likely(self, form: Form) -> Iterator[Form]:
         """What comes of one substitution among the last true equations, with no rescaling."""
@@ -118,17 +114,14 @@ class Beliefs:
         for premise in recent:
             yield premise.form
             for pivot in recent:
-                for unknown in (
-                    (pivot.form.keys() & premise.form.keys()) - {None}
-                    if pivot is not premise
-                    else ()
-                ):
-                    if unknown not in form:
+                shared = pivot.form.keys() & premise.form.keys() if pivot is not premise else ()
+                for unknown in shared:
+                    if unknown is not None and unknown not in form:
                         yield premise.without(unknown, pivot).form
 
 
 def _rules(world: World, form: Mapping[Hashable, Rational]) -> Iterator[Form]:
-    names = {x.step for x in form if isinstance(x, Unknown) and x.step in world.unknowns.steps}
+    names = {x.step for x in form if isinstance(x, Unknown)}
     for name in sorted(names):
         for rule in rules if len(rules := world.unknowns.rules(name)) <= MAX_RULES else ():
             try:

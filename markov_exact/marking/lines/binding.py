@@ -1,7 +1,7 @@
 """Which meaning each name on a page has. The one that makes the most of its equations true wins.
 
 A name whose meaning nothing bears out is left unknown, so that its lines are skipped, unless it is
-the step's own letter or the one in which the page gives its answer.
+the step's own letter or the one in which the page gives its answer. Even those may be doubted.
 """
 
 from __future__ import annotations
@@ -10,18 +10,20 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, compress, pairwise, permutations
+from string import ascii_lowercase
 
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.values import Place
 from markov_exact.errors import MarkovError
-from markov_exact.marking.lines.amounts import NoValue
+from markov_exact.marking.lines.amounts import NoValue, flat
 from markov_exact.marking.lines.meanings import Located, Meaning, Meanings
 from markov_exact.marking.lines.page import ANY_LETTER
 from markov_exact.marking.lines.references import Reference, Scanner
 from markov_exact.marking.lines.statements import Side, Statement, as_reference
 from markov_exact.marking.lines.unknowns import Unknown, letter_of
-from markov_exact.marking.lines.worlds import World, holds
+from markov_exact.marking.lines.worlds import World, gaps, holds
 from markov_exact.marking.scope import Point
+from markov_exact.models.base import Unlisted
 
 Pattern = tuple[object, ...]
 MAX_LETTERS_TO_PERMUTE, MAX_VOTES = 4, 30
@@ -34,17 +36,22 @@ _DESCRIBED = re.compile(
 
 
 class Binding:
+    """Where the result `is_right`, a name that does not fit is likelier to mean something else."""
+
     def __init__(
-        self, meanings: Meanings, scanner: Scanner, page: Sequence[Statement], point: Point
+        self,
+        meanings: Meanings,
+        scanner: Scanner,
+        page: Sequence[Statement],
+        point: Point,
+        is_right: bool,
     ) -> None:
-        self.meanings, self.unknowns, self.references = (
-            meanings,
-            meanings.unknowns,
-            scanner.references,
-        )
+        self.meanings, self.unknowns = meanings, meanings.unknowns
+        self.references, self.is_right = scanner.references, is_right
         self.page = page
         self.world = World(self.unknowns, point, self.located)
         self.chosen: dict[Pattern, Meaning] = {}
+        self._doubted: set[Pattern] = set()
         self._steps: dict[str, Located] = {}  # for sides such as I - Q, which name a step
         self._uses: dict[Pattern, list[Reference]] = {}
         self._equations: dict[Pattern, list[Statement]] = {}
@@ -63,17 +70,15 @@ class Binding:
         return self.meanings.locate(meaning, reference) if reference and meaning else None
 
     def is_a_guess(self, placeholder: str) -> bool:
-        """Whether all that speaks for its meaning is that some lines are then true."""
+        """Whether too little speaks for its meaning to call a line false by it."""
         reference = self.references[placeholder]
-        if (meaning := self.chosen.get(reference.pattern)) is None or self.meanings.is_own(
-            reference, meaning
-        ):
+        if (pattern := reference.pattern) in self._doubted:
+            return True
+        if (meaning := self.chosen.get(pattern)) is None or self._is_own(pattern):
             return False
         found = self.located(placeholder)
         is_defined = found and self.unknowns.rules(found.unknown.step)
-        is_answer = self._may_be_the_answer(reference.pattern) or self._is_the_number(
-            reference.pattern
-        )
+        is_answer = self._may_be_the_answer(pattern) or self._is_the_number(pattern)
         return not (
             is_defined or is_answer or meaning.is_running or (reference.is_head and reference.below)
         )
@@ -90,11 +95,15 @@ class Binding:
         return Side(placeholder, side.scanner)
 
     def settle(self, prose: str) -> None:
+        if isinstance(self.unknowns.question.model, Unlisted):  # so that no index names an entry
+            self._doubted = set(self._uses)
+            return
         meanings, constants = self.meanings, set(self._constants())
+        known = {"I", *(self.unknowns.roots.aliases if self.unknowns.roots else ())}
         rivals = {
             p: meanings.candidates(own)
             for p, own in self._uses.items()
-            if own[0].text != "I" and p not in constants
+            if own[0].text not in known and p not in constants
         }
         self.chosen = {pattern: own[0] for pattern, own in rivals.items() if own}
         sure = dict(self._described(prose))
@@ -109,6 +118,60 @@ class Binding:
             for pattern in self._of_the_answer():
                 credible |= {p for p in self.chosen if p == pattern or self._is_like(p, pattern)}
         self.chosen = {p: meaning for p, meaning in self.chosen.items() if p in credible}
+        self._doubted = {p for p in credible - {*sure, *guessed} if self._may_be_another(p)}
+
+    def _may_be_another(self, pattern: Pattern) -> bool:
+        """Whether a name that is taken for the answer may be that of another quantity.
+
+        So is e_k if k counts from the other end, and u_i if it is the chance of the opposite.
+        """
+        if not self._is_main(pattern):
+            return False
+        page, is_own = self._equations[pattern], self._is_own(pattern)
+        scores = (self._score([pattern], [statement]) for statement in page[:MAX_VOTES])
+        fits = [true > 0 for true, read in scores if read]
+        # The first line rests on no slip. With the step's own letter, one misfit is a slip.
+        if not fits or fits[0] or 2 * sum(fits) > len(fits) or fits.count(False) <= is_own:
+            return False
+        if self.chosen[pattern].is_series:  # whose own letter is in use beside it
+            return not is_own and any(self._is_own(p) and self._is_main(p) for p in self.chosen)
+        values = [x for _, x in self._values() if x in page]
+        if self.is_right or self._ends_in_the_answer():
+            return not all(self._score([pattern], [x])[0] for x in values)
+        asked = self.meanings.asked
+        last = {at: x for at, x in self._values() if at[: len(asked)] == asked[: len(at)]}
+        gives_the_result = any(x in page for x in last.values())
+        return not (is_own or gives_the_result or any(map(self._has_the_terms_of_a_rule, page)))
+
+    def _ends_in_the_answer(self) -> bool:
+        with suppress(NoValue, MarkovError):
+            due = self.world.whole(Unknown(self.unknowns.main, self.meanings.asked))
+            for last in self.page[-1].sides[-1:]:
+                return last.is_closed and all(map(holds, flat(gaps(due, self.world.of(last)))))
+        return False
+
+    def _values(self) -> Iterator[tuple[Place, Statement]]:
+        """Each statement that ends in a value for some place of the answer."""
+        for statement in self.page:
+            if statement.sides and statement.sides[-1].is_closed:
+                reference = as_reference(first := statement.sides[0])
+                found = self.located(first.lone or "")
+                if reference and found and self._is_main(reference.pattern):
+                    yield found.unknown.place, statement
+
+    def _has_the_terms_of_a_rule(self, statement: Statement) -> bool:
+        """Whether it may be meant for a defining equation, since it names nothing else."""
+        names = (name for side in statement.sides for name in side.names)
+        used = [x.unknown for x in map(self.located, names) if x]
+        subject = self.located(statement.sides[0].lone or "")
+        return len(used) > 1 and any(
+            {*used} <= {*rule.left, *(x for side in rule.right for x in side.weights)}
+            and (not subject or subject.unknown in rule.left)
+            for rule in self.unknowns.rules(used[0].step)
+        )
+
+    def _is_own(self, pattern: Pattern) -> bool:
+        return self.meanings.is_own(self._uses[pattern][0], self.chosen[pattern])
 
     def _constants(self) -> Iterator[Pattern]:
         """Those to be fitted, which stand beside the time in a formula such as A + B(1/2)^n."""
@@ -159,7 +222,7 @@ class Binding:
     def _is_borne_out(self, pattern: Pattern, is_guessed: bool) -> bool:
         reference, meaning = self._uses[pattern][0], self.chosen[pattern]
         true, read = self._score([pattern])
-        if self.meanings.is_own(reference, meaning):
+        if self._is_own(pattern):
             return bool(read or reference.keys or self._is_main(pattern))
         if reference.letter == ANY_LETTER:  # a table without a name
             is_sweep = meaning.is_series and self._is_main(pattern) and true > 0
@@ -180,15 +243,17 @@ class Binding:
         )
         return self._is_main(pattern) and bool(is_defined) and letter not in _TAKEN
 
-    def _score(self, patterns: Sequence[Pattern]) -> tuple[int, int]:
+    def _score(
+        self, patterns: Sequence[Pattern], among: Sequence[Statement] = ()
+    ) -> tuple[int, int]:
         """How many equations with these names are true, and how many can be worked out."""
         true = read = zeros = 0
-        page = dict.fromkeys(x for pattern in patterns for x in self._equations[pattern])
+        page = among or dict.fromkeys(x for pattern in patterns for x in self._equations[pattern])
         for statement in list(page)[:MAX_VOTES]:
             for left, right in self._pairs(statement, patterns):
                 with suppress(NoValue, MarkovError):
                     found = list(self.world.gaps(left, right))
-                    is_true = any(all(holds(x) for row in own for x in row) for own in found)
+                    is_true = any(all(map(holds, flat(own))) for own in found)
                     # Too many things are 0 for that to tell them apart.
                     if is_true and left.lone and right.text.strip() == "0" and len(page) > 4:
                         zeros = 1
@@ -211,8 +276,7 @@ class Binding:
         return self._score([pattern])[1]
 
     def _vote(self, pattern: Pattern, rivals: Sequence[Meaning]) -> None:
-        scores, reference = {}, self._uses[pattern][0]
-        is_own = False
+        scores, is_own = {}, False
         if rivals[0].is_running:  # whose members differ, so that only the shape can be told
             rivals = [
                 meaning
@@ -226,9 +290,7 @@ class Binding:
             # A step's own letter may be borrowed only for the answer.
             if not is_own or meaning.step == rivals[0].step or self._is_main(pattern):
                 scores[meaning] = true, read = self._score([pattern])
-                is_own = is_own or (
-                    meaning is rivals[0] and self.meanings.is_own(reference, meaning) and read > 0
-                )
+                is_own = is_own or (meaning is rivals[0] and self._is_own(pattern) and read > 0)
                 if true == read > 0:
                     break
         # One equation may be true of another step by chance, above all if it is a slip.
@@ -258,22 +320,12 @@ class Binding:
                 yield pattern, self._entry(found)
         for letters, words in _DESCRIBED.findall(prose):
             names = re.split(r", *| and ", letters)
-            states = [
-                s
-                for word in re.findall(
-                    r"\w+",
-                    re.split(r"\b(?:to|until)\b (?!.*\bfrom\b)", words.rpartition("from")[2])[0],
-                )
-                if word != "a" or "from" in words
-                for s in meanings.heads.states.find(word)
-                if s in rows
-            ]
-            if len(states) == len(names):
-                yield from (
-                    (bare[x], self._entry((s,)))
-                    for x, s in zip(names, states, strict=True)
-                    if x in bare
-                )
+            origin = re.split(r"\b(?:to|until)\b (?!.*\bfrom\b)", words.rpartition("from")[2])[0]
+            named = (word for word in re.findall(r"\w+", origin) if word != "a" or "from" in words)
+            states = [s for word in named for s in meanings.heads.states.find(word) if s in rows]
+            for name, s in zip(names, states, strict=True) if len(states) == len(names) else ():
+                if name in bare:
+                    yield bare[name], self._entry((s,))
         for statement in self.page:
             for new, old in permutations(statement.sides, 2) if len(statement.sides) == 2 else ():
                 yield from self._aliases(new, old, bare)
@@ -287,37 +339,20 @@ class Binding:
         if not target or not reference or not (reference.keys or new.cells) or target.is_running:
             return
         with suppress(NoValue):
-            entries: list[Unknown] = [x for row in self.world.entries(target.unknown) for x in row]
-            names = [
-                as_reference(x)
-                for x in ([c for row in new.cells for c in row] if new.cells else [new])
-            ]
+            entries = flat(self.world.entries(target.unknown))
+            names = [*map(as_reference, flat(new.cells or [[new]]))]
             for name, entry in (
-                zip(names, entries, strict=False) if len(names) == len(entries) else ()
+                zip(names, entries, strict=True) if len(names) == len(entries) else ()
             ):
-                if (
-                    name
-                    and name.text in bare
-                    and self._uses[name.pattern][0] is name
-                    and name.letter != reference.letter
-                    and entry.place
-                ):
+                is_new = name and name.text in bare and self._uses[name.pattern][0] is name
+                if name and is_new and name.letter != reference.letter and entry.place:
                     yield name.pattern, Meaning(entry.step, entry.place)
 
     def _by_position(self, patterns: Sequence[Pattern]) -> list[Pattern]:
         """Letters such as x, y and z, one for each entry that is to be worked out."""
         rows = self.unknowns.free
-        bare = sorted(
-            (
-                p
-                for p in patterns
-                if (x := self._uses[p][0]).text == x.letter
-                and x.text.isascii()
-                and x.text.islower()
-                and len(x.text) == 1
-            ),
-            key=lambda p: str(p[0]),
-        )
+        bare = [p for p in patterns if self._uses[p][0].text in {p[0]} & {*ascii_lowercase}]
+        bare.sort(key=lambda p: str(p[0]))
         if not 1 < len(rows) <= MAX_LETTERS_TO_PERMUTE or len(bare) > len(rows) + 1:
             return []
         before, best = dict(self.chosen), ((0, 0), dict[Pattern, Meaning]())

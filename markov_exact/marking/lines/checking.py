@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, pairwise, permutations
+from itertools import pairwise, permutations, product
 
 from markov_exact.algebra.entries import Infinity
 from markov_exact.algebra.linear import inverse
@@ -13,16 +13,23 @@ from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import MarkovError
 from markov_exact.marking.lines import amounts, roots
-from markov_exact.marking.lines.amounts import Amount, MatrixAmount, NoValue, Quantity
+from markov_exact.marking.lines.amounts import (
+    Amount,
+    MatrixAmount,
+    NoValue,
+    Quantity,
+    entries_of,
+    flat,
+)
 from markov_exact.marking.lines.beliefs import Beliefs
 from markov_exact.marking.lines.binding import Binding
 from markov_exact.marking.lines.fitting import fitted
-from markov_exact.marking.lines.line import WORST_FIRST, LineStatus
+from markov_exact.marking.lines.line import LineStatus, worst
 from markov_exact.marking.lines.outcome import Judged, Pair
 from markov_exact.marking.lines.progress import Progress
 from markov_exact.marking.lines.statements import Side, Statement, as_reference
 from markov_exact.marking.lines.unknowns import Unknown, letter_of
-from markov_exact.marking.lines.worlds import Letter, Unbound, World, gaps, holds, letter
+from markov_exact.marking.lines.worlds import Letter, World, gaps, holds, letter
 from markov_exact.marking.scope import Point
 from markov_exact.marking.steps import RIVAL
 
@@ -51,6 +58,16 @@ class Checker:
 
     def judged(self, statement: Statement) -> Judged:
         """Call `accept` on it before the next statement."""
+        outcome = self._in_the_best_world(statement)
+        names = flat(x.left.names + x.right.names for x in outcome.pairs if x.status == "false")
+        if guess := next(filter(self.binding.is_a_guess, names), None):
+            text = self.binding.references[guess].text
+            return Judged(
+                statement, outcome.world, reason=f"it is not clear what {text} stands for"
+            )
+        return outcome
+
+    def _in_the_best_world(self, statement: Statement) -> Judged:
         if statement.augmented:
             return self._augmented(statement, *statement.augmented)
         if self.inverted and statement.sides[0].text.strip() == "det":
@@ -76,24 +93,14 @@ class Checker:
     def _definition(self, statement: Statement) -> Judged | None:
         """A letter of the student's own is set. One that held only a number may be set again."""
         world = self.progress.worlds(self.world(), statement)[0][0]
-        reference, name = as_reference(statement.sides[0]), statement.sides[0].lone or ""
-        polynomial = self.unknowns.roots
-        if (
-            not reference
-            or reference.symbol
-            or world.meaning(name)
-            or set(statement.relations) - {"=", "≈"}
-        ):
+        first = statement.sides[0]
+        reference, is_named = as_reference(first), world.meaning(first.lone or "")
+        if not reference or reference.symbol or is_named or not statement.is_equation:
             return None
         old = self.letters.get(letter(reference))
-        is_root = polynomial and {reference.letter, *reference.arguments} & {*polynomial.aliases}
         is_unknown = isinstance(old, Side) or (isinstance(old, Amount) and not old.is_constant)
-        if (
-            is_root
-            or is_unknown
-            or reference.text == "I"
-            or (reference.keys and not all(map(self.binding.meanings.is_key, reference.keys)))
-        ):
+        is_general = not all(map(self.binding.meanings.is_key, reference.keys))
+        if is_unknown or is_general or reference.text == "I" or self._has_roots(first):
             return None
         # Its old number may be that of another part of the page.
         self.letters.pop(letter(reference), None)
@@ -124,48 +131,30 @@ class Checker:
     def _judged(self, statement: Statement, world: World, may_follow: bool = True) -> Judged:
         """A side that cannot be worked out is left out, and its neighbours are compared."""
         sides, relations, reason = list[Side](), list[str](), ""
-        is_equation = set(statement.relations) <= {"=", "≈"}
         for side, relation in zip(statement.sides, ("=", *statement.relations), strict=True):
             side = self._as_step(side, statement)
             if problem := self._problem(side, world):
                 reason = reason or problem
-                if is_equation:
+                if statement.is_equation:
                     continue
                 return Judged(statement, world, reason=reason)
             sides.append(side)
             relations.append(relation)
         pairs = []
-        subject = self._subject(sides, world) if is_equation else []
+        subject = self._subject(sides, world) if statement.is_equation else []
         for i, (left, right) in enumerate(pairwise(sides)):
-            if (
-                statement.continues
-                and i == 0
-                and left is statement.sides[0]
-                and right is statement.sides[1]
-            ):
+            if statement.continues and not i and (left, right) == statement.sides[:2]:
                 continue
             try:
+                relation = relations[i + 1]
                 pairs.append(
-                    self._pair(
-                        left, right, relations[i + 1], world, subject, may_follow, len(sides)
-                    )
+                    self._pair(left, right, relation, world, subject, may_follow, len(sides))
                 )
             except (NoValue, MarkovError) as error:
-                reason = reason or (
-                    str(error) if isinstance(error, NoValue) else "it could not be worked out"
-                )
+                reason = reason or _why(error)
         closed = [side for side in sides if subject and side.is_closed]
         outcome = Judged(statement, world, pairs, reason, subject, closed[-2:])
         is_supposed = statement.is_supposed and len(sides) == 2 and subject and closed
-        names = (
-            name
-            for pair in pairs
-            if pair.status == "false"
-            for side in pair[:2]
-            for name in side.names
-        )
-        if guess := next(filter(self.binding.is_a_guess, names), None):
-            return Judged(statement, world, reason=str(Unbound(self.binding.references[guess])))
         if outcome.status == "false" and (statement.is_doubted or is_supposed):
             taken = [pair._replace(statuses=["skipped"]) for pair in pairs]
             return replace(outcome, pairs=taken, reason="it was taken as a supposition")
@@ -183,7 +172,7 @@ class Checker:
         return side
 
     def _problem(self, side: Side, world: World) -> str:
-        if side.text.strip() in ("∞", "+∞", "-∞") or self._infinity(side, world):
+        if self._infinity(side, world):
             return ""
         errors = []
         for own in (world, replace(world, trimmed=True)):
@@ -191,10 +180,8 @@ class Checker:
                 try:
                     own.of(side, tree)
                     return ""
-                except NoValue as error:
-                    errors.append(str(error))
-                except MarkovError:
-                    errors.append("it could not be worked out")
+                except (NoValue, MarkovError) as error:
+                    errors.append(_why(error))
         return errors[0] if errors else "part of it could not be read"
 
     def _infinity(self, side: Side, world: World) -> int:
@@ -207,18 +194,11 @@ class Checker:
     def _subject(self, sides: Sequence[Side], world: World) -> list[Unknown]:
         """The unknowns that a side names and nothing more, as in `k_1 =` and `(x, y) =`."""
         for side in (*sides[:1], *sides[-1:]):
-            parts = [x for row in side.cells for x in row] if side.cells else [side]
-            found = [world.meaning(x.lone or "") for x in parts]
+            found = [world.meaning(x.lone or "") for x in flat(side.cells or [[side]])]
             reference = as_reference(side)
             if all(found) and not (reference and reference.below == ("Σ",)):
                 with suppress(NoValue):
-                    return [
-                        u
-                        for x in found
-                        if x
-                        for row in world.entries(world.absolute(x))
-                        for u in row
-                    ]
+                    return flat(flat(world.entries(world.absolute(x)) for x in found if x))
         return []
 
     def _pair(
@@ -246,15 +226,14 @@ class Checker:
             )
         readings = list(world.gaps(left, right, relation))
         if self._has_roots(left, right):
-            status = roots.status(world, left, right, self.beliefs.polynomials)
+            status = roots.status(
+                world, left, right, self.beliefs.polynomials, self.binding.is_right
+            )
             return Pair(left, right, relation, readings[0], [status])
         judged = []
         for found in readings:
-            statuses: list[LineStatus] = [
-                "true" if all(holds(x, relation) for x in row) else "false" for row in found
-            ]
-            judged.append(Pair(left, right, relation, found, statuses))
-            if "false" not in statuses:
+            judged.append(Pair(left, right, relation, found, _statuses(found, relation)))
+            if judged[-1].status == "true":
                 return judged[-1]
         references = [self.binding.references.get(n) for n in (*left.names, *right.names)]
         is_symbolic = any(x and x.symbol for x in references)
@@ -295,38 +274,31 @@ class Checker:
                     note(own, "follows" if beliefs.used_a_slip else "true")
         for statuses, row in zip(found, pair.gaps, strict=True) if pair.relation in "=≈" else ():
             for j, gap in enumerate(row):
-                if statuses[j] == "false" and (rest := beliefs.consequence(world, gap)):
-                    statuses[j] = "follows" if rest.is_slipped else "true"
+                if statuses[j] == "false":
+                    statuses[j] = beliefs.consequence(world, gap)
         with suppress(NoValue, MarkovError):
-            for own in (
-                replace(world, mended=beliefs.miscalculated).gaps(pair.left, pair.right)
-                if beliefs.miscalculated
-                else ()
-            ):
+            mended = replace(world, mended=beliefs.miscalculated)
+            for own in mended.gaps(pair.left, pair.right) if beliefs.miscalculated else ():
                 note(own, "follows")
             for wrong, right in beliefs.miscalculated.items():  # as where it is a determinant
                 for ratio in (wrong / right, right / wrong) if wrong and right and subject else ():
                     scaled = amounts.times(Amount.constant(ratio), world.of(pair.right))
                     note(gaps(world.of(pair.left), scaled), "follows")
-        return pair._replace(statuses=[min(row, key=WORST_FIRST.index) for row in found])
+        return pair._replace(statuses=[*map(worst, found)])
 
     def _reordered(self, outcome: Judged) -> Judged:
         """A matrix that is read off the model may list the states in the student's own order."""
         names = {x.step for x in outcome.subject}
-        step = (
-            self.unknowns.steps[names.pop()]
-            if len(names) == 1 and outcome.result and outcome.result[-1].arrays
-            else None
-        )
+        is_array = len(names) == 1 and outcome.result and outcome.result[-1].arrays
+        step = self.unknowns.steps[names.pop()] if is_array else None
         value = self.unknowns.true(step.name) if step and not step.needs else None
         if isinstance(value, Matrix):
             labels = value.columns
             for order in permutations(labels) if len(labels) <= MAX_STATES_TO_REORDER else ():
                 rest = [s for s in self.order if s not in labels]
                 world = replace(outcome.world, order=(*rest, *order))
-                if (
-                    other := self._judged(outcome.statement, world, may_follow=False)
-                ).status == "true":
+                other = self._judged(outcome.statement, world, may_follow=False)
+                if other.status == "true":
                     self.order = list(world.order)
                     return other
         return outcome
@@ -337,27 +309,24 @@ class Checker:
         names = [self.solution.step] if self.solution else []
         names += [
             unknowns.main,
-            *(name for name in unknowns.steps if RIVAL not in name and letter_of(name)[2] is None),
+            *(x for x in unknowns.steps if RIVAL not in x and letter_of(x)[2] is None),
         ]
+        is_small = len(unknowns.question.model.states) <= 2 * amounts.LARGEST_MATRIX
         found: list[tuple[Pair, Unknown, World]] = []
-        for name in dict.fromkeys(
-            names if len(unknowns.question.model.states) <= amounts.LARGEST_MATRIX * 2 else ()
+        for name, world in (
+            product(dict.fromkeys(names), (base, replace(base, trimmed=True))) if is_small else ()
         ):
-            for world in (base, replace(base, trimmed=True)):
-                with suppress(NoValue, MarkovError):
-                    A, X = world.of(left), world.whole(Unknown(name))
-                    if (
-                        isinstance(A, MatrixAmount)
-                        and isinstance(X, MatrixAmount)
-                        and (1 not in X.shape or A.shape[1] == max(X.shape))
-                    ):
-                        own = gaps(
-                            world.of(right), amounts.times(A, X if X.shape[0] > 1 else X.transposed)
-                        )
-                        statuses: list[LineStatus] = [
-                            "true" if all(map(holds, row)) else "false" for row in own
-                        ]
-                        found.append((Pair(right, left, "=", own, statuses), Unknown(name), world))
+            with suppress(NoValue, MarkovError):
+                A, X = world.of(left), world.whole(Unknown(name))
+                if not (isinstance(A, MatrixAmount) and isinstance(X, MatrixAmount)):
+                    continue
+                if 1 not in X.shape or A.shape[1] == max(X.shape):
+                    own = gaps(
+                        world.of(right), amounts.times(A, X if X.shape[0] > 1 else X.transposed)
+                    )
+                    found.append(
+                        (Pair(right, left, "=", own, _statuses(own)), Unknown(name), world)
+                    )
         if not found:
             return Judged(statement, base, reason="its unknowns are not known")
         pair, solution, world = max(
@@ -370,23 +339,11 @@ class Checker:
         ):
             return Judged(statement, base, reason="its unknowns are not known")
         self.solution = solution
-        if "false" in pair.statuses:
-            pair = self._following_rows(pair, world)
-        return Judged(statement, world, [pair])
-
-    def _following_rows(self, pair: Pair, world: World) -> Pair:
-        statuses = list(pair.statuses)
-        for i, row in enumerate(pair.gaps):
-            if statuses[i] == "false":
-                rests = [self.beliefs.consequence(world, gap) for gap in row if not holds(gap)]
-                statuses[i] = (
-                    "false"
-                    if not all(rests)
-                    else "follows"
-                    if any(x and x.is_slipped for x in rests)
-                    else "true"
-                )
-        return pair._replace(statuses=statuses)
+        statuses = [
+            worst("true" if holds(x) else self.beliefs.consequence(world, x) for x in row)
+            for row in pair.gaps
+        ]
+        return Judged(statement, world, [pair._replace(statuses=statuses)])
 
     # What the student then holds
 
@@ -396,8 +353,9 @@ class Checker:
             for row, status in zip(pair.gaps, pair.statuses * len(pair.gaps), strict=False):
                 for gap in row if pair.relation in "=≈" else ():
                     beliefs.note(gap, status != "true" and not holds(gap))
-            with suppress(NoValue, MarkovError):
-                self._note_pair(pair, world) if not outcome.statement.augmented else None
+            if not outcome.statement.augmented:
+                with suppress(NoValue, MarkovError):
+                    self._note_pair(pair, world)
         with suppress(NoValue, MarkovError):
             self._note_ends(outcome)
         if any(side.arrays for side in outcome.statement.sides):
@@ -415,8 +373,8 @@ class Checker:
     def _note_ends(self, outcome: Judged) -> None:
         """What a chain is remembered for is that its first side equals its last."""
         sides = outcome.statement.sides
-        if sides[2:] and outcome.pairs and set(outcome.statement.relations) <= {"=", "≈"}:
-            for gap in chain(*next(outcome.world.gaps(sides[0], sides[-1]))):
+        if sides[2:] and outcome.pairs and outcome.statement.is_equation:
+            for gap in flat(next(outcome.world.gaps(sides[0], sides[-1]))):
                 self.beliefs.note(gap, not holds(gap) and outcome.status != "true")
 
     def _note_pair(self, pair: Pair, world: World) -> None:
@@ -432,23 +390,22 @@ class Checker:
 
     def _note_result(self, outcome: Judged) -> None:
         world = outcome.world
-        value = world.of(outcome.result[-1])
-        given = (
-            [value]
-            if isinstance(value, Amount)
-            else [x for row in value.rows for x in row]
-            if isinstance(value, MatrixAmount)
-            else []
-        )
-        subject = outcome.subject
-        if len(given) != len(subject):
-            subject = [x for x in subject if x.place[:1] and x.place[0] in self.unknowns.free]
-        for unknown, x in zip(subject, given, strict=False) if len(given) == len(subject) else ():
+        for unknown, x in outcome.assigned(entries_of(world.of(outcome.result[-1]))):
             ((gap,),) = gaps(world.entry(unknown), x)
             is_slipped = not holds(gap) and outcome.status != "true"
             error = 0.0 if x.value in self.beliefs.exact else min(x.error, gap.size)
             self.beliefs.state(unknown, replace(x, error=error), is_slipped)
             self.beliefs.note(gap, is_slipped)
+            if is_slipped and not unknown.place:  # a TD error, which the next line may put in
+                self.beliefs.miscalculated[x.number] = world.entry(unknown).number
+
+
+def _statuses(found: Sequence[Sequence[Amount]], relation: str = "=") -> list[LineStatus]:
+    return ["true" if all(holds(x, relation) for x in row) else "false" for row in found]
+
+
+def _why(error: NoValue | MarkovError) -> str:
+    return str(error) if isinstance(error, NoValue) else "it could not be worked out"
 
 
 def _as_constant(value: Quantity) -> Quantity:

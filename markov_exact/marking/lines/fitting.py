@@ -5,76 +5,50 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from markov_exact.algebra.scalars import (
-    ONE,
-    ZERO,
-    Rational,
+from markov_exact.algebra.scalars import ONE, ZERO, Rational
+from markov_exact.marking.lines.amounts import (
+    Amount,
+    MatrixAmount,
+    NoValue,
+    entries_of,
+    inverse,
+    times,
 )
-from markov_exact.marking.lines import amounts
-from markov_exact.marking.lines.amounts import Amount, MatrixAmount, NoValue
 from markov_exact.marking.lines.statements import Statement
 from markov_exact.marking.lines.worlds import Letter, World, holds, letter
+from markov_exact.marking.scope import Point
 
 MAX_CONSTANTS = 6
 
 
 def fitted(world: World, statement: Statement) -> dict[Letter, Amount]:
     """The constants in p(n) = A + B(1/2)^n are those that give the first true values."""
-    time, references = world.unknowns.time, statement.sides[0].scanner.references
+    time, left, right = world.unknowns.time, statement.sides[0], statement.sides[-1]
+    named = [(name, right.scanner.references[name]) for name in right.names]
+    if not (time and any(x.symbol == time for _, x in named) and world.meaning(left.lone or "")):
+        return {}
+    own = (x for name, x in named if not (x.symbol or world.meaning(name) or x.text in ("q", "I")))
+    new = [x for x in dict.fromkeys(map(letter, own)) if x not in world.letters]
+
+    def gap(constants: dict[Letter, Amount], point: Point) -> Amount:
+        there = replace(world, letters={**world.letters, **constants}, point=point)
+        return next(there.gaps(left, right))[0][0]
+
     found: dict[Letter, Amount] = {}
-    left, right = statement.sides[0], statement.sides[-1]
-    own = [references[name] for name in right.names if name in references]
-    if not time or not any(x.symbol == time for x in own) or not world.meaning(left.lone or ""):
-        return found
-    new = list(
-        dict.fromkeys(
-            letter(references[n])
-            for n in right.names
-            if n in references
-            and not references[n].symbol
-            and not world.meaning(n)
-            and letter(references[n]) not in world.letters
-            and references[n].text not in ("q", "I")
-        )
-    )
-    if not 0 < len(new) <= MAX_CONSTANTS:
-        return found
-    blank = replace(
-        world, letters={**world.letters, **{x: Amount(ZERO, 0.0, {x: ONE}) for x in new}}
-    )
-    for start in (0, 1, 2):
-        at = (
-            replace(blank, point=world.point | {time: Rational(k)})
-            for k in range(start, start + len(new))
-        )
-        rows = [next(own.gaps(left, right))[0][0] for own in at]
-        if not all(row.form for row in rows):
-            return found
-        A = MatrixAmount(
-            [
-                [Amount.constant((row.form or {}).get(x, ZERO), row.error) for x in new]
-                for row in rows
-            ]
-        )
+    blank = {x: Amount(ZERO, 0.0, {x: ONE}) for x in new}
+    for start in (0, 1, 2) if 0 < len(new) <= MAX_CONSTANTS else ():  # it may hold only from there
+        rows = [gap(blank, world.point | {time: Rational(start + k)}) for k in range(len(new))]
+        A = [[Amount.constant(y.form.get(x, ZERO), y.error) for x in new] for y in rows if y.form]
+        b = [[Amount.constant(-y.value, y.error)] for y in rows]
+        if len(A) < len(b):
+            break
         with suppress(NoValue):
-            solved = amounts.times(
-                amounts.inverse(A),
-                MatrixAmount([[Amount.constant(-row.value, row.error)] for row in rows]),
-            )
-            values = (
-                [solved]
-                if isinstance(solved, Amount)
-                else [x for row in amounts.aligned(solved, solved)[0].rows for x in row]
-            )
-            own_fit = {
+            solved = entries_of(times(inverse(MatrixAmount(A)), MatrixAmount(b)))
+            fit = {
                 x: Amount(y.value, y.error and max(y.error, 1e-7), {x: ONE})
-                for x, y in zip(new, values, strict=True)
+                for x, y in zip(new, solved, strict=True)
             }
-            is_true = holds(
-                next(replace(world, letters={**world.letters, **own_fit}).gaps(left, right))[0][0]
-            )
-            if is_true or not start:
-                found = own_fit
-            if is_true:
-                return found
+            if holds(gap(fit, world.point)):
+                return fit
+            found = found if start else fit
     return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -11,7 +11,10 @@ from markov_exact.marking.diagnosis import Mistake
 
 LineStatus: TypeAlias = Literal["true", "follows", "false", "skipped"]
 Kind: TypeAlias = Literal["setting up", "algebra", "arithmetic"]
-WORST_FIRST: tuple[LineStatus, ...] = ("false", "follows", "true", "skipped")
+
+
+def worst(statuses: Iterable[LineStatus]) -> LineStatus:
+    return min(statuses, key=("false", "follows", "true", "skipped").index)
 
 
 @dataclass(frozen=True)

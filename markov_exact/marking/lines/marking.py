@@ -10,24 +10,24 @@ from itertools import groupby, islice
 
 from markov_exact.algebra.entries import ENTRY_TYPES, symbols_in
 from markov_exact.algebra.piecewise import Conditional
-from markov_exact.algebra.scalars import Rational, RationalFunction, symbol
+from markov_exact.algebra.scalars import Rational, symbol
 from markov_exact.algebra.values import Place, leaves
 from markov_exact.errors import MarkovError
 from markov_exact.limits import MAX_STATEMENTS
 from markov_exact.marking.diagnosis import Mistake
 from markov_exact.marking.judgement import Carried
 from markov_exact.marking.lines import results, slips
-from markov_exact.marking.lines.amounts import Amount, NoValue
+from markov_exact.marking.lines.amounts import Amount, NoValue, flat
 from markov_exact.marking.lines.binding import Binding
 from markov_exact.marking.lines.checking import Checker
-from markov_exact.marking.lines.line import WORST_FIRST, Kind, Line, LineStatus, Page
+from markov_exact.marking.lines.line import Kind, Line, LineStatus, Page, worst
 from markov_exact.marking.lines.meanings import Meanings
 from markov_exact.marking.lines.outcome import Judged, Pair
 from markov_exact.marking.lines.page import ANY_LETTER, passages
 from markov_exact.marking.lines.references import Scanner
 from markov_exact.marking.lines.statements import Side, Statement, as_reference, statements
 from markov_exact.marking.lines.unknowns import Rule, Unknown, Unknowns, letter_of, number_at
-from markov_exact.marking.lines.worlds import World, holds
+from markov_exact.marking.lines.worlds import World, holds, letter
 from markov_exact.marking.naming import place_text
 from markov_exact.marking.scope import Point, Scope
 from markov_exact.notation.labels import label_text
@@ -55,7 +55,7 @@ class PageMarker:
         page = passages(text.split("\n"), self.meanings.names)
         return list(islice(statements(page, self._scanner(text)), MAX_STATEMENTS))
 
-    def marked(self, text: str, carried: Sequence[Carried] = ()) -> Page:
+    def marked(self, text: str, is_right: bool, carried: Sequence[Carried]) -> Page:
         """With symbols, a line is false only if it is so at each of several points."""
         texts = text.split("\n")
         page = list(passages(texts, self.meanings.names))
@@ -63,7 +63,7 @@ class PageMarker:
         found = list(islice(statements(page, scanner), MAX_STATEMENTS))
         points = self._points(found)
         first = next(points)
-        binding = Binding(self.meanings, scanner, found, first)
+        binding = Binding(self.meanings, scanner, found, first, is_right)
         binding.settle(" . ".join(passage.text for passage in page))
         outcomes = list(self._run(binding, first, carried))
         lines = self._lines(texts, outcomes)
@@ -100,10 +100,17 @@ class PageMarker:
             *(unknowns.roots.aliases if unknowns.roots else ()),
         }
         known = {x for x in letters if letter_of(letters[x][0])[0] == x} | alone | customary
-        renamed = {}
+        steps = unknowns.steps.values()
+        renamed = {
+            x: letter_of(step.name)[0]
+            for step in steps
+            if step.source
+            for x in step.aliases
+            if x[1:]
+        }
         if unknowns.roots and not re.search("|".join(["lambda", *unknowns.roots.aliases]), text):
             squared = set(re.findall(r"(?<![^\W\d])([xtzrsμ])(?:²|(?:\^|\*\*)\{?2)", text))
-            renamed = dict.fromkeys(squared - symbols, unknowns.roots.aliases[0])
+            renamed |= dict.fromkeys(squared - symbols, unknowns.roots.aliases[0])
         return Scanner(symbols, known, constants | customary - {"λ"}, self.meanings.is_key, renamed)
 
     def _points(self, page: Sequence[Statement]) -> Iterator[Point]:
@@ -117,21 +124,10 @@ class PageMarker:
         )
         samples = scope.domain.samples(16, names) if names else [{}]
         samples.sort(key=lambda at: -min((x.height_bits() for x in at.values()), default=0))
-        has_cases = (
-            any(isinstance(x, Conditional) for _, x in leaves(unknowns.true(unknowns.main)))
-            if names
-            else False
-        )
-        times = {*scope.counts, *[unknowns.time] * bool(unknowns.time)}
+        has_cases = any(isinstance(x, Conditional) for _, x in leaves(unknowns.true(unknowns.main)))
+        firsts = {unknowns.time: 1} | dict.fromkeys(scope.counts, 7)
         found = [
-            {
-                name: Rational(7 + k % 3)
-                if name in scope.counts
-                else Rational(1 + k % 3)
-                if name in times
-                else at[name]
-                for name in names
-            }
+            {name: Rational(firsts[name] + k % 3) if name in firsts else at[name] for name in names}
             for k, at in enumerate(samples if has_cases else samples[:MAX_POINTS])
         ] or [dict.fromkeys(names, Rational(1, 3))]
         yield from found
@@ -161,18 +157,12 @@ class PageMarker:
         """Each outcome, with what is to be said of it if it is false."""
         checker = Checker(binding, point)
         for own in carried:
-            for place, x in (
-                leaves(own.own)
-                if own.name in self.unknowns.steps and own.true == self.unknowns.true(own.name)
-                else ()
-            ):
+            is_ours = own.name in self.unknowns.steps and own.true == self.unknowns.true(own.name)
+            for place, x in leaves(own.own) if is_ours else ():
                 with suppress(NoValue):
                     unknown, value = Unknown(own.name, place), number_at(x, point)
-                    checker.beliefs.state(
-                        unknown,
-                        Amount.constant(value),
-                        value != self.unknowns.number(unknown, point),
-                    )
+                    is_slipped = value != self.unknowns.number(unknown, point)
+                    checker.beliefs.state(unknown, Amount.constant(value), is_slipped)
         defined: set[Unknown] = set()
         for statement in binding.page:
             outcome, said = checker.judged(statement), None
@@ -192,7 +182,7 @@ class PageMarker:
         for outcome, said in outcomes:
             for i, status in _by_line(outcome, texts).items():
                 old = lines[i]
-                if WORST_FIRST.index(status) < WORST_FIRST.index(old.status):
+                if worst([status, old.status]) != old.status:
                     lines[i] = (
                         replace(said or old, number=old.number, text=old.text, status=status)
                         if status == "false"
@@ -213,11 +203,7 @@ class PageMarker:
 
     def _slip(self, checker: Checker, outcome: Judged, defined: set[Unknown]) -> Line:
         pair = next(pair for pair in outcome.pairs if pair.status == "false")
-        world, sides, (gap, *more) = (
-            outcome.world,
-            (pair.left, pair.right),
-            [x for row in pair.gaps for x in row],
-        )
+        world, sides, (gap, *more) = outcome.world, (pair.left, pair.right), flat(pair.gaps)
         is_first = pair.left in outcome.statement.sides[:1] or pair.left.lone is not None
         name = self._namer(checker.binding, world)
 
@@ -230,6 +216,9 @@ class PageMarker:
                     nearest, reason = (
                         x.replace(str(side), name(located.unknown)) for x in (nearest, reason)
                     )
+                own = world.letters.get(letter(checker.binding.references[placeholder]))
+                if isinstance(own, Amount) and own.is_constant and not mistake and not reason:
+                    reason = f"The slip may lie in your {side}, which could not be checked."
             return Line(0, "", "false", kind, mistake, nearest, reason)
 
         if outcome.statement.augmented:
@@ -285,12 +274,10 @@ class PageMarker:
             kind = None  # an equation for the constants of a closed form may be of any kind
         if pair.relation not in "=≈":
             return said(kind, reason="The inequality does not hold.")
-        if isinstance(true, ENTRY_TYPES) and pair.right.is_closed and world.point:
+        if isinstance(true, ENTRY_TYPES) and pair.right.is_closed and (world.point or not mend):
             return said(kind, value)
         if mend:
             return said(kind, mend.text)
-        if isinstance(true, ENTRY_TYPES) and pair.right.is_closed:
-            return said(kind, value)
         return said(kind, reason=self._witness(world, pair, in_decimals))
 
     def _symbols(self, pair: Pair) -> set[str]:
@@ -331,13 +318,9 @@ class PageMarker:
 
     def _shown(self, value: object, in_decimals: bool) -> str:
         x = value.value if isinstance(value, Amount) else value
-        return (
-            slips.number_text(x, self.printer, in_decimals)
-            if isinstance(x, Rational | RationalFunction)
-            else self.printer.text(x)
-            if isinstance(x, ENTRY_TYPES)
-            else "another"
-        )
+        if isinstance(x, Rational):
+            return slips.number_text(x, self.printer, in_decimals)
+        return self.printer.text(x) if isinstance(x, ENTRY_TYPES) else "another"
 
     def _rules(self, subject: Unknown | None, gap: Amount, defined: set[Unknown]) -> Iterator[Rule]:
         """The defining equations that a line may be meant for. Each is set up only once."""
@@ -346,19 +329,9 @@ class PageMarker:
             yield rule
         elif not subject or not unknowns.rule(subject):
             used = [x for x in gap.form or () if isinstance(x, Unknown)]
-            rules = (
-                rule
-                for name in dict.fromkeys(x.step for x in used)
-                for rule in unknowns.rules(name)
-            )
-            yield from islice(
-                (
-                    rule
-                    for rule in rules
-                    if rule.subject not in defined and set(rule.left) & set(used)
-                ),
-                MAX_RULES,
-            )
+            rules = flat(map(unknowns.rules, dict.fromkeys(x.step for x in used)))
+            fitting = (x for x in rules if x.subject not in defined and x.left.keys() & used)
+            yield from islice(fitting, MAX_RULES)
 
     def _is_like(self, rule: Rule, pair: Pair, world: World) -> bool:
         """Whether a line has the unknowns of the rule, or puts numbers into a recursion."""
@@ -386,13 +359,9 @@ class PageMarker:
         where = f"({i + 1}, {j + 1})" if len(pair.gaps) > 1 and pair.gaps[0][1:] else f"{i + j + 1}"
         more = f"are {len(wrong) - 1}" if wrong[2:] else "is one"
         reason = f"Entry {where} is wrong{f', and so {more} more' if wrong[1:] else ''}."
-        right = pair.right.cells
-        if (
-            right
-            and not world.point
-            and len(right) * len(right[0]) == len(pair.gaps) * len(pair.gaps[0])
-        ):
-            cell = [x for row in right for x in row][i * len(pair.gaps[0]) + j]
+        cells = flat(pair.right.cells or ())
+        if not world.point and len(cells) == len(flat(pair.gaps)):
+            cell = cells[i * len(pair.gaps[0]) + j]
             if isinstance(value := world.of(cell), Amount) and value.is_constant:
                 due = self._shown(value + pair.gaps[i][j], "." in pair.right.text)
                 reason = (
@@ -404,16 +373,10 @@ class PageMarker:
             step = self.unknowns.steps[steps.pop()]
             mistakes = self.diagnose(step.name, str(pair.right))
             is_given = not step.needs and step.name != self.unknowns.main
-            return said(
-                "setting up" if is_given or mistakes else "arithmetic",
-                "",
-                next(iter(mistakes), None),
-                reason,
-            )
-        return said(
-            "arithmetic" if all(x.is_constant for row in pair.gaps for x in row) else "setting up",
-            reason=reason,
-        )
+            kind = "setting up" if is_given or mistakes else "arithmetic"
+            return said(kind, "", next(iter(mistakes), None), reason)
+        is_constant = all(x.is_constant for x in flat(pair.gaps))
+        return said("arithmetic" if is_constant else "setting up", reason=reason)
 
     def _namer(self, binding: Binding, world: World) -> Callable[[Unknown], str]:
         """Each unknown as the page names it, or in the style of another that it names."""
@@ -423,21 +386,17 @@ class PageMarker:
                 found.setdefault(own.unknown, reference.text)
 
         def name(unknown: Unknown) -> str:
-            if unknown in found and letter_of(unknown.step)[2] is None:
+            own, _, k = letter_of(unknown.step)
+            if unknown in found and k is None:
                 return found[unknown]
-            for other, text in found.items():
-                if (
-                    other.step == unknown.step
-                    and len(other.place) == len(unknown.place) == 1
-                    and letter_of(unknown.step)[2] is None
-                ):
+            for other, text in found.items() if k is None else ():
+                if other.step == unknown.step and len(other.place) == len(unknown.place) == 1:
                     before, old, after = text.rpartition(label_text(other.place[0]))
                     if old and before:
                         return f"{before}{label_text(unknown.place[0])}{after}"
-            own, _, k = letter_of(unknown.step)
             keys = place_text(unknown.place)
             below = "" if k is None else f"_{k}"
-            return f"{own or 'x'}{below}{keys if keys[:1] == '(' else f'({keys})'}"
+            return f"{own or 'x'}{below}{keys if keys[:1] in '(' else f'({keys})'}"
 
         return name
 
@@ -456,5 +415,5 @@ def _by_line(outcome: Judged, texts: Sequence[str]) -> dict[int, LineStatus]:
             if is_by_row
             else [(lines[0], pair.status)]
         ):
-            found[i] = min(found[i], own, key=WORST_FIRST.index)
+            found[i] = worst([found[i], own])
     return found

@@ -120,13 +120,11 @@ class Meanings:
         ways = [Meaning(name)] if k is None or is_main else []
         if k is not None:
             series = Meaning(letter, is_series=True)
-            if (
-                letter_of(unknowns.main)[2] is not None
-                and unknowns.steps[name].source
-                and name[1] == "_"
-            ):
+            is_iterated = letter_of(unknowns.main)[2] is not None and name[1] == "_"
+            if is_iterated and unknowns.steps[name].source:
                 ways.insert(0, replace(series, is_running=True))
-            ways += [series, replace(series, shift=-1), replace(series, backwards=True)]
+            shifts = (0, -1) if 0 in unknowns.series.get(letter, ()) else (0, -1, 1)
+            ways += [*(replace(series, shift=x) for x in shifts), replace(series, backwards=True)]
         for way in ways:
             entries = (
                 self._entries()
@@ -149,17 +147,8 @@ class Meanings:
 
     def _entries(self) -> list[Place]:
         value, free = self.unknowns.true(self.unknowns.main), self.unknowns.free
-        if self.asked and len(free) > MAX_ENTRIES_TO_GUESS:
-            return [self.asked]
-        places = (
-            [
-                place
-                for place, x in leaves(value)
-                if place[:1] and place[0] in free and isinstance(x, ENTRY_TYPES)
-            ]
-            if len(free) <= MAX_ENTRIES_TO_GUESS
-            else []
-        )
+        found = leaves(value) if len(free) <= MAX_ENTRIES_TO_GUESS else ()
+        places = [at for at, x in found if at and at[0] in free and isinstance(x, ENTRY_TYPES)]
         return places[:MAX_ENTRIES_TO_GUESS] or [self.asked] * bool(self.asked)
 
     def locate(self, meaning: Meaning, reference: Reference) -> Located | None:
@@ -206,13 +195,10 @@ class Meanings:
             series = unknowns.series[name]
             if is_relative or (k is None) != meaning.is_running:
                 return None
-            k = (
-                min(series)
-                if k is None
-                else max(series) - k
-                if meaning.backwards
-                else k + meaning.shift
-            )
+            if k is None:
+                k = min(series)
+            else:
+                k = max(series) - k if meaning.backwards else k + meaning.shift
             if k not in series:
                 return None
             name, k = series[k], None
@@ -221,11 +207,9 @@ class Meanings:
         elif k is not None and name != "P":
             return None
         place = self._place(name, meaning, keys)
-        return (
-            None
-            if place is None
-            else Located(Unknown(name, place, k), is_relative, meaning.is_running)
-        )
+        if place is None:
+            return None
+        return Located(Unknown(name, place, k), is_relative, meaning.is_running)
 
     def _place(self, name: str, meaning: Meaning, keys: Sequence[str]) -> Place | None:
         if (value := self.unknowns.true(name)) is None or not _has_numbers(value):
@@ -241,21 +225,14 @@ class Meanings:
             ways.append(list(keys[0]))
         if len(keys) > 1:  # as in V(1, 3), where that is one cell of a grid
             ways.append([f"({keys[0]}, {keys[1]})", *keys[2:]])
+        axes = [rows, columns] if columns else [rows]
+        is_square = isinstance(value, Matrix) and not _counts_rows(value)
+        origins = [meaning.origin, meaning.origin if is_square else None]
         for way in ways:
-            if (
-                not columns
-                and len(way) == 2
-                and {*self.heads.states.find(way[0])} == self.heads.starts != set()
-            ):
+            is_from_start = {*self.heads.states.find(way[0])} == self.heads.starts != set()
+            if is_from_start and not columns and len(way) == 2:
                 way = way[1:]  # p_01(n) is an entry of the distribution from 0
-            axes = [rows, *[columns] * bool(columns)]
-            origins = [
-                meaning.origin,
-                meaning.origin
-                if columns and isinstance(value, Matrix) and not _counts_rows(value)
-                else None,
-            ]
-            found = [_label(*own) for own in zip(way, axes, origins, strict=False) if own[1]]
+            found = [*map(_label, way, axes, origins)]
             if found and meaning.origin is None and not rows.find(way[0]):
                 ended = self.heads.states.find(way[0])
                 if ended and self.unknowns.is_omitted(Unknown(name, ended)):
@@ -264,11 +241,7 @@ class Meanings:
                 place = (*(label for (label,) in found), *meaning.column)
                 if len(place) > len(axes):
                     return None
-                if (
-                    len(place) == 1
-                    or isinstance(value, Matrix)
-                    or self.unknowns.entry(Unknown(name, place)) is not None
-                ):
+                if len(place) == 1 or self.unknowns.entry(Unknown(name, place)) is not None:
                     return place
         return None
 
@@ -278,17 +251,12 @@ class Meanings:
         model = self.unknowns.question.model
         seen = getattr(getattr(model, "emissions", None), "columns", ())
         columns = columns_of(self.unknowns.true(self.unknowns.main)) or ()
-        return index_of(
-            dict.fromkeys([*model.states, *getattr(model, "actions", ()), *seen, *columns])
-        )
+        return index_of(dict.fromkeys([*self.heads.names.labels, *seen, *columns]))
 
     def is_key(self, text: str) -> bool:
         is_time = (found := _TIME.fullmatch(text)) and found[1] == self.unknowns.time
         roots = self.unknowns.roots
-        states, actions = (
-            self.heads.states,
-            index_of(getattr(self.unknowns.question.model, "actions", ())),
-        )
+        axes = self.heads.states, self.heads.actions
         return bool(
             re.fullmatch("-?[0-9]+", text)
             or is_time
@@ -296,7 +264,7 @@ class Meanings:
             or self.names.find(text)
             or (
                 text not in self.unknowns.question.symbols
-                and (states.abbreviated(text) or actions.abbreviated(text))
+                and any(x.abbreviated(text) for x in axes)
             )
         )
 
@@ -312,9 +280,7 @@ def _counts_rows(value: Matrix) -> bool:
     return value.labels == tuple(range(1, len(value.labels) + 1)) != value.columns
 
 
-def _label(key: str, axis: Index | None, origin: int | None) -> tuple[Label, ...]:
-    if axis is None:
-        return ()
+def _label(key: str, axis: Index, origin: int | None) -> tuple[Label, ...]:
     if origin is None or not (key.isascii() and key.isdigit()):
         return axis.find(key) or axis.abbreviated(key)
     is_own = axis.labels[:1] == (origin,)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from markov_exact.marking.lines.amounts import Amount
-from markov_exact.marking.lines.line import WORST_FIRST, LineStatus
+from markov_exact.marking.lines.line import LineStatus, worst
 from markov_exact.marking.lines.statements import Side, Statement
 from markov_exact.marking.lines.unknowns import Unknown
 from markov_exact.marking.lines.worlds import World
+
+T = TypeVar("T")
 
 
 class Pair(NamedTuple):
@@ -24,7 +26,7 @@ class Pair(NamedTuple):
 
     @property
     def status(self) -> LineStatus:
-        return min(self.statuses, key=WORST_FIRST.index)
+        return worst(self.statuses)
 
 
 @dataclass(frozen=True)
@@ -44,5 +46,11 @@ class Judged:
 
     @property
     def status(self) -> LineStatus:
-        found = (pair.status for pair in self.pairs)
-        return min(found, key=WORST_FIRST.index, default="true" if self.defines else "skipped")
+        return worst([x.status for x in self.pairs] or ["true" if self.defines else "skipped"])
+
+    def assigned(self, values: Sequence[T]) -> list[tuple[Unknown, T]]:
+        """A value for each unknown of the subject, or else for each that is to be worked out."""
+        subject, free = self.subject, self.world.unknowns.free
+        if len(values) != len(subject):
+            subject = [x for x in subject if x.place and x.place[0] in free]
+        return list(zip(subject, values, strict=True)) if len(values) == len(subject) else []

@@ -148,15 +148,23 @@ def _joined(lines: Sequence[str], names: Index) -> tuple[int, str]:
         text, count = re.sub(r"\\\\\s*\Z", " ", text) + lines[count], count + 1
     if count > 1:
         return count, text
-    if text.rstrip().endswith("=") and not list(_table(lines, 1, "x", names)):
-        rows = []
-        for line in lines[1:]:
-            if not _ROW.fullmatch(row := line.strip().strip("[]()|")):
-                break
-            rows.append(row.rstrip("; "))
+    before, equals, first = text.rpartition("=")
+    if equals and not first.strip() and not list(_table(lines, 1, "x", names)):
+        rows = list(takewhile(_ROW.fullmatch, (x.strip().strip("[]()|") for x in lines[1:])))
         if rows:
-            return len(rows) + 1, f"{text} [{'; '.join(rows)}]"
+            return len(rows) + 1, f"{text} {_bracketed(rows)}"
+    if equals and _ROW.fullmatch(first) and not _rows_in(text):
+        rows = [first, *takewhile(_ROW.fullmatch, lines[1:])]
+        if len(spaced_cells(first.strip())) > 1 and "," not in first:
+            return len(rows), f"{before}= {_bracketed(rows)}"
+    if "|" in text and _ROW.fullmatch(text) and not _rows_in(text):
+        rows = list(takewhile(lambda x: "|" in x and _ROW.fullmatch(x), lines))
+        return len(rows), _bracketed(rows)
     return _stacked(lines)
+
+
+def _bracketed(rows: Sequence[str]) -> str:
+    return f"[{'; '.join(row.rstrip('; ') for row in rows)}]"
 
 
 def _goes_on(text: str, line: str) -> bool:
@@ -172,47 +180,28 @@ def _goes_on(text: str, line: str) -> bool:
     )
 
 
+def _rows_in(line: str) -> list[tuple[int, int]]:
+    """Where the line has a row of a matrix, in brackets or between bars."""
+    bars = re.search(r"\|([^|]*[0-9] [^|]*(?:\|[^|]+)?)\|", line)
+    if bars and not any(start < bars.start() < end for start, end in groups(line)):
+        return [bars.span()]
+
+    def is_row(start: int, end: int) -> bool:
+        is_spaced = _ROW.fullmatch(line[start + 1 : end - 1]) and " " in line[start:end]
+        return line[start] == "[" or bool(is_spaced and "[" not in line)
+
+    return [
+        (a, b) for a, b in groups(line) if not re.match(r"\w", line[a - 1 : a]) and is_row(a, b)
+    ]
+
+
 def _stacked(lines: Sequence[str]) -> tuple[int, str]:
     """Matrices that have brackets, or bars, around each row. They may stand side by side."""
-
-    def rows_in(line: str) -> list[tuple[int, int]]:
-        bars = re.search(r"\|([^|]*[0-9] [^|]*(?:\|[^|]+)?)\|", line)
-        if bars and not any(start < bars.start() < end for start, end in groups(line)):
-            return [bars.span()]
-        return [
-            (start, end)
-            for start, end in groups(line)
-            if not re.match(r"\w", line[start - 1 : start])
-            and (
-                line[start] == "["
-                or (
-                    _ROW.fullmatch(line[start + 1 : end - 1])
-                    and " " in line[start:end]
-                    and "[" not in line
-                )
-            )
-        ]
-
-    lines = list(lines)
-    if (
-        not rows_in(lines[0])
-        and "=" in lines[0]
-        and (bare := _ROW.fullmatch(lines[0].rpartition("=")[2]))
-    ):
-        rows = [bare[0]]
-        rows += takewhile(_ROW.fullmatch, lines[1:])
-        if len(spaced_cells(bare[0].strip())) > 1 and "," not in bare[0]:
-            return len(
-                rows
-            ), f"{lines[0].rpartition('=')[0]}= [{'; '.join(r.rstrip('; ') for r in rows)}]"
-    if "|" in lines[0] and not rows_in(lines[0]) and _ROW.fullmatch(lines[0]):
-        rows = list(takewhile(lambda x: "|" in x and _ROW.fullmatch(x), lines))
-        return len(rows), f"[{'; '.join(rows)}]"
-    spans = rows_in(lines[0])
+    spans = _rows_in(lines[0])
     stacks = [[lines[0][start + 1 : end - 1]] for start, end in spans]
     carrier = lines[0], spans
     for line in lines[1:] if spans else ():
-        own = rows_in(line)
+        own = _rows_in(line)
         outside = _without(line, own)
         is_bare = not outside.strip() or ("|" in line and not outside.lstrip().startswith("["))
         # The name may stand beside any of the rows.
@@ -259,17 +248,9 @@ def _table(lines: Sequence[str], top: int, head: str, names: Index) -> Iterator[
         counts = [int(k[1]) for x in columns if (k := _COUNT.fullmatch(x)) and not names.find(x)]
         if counts and counts != list(range(counts[0], counts[0] + len(columns))):
             return
-        own = [
-            _cell_name(
-                label,
-                column,
-                head
-                or (corner if _LETTER.fullmatch(corner) and not names.find(corner) else unnamed),
-                corner,
-                names,
-            )
-            for column in columns
-        ]
+        is_letter = _LETTER.fullmatch(corner) and not names.find(corner)
+        letter = head or (corner if is_letter else unnamed)
+        own = [_cell_name(label, column, letter, corner, names) for column in columns]
         said = [
             f"{name} = {x}"
             for name, x in zip(own, cells, strict=True)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.values import Place
 from markov_exact.marking.attempts import columns_of
 from markov_exact.marking.lines.binding import Binding
@@ -63,28 +64,18 @@ class Progress:
     def _in_column(self, world: World, column: Place) -> World:
         """One letter may serve for each column of a table in turn."""
 
-        def meaning(name: str) -> Located | None:
-            if (found := world.meaning(name)) and self._has_no_column(name):
-                return replace(
-                    found, unknown=found.unknown._replace(place=found.unknown.place[:1] + column)
-                )
-            return found
+        def moved(name: str, x: Unknown) -> Unknown:
+            return x._replace(place=x.place[:1] + column) if self._has_no_column(name) else x
 
-        return replace(world, meaning=meaning) if column else world
+        return _with_meanings(world, moved) if column else world
 
     def _under(self, world: World, rival: str) -> World:
-        def meaning(name: str) -> Located | None:
-            if (found := world.meaning(name)) is None:
-                return None
-            other = f"{letter_of(found.unknown.step)[0]}{RIVAL}{rival}"
+        def moved(name: str, x: Unknown) -> Unknown:
+            other = f"{letter_of(x.step)[0]}{RIVAL}{rival}"
             is_optimal = self.binding.references[name].mark == "*"
-            return (
-                replace(found, unknown=found.unknown._replace(step=other))
-                if other in self.unknowns.steps and not is_optimal
-                else found
-            )
+            return x._replace(step=other) if other in self.unknowns.steps and not is_optimal else x
 
-        return replace(world, meaning=meaning) if rival else world
+        return _with_meanings(world, moved) if rival else world
 
     def _times(self, statement: Statement, subject: Located | None) -> Iterator[tuple[int, bool]]:
         """For a running series: the member that may be meant, and whether this is its update."""
@@ -93,7 +84,9 @@ class Progress:
             return
         unknown, unknowns = subject.unknown, self.unknowns
         series = unknowns.series[letter_of(unknown.step)[0]]
-        done = self.updated.get(unknown, 0)
+        # A number such as the TD error need not be written at every update.
+        is_number = isinstance(unknowns.true(unknown.step), ENTRY_TYPES)
+        done = self.clock if is_number else self.updated.get(unknown, 0)
         updates = [
             k
             for k, name in series.items()
@@ -150,6 +143,8 @@ class Progress:
         if first_name and outcome.status == "true" and self._has_no_column(first_name):
             self.column = outcome.subject[0].place[1:]
         for unknown in outcome.subject:
+            if not (outcome.pairs or unknown.place):  # a general formula
+                continue
             own, _, k = letter_of(unknown.step)
             self.rival = (
                 unknown.step.partition(RIVAL)[2] if outcome.status == "true" else self.rival
@@ -160,3 +155,11 @@ class Progress:
                 for place in (unknown.place, *[()] * (len(outcome.subject) > 1)):
                     key = Unknown(first, place)
                     self.updated[key] = max(self.updated.get(key, 0), k)
+
+
+def _with_meanings(world: World, moved: Callable[[str, Unknown], Unknown]) -> World:
+    def meaning(name: str) -> Located | None:
+        found = world.meaning(name)
+        return found and replace(found, unknown=moved(name, found.unknown))
+
+    return replace(world, meaning=meaning)

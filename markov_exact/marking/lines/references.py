@@ -66,7 +66,7 @@ class Scanner:
     """Puts a word that the grammar takes for a symbol in the place of each reference.
 
     `letters` are those that may be run together as a product, and `constants` those that take no
-    index. `is_key` says whether text may be an index. A letter in `renamed` stands for another.
+    index. `is_key` says whether text may be an index. What is `renamed` stands for a letter.
     """
 
     symbols: Collection[str]
@@ -106,13 +106,13 @@ class Scanner:
         parts, done = [], 0
         while run := _RUN.search(text, done):
             parts.append(text[done : run.start()])
-            own, done = self._word(text, run)
+            own, done = self._word(text, *run.span())
             parts.append(own)
         return "".join(parts) + text[done:]
 
-    def _word(self, text: str, run: re.Match[str]) -> tuple[str, int]:
+    def _word(self, text: str, start: int, end: int) -> tuple[str, int]:
         """What stands for a run of letters and all that belongs to it, and where that ends."""
-        word, (start, end) = run[0], run.span()
+        word = text[start:end]
         if re.match(r"[0-9]e-?[0-9]", text[max(start - 1, 0) : start + 3]) and start:
             return word, end
         whole = re.match(rf"[0-9]*(?:_(?:{_BRACED}|[^\W_]+))?", text[end:])
@@ -130,17 +130,14 @@ class Scanner:
             return " pi ", end
         if word in ("inf", "infinity", "oo"):
             return "∞", end
-        if len(word) == 1:
-            glued = re.match(r"[^\W\d_]+\b", text[end:]) if word in GREEK_LETTERS else None
-            if (
-                glued
-                and word not in self.constants
-                and glued[0] not in self.letters
-                and self.is_key(glued[0])
-            ):
-                return self.placeholder(
-                    Reference(word + glued[0], word, below=(glued[0],))
-                ), end + len(glued[0])
+        glued = re.match(r"[^\W\d_]+\b", text[end:]) if word in {*GREEK_LETTERS} else None
+        key = glued[0] if glued and word not in self.constants else ""
+        if key and key not in self.letters and self.is_key(key):
+            return self.placeholder(Reference(word + key, word, below=(key,))), end + len(key)
+        is_beside = re.match(r" ?[-+*/=≈)]", text[end:]) or re.search(
+            r"[-+*/=0-9] ?\Z", text[:start]
+        )
+        if len(word) == 1 or (is_beside and word.lower() in self.renamed):
             return self._reference(text, start, end)
         if (
             word.lower() in IDLE | CONNECTIVES | EQUALS
@@ -153,31 +150,21 @@ class Scanner:
             c in self.letters or _name(c) in self.symbols
             for c in word[: -1 if is_indexed else None]
         ):
-            return self._word(
-                text[: start + 1] + " " * (len(text) - start - 1), _first(text, start)
-            )[0], start + 1
+            return self._word(text[: start + 1], start, start + 1)
         if word.startswith("pi") and self.is_key(word[2:]):
             return self.placeholder(Reference(word, "π", below=(word[2:],))), end
-        is_beside = re.match(r" ?[-+*/=≈)]", text[end:]) or re.search(
-            r"[-+*/=0-9] ?\Z", text[:start]
-        )
-        if (
-            is_beside
-            and not is_indexed
-            and not self.is_key(word)
-            and self.is_key(word[1:])
-            and (len(word) == 2 or word[1].isupper() or word[0].isupper())
-        ):
-            return self.placeholder(Reference(word, word[0], below=(word[1:],))), end
-        if self.is_key(word) and is_beside and not is_indexed:
-            return self.placeholder(Reference(word, word)), end
+        if is_beside and not is_indexed:
+            if self.is_key(word):
+                return self.placeholder(Reference(word, word)), end
+            if self.is_key(word[1:]) and (len(word) == 2 or word[1].isupper() or word[0].isupper()):
+                return self.placeholder(Reference(word, word[0], below=(word[1:],))), end
         if len(word) <= 5 and text[end : end + 1] in ("_", "(", "["):
             return self._reference(text, start, end)
         return word, end
 
     def _reference(self, text: str, start: int, end: int) -> tuple[str, int]:
         letter, mark, below, time = text[start:end], "", tuple[str, ...](), None
-        letter, is_head = self.renamed.get(letter, letter), False
+        letter, is_head = self.renamed.get(letter.lower() if letter[1:] else letter, letter), False
         if letter not in self.constants and (
             digits := re.match(r"[0-9]+(?![0-9.]*\.[0-9])", text[end:])
         ):
@@ -199,12 +186,8 @@ class Scanner:
         if text[end : end + 1] == "'" and re.match(r"'*(?:[(_]| ?=(?! ?[(\[]))", text[end + 1 :]):
             return self._primed(text, start, end)
         arguments = tuple[str, ...]()
-        if (
-            text[end : end + 1] in ("(", "[")
-            and letter not in self.constants
-            and (spans := groups(text[end:]))
-            and not spans[0][0]
-        ):
+        has_bracket = text[end : end + 1] in ("(", "[") and letter not in self.constants
+        if has_bracket and (spans := groups(text[end:])) and not spans[0][0]:
             inside = text[end + 1 : end + spans[0][1] - 1]
             keys = self._keys(inside)
             if all(map(self.is_key, keys)):
@@ -235,15 +218,5 @@ class Scanner:
 
 
 def _name(text: str) -> str:
-    return (
-        symbol_name(text)
-        if re.fullmatch(r"[^\W\d]\w*(?:\{\w+\})?", text)
-        and text.replace("{", "").replace("}", "").isidentifier()
-        else ""
-    )
-
-
-def _first(text: str, start: int) -> re.Match[str]:
-    found = re.compile(".").match(text, start)
-    assert found
-    return found
+    is_name = re.fullmatch(r"[^\W\d]\w*(?:\{\w+\})?", text)
+    return symbol_name(text) if is_name and re.sub("[{}]", "", text).isidentifier() else ""

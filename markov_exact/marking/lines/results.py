@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from markov_exact.algebra.scalars import Rational
 from markov_exact.algebra.values import Place
 from markov_exact.errors import MarkovError
-from markov_exact.marking.lines.amounts import MatrixAmount, NoValue
+from markov_exact.marking.lines.amounts import MatrixAmount, NoValue, flat
 from markov_exact.marking.lines.outcome import Judged
 from markov_exact.marking.lines.references import PLACEHOLDER
 from markov_exact.marking.lines.statements import Side, as_reference
@@ -40,11 +41,7 @@ def _given(outcome: Judged, known: Mapping[Unknown | Letter, str]) -> Iterator[t
         return
     last = outcome.result[-1] if outcome.result else sides[-1]
     if len(subject) == 1 and not last.arrays:
-        if (
-            not outcome.result
-            and subject[0] in known
-            and world.point.get(world.unknowns.time or "") is None
-        ):
+        if not outcome.result and subject[0] in known and world.unknowns.time not in world.point:
             return
         exact = outcome.result[0] if outcome.result else last
         is_rounded = (
@@ -58,15 +55,13 @@ def _given(outcome: Judged, known: Mapping[Unknown | Letter, str]) -> Iterator[t
                 (x, text) for x in (*subject, *(world.absolute(own) for own in equals if own))
             )
         return
-    texts = [_spelt_out(x, outcome, known) for row in last.cells or () for x in row]
+    texts = [_spelt_out(x, outcome, known) for x in flat(last.cells or ())]
     if not texts and outcome.result and not world.point:  # a matrix with a factor in front
         with suppress(NoValue, MarkovError):
             if isinstance(value := world.of(last), MatrixAmount):
-                texts = [str(x.value) for row in value.rows for x in row]
-    if len(texts) != len(subject):
-        subject = [x for x in subject if x.place and x.place[0] in world.unknowns.free]
-    if len(texts) == len(subject) and all(texts):
-        yield from zip(subject, texts, strict=True)
+                texts = [str(x.value) for x in flat(value.rows)]
+    if all(texts):
+        yield from outcome.assigned(texts)
 
 
 def _spelt_out(side: Side, outcome: Judged, known: Mapping[Unknown | Letter, str]) -> str:
@@ -108,5 +103,6 @@ def ending(outcomes: Sequence[Judged]) -> str:
     sides, world = last.statement.sides, last.world
     named = (world.meaning(name) for side in sides for name in side.names)
     is_free = not any(x and is_final(world.absolute(x), last) for x in named)
-    is_read = sides[0] is last.pairs[0].left and set(last.statement.relations) <= {"=", "≈"}
+    is_read = sides[0] is last.pairs[0].left and last.statement.is_equation
+    is_read = is_read and isinstance(last.pairs[0].gaps[0][0].value, Rational)  # and not in λ
     return str(sides[-1]) if is_free and is_read and sides[-1].is_closed else ""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from markov_exact.algebra.functions import derivative, substitute
 from markov_exact.algebra.scalars import (
@@ -14,24 +15,39 @@ from markov_exact.algebra.scalars import (
     Scalar,
     denominator,
     numerator,
+    symbol,
     symbols_of,
 )
-from markov_exact.marking.lines.amounts import Amount, NoValue
+from markov_exact.marking.lines.amounts import (
+    Amount,
+    Identity,
+    NoValue,
+    aligned,
+    determinant,
+    flat,
+    plus,
+)
 from markov_exact.marking.lines.line import LineStatus
 from markov_exact.marking.lines.statements import Side
+from markov_exact.marking.lines.unknowns import Unknown
 from markov_exact.marking.lines.worlds import ROOT, World, gaps, holds
 
 ROUGHEST = 0.03  # the most that rounded coefficients may move a polynomial
 
 
-def status(world: World, left: Side, right: Side, believed: Sequence[Amount]) -> LineStatus:
-    """`believed` are the wrong polynomials that the page has come to."""
+def status(
+    world: World, left: Side, right: Side, believed: Sequence[Amount], is_right: bool
+) -> LineStatus:
+    """`believed` are the wrong polynomials that the page has come to.
+
+    λ may be an eigenvalue of a block, or of any other matrix if the result `is_right`.
+    """
     roots, references = world.unknowns.roots, left.scanner.references
     letters = roots.aliases if roots else ()
     named = [references[name] for name in (*left.names, *right.names)]
     a, b = world.of(left), world.of(right)
     if not (isinstance(a, Amount) and isinstance(b, Amount)):
-        if all(holds(x) for row in gaps(a, b) for x in row):
+        if all(map(holds, flat(gaps(a, b)))):
             return "true"
         raise NoValue("it is about eigenvectors, or a matrix in λ that is not known")
     if len({x.keys for x in named if x.letter in letters}) > 1:
@@ -48,7 +64,21 @@ def status(world: World, left: Side, right: Side, believed: Sequence[Amount]) ->
         return "true"
     if not is_identity and any(_has_roots(x, own.value) for x in found for own in believed):
         return "follows"
-    return "follows" if is_named and any(_vanishes(b - own) for own in believed) else "false"
+    if is_named and any(_vanishes(b - own) for own in believed):
+        return "follows"
+    of_blocks = (_has_roots(x, own) for own in _blocks(world) for x in found)
+    if not is_identity and (is_right or any(of_blocks)):
+        raise NoValue("it may be about another matrix, such as a block")
+    return "false"
+
+
+def _blocks(world: World) -> Iterator[Scalar]:
+    """The characteristic polynomial of each principal block of the model's matrix."""
+    M = world.whole(Unknown("G" if "G" in world.unknowns.steps else "P"))
+    rows = aligned(plus(M, Identity(Amount(-symbol(ROOT)))), M)[0].rows
+    for size in range(1, len(rows)):
+        for kept in combinations(range(len(rows)), size):
+            yield determinant([[rows[i][j] for j in kept] for i in kept]).value
 
 
 def _vanishes(gap: Amount) -> bool:

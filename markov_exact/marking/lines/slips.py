@@ -37,23 +37,21 @@ def setting_up(
     worlds = [_at_random(world, seed) for seed in range(3)]
     with suppress(NoValue):
         theirs = [next(own.gaps(*sides))[0][0] for own in worlds]
+        used = {key for gap in theirs for key in gap.form or () if key is not None}
+        has_unknowns = sides[1].names or len(used) > 1 or not all(gap.form for gap in theirs)
         for code, words, other in _variants(world, rule, name):
             if code == "wrong-direction" and str(other.best) not in sides[1].text:
                 continue
-            if (
-                len({key for gap in theirs for key in gap.form or (1, 2) if key is not None}) > 1
-                or not rule.subject
-                or any(side.names for side in sides[1:])
-            ):
+            if has_unknowns or not rule.subject:
                 ours = [own.total(other.left) - own.right(other) for own in worlds]
-                if any(x.value for x in ours) and all(
-                    holds(a * y - b * x)
-                    for (a, x), (b, y) in combinations(zip(theirs, ours, strict=True), 2)
-                ):
-                    return Mistake(code, words)
-            elif isinstance(value := world.of(sides[1]), Amount) and holds(
-                value - world.right(other)
-            ):
+                pairs = combinations(zip(theirs, ours, strict=True), 2)
+                fits = any(x.value for x in ours) and all(
+                    holds(a * y - b * x) for (a, x), (b, y) in pairs
+                )
+            else:
+                value = world.of(sides[1])
+                fits = isinstance(value, Amount) and holds(value - world.right(other))
+            if fits:
                 return Mistake(code, words)
     return None
 
@@ -74,22 +72,10 @@ def _at_random(world: World, seed: int) -> World:
 def _variants(world: World, rule: Rule, name: Callable[[Unknown], str]) -> Iterator[Variant]:
     """The rule with one slip, made in each of its options, or in all."""
     if rule.best:
-        other = "min" if rule.best == "max" else "max"
-        yield (
-            "mean-for-max",
-            say(f"you take the mean in place of the {rule.best}"),
-            rule._replace(best="mean"),
-        )
-        yield (
-            "mean-for-max",
-            say(f"you take the sum in place of the {rule.best}"),
-            rule._replace(best="sum"),
-        )
-        yield (
-            "wrong-direction",
-            say(f"you take the {other} in place of the {rule.best}"),
-            rule._replace(best="min" if other == "min" else "max"),
-        )
+        for best in ("mean", "sum", "min" if rule.best == "max" else "max"):
+            code = "mean-for-max" if best in ("mean", "sum") else "wrong-direction"
+            words = say(f"you take the {best} in place of the {rule.best}")
+            yield code, words, Rule(rule.left, rule.right, best)
     options = [list(_changed(world, rule, side, name)) for side in rule.right]
     for code, words, _ in options[0] if options[1:] else ():
         alike = [
@@ -98,26 +84,16 @@ def _variants(world: World, rule: Rule, name: Callable[[Unknown], str]) -> Itera
         ]
         yield code, words, rule._replace(right=tuple(alike))
     for side in rule.right if rule.best else ():
-        yield (
-            "other-policy",
-            say(f"you take one action, and not the {rule.best} over all"),
-            Rule(rule.left, (side,)),
-        )
+        words = say(f"you take one action, and not the {rule.best} over all")
+        yield "other-policy", words, Rule(rule.left, (side,))
     for i, own in enumerate(options):
         for code, words, side in own:
             yield code, words, rule._replace(right=(*rule.right[:i], side, *rule.right[i + 1 :]))
-    if (
-        len(rule.right[0].weights) > 1
-        and not rule.best
-        and world.unknowns.steps[next(iter(rule.left)).step].in_place is False
-    ):
-        parts = tuple(LinearForm({u: x}, ZERO) for u, x in rule.right[0].weights.items())
-        if not rule.right[0].constant:
-            yield (
-                "mean-for-max",
-                say("you take the max in place of the sum"),
-                Rule(rule.left, parts, "max"),
-            )
+    (weights, constant), step = rule.right[0], world.unknowns.steps[next(iter(rule.left)).step]
+    if len(weights) > 1 and not (rule.best or constant or step.in_place):
+        parts = tuple(LinearForm({u: x}, ZERO) for u, x in weights.items())
+        words = say("you take the max in place of the sum")
+        yield "mean-for-max", words, Rule(rule.left, parts, "max")
 
 
 def _changed(
@@ -126,76 +102,43 @@ def _changed(
     weights, constant = side
     unknowns, subject = world.unknowns, next(iter(rule.left))
     gamma = getattr(unknowns.question.subject, "gamma", None)
-    is_paid = (
-        gamma is not None
-        and "γ" in unknowns.steps
-        and any("V" in x.step or "Q" in x.step for x in rule.left)
+    is_paid = "γ" in unknowns.steps and any(
+        "V" in x.step or "Q" in x.step for x in (*rule.left, *weights)
     )
     if len(weights) > MAX_TERMS:
         return
     if constant and is_paid:
-        yield (
-            "missing-immediate-reward",
-            say("you leave out the reward of the step"),
-            LinearForm(weights, ZERO),
-        )
+        words = say("you leave out the reward of the step")
+        yield "missing-immediate-reward", words, LinearForm(weights, ZERO)
     elif constant and weights:
-        yield (
-            "missing-step",
-            say("you leave out the {} for the first step", constant),
-            LinearForm(weights, ZERO),
-        )
-    elif weights:
+        words = say("you leave out the {} for the first step", constant)
+        yield "missing-step", words, LinearForm(weights, ZERO)
+    elif weights and not is_paid:
         yield "extra-step", say("you add 1, as for a mean time"), LinearForm(weights, ONE)
     if is_paid and gamma and gamma != 1:
         words = say("you leave out the discount {}", gamma)
-        yield (
-            "forgot-discount",
-            words,
-            LinearForm({u: x / gamma for u, x in weights.items()}, constant),
-        )
-        yield (
-            "forgot-discount",
-            words,
-            LinearForm(
-                {u: x if u.place == subject.place else x / gamma for u, x in weights.items()},
-                constant,
-            ),
-        )
-        for u in weights:
-            yield "forgot-discount", words, LinearForm({**weights, u: weights[u] / gamma}, constant)
-        yield (
-            "off-by-one-step",
-            say("you discount the reward of the step too"),
-            LinearForm(weights, constant * gamma),
-        )
+        elsewhere = [u for u in weights if u.place != subject.place]
+        for bare in (weights, elsewhere, *([u] for u in weights)):
+            own = {u: x / gamma if u in bare else x for u, x in weights.items()}
+            yield "forgot-discount", words, LinearForm(own, constant)
+        words = say("you discount the reward of the step too")
+        yield "off-by-one-step", words, LinearForm(weights, constant * gamma)
     for u in weights if len(weights) > 1 or constant else ():
         rest = {v: x for v, x in weights.items() if v != u}
-        yield (
-            "missing-term",
-            say("you leave out the term in {}", name(u)),
-            LinearForm(rest, constant),
-        )
+        words = say("you leave out the term in {}", name(u))
+        yield "missing-term", words, LinearForm(rest, constant)
     if (flipped := _by_columns(world, subject, weights)) is not None:
         words = say("you take the probabilities from a column in place of a row, or the reverse")
         yield "transposed", words, LinearForm(flipped, constant)
-    for (u, x), (v, y) in combinations(weights.items(), 2):
+    for (u, x), (v, y) in combinations(weights.items(), 2) if subject.place else ():
         words = say("you swap the probabilities of {} and {}", name(u), name(v))
         yield "swapped-probabilities", words, LinearForm({**weights, u: y, v: x}, constant)
     for u in weights:
-        newer = u._replace(step=subject.step)
-        if (
-            u.step != subject.step
-            and unknowns.steps[subject.step].source == u.step
-            and u.step[0] == subject.step[0]
-            and u.place != subject.place
-        ):
+        is_old = unknowns.steps[subject.step].source == u.step and u.step[0] == subject.step[0]
+        if is_old and u.place != subject.place:
             words = say("you use a new value of the same sweep in place of {}", name(u))
-            yield (
-                "in-place",
-                words,
-                LinearForm({newer if v == u else v: x for v, x in weights.items()}, constant),
-            )
+            own = {u._replace(step=subject.step) if v == u else v: x for v, x in weights.items()}
+            yield "in-place", words, LinearForm(own, constant)
 
 
 def _by_columns(
@@ -215,11 +158,8 @@ def _by_columns(
 
     for M in (P, P.transposed):
         own = {u: M[s, u.place[axis]] for u in weights if u.place[axis] in P.labels}
-        if (
-            len(own) == len(weights)
-            and all(own.values())
-            and len({weights[u] / x for u, x in own.items()}) == 1
-        ):
+        is_line = len(own) == len(weights) and all(own.values())
+        if is_line and len({weights[u] / x for u, x in own.items()}) == 1:
             factor = weights[like] / own[like]
             is_rate = bool(total(M.row(s).values()) != 1 and "G" in unknowns.steps)
             column = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markov_exact.errors import MarkovError
@@ -146,7 +146,11 @@ class Statement:
     is_supposed: bool = False
     continues: bool = False  # its first two sides are the first and the last of the one before
     sweep: int | None = None
-    words: frozenset[str] = field(default_factory=frozenset)
+    words: frozenset[str] = frozenset()
+
+    @property
+    def is_equation(self) -> bool:
+        return set(self.relations) <= {"=", "≈"}
 
 
 def statements(page: Iterable[Excerpt], scanner: Scanner) -> Iterator[Statement]:
@@ -206,7 +210,7 @@ def _chains(text: str, scanner: Scanner, last: Statement | None) -> Iterator[Sta
             )
         ):
             sides[0] = Side("?", scanner)
-        if after in _OPERATING - {"by", "or", "not", "no", "of", "per", "total", "sum"} or (
+        if after in _OPERATING - {"by", "or", "not", "no", "of", "per", "sum"} or (
             after == "of" and not sides[-1].names
         ):
             sides[-1] = Side("?", scanner)

@@ -12,14 +12,14 @@ from markov_exact.algebra.linear import matrix_power
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.piecewise import Conditional
 from markov_exact.algebra.scalars import ONE, Rational, Scalar
-from markov_exact.algebra.values import Place, Value, leaves, parts_of
-from markov_exact.marking.attempts import part_at
+from markov_exact.algebra.values import Place, Value, parts_of
+from markov_exact.marking.attempts import entries_in, part_at
 from markov_exact.marking.lines.amounts import NoValue
 from markov_exact.marking.rounding import near
 from markov_exact.marking.scope import Point
 from markov_exact.marking.steps import RIVAL, Step, given
 from markov_exact.marking.working import Working
-from markov_exact.models.base import symbols_within
+from markov_exact.models.base import Unlisted, symbols_within
 from markov_exact.questions.equations import Affine
 from markov_exact.questions.question import Question, Result
 from markov_exact.questions.selection import selected
@@ -107,24 +107,19 @@ class Unknowns:
         self._values: dict[tuple[Unknown, str], Rational] = {}
 
     def true(self, name: str) -> Value:
-        value: Value = self.working.true(name)
-        return value
+        return self.working.true(name)
 
     def entry(self, unknown: Unknown) -> Value:
         value = self.true(unknown.step)
         if self.is_omitted(unknown):
             return selected(value, unknown.place, self.question.quantity.entries)
         if (
-            unknown.time is not None
-            and isinstance(value, Matrix)
+            isinstance(value, Matrix)
+            and unknown.time is not None
             and not self.is_timed(unknown.step)
         ):
             value = matrix_power(value, unknown.time)
-        if isinstance(value, Matrix) and len(unknown.place) == 2:
-            entry: Value = value[unknown.place[0], unknown.place[1]]
-            return entry
-        found: Value = part_at(value, unknown.place)
-        return found
+        return part_at(value, unknown.place)
 
     def is_omitted(self, unknown: Unknown) -> bool:
         """Whether the answer has no row for its state, since all has ended there."""
@@ -154,7 +149,8 @@ class Unknowns:
         return self._rules[name]
 
     def _stated(self, step: Step) -> Iterator[Rule]:
-        system = self.question.whole.system() if step.name == self.main else None
+        is_listed = not isinstance(self.question.model, Unlisted)
+        system = self.question.whole.system() if step.name == self.main and is_listed else None
         equations = step.equations() if step.equations else system.equations if system else ()
         done: set[Place] = set()
 
@@ -183,10 +179,8 @@ class Unknowns:
             return True
         rule = self.rule(unknown)
         is_given = rule and not any(side.weights for side in rule.right)
-        return bool(is_given and not self.steps[unknown.step].source and self.is_boundary(unknown))
-
-    def is_boundary(self, unknown: Unknown) -> bool:
-        return self.entry(unknown) in (0, 1)
+        is_boundary = not self.steps[unknown.step].source and self.entry(unknown) in (0, 1)
+        return bool(is_given and is_boundary)
 
     @cached_property
     def free(self) -> list[Label]:
@@ -208,13 +202,7 @@ class Unknowns:
             for name in ("P", "G", "γ", "r", "α", "b", *self.working.before(self.main), self.main)
             if name in self.steps
         ]
-        found = (
-            x
-            for value in (*kernels, *values)
-            for x in (
-                value.nonzero() if isinstance(value, Matrix) else (y for _, y in leaves(value))
-            )
-        )
+        found = (x for value in (*kernels, *values) for x in entries_in(value))
         numbers = {abs(x) for x in found if isinstance(x, Rational)}
         return frozenset(numbers | {abs(1 - x) for x in numbers})
 

@@ -25,6 +25,7 @@ from markov_exact.marking.lines.amounts import (
     aligned,
     evaluated,
     extreme,
+    flat,
 )
 from markov_exact.marking.lines.meanings import Located
 from markov_exact.marking.lines.page import ANY_LETTER
@@ -129,11 +130,10 @@ class World:
         if (reference := side.scanner.references.get(placeholder)) is None:
             raise NoValue("it could not be read")
         unknowns, roots = self.unknowns, self.unknowns.roots
-        if roots and (
-            reference.letter in roots.aliases
-            or reference.arguments[-1:] in [(x,) for x in roots.aliases]
-        ):
-            return Amount(symbol(ROOT) if reference.letter in roots.aliases else self.polynomial())
+        if roots and reference.letter in roots.aliases:
+            return Amount(symbol(ROOT))
+        if roots and {*reference.arguments[-1:]} & {*roots.aliases}:
+            return Amount(self.polynomial())
         if reference.symbol:
             meaning = unknowns.question.assumptions.let.get(
                 reference.symbol, symbol(reference.symbol)
@@ -144,7 +144,7 @@ class World:
         if located := self.meaning(placeholder):
             whole = self.whole(self.absolute(located))
             if reference.below == ("Σ",) and isinstance(whole, MatrixAmount):
-                return sum((x for row in whole.rows for x in row), NOTHING)
+                return sum(flat(whole.rows), NOTHING)
             return whole
         if reference.text in ("I", "Id"):
             return Identity(UNIT)
@@ -235,14 +235,9 @@ def gaps(a: Quantity, b: Quantity, has_number: bool = False) -> list[list[Amount
         [_gap(x, y) for x, y in zip(*pair, strict=True)]
         for pair in zip(left.rows, right.rows, strict=True)
     ]
-    if (
-        isinstance(a, MatrixAmount) != isinstance(b, MatrixAmount)
-        and not isinstance(a, Identity)
-        and not isinstance(b, Identity)
-    ):
-        lone = b if isinstance(a, MatrixAmount) else a
-        is_zero = has_number and isinstance(lone, Amount) and not lone.value
-        if not is_zero and left.shape != (1, 1) and not all(holds(x) for row in found for x in row):
+    if {type(a), type(b)} == {Amount, MatrixAmount} and left.shape != (1, 1):
+        is_zero = has_number and not any(x.value for x in (a, b) if isinstance(x, Amount))
+        if not is_zero and not all(map(holds, flat(found))):
             raise NoValue("it sets a number equal to a vector")
     return found
 
@@ -251,12 +246,8 @@ def _gap(x: Amount, y: Amount) -> Amount:
     """A decimal may be cut off."""
     gap = x - y
     for short, full in ((x.typed, y), (y.typed, x)):
-        if (
-            short
-            and short.digits > 1
-            and isinstance(full.value, Rational)
-            and is_start(short.value, short.places or 0, full.value)
-        ):
+        is_decimal = short and short.digits > 1 and isinstance(full.value, Rational)
+        if short and is_decimal and is_start(short.value, short.places or 0, full.value):
             return replace(gap, error=max(gap.error, gap.size * 1.001))
     return gap
 

@@ -13,7 +13,7 @@ from typing import Unpack
 from markov_exact.algebra.matrices import Label, Matrix
 from markov_exact.algebra.scalars import ONE, Scalar
 from markov_exact.algebra.values import Place, Value
-from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.attempts import Table
 from markov_exact.marking.bounds import DISTRIBUTION, PROBABILITY
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.reader import PartReader
@@ -183,7 +183,7 @@ def viterbi(result: Result[Viterbi]) -> Iterator[Step]:
         emitted = prod(model.emissions[pair] for pair in zip(path, seen, strict=True))
         return bool(model.initial[path[0]] * steps * emitted == work.probability)
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: Table, comparer: Comparer) -> Value:
         path = attempt["path"] if is_best(attempt.get("path", [])) else work.paths[0]
         due = {key: x for key, x in ours.items() if key == "path" or key in attempt}
         due["path"] = path

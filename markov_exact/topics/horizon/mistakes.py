@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.attempts import Table
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.steps import Step, answer, instead
 from markov_exact.models.processes import DecisionProcess
@@ -19,7 +19,7 @@ def finite_horizon_policy(result: Result) -> Iterator[Step]:
     best = result.value
     assert isinstance(best, dict)
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: Table, comparer: Comparer) -> Value:
         return {t: without_forced(mdp, own, attempt.get(t, {})) for t, own in best.items()}
 
     backwards = dict(zip(best, reversed(best.values()), strict=True))

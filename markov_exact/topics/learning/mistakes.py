@@ -81,23 +81,21 @@ def _place(s: State, a: Action) -> Place:
     return (s,) if a is None else (s, a)
 
 
-def _equation(work: Replay, update: Update) -> Definition:
-    """The new estimate is (1 - α) times the old, plus α times the target."""
-    (s, a, reward, t, b), alpha = update.step, update.alpha
+def _equation(work: Replay, update: Update, of: Place, old: Scalar, alpha: Scalar) -> Definition:
+    """That the entry at `of` is `old` times the old estimate, plus `alpha` times the target."""
+    s, a, reward, t, b = update.step
     if work.method.averages_returns:
-        return best_of(
-            _place(s, a), [Affine({_place(s, a): 1 - alpha}, alpha * update.target)], False
-        )
+        return best_of(of, [Affine({_place(s, a): old}, alpha * update.target)], False)
     ahead = (
         list(work.initial.get(t, ())) if work.method == Q_LEARNING else [b] * (t in work.initial)
     )
     options = []
     for place in [_place(t, own) for own in ahead] or [()]:
-        weights = {_place(s, a): ONE - alpha}
+        weights = {_place(s, a): old} if old or of else {}
         if place:
             weights[place] = weights.get(place, ZERO) + alpha * work.gamma
         options.append(Affine(weights, alpha * reward))
-    return best_of(_place(s, a), options, False)
+    return best_of(of, options, False)
 
 
 def _updated(work: Replay, equation: Definition, before: Mapping[State, object]) -> Value:
@@ -110,6 +108,8 @@ def _updated(work: Replay, equation: Definition, before: Mapping[State, object])
         for side in equation.right
     )
     (place,), new = equation.left.weights, maximum(options, work.domain)
+    if not place:
+        return new
     if not place[1:]:
         return Vector({**cast(Vector, before), place[0]: new})
     rows = cast(Mapping[State, Mapping[Action, Value]], before)
@@ -121,19 +121,31 @@ def steps(result: Result[Replay]) -> Iterator[Step]:
     work = result.record
     letter = "Q" if work.method.learns_actions else "V"
     is_constant = "n" not in symbols_of(work.alpha)
-    others = [given("α", work.alpha)] * is_constant
-    yield given(indexed(letter, 0), _table(work, work.initial), others=others.copy)
     updates = [update for episode in work.updates for update in episode]
-    for k, update in enumerate(updates, 1):
-        equation, before = _equation(work, update), indexed(letter, k - 1)
-        yield Step(
-            indexed(letter, k),
+
+    def step(name: str, k: int, equation: Definition, *aliases: str) -> Step:
+        before = indexed(letter, k - 1)
+        return Step(
+            indexed(name, k),
             partial(_updated, work, equation),
             (before,),
-            aliases=(letter,) * (k == len(updates)),
+            aliases=aliases,
             equations=[equation].copy,
             source=before,
         )
+
+    def others() -> Iterator[Step]:
+        """The step size, and the TD error δ and the target U of each update."""
+        yield from [given("α", work.alpha)] * is_constant
+        for k, update in enumerate(() if work.method.averages_returns else updates, 1):
+            yield step("δ", k, _equation(work, update, (), -ONE, ONE), "error")
+            yield step("U", k, _equation(work, update, (), ZERO, ONE), "target")
+
+    yield given(indexed(letter, 0), _table(work, work.initial), others=others)
+    for k, update in enumerate(updates, 1):
+        place, alpha = _place(update.step[0], update.step[1]), update.alpha
+        equation = _equation(work, update, place, ONE - alpha, alpha)
+        yield step(letter, k, equation, *[letter] * (k == len(updates)))
 
 
 ESTIMATES: Quantity[Replay] = Quantity(

@@ -8,7 +8,7 @@ from typing import Any
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt, value_of
+from markov_exact.marking.attempts import Table, value_of
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.steps import Step, answer
 from markov_exact.questions.question import Result
@@ -21,7 +21,7 @@ def linear_program(result: Result[LinearProgram]) -> Iterator[Step]:
     work, value = result.record, result.value
     mdp = work.optimum.mdp
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: Table, comparer: Comparer) -> Value:
         flows: Any = value_of(attempt.get("occupancy"), work.x)
         rows = {}
         for s, allowed in work.optimum.allowed.items():

@@ -15,7 +15,7 @@ from markov_exact.algebra.scalars import ZERO
 from markov_exact.algebra.values import Value
 from markov_exact.errors import MarkovError, NotationError
 from markov_exact.marking import layouts
-from markov_exact.marking.attempts import Attempt, untyped
+from markov_exact.marking.attempts import Attempt, Table, untyped
 from markov_exact.marking.cases import compared, inside, pieces, value_in
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.naming import index_of
@@ -60,9 +60,7 @@ def myopic(mdp: DecisionProcess, choose: Callable[[DecisionProcess, ActionTable]
     return Slip("myopic", _MYOPIC, lambda *_: choose(mdp, lookahead(mdp, zero)))
 
 
-def without_forced(
-    mdp: DecisionProcess, due: Value | Chosen, attempt: Attempt
-) -> dict[State, Value]:
+def without_forced(mdp: DecisionProcess, due: Value | Chosen, attempt: Table) -> dict[State, Value]:
     """A state with one action may be left out."""
     assert isinstance(due, Mapping)
     return {s: x for s, x in due.items() if s in attempt or len(mdp.choices[s]) > 1}
@@ -110,7 +108,7 @@ def any_optimal(ours: Value, optimum: Optimum, objective: Objective = policy_val
     assert isinstance(ours, dict)
     earns = _earning(optimum, objective)
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: Table, comparer: Comparer) -> Value:
         kept = {s: a for s, a in attempt.items() if a in optimum.allowed[s]}
         due = next((own for own in (ours | attempt, ours | kept) if earns(own)), ours)
         return without_forced(optimum.mdp, due, attempt)
@@ -135,7 +133,7 @@ def _any_optimal_by_cases(ours: Value, cases: Cases[Optimum], objective: Objecti
             due = Piecewise(name, tuple((piece.interval, due) for piece in cases.pieces))
         return bool(compared(untyped(own), due, comparer.judge.scope, is_among).same)
 
-    def never_loops(policy: Mapping[State, Action]) -> bool:
+    def never_loops(policy: Mapping[State, Value]) -> bool:
         """Without a discount, allowed actions may still circle for ever."""
         for interval, optimum in cases.pieces:
             point = inside(interval)
@@ -145,7 +143,7 @@ def _any_optimal_by_cases(ours: Value, cases: Cases[Optimum], objective: Objecti
                 return False
         return True
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: Table, comparer: Comparer) -> Value:
         kept = {s: untyped(own) for s, own in attempt.items() if is_allowed(s, own, comparer)}
         return without_forced(mdp, ours | kept if never_loops(ours | kept) else ours, attempt)
 

@@ -11,7 +11,7 @@ from markov_exact.algebra.linear import determinant
 from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, total
 from markov_exact.algebra.values import Value
-from markov_exact.marking.attempts import Attempt, Incomplete, Typed, value_of
+from markov_exact.marking.attempts import Incomplete, Table, Typed, value_of
 from markov_exact.marking.bounds import DISTRIBUTION
 from markov_exact.marking.comparing import RIGHT, Comparer
 from markov_exact.marking.rounding import stands_for
@@ -91,13 +91,13 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
     assert isinstance(extremes, list)
     domain = result.question.domain
 
-    def as_mixture(attempt: Attempt) -> tuple[Vector, Vector]:
+    def as_mixture(attempt: Table) -> tuple[Vector, Vector]:
         weights = _weights(attempt, extremes)
         if total(weights) != 1 or any(-1 in domain.signs(w) for w in weights):
             raise ArithmeticError("these are no weights of a mixture")
         return Vector(enumerate(weights)), mixture(weights, extremes)
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Value:
+    def nearest(attempt: list[Table], comparer: Comparer) -> Value:
         if not 0 < len(attempt) <= len(extremes) or comparer.status(attempt, extremes) in RIGHT:
             return extremes
         try:
@@ -129,7 +129,7 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
     )
 
 
-def _weights(attempt: Attempt, extremes: list[Vector]) -> list[Scalar]:
+def _weights(attempt: Table, extremes: list[Vector]) -> list[Scalar]:
     """The mass of each closed class, within what the rounding of the entries allows."""
     own: Any = value_of(attempt, extremes[0])
     masses = [total(own[s] for s, x in pi.items() if x) for pi in extremes]

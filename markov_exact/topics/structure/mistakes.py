@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from markov_exact.algebra.matrices import Label, Matrix
-from markov_exact.marking.attempts import Attempt
+from markov_exact.marking.attempts import Table
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.fitted import other_order
 from markov_exact.marking.reader import PartReader
@@ -80,7 +80,7 @@ def canonical_form(result: Result[CanonicalForm]) -> Iterator[Step]:
         begun = home.get(order[-2], []) if order[1:] else []
         return order[-1] in begun or set(begun) <= set(order)
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> Matrix:
+    def nearest(attempt: Table, comparer: Comparer) -> Matrix:
         typed = list(attempt)
         if len(typed) < len(P.labels):
             return P
@@ -99,7 +99,7 @@ def cyclic_classes(result: Result[Periodicity]) -> Iterator[Step]:
     """The cycle may start anywhere. Whether another order will do is for a person to say."""
     parts = result.record.cyclic_classes
 
-    def nearest(attempt: Attempt, comparer: Comparer) -> list[list[Label]]:
+    def nearest(attempt: list[list[Label]], comparer: Comparer) -> list[list[Label]]:
         typed = {frozenset(own): own for own in attempt if len(set(own)) == len(own)}
         due = [typed.get(frozenset(part), part) for part in parts]
         first = due.index(attempt[0]) if attempt and attempt[0] in due else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from markov_exact.algebra.matrices import Label
 from markov_exact.algebra.values import Group
@@ -73,7 +74,8 @@ def _items(text: str, reader: PartReader) -> Iterator[str | list[Label]]:
             yield [s for s in states.labels if s not in named]
         elif token["group"] or is_set:
             sets += 1
-            named += (members := reader.read(token["group"] or word, list(states.labels[:1])))
+            members = cast(list[Label], reader.read(token["group"] or word, [*states.labels[:1]]))
+            named += members
             yield members
         elif trait := (token["trait"] or "").lower():
             is_closed = bool(re.fullmatch(_CLOSED, trait)) != bool(token["denied"])

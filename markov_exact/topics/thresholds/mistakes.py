@@ -25,7 +25,6 @@ from markov_exact.models.processes import DecisionProcess
 from markov_exact.notation.cases import Span
 from markov_exact.notation.markup import split
 from markov_exact.notation.matching import folded
-from markov_exact.notation.names import GREEK
 from markov_exact.questions.question import Result, ask
 from markov_exact.topics.optimal.mistakes_in_policies import (
     any_optimal,
@@ -174,8 +173,7 @@ def optimality_conditions(result: Result) -> Iterator[Step]:
         if found.same is None:
             raise NotationError("Give the condition for each state and action.")
         if not found.same:
-            point = found.witness.point if found.witness else {}
-            at = "".join(f" at {GREEK.get(name, name)} = {x}" for name, x in point.items())
+            at = f" at {found.witness.text}" if found.witness else ""
             raise Refuted(f"That is not where the policy is optimal: it fails{at}.")
         return result.value
 
