@@ -31,7 +31,7 @@ _FOR = re.compile(
 _IN_BRACKETS = re.compile(
     r" \((?:(?:if|for|when) +)?(([^(){\[=<>≤≥≠!]+)(?:[=<>≤≥≠!]|\\[lgn]eq?)[^()]+)\)"
 )
-_AFTER_A_COMMA = re.compile(r"((?<![^\W\d])([^\W\d])\b[^=,]*), *(?=\2 *=)")  # as in 1 - ρ, ρ = λ/μ
+_AFTER_A_COMMA = re.compile(r", *([^\W\d]) *=")  # as in 1 - ρ, ρ = λ/μ
 _DEFINITION = re.compile(r"(\\?[^\W\d]\w*) *:?= *([^=<>]+)")
 
 
@@ -57,10 +57,11 @@ def without_provisos(
         return f" if {match[1]}" if entries.scope and is_ours else match[0]
 
     text = text if "Piecewise" in text else _IN_BRACKETS.sub(worded, text)
-    if isinstance(due, ENTRY_TYPES) and entries.scope and not has_cases(text):
-        text = _AFTER_A_COMMA.sub(
-            lambda m: m[0] if m[2] in entries.taken else f"{m[1]} where ", text
-        )
+    if (new := _AFTER_A_COMMA.search(masked(text))) and isinstance(due, ENTRY_TYPES):
+        body, tail = text[: new.start()], text[new.start(1) :]
+        is_used = re.search(rf"(?<![^\W\d]){new[1]}\b[^=]*\Z", body)
+        if is_used and entries.scope and new[1] not in entries.taken and not has_cases(text):
+            text = f"{body} where {tail}"
     for pattern in (_WHERE, _FOR):
         plain = re.sub(
             r"\\q?quad|\\text\{\s*(where|with|for)\s*\}", lambda m: f" {m[1] or ''} ", text
