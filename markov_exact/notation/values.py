@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from textwrap import indent
 from typing import NamedTuple, TypeAlias, cast
 
 from markov_exact.algebra.domains import Domain
@@ -81,7 +82,7 @@ def value_text(value: Value, printer: Printer) -> str:
         return "none"
     if not all(is_flat(x) for row in grid.cells for x in row):
         return "\n".join(
-            f"{label_text(key)}:\n{_indented(value_text(part, printer))}"
+            f"{label_text(key)}:\n{indent(value_text(part, printer), '  ')}"
             for key, (part,) in zip(grid.labels, grid.cells, strict=True)
         )
     labels, columns = [*map(label_text, grid.labels)], [*map(label_text, grid.columns or ())]
@@ -101,7 +102,7 @@ def value_text(value: Value, printer: Printer) -> str:
             ]
         )
         table = "from, to\n" * isinstance(value, Matrix) + table
-    return table if factor == 1 else f"{printer.text(factor)} ×\n{_indented(table)}"
+    return table if factor == 1 else f"{printer.text(factor)} ×\n{indent(table, '  ')}"
 
 
 def _text_cells(grid: LabelledCells, printer: Printer) -> list[list[str]]:
@@ -132,10 +133,6 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
             ]
         )
     return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
-
-
-def _indented(text: str) -> str:
-    return "  " + text.replace("\n", "\n  ")
 
 
 def value_latex(value: Value, printer: Printer) -> str:

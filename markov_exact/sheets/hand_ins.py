@@ -38,10 +38,6 @@ def hand_in_text(title: str, student: Student, code: str, answers: Mapping[str, 
     return text
 
 
-def holds_hand_ins(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in (".zip", ".json")
-
-
 def read_hand_ins(path: Path, source: Source) -> Submissions:
     """Course systems rename files and put them in folders, so only the content counts."""
     rows, others = list[Submission](), list[str]()

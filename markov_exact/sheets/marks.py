@@ -15,7 +15,7 @@ from markov_exact.formats.spreadsheets import table_contents
 from markov_exact.sheets import pages, publishing, reports
 from markov_exact.sheets.gradebooks import Gradebook
 from markov_exact.sheets.grading import Script, graded
-from markov_exact.sheets.hand_ins import holds_hand_ins, read_hand_ins
+from markov_exact.sheets.hand_ins import read_hand_ins
 from markov_exact.sheets.marks_tables import EditedMarks, marks_table, require_nothing_typed
 from markov_exact.sheets.source import Source
 from markov_exact.sheets.students import file_names
@@ -102,7 +102,7 @@ def mark_class(
 ) -> Marks:
     """The first of the `inputs` is the sheet."""
     source, sheet = record.source, inputs[0]
-    if holds_hand_ins(answers):
+    if answers.is_dir() or answers.suffix.lower() in (".zip", ".json"):
         submissions = read_hand_ins(answers, source)
     else:
         with located(str(sheet)):

@@ -120,7 +120,7 @@ class MathmlWriter(LatexWriter):
         left, right = "()" if self.notation.brackets == "round" else "[]"
         return self._keep(f"<mrow><mo>{left}</mo>{self._table(cells, bar)}<mo>{right}</mo></mrow>")
 
-    def width(self, text: str) -> float:
+    def width(self, text: str) -> float:  # type: ignore[override]  # of a cached function
         return super().width(re.sub(r"KEPT\d+", "name", text))
 
     def stacked(self, rows: list[list[str]]) -> str:

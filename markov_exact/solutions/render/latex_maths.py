@@ -27,9 +27,9 @@ _ALIASES = {"𝟏": r"\mathbf{1}", "′": "'", "⋯": r"\cdots", "𝔼": r"\math
 class LatexWriter(Writer, LatexPrinter):
     colon = r"\mathpunct{:}"
     page = 44  # ems: A4 or letter paper at 10 points, with margins of an inch
-
-    def label(self, label: Label) -> str:
-        return label_latex(label)
+    label = staticmethod(label_latex)
+    width = staticmethod(latex_width)
+    pieces = staticmethod(latex_pieces)
 
     def markup(self, source: str) -> str:
         return _from_markup(source)
@@ -64,12 +64,6 @@ class LatexWriter(Writer, LatexPrinter):
 
     def stacked(self, rows: list[list[str]]) -> str:
         return rf"\left\{{{latex_array('rl', rows)}\right\}}"
-
-    def width(self, text: str) -> float:
-        return latex_width(text)
-
-    def pieces(self, text: str) -> list[str]:
-        return latex_pieces(text)
 
 
 class TexWriter(LatexWriter):

@@ -23,6 +23,7 @@ _FENCES = {"round": ("()", "⎛⎞", "⎜⎟", "⎝⎠"), "square": ("[]", "⎡�
 class TextWriter(Writer, TextPrinter):
     colon = ":"
     page = 92
+    label = staticmethod(label_text)
 
     def join(self, *pieces: str) -> str:
         """Side by side, centred on one another."""
@@ -36,9 +37,6 @@ class TextWriter(Writer, TextPrinter):
             for i, line in enumerate([""] * top + own + [""] * (height - top - len(own))):
                 lines[i] += line + " " * (width - text_width(line))
         return "\n".join(lines)
-
-    def label(self, label: Label) -> str:
-        return label_text(label)
 
     def markup(self, source: str) -> str:
         def script(found: re.Match[str]) -> str:

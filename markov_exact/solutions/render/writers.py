@@ -278,7 +278,7 @@ class Writer(TreePrinter, ABC):
         return self.width(self.note(text)) if text else 0
 
     @abstractmethod
-    def label(self, label: Label) -> str: ...
+    def label(self, label: Label, /) -> str: ...
     @abstractmethod
     def markup(self, source: str) -> str: ...
     @abstractmethod
@@ -297,7 +297,7 @@ class Writer(TreePrinter, ABC):
         """An array whose first column may hold labels, and whose first row may."""
 
     @abstractmethod
-    def width(self, text: str) -> float: ...
+    def width(self, text: str, /) -> float: ...
     @abstractmethod
-    def pieces(self, text: str) -> list[str]:
+    def pieces(self, text: str, /) -> list[str]:
         """The text cut wherever a line may break."""

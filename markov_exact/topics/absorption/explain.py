@@ -45,7 +45,6 @@ from markov_exact.topics.absorption.theory import (
     AbsorptionTime,
     AbsorptionVariance,
     Fundamental,
-    fundamental,
 )
 from markov_exact.topics.hitting.explain import finding_chances, finding_times, hitting_time
 from markov_exact.topics.hitting.theory import HittingTime
@@ -60,13 +59,9 @@ def _uses_matrix(lesson: Lesson, form: CanonicalForm, systems: int = 1) -> bool:
     if lesson.method:
         return lesson.method == "fundamental"
     size = len(form.Q.labels)
-    if lesson.earlier and size <= MAX_STATES_SHOWN and lesson.found_in(_inverse(form), "N"):
+    if lesson.earlier and size <= MAX_STATES_SHOWN and lesson.found_in(form.N, "N"):
         return True
     return systems > 1 and 1 < size <= (4 if form.Q.is_rational else 2)
-
-
-def _inverse(form: CanonicalForm) -> Matrix:
-    return fundamental(form.classification.chain).N
 
 
 def _until(form: CanonicalForm) -> str:
@@ -138,7 +133,7 @@ def absorption(lesson: Lesson[Absorption]) -> Steps:
     if len(B.columns) == 1 and not lesson.method:
         yield say(f"A finite chain cannot stay transient for ever, and there is only one {end}.")
     elif _uses_matrix(lesson, form, 1 if lesson.focus[1:] else len(B.columns) - 1):
-        N = Name("N", _inverse(form))
+        N = Name("N", form.N)
         yield from finding_fundamental(lesson, form.Q, N.known)
         yield say(
             f"With $R$ for the probabilities of a step from a transient state into each {end}, the "
@@ -205,7 +200,7 @@ def _finding_times(
         one = Vector.constant(Q.labels, ONE)
         steps, check = finding_times(lesson, everywhere, found.chain.P, one, wanted)
         return RouteWorking([opening, *steps], check)
-    N = Name("N", _inverse(work.form))
+    N = Name("N", work.form.N)
     summing = say(
         "Each step before the end is a visit to some transient state, so the mean time "
         f"${t.letter}(i)$ is the sum of the {lesson.notation.row} of $N$ for $i$:"
@@ -242,7 +237,7 @@ def absorption_time_variance(lesson: Lesson[AbsorptionVariance]) -> Steps:
         "summed over transient states."
     )
     if _uses_matrix(lesson, form) and len(Q.labels) <= MAX_STATES_SHOWN:
-        N = _inverse(form)
+        N = form.N
         yield rule
         yield equation(y, Name("N", N) @ t, *_product(N, column(t.known)), column(work.Nt))
     else:

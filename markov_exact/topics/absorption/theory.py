@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from markov_exact.algebra.linear import inverse, solve
+from markov_exact.algebra.linear import solve
 from markov_exact.algebra.matrices import IdentityMinus, Matrix, Vector
 from markov_exact.algebra.scalars import ONE
 from markov_exact.errors import QuestionError
@@ -33,7 +33,7 @@ class Fundamental:
 def fundamental(chain: Chain) -> Fundamental:
     """N = (I - Q)⁻¹. N[s, t] is the mean number of visits to t from s, counting time 0."""
     form = _with_transient_states(chain)
-    return Fundamental(form, inverse(IdentityMinus(form.Q)))
+    return Fundamental(form, form.N)
 
 
 @dataclass(frozen=True)

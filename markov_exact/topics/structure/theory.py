@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import gcd
 
 from markov_exact.algebra.graphs import distances
-from markov_exact.algebra.matrices import Matrix
+from markov_exact.algebra.linear import inverse
+from markov_exact.algebra.matrices import IdentityMinus, Matrix
 from markov_exact.errors import QuestionError
 from markov_exact.models.base import State
 from markov_exact.models.chains import Chain
@@ -82,6 +84,11 @@ class CanonicalForm:
     P: Matrix
     Q: Matrix  # transient to transient
     R: Matrix  # transient to recurrent
+
+    @cached_property
+    def N(self) -> Matrix:
+        """The fundamental matrix."""
+        return inverse(IdentityMinus(self.Q))
 
 
 def canonical_form(chain: Chain) -> CanonicalForm:
