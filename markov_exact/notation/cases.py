@@ -47,32 +47,6 @@ def condition_chains(conditions: Iterable[Condition], domain: Domain, form: Form
     ]
 
 
-def write_interval(name: str, interval: Interval, form: Form = "text", places: int = PLACES) -> str:
-    """Such as `0 ≤ γ < 1/2`. A root of a higher polynomial is a decimal that trails off.
-
-    >>> write_interval("gamma", Interval(Rational(0), Rational(1, 2), True))
-    '0 ≤ γ < 1/2'
-    """
-    layout, is_latex = Layout(), form == "latex"
-
-    def number(x: Point) -> str:
-        if isinstance(x, AlgebraicNumber):
-            return _trailing_off(x, places, form)
-        return layout.write(x, "text" if form == "plain" and isinstance(x, Infinity) else form)
-
-    x = layout.write(symbol(name), "latex" if is_latex else "text")
-    low, high = interval.low, interval.high
-    at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
-    if interval.is_point:
-        return f"{x} = {number(low)}"
-    if isinstance(high, Infinity) and not isinstance(low, Infinity):
-        return f"{x} {at_least if interval.low_closed else '>'} {number(low)}"
-    upper = f"{x} {at_most if interval.high_closed else '<'} {number(high)}"
-    if isinstance(low, Infinity) and not isinstance(high, Infinity):
-        return upper
-    return f"{number(low)} {at_most if interval.low_closed else '<'} {upper}"
-
-
 @dataclass(frozen=True)
 class Span(Typeset):
     """An interval of a symbol, as a label in an answer."""
@@ -89,8 +63,30 @@ class Span(Typeset):
             return {self.name: enclosure(low, 80)[0]}
         return {self.name: rational_between(low, high)}
 
-    def write(self, form: Form) -> str:
-        return write_interval(self.name, self.interval, form, self.places)
+    def write(self, form: Form = "text") -> str:
+        """A root of a higher polynomial is a decimal that trails off.
+
+        >>> Span("gamma", Interval(Rational(0), Rational(1, 2), True)).write()
+        '0 ≤ γ < 1/2'
+        """
+        layout, interval, is_latex = Layout(), self.interval, form == "latex"
+
+        def number(x: Point) -> str:
+            if isinstance(x, AlgebraicNumber):
+                return _trailing_off(x, self.places, form)
+            return layout.write(x, "text" if form == "plain" and isinstance(x, Infinity) else form)
+
+        x = layout.write(symbol(self.name), "latex" if is_latex else "text")
+        low, high = interval.low, interval.high
+        at_most, at_least = (r"\le", r"\ge") if is_latex else "≤≥"
+        if interval.is_point:
+            return f"{x} = {number(low)}"
+        if isinstance(high, Infinity) and not isinstance(low, Infinity):
+            return f"{x} {at_least if interval.low_closed else '>'} {number(low)}"
+        upper = f"{x} {at_most if interval.high_closed else '<'} {number(high)}"
+        if isinstance(low, Infinity) and not isinstance(high, Infinity):
+            return upper
+        return f"{number(low)} {at_most if interval.low_closed else '<'} {upper}"
 
     def typeset(self, form: Form) -> str:
         """With a decimal beside an irrational end."""

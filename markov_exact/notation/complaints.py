@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from markov_exact.errors import AmbiguousError, NotationError
-from markov_exact.notation.marks import retyped
+from markov_exact.notation.tokens import retyped
 
 
 def quoted(text: str) -> str:

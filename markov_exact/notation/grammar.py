@@ -11,10 +11,10 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from markov_exact.algebra.scalars import Rational
 from markov_exact.errors import NotationError
 from markov_exact.notation.complaints import ambiguous, quoted, unreadable
-from markov_exact.notation.marks import EULER, FRACTION, ROOT, TIMES
 from markov_exact.notation.names import GREEK
 from markov_exact.notation.normalizing import ARITY
 from markov_exact.notation.numerals import NUMERAL
+from markov_exact.notation.tokens import EULER, FRACTION, ROOT, TIMES
 from markov_exact.notation.tree import (
     Call,
     Negative,

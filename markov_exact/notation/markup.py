@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from markov_exact.notation.marks import FRACTION
+from markov_exact.notation.tokens import FRACTION
 
 ROW_END = r"\\\\(?:\[[-0-9.]+[a-z]{2}\])?|\\cr\b"
 ARGUMENT = r"\s*\{(?:[^{}]|\{[^{}]*\})*\}"

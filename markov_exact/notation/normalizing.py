@@ -8,7 +8,6 @@ from collections.abc import Collection
 
 from markov_exact.limits import LONGEST_NAME, MAX_CHARACTERS, MAX_FUNCTIONS, require_at_most
 from markov_exact.notation.complaints import ambiguous, unreadable
-from markov_exact.notation.marks import EULER, FRACTION, ROOT, TIMES
 from markov_exact.notation.markup import ROW_END, groups, masked
 from markov_exact.notation.names import (
     FONTS,
@@ -19,6 +18,7 @@ from markov_exact.notation.names import (
     symbol_name,
 )
 from markov_exact.notation.numerals import INFINITY_WORDS, NUMERAL, without_repeating_decimals
+from markov_exact.notation.tokens import EULER, FRACTION, ROOT, TIMES
 
 _ONE_ARGUMENT = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh Abs floor ceiling factorial"
 _SUM = "sumoverindex"

@@ -9,9 +9,9 @@ from itertools import accumulate
 from markov_exact.errors import AmbiguousError, NotationError
 from markov_exact.limits import DEEPEST_NESTING, MAX_TOKENS, require_at_most
 from markov_exact.notation.complaints import ambiguous
-from markov_exact.notation.marks import FRACTION, TIMES, retyped
 from markov_exact.notation.normalizing import ARITY, normalized, with_canonical_words
 from markov_exact.notation.numerals import NUMERAL, without_commas
+from markov_exact.notation.tokens import FRACTION, TIMES, retyped
 from markov_exact.notation.tree import Negative, Node, Product, Sum, Symbol, levels, numeral
 
 _SIMPLE = re.compile(rf"(-?)({NUMERAL})(?:/([0-9]+))?")

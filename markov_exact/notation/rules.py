@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from markov_exact.limits import DEEPEST_NESTING, require_at_most
 from markov_exact.notation.complaints import ambiguous, unreadable
-from markov_exact.notation.marks import TIMES
 from markov_exact.notation.normalizing import normalized, with_canonical_words
 from markov_exact.notation.parsing import checked_size, parse_normalized
+from markov_exact.notation.tokens import TIMES
 from markov_exact.notation.tree import Node, Symbol, levels
 
 MOD = "mod"  # a function in rules only, so that elsewhere it is free to name a symbol

@@ -10,24 +10,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from math import isclose
 from operator import is_
 from typing import ClassVar, Literal, Protocol, TypeAlias
 
-from markov_exact.algebra.domains import Condition, Domain
-from markov_exact.algebra.entries import ENTRY_TYPES, to_float
+from markov_exact.algebra.domains import Condition
+from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.matrices import Matrix
 from markov_exact.algebra.values import Value
 from markov_exact.notation.boards import Board
 from markov_exact.notation.labels import label_text
 from markov_exact.notation.printing import Printer
 from markov_exact.notation.tree import Exact, Node, Operand, as_node
-from markov_exact.solutions.expressions import same, value_of
 from markov_exact.solutions.settings import Notation
 
 Relation = Literal["=", ":", "≈", "≠", "<", "≤", ">", "≥"]
-_SIGNS = {"<": {-1}, "≤": {-1, 0}, ">": {1}, "≥": {0, 1}}
 
 
 class Block:
@@ -68,16 +64,6 @@ class Equation(Block):
     note: Text = ()
     decimal: bool = False
     is_near: bool = False
-
-    def holds(self, domain: Domain) -> bool:
-        pairs = pairwise(value_of(side) for side in self.sides)
-        if self.is_near:
-            floats = ((to_float(a), to_float(b)) for a, b in pairs)
-            signs = {0 if isclose(a, b, abs_tol=1e-12) else (a > b) - (a < b) for a, b in floats}
-            return signs <= _SIGNS.get(self.relation, {0})
-        if self.relation not in _SIGNS:  # sides that are written rounded still have exact values
-            return all(same(a, b) == (self.relation != "≠") for a, b in pairs)
-        return all(set(domain.signs(a - b)) <= _SIGNS[self.relation] for a, b in pairs)
 
     def claims(self) -> Iterator[Equation]:
         yield self
@@ -158,9 +144,6 @@ class Augmented(Block):
     B: Matrix
     X: Matrix
     operations: tuple[Text, ...] = ()
-
-    def holds(self, domain: Domain) -> bool:
-        return bool(self.A @ self.X == self.B)
 
     def claims(self) -> Iterator[Augmented]:
         yield self

@@ -78,8 +78,7 @@ def _matrix_of(model: Model) -> Matrix | None:
 def _rules_suffice(model: Model) -> bool:
     if not (model.rules and model.rules.give_steps) or (M := _matrix_of(model)) is None:
         return False
-    entries = (x for _, row in M.rows() for x in row.values())
-    n = len(model.states)
+    n, entries = len(model.states), M.nonzero()
     return n > MAX_STATES_DRAWN or (n > MAX_STATES_LISTED and not is_short(entries, LONGEST_ENTRY))
 
 

@@ -127,8 +127,8 @@ def matrix(M: Matrix[Entry], *, labelled: bool = False) -> Array:
     return Array(cells, M.labels, M.columns, labelled)
 
 
-def column(v: Mapping[Label, Operand], *, labelled: bool = False) -> Array:
-    return Array(tuple((as_node(x),) for x in v.values()), tuple(v), None, labelled)
+def column(v: Mapping[Label, Operand]) -> Array:
+    return Array(tuple((as_node(x),) for x in v.values()), tuple(v), None)
 
 
 def row(v: Mapping[Label, Operand]) -> Array:

@@ -21,7 +21,7 @@ from markov_exact.algebra.scalars import (
 from markov_exact.algebra.values import Value, entrywise
 from markov_exact.algebra.work import metered
 from markov_exact.errors import QuestionError, UndecidedError
-from markov_exact.notation.cases import write_interval
+from markov_exact.notation.cases import Span
 from markov_exact.theory.sign_oracle import SignOracle
 
 Record = TypeVar("Record")
@@ -158,9 +158,7 @@ def split(
             return solve(order)
         except QuestionError as error:
             start = Interval(order.point, order.point, True, True)
-            place = (
-                f"{'Just above' if order.side else 'At'} {write_interval(str(like.name), start)}"
-            )
+            place = f"{'Just above' if order.side else 'At'} {Span(str(like.name), start).write()}"
             if not isinstance(error, UndecidedError) and not isinstance(order.point, Infinity):
                 error.places.insert(0, place)
             raise
@@ -181,5 +179,5 @@ def range_of(domain: Domain, name: str, within: Interval | None = None) -> list[
     whole = domain.intervals(name)
     if found := intersection(whole, [within or Interval()]):
         return found
-    allowed = " or ".join(write_interval(name, interval) for interval in whole)
+    allowed = " or ".join(Span(name, interval).write() for interval in whole)
     raise QuestionError(f"The model needs {allowed}; choose an interval that meets that range.")

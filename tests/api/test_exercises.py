@@ -6,6 +6,7 @@ import pytest
 import sympy
 
 import markov_exact as mx
+from tests.claims import holds
 
 KNIGHT = {
     "variables": {"x": "1 to 8", "y": "1 to 8"},
@@ -21,7 +22,7 @@ def test_the_knight_returns_after_336_moves_over_its_two():
     solution = back.explain()
     assert back == 168
     assert "π(1, 1) = 2/336" in " ".join(str(solution).split())
-    assert all(claim.holds(back.result.question.domain) for claim in solution.claims())
+    assert all(holds(claim, back.result.question.domain) for claim in solution.claims())
     assert knight.hitting_time([8, 8], start=[1, 1]) == knight.hitting_time([(1, 1)], start=(8, 8))
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import markov_exact as mx
 from markov_exact.questions.table import all_quantities
+from tests.claims import holds
 from tests.strategies import ARGUMENTS, answered, questions
 
 WALK = mx.MarkovChain("1 0 0 0 0; 1/2 0 1/2 0 0; 0 1/2 0 1/2 0; 0 0 1/2 0 1/2; 0 0 0 0 1")
@@ -139,7 +140,7 @@ def test_every_part_is_confirmed_explained_and_marked(row, data):
         pickle.loads(pickle.dumps(part)).result.question.selection == part.result.question.selection
     )
     solution = part.explain()
-    assert all(claim.holds(part.result.question.domain) for claim in solution.claims())
+    assert all(holds(claim, part.result.question.domain) for claim in solution.claims())
     assert "Result" in str(solution)
     assert part.check(part).status == "exact"
 

@@ -7,6 +7,7 @@ from sympy import Rational
 import markov_exact as mx
 from markov_exact import learning
 from markov_exact.algebra.domains import Domain
+from tests.claims import holds
 
 KERNELS = {
     "slow": {"cool": {"cool": 1}, "warm": {"cool": 0.5, "warm": 0.5}},
@@ -134,7 +135,7 @@ def test_every_line_of_the_worked_table_is_true(method):
     worked = learning.replay(method, LOOP, discount="9/10", alpha="1/(n + 1)", initial={"A": 3})
     claims = list(worked.document().claims())
     assert len(claims) >= 6
-    assert all(claim.holds(Domain()) for claim in claims)
+    assert all(holds(claim, Domain()) for claim in claims)
     assert r"\leftarrow" in worked.latex()
 
 

@@ -12,6 +12,7 @@ from markov_exact.notation.tree import Exact, nodes
 from markov_exact.questions.table import all_quantities
 from markov_exact.solutions.blocks import Equation, Equations
 from markov_exact.solutions.document import Document
+from tests.claims import holds
 from tests.strategies import answers
 
 NAMES = {
@@ -71,7 +72,7 @@ def test_a_changed_number_makes_the_first_false_line(row, data):
         k, old = data.draw(st.sampled_from(numbers))
         new = data.draw(st.sampled_from([-old.value, old.value + Rational(5, 13)]))
         slipped = with_another(lines[k], old, new)
-        assume(not slipped.holds(domain))
+        assume(not holds(slipped, domain))
         texts[k + 1] = typed(slipped, solution)
         verdict = answer.check(answer.result.value, working="\n".join(texts))
         assert verdict.first_false_line == k + 2, verdict

@@ -16,6 +16,7 @@ from markov_exact.algebra.piecewise import resolved
 from markov_exact.algebra.polynomials import Polynomial
 from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.errors import QuestionError
+from tests.claims import holds
 from tests.strategies import answered
 
 STATES, ACTIONS = range(3), range(2)
@@ -103,7 +104,7 @@ def test_it_is_cross_checked_explained_and_marked(ask):
     assert answer.cross_check()
     assert answer.check(answer.to_data()).status == "exact"
     solution = answer.explain()
-    assert all(claim.holds(answer.result.question.domain) for claim in solution.claims())
+    assert all(holds(claim, answer.result.question.domain) for claim in solution.claims())
 
 
 def test_actions_that_alternate_for_ever_are_refused():

@@ -145,3 +145,9 @@ def test_a_stray_emoji_needs_no_font():
 def test_in_html_a_first_side_that_wraps_shares_its_cell_with_the_next(terms, is_aligned):
     page = Document("", (equation(added([1] * terms), terms),)).html(standalone=False)
     assert ("<tr><td></td>" not in page) == is_aligned
+
+
+def test_a_note_comes_after_the_last_line_of_its_equation():
+    text = str(Document("", (equation(60, added([1] * 60), note="sixty ones"),)))
+    assert len(text.splitlines()) > 1
+    assert text.endswith("sixty ones")

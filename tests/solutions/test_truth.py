@@ -21,13 +21,14 @@ from markov_exact.solutions.expressions import Name, value_of
 from markov_exact.solutions.render.latex_maths import LatexWriter
 from markov_exact.solutions.render.text_maths import TextWriter
 from markov_exact.solutions.settings import Notation
+from tests.claims import holds
 from tests.solutions.examples import land_of_oz, study, walk
 from tests.solutions.prose import untrue_words
 from tests.strategies import ROW_IDS, answers
 
 
 def false_claims(solution):
-    return [claim for claim in solution.claims() if not claim.holds(solution.printer.domain)]
+    return [claim for claim in solution.claims() if not holds(claim, solution.printer.domain)]
 
 
 @pytest.mark.parametrize("row", all_quantities(), ids=ROW_IDS)

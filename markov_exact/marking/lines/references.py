@@ -10,9 +10,9 @@ from string import ascii_lowercase
 
 from markov_exact.marking.lines.page import ANY_LETTER
 from markov_exact.marking.vocabulary import CONNECTIVES, EQUALS, IDLE
-from markov_exact.notation.marks import retyped
 from markov_exact.notation.markup import groups, split
 from markov_exact.notation.names import GREEK_LETTERS, symbol_name
+from markov_exact.notation.tokens import retyped
 
 PLACEHOLDER = re.compile(r"Zq[a-z]{3}")
 FUNCTIONS = frozenset(["max", "min", "sqrt", "exp", "ln", "log", "sin", "cos", "abs", "det", "inv"])

@@ -46,10 +46,10 @@ from markov_exact.models.rules.symbolic import SymbolicSteps, ends_of
 from markov_exact.models.rules.values import ONLY_DRAWN
 from markov_exact.models.to_data import plain_condition
 from markov_exact.models.validation import below_one, positive
-from markov_exact.notation.marks import TIMES
 from markov_exact.notation.names import symbol_name
 from markov_exact.notation.normalizing import normalized, with_canonical_words
 from markov_exact.notation.printing import plain, show
+from markov_exact.notation.tokens import TIMES
 
 MAX_CASES_TRIED = 20
 

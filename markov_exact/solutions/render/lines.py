@@ -40,9 +40,11 @@ def broken(system: Equations, writer: Writer) -> list[AlignedLine]:
     lines = []
     for line, sides in zip(system.lines, written, strict=True):
         name, *rest = sides if is_aligned and sides[1:] else ["", *sides]
-        (first, _), *later = _filled(rest, page - left * is_aligned, writer)
-        lines.append(AlignedLine(name, first, line.note))
-        lines += [AlignedLine("", text, (), continued) for text, continued in later]
+        filled = _filled(rest, page - left * is_aligned, writer)
+        for k, (text, continued) in enumerate(filled, 1):  # a note follows the whole equation
+            lines.append(
+                AlignedLine(name * (k == 1), text, line.note * (k == len(filled)), continued)
+            )
     return lines
 
 

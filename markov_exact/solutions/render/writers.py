@@ -48,11 +48,6 @@ class Nicknamed(Exact):
     short: Node
 
 
-def _is_a_cell(args: Sequence[Label]) -> bool:
-    """Whether the one argument brings its own parentheses, as in V(1, 4)."""
-    return len(args) == 1 and bool(re.fullmatch(r"\([^()]*,[^()]*\)", label_text(args[0])))
-
-
 def _opens_with_a_number(e: Node) -> bool:
     if isinstance(e, Nicknamed):
         return _opens_with_a_number(e.short)
@@ -135,7 +130,9 @@ class Writer(TreePrinter, ABC):
                 self.subscripted(self.markup(stem), args, joint), POWER if "^" in stem else ATOM
             )
         inside = ", ".join(map(self.label, args))
-        is_bare = not (args and letter) or _is_a_cell(args)
+        # One argument may bring its own parentheses, as in V(1, 4).
+        is_cell = len(args) == 1 and re.fullmatch(r"\([^()]*,[^()]*\)", label_text(args[0]))
+        is_bare = not (args and letter) or is_cell
         text = self.markup(
             self.notation.respelt(letter + "(s, a)" * (len(args) == 2)).removesuffix("(s, a)")
         )
