@@ -76,6 +76,7 @@ def test_latex_is_mathematics():
         (lambda: MDP.values("go", state=0), TypeError, "`start`"),
         (lambda: CHAIN.power(n=2), TypeError, "`steps`"),
         (lambda: CHAIN.ask("stationary-distribution"), LookupError, "'stationary'"),
+        (lambda: CHAIN.ask("duration"), LookupError, "'hitting_time'"),
         (lambda: MDP.ask("value_iteration", iterations=2), mx.MarkovError, "`sweeps`"),
         (lambda: mx.gridworld(". 1", 0.9, noise=0.2), LookupError, "slip"),
         (lambda: mx.MarkovRewardProcess([[1]], [1], gamma=0.9), LookupError, "discount"),

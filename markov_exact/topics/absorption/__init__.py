@@ -70,7 +70,7 @@ ABSORPTION: Quantity[theory.Absorption] = Quantity(
 
 ABSORPTION_TIME: Quantity[theory.AbsorptionTime] = Quantity(
     name="absorption_time",
-    known_as="time_to_absorption steps_to_absorption duration",
+    known_as="time_to_absorption steps_to_absorption",
     kind=Chain,
     title="Mean time to absorption",
     convention="The mean number of steps from each transient state until a closed class is "

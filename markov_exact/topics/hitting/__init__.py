@@ -51,7 +51,7 @@ HITTING_PROBABILITY: Quantity[HittingProbability] = Quantity(
 
 HITTING_TIME: Quantity[HittingTime] = Quantity(
     name="hitting_time",
-    known_as="first_passage_time time_to steps_to",
+    known_as="first_passage_time time_to steps_to duration",
     kind=Chain,
     title="Mean hitting times",
     convention="The mean number of steps to the target: 0 on it, and infinite where it may be "
