@@ -1,14 +1,17 @@
 """How long a person waits for the page, for `benchmarks.features`."""
 
 import json
+import warnings
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from time import perf_counter, process_time
 from typing import NamedTuple
 
 from playwright.sync_api import Page
 
 from markov_exact import forms
-from web import bridge, build
+from web import build
 from web.tests.driving import button, chromium, link, megabytes, problem, serving
 
 NOTE_CALLS = """() => {
@@ -59,17 +62,26 @@ class Times(NamedTuple):
     frozen: float  # the longest wait for a frame, in which the page takes no input
 
 
+def natively(calls):
+    from web import bridge
+
+    forms.use_graphviz(None)  # the bridge chose the browser's
+    warnings.filterwarnings("ignore", "Passed over")
+    start = process_time()
+    for call in calls:
+        bridge.respond(call["call"], json.dumps(call["args"]))
+    return process_time() - start
+
+
 class Tab(NamedTuple):
     page: Page
+    twin: ProcessPoolExecutor  # it gets the worker's calls and no others, so its caches are alike
 
     def time(self, work, name, text):
         on_screen, frozen = self.page.evaluate(VISIT, [link(**work), name, text])
         calls = self.page.workers[0].evaluate("calls.splice(0)")
-        start = process_time()
-        for call in calls:
-            bridge.respond(call["call"], json.dumps(call["args"]))
-        natively, in_worker = process_time() - start, sum(call["ms"] for call in calls)
-        return Times(on_screen / 1000, in_worker / 1000, natively, frozen / 1000)
+        in_worker, native = sum(call["ms"] for call in calls), self.twin.submit(natively, calls)
+        return Times(on_screen / 1000, in_worker / 1000, native.result(), frozen / 1000)
 
 
 def first_visit(page, server):
@@ -106,9 +118,9 @@ def first_visit(page, server):
 def after_a_first_visit():
     """Prints the times of that visit, and gives its tab."""
     build.build()
-    with serving() as server, chromium() as browser:
+    twin = ProcessPoolExecutor(1, get_context("spawn"))
+    with twin, serving() as server, chromium() as browser:
         page = browser.new_page(service_workers="block")
         first_visit(page, server)
         page.workers[0].evaluate(NOTE_CALLS)
-        forms.use_graphviz(None)  # importing the bridge chose the browser's
-        yield Tab(page)
+        yield Tab(page, twin)
