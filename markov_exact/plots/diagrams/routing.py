@@ -79,17 +79,22 @@ def _loops(
 
 def _hits(points: Points, centres: Points, halves: Points) -> bool:
     offsets = points[:, None] - centres
-    return bool((np.hypot(offsets.real / halves.real, offsets.imag / halves.imag) < 1).any())
+    return bool(((offsets.real / halves.real) ** 2 + (offsets.imag / halves.imag) ** 2 < 1).any())
+
+
+def _squares(offsets: Points) -> Floats:
+    """The squares of their lengths, which take far less time than `abs`."""
+    return np.asarray(offsets.real**2 + offsets.imag**2)
 
 
 def _crowding(points: Points, taken: Points) -> float:
     """A clean crossing costs about 2; running beside another arrow, or meeting its end, more."""
     middle = points.mean()
-    near = taken[abs(taken - middle) < abs(points - middle).max() + 6]
-    near = near[abs(points[::8, None] - near).min(axis=0) < 36]  # a rough sieve comes cheaper
+    near = taken[_squares(taken - middle) < (abs(points - middle).max() + 6) ** 2]
+    near = near[_squares(points[::8, None] - near).min(axis=0) < 36**2]  # a rough sieve is cheaper
     if not len(near):
         return 0
-    close = np.maximum(1 - abs(points[:, None] - near).min(axis=1) / 6, 0)
+    close = np.maximum(1 - np.sqrt(_squares(points[:, None] - near).min(axis=1)) / 6, 0)
     return float(close.sum() + 6 * (close[0] + close[-1]))
 
 
