@@ -19,11 +19,13 @@ from markov_exact.marking.steps import Slip, has_formulas
 from markov_exact.marking.working import NO_RESULT, Working
 from markov_exact.questions.question import Question, Result
 from markov_exact.solutions.blocks import Maths, Paragraph, say
+from markov_exact.solutions.phrases import counted
 
 # Nobody works larger models by hand, and each mistake costs as much as the answer did.
 MAX_STATES, MAX_STATES_WITH_SYMBOLS = 64, 10
 MAX_STATES_WITHOUT_FLOATS = 10  # up to here, solving is quicker than loading NumPy
-PLACES = (1, 2, 3, 4)
+MAX_PLACES = 4
+CANCELLING = 5  # errors of rounding may cancel, so that more places can be this much further off
 MAX_STEPS_TO_ROUND_SINGLY, MAX_ENTRIES_TO_ROUND = 8, 400
 Estimate = tuple[Value, float]  # a value in floats, and its error
 Rounding = Callable[[Value], Value]
@@ -34,7 +36,7 @@ class Mistaken:
     """One step under one mistake.
 
     A `local` mistake can be made in some entries only. `sequel` gives the next of a series, whose
-    values never move away from `limit`, where that is known.
+    values never move away from `limit`, where that is known, by more than the factor `growth`.
     """
 
     code: str
@@ -43,6 +45,7 @@ class Mistaken:
     local: bool = False
     sequel: Callable[[], Mistaken | None] | None = None
     limit: Value = None
+    growth: int = 1
     in_floats: Callable[[], Estimate | None] | None = None
 
     @cached_property
@@ -90,7 +93,7 @@ class Mistaken:
             if not (isinstance(x, Rational) and isinstance(y := due.get(place), Rational)):
                 return inf
             total += abs(x - y)
-        return to_float(total)
+        return self.growth * to_float(total)
 
 
 class _Once:
@@ -198,19 +201,26 @@ class Catalogue:
             value = rounded(true := working.true(own))
             return working.following(name, {own: value}) if value != true else None
 
-        def throughout(at_first: Rounding, rounded: Rounding) -> Value:
-            given = {own: at_first(working.true(own)) for own in first}
+        def throughout(from_the_start: bool, rounded: Rounding) -> Value:
+            given = {own: working.true(own) for own in first}
+            given = {own: rounded(x) for own, x in given.items()} if from_the_start else given
             return working.following(name, given, rounded)
 
-        for places in PLACES:
-            rounded = partial(mapped, leaf=partial(rounded_to, places=places))
-            to = say("to {} decimal {}", places, "place" if places == 1 else "places")
-            for own in earlier[::-1] if len(earlier) <= MAX_STEPS_TO_ROUND_SINGLY else ():
-                words = say("you round {} {} before you go on", Maths(own), to)
-                yield Mistaken("rounded-early", words, partial(singly, own, rounded))
-            words = say("you round each step {} before you go on", to)
-            for at_first in (lambda x: x, rounded) if len(earlier) > 1 else ():
-                yield Mistaken("rounded-early", words, partial(throughout, at_first, rounded))
+        def series(what: object, make: Callable[[Rounding], Value], places: int = 1) -> Mistaken:
+            to = counted(places, "decimal place")
+            return Mistaken(
+                "rounded-early",
+                say("you round {} to {} before you go on", what, to),
+                partial(make, partial(mapped, leaf=partial(rounded_to, places=places))),
+                sequel=partial(series, what, make, places + 1) if places < MAX_PLACES else None,
+                limit=working.true(name),
+                growth=CANCELLING,
+            )
+
+        for own in earlier[::-1] if len(earlier) <= MAX_STEPS_TO_ROUND_SINGLY else ():
+            yield series(Maths(own), partial(singly, own))
+        for from_the_start in (False, True) if len(earlier) > 1 else ():
+            yield series("each step", partial(throughout, from_the_start))
 
 
 @dataclass(frozen=True)

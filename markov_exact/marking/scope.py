@@ -40,8 +40,9 @@ class Scope:
         `simple` puts first some that are easy to try by hand, but that may be special.
         """
         names = sorted({name for x in entries for name in symbols_in(x)})
-        points = chain(self._simple_points() if simple else (), self._points)
-        for point in points if names else [{}]:
+        for point in (
+            chain(self._simple_points() if simple else (), self._points) if names else [{}]
+        ):
             if all(name in point for name in names):
                 yield {name: point[name] for name in names}
 
