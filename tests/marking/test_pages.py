@@ -389,6 +389,23 @@ PAGES = {
         . π_0 = 1 - ρ
         + L = ρ/(1 - ρ) = λ/(μ - λ)
         + W = L/λ = 1/(μ - λ)"""),
+    "differences": (WIN, "exact", None, """
+        . Let d_i = h_i - h_(i-1).
+        . d_2 = 2d_1, d_3 = 4d_1
+        . d_1 + d_2 + d_3 = 1
+        + h_1 = d_1 = 1/7"""),
+    "weights": (WEATHER.stationary(), "exact", None, """
+        + π_sun = 4π_rain
+        . π_rain = 1
+        > π_sun = 4
+        + π = (4/5, 1/5)"""),
+    "letters for the model's numbers": (WEATHER.stationary(), "exact", None, """
+        . a = 0.1, b = 0.4
+        + π_sun = b/(a + b) = 0.8
+        + π_rain = a/(a + b) = 0.2"""),
+    "a ratio": (WEATHER.stationary(), "exact", None, """
+        + 0.1 π_sun = 0.4 π_rain
+        + π_sun : π_rain = 4 : 1"""),
     "words within a formula": (TIMES, "exact", None, """
         . twice k_1 = 6
         . k_2 = 3 steps + 1

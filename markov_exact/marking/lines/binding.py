@@ -125,16 +125,14 @@ class Binding:
 
         So is e_k if k counts from the other end, and u_i if it is the chance of the opposite.
         """
-        if not self._is_main(pattern):
-            return False
         page, is_own = self._equations[pattern], self._is_own(pattern)
-        scores = (self._score([pattern], [statement]) for statement in page[:MAX_VOTES])
-        fits = [true > 0 for true, read in scores if read]
-        # The first line rests on no slip. With the step's own letter, one misfit is a slip.
-        if not fits or fits[0] or 2 * sum(fits) > len(fits) or fits.count(False) <= is_own:
+        if not self._is_main(pattern) or self._fits(pattern):
             return False
-        if self.chosen[pattern].is_series:  # whose own letter is in use beside it
-            return not is_own and any(self._is_own(p) and self._is_main(p) for p in self.chosen)
+        others = [p for p in self.chosen if p[0] != pattern[0] and self._is_main(p)]
+        if not is_own and any(self._uses[p][0].keys and self._fits(p) for p in others):
+            return True  # the page has another letter for the answer
+        if self.chosen[pattern].is_series:  # whose members are told apart only as lines are judged
+            return not is_own and any(map(self._is_own, others))
         values = [x for _, x in self._values() if x in page]
         if self.is_right or self._ends_in_the_answer():
             return not all(self._score([pattern], [x])[0] for x in values)
@@ -142,6 +140,12 @@ class Binding:
         last = {at: x for at, x in self._values() if at[: len(asked)] == asked[: len(at)]}
         gives_the_result = any(x in page for x in last.values())
         return not (is_own or gives_the_result or any(map(self._has_the_terms_of_a_rule, page)))
+
+    def _fits(self, pattern: Pattern) -> bool:
+        """In most lines, or in the first, which rests on no slip. A step's letter may miss once."""
+        scores = (self._score([pattern], [x]) for x in self._equations[pattern][:MAX_VOTES])
+        fits = [true > 0 for true, read in scores if read]
+        return fits.count(False) <= self._is_own(pattern) or fits[0] or 2 * sum(fits) > len(fits)
 
     def _ends_in_the_answer(self) -> bool:
         with suppress(NoValue, MarkovError):
@@ -174,7 +178,14 @@ class Binding:
         return self.meanings.is_own(self._uses[pattern][0], self.chosen[pattern])
 
     def _constants(self) -> Iterator[Pattern]:
-        """Those to be fitted, which stand beside the time in a formula such as A + B(1/2)^n."""
+        """Letters that open as a number and are then used, and A and B in A + B(1/2)^n."""
+        for pattern, (first, *later) in self._equations.items():
+            own, is_set = self._uses[pattern][0], first.sides[1:] and first.sides[1].is_closed
+            is_bare = own.text == own.letter and own.letter not in self.meanings.letters
+            if is_bare and is_set and as_reference(first.sides[0]) is own:
+                used = (self.references[name] for x in later for name in x.sides[1].names)
+                if own in used:
+                    yield pattern
         time = self.unknowns.time
         for statement in self.page if time else ():
             own = [self.references[name] for side in statement.sides[-1:] for name in side.names]

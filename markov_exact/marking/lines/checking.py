@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -154,7 +155,12 @@ class Checker:
                 reason = reason or _why(error)
         closed = [side for side in sides if subject and side.is_closed]
         outcome = Judged(statement, world, pairs, reason, subject, closed[-2:])
-        is_supposed = statement.is_supposed and len(sides) == 2 and subject and closed
+        # Integers for a distribution are weights, which are to be scaled.
+        is_scaled = subject and self.unknowns.steps[subject[0].step].is_scaled
+        is_weight = is_scaled and re.fullmatch(r"[(\[ ]*[1-9][0-9, ]*[)\] ]*", sides[-1].text)
+        is_supposed = (
+            (statement.is_supposed or is_weight) and len(sides) == 2 and subject and closed
+        )
         if outcome.status == "false" and (statement.is_doubted or is_supposed):
             taken = [pair._replace(statuses=["skipped"]) for pair in pairs]
             return replace(outcome, pairs=taken, reason="it was taken as a supposition")

@@ -32,6 +32,7 @@ _HEADING = re.compile(
     r"(?![./][0-9]| *[-+*/])"
 )
 _PLAIN_CELL = re.compile(rf"[-+]?(?:{NUMERAL}(?:/[0-9]+)?|⨍\{{\d+\}}\{{\d+\}})")
+_RATIO = re.compile(rf"=(?= *[\w./]+(?: *: *[\w./]+)+ *(?:[,;{BREAK}]|\Z))")
 _SOMEWHERE = frozenset(["there", "where", "at", "on"])  # as in "h = 0 on the boundary"
 _OPERATING = (
     CHANGING
@@ -252,7 +253,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
             and not re.search(r"[-+*/=] *\Z|(?:max|min) *\Z", text[:start])
         ):
             text = f"{text[:start]}{BREAK}{inside}{BREAK}{text[end:]}"
-    text = _with_lists(text)
+    text = _with_lists(_RATIO.sub("∝", text))
     for clause in split(
         text, rf"[;:{BREAK}→?]|,(?![0-9]+\b(?![./]| *Zq| *=))|(?<![0-9]),|\.(?![0-9])|!(?!=)"
     ):
