@@ -82,18 +82,21 @@ def has_pieces(x: object) -> bool:
     return isinstance(x, Split | Conditional)
 
 
-def _as_split(x: Value) -> Split | Piecewise:
+def _cases(x: Value) -> tuple[tuple[Value, Where], ...]:
+    """Of anything but a `Piecewise`, whose ends may be roots that no condition can hold."""
     if isinstance(x, Inequality):
-        return Split("", ((True, (x.condition,)), (False, ())))
-    if isinstance(x, Split | Piecewise):
-        return x
-    if isinstance(x, Regional):
-        return Split("", x.cases)
+        return (True, (x.condition,)), (False, ())
+    if isinstance(x, Split | Regional):
+        return x.cases
     if isinstance(x, ClosedForm):
         from markov_exact.marking.closed_forms import cases_of
 
-        return Split("", cases_of(x))
-    return Split("", ((x, ()),))
+        return cases_of(x)
+    return ((x, ()),)
+
+
+def _as_split(x: Value) -> Split | Piecewise:
+    return x if isinstance(x, Split | Piecewise) else Split("", _cases(x))
 
 
 def pieces(x: Value, name: str) -> Pieces:
@@ -172,11 +175,9 @@ def _formulas(x: Entry, due: Entry, scope: Scope) -> Sameness:
 def _one_formula(x: Entry, due: Entry, scope: Scope) -> Sameness:
     """A formula without cases may be 0/0 in a special one, or hold only from some count on."""
     found = _formulas(x, due, scope)
-    theirs = _as_split(due)
-    if found.same and isinstance(theirs, Split):
-        for _, where in theirs.cases[1:]:
-            if _at_equality(x, where) is None:
-                return Sameness(None, missing=where)
+    for _, where in _cases(due)[1:] if found.same else ():
+        if _at_equality(x, where) is None:
+            return Sameness(None, missing=where)
     counts = scope.counts & symbols_in(due)
     if found.same is not False or len(counts) != 1:
         return found
@@ -268,12 +269,9 @@ def _piece_by_piece(x: Value, due: Value, name: str, scope: Scope, same: Same | 
 
 
 def inside(piece: Interval) -> Real:
-    low = piece.low
-    return (
-        low
-        if piece.is_point and not isinstance(low, Infinity)
-        else rational_between(low, piece.high)
-    )
+    if piece.is_point and not isinstance(piece.low, Infinity):
+        return piece.low
+    return rational_between(piece.low, piece.high)
 
 
 def _points_in(

@@ -12,14 +12,12 @@ from itertools import islice
 
 import sympy
 
-from markov_exact.algebra.balls import approximate
 from markov_exact.algebra.closed_forms.expressions import Expression, square_root
 from markov_exact.algebra.closed_forms.general import Case, GeneralFormula, added_up
 from markov_exact.algebra.closed_forms.identities import are_equal
 from markov_exact.algebra.domains import Condition, Domain
 from markov_exact.algebra.elementary import log
 from markov_exact.algebra.entries import INFINITY, ClosedForm, Entry, Infinity
-from markov_exact.algebra.functions import substitute
 from markov_exact.algebra.orienting import oriented_factors
 from markov_exact.algebra.reals.points import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
@@ -128,18 +126,18 @@ def joined(name: str, first: Sequence[Entry], even: Entry, odd: Entry) -> Writte
     return None if whole.has(sympy.nan, sympy.zoo) else Written(whole)
 
 
-def value_at(x: Entry, point: Mapping[str, Rational], digits: int = DIGITS) -> Rational | None:
+def value_at(x: ClosedForm, point: Mapping[str, Rational], digits: int = DIGITS) -> Rational | None:
     """A fraction that agrees with x to so many digits; None where x has no real value."""
     return _value_at(x, tuple(point.items()), digits)
 
 
 @lru_cache(maxsize=1 << 16)
-def _value_at(x: Entry, pairs: tuple[tuple[str, Rational], ...], digits: int) -> Rational | None:
+def _value_at(
+    x: ClosedForm, pairs: tuple[tuple[str, Rational], ...], digits: int
+) -> Rational | None:
     point = dict(pairs)
     try:
         match x:
-            case Infinity():
-                return None
             case Shifted(form, name, by):
                 later = point.get(name, Rational(1)) + by
                 return value_at(form, point | {name: later}, digits) if later >= 0 else None
@@ -147,9 +145,7 @@ def _value_at(x: Entry, pairs: tuple[tuple[str, Rational], ...], digits: int) ->
                 return x.approximate(4 * digits, point)
             case AlgebraicNumber():
                 return x.approximate(4 * digits)
-            case ClosedForm():
-                return _evaluated(x.to_sympy(), point, digits)
-        return approximate(substitute(x, point), 4 * digits)
+        return _evaluated(x.to_sympy(), point, digits)
     except (MarkovError, ArithmeticError):
         return None
 

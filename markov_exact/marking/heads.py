@@ -182,7 +182,9 @@ class Heads:
     `called` is True for a name of the step that is due, and False for that of another like it.
     """
 
-    def __init__(self, question: Question, called: Callable[[str], bool | None]) -> None:
+    def __init__(
+        self, question: Question, called: Callable[[str], bool | None] = lambda _: None
+    ) -> None:
         self.question, self.called = question, called
         model = question.model
         self.states, self.actions = index_of(model.states), index_of(getattr(model, "actions", ()))

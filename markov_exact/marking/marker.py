@@ -304,7 +304,7 @@ class Marker:
         """The entries that the question itself gives, and that may be left out: 1 on a target."""
         if not (isinstance(true, Vector) and "target" in self.question.args):
             return {}
-        given = Heads(self.question, lambda _: None).mentioned
+        given = Heads(self.question).mentioned
         return {s: Typed(ONE) for s in given if part_at(true, (s,)) == 1}
 
     def _read(self, step: Step, data: object, true: Value, reading: Reading) -> Attempt:

@@ -71,15 +71,10 @@ class PageJudge:
         is_judged = any(line.status != "skipped" for line in page.lines)
         is_cases = not texts[1:] and plain.status != "unreadable" and has_cases(text)
         is_working = page.is_working and is_judged and not is_cases
-        if (
-            attempt is not None
-            or (plain.status != "unreadable" and not (is_working and plain.remarks))
-            or plain.is_incomplete
-            or (
-                not page.is_working
-                and (plain.is_mislabelled or (not texts[1:] and not _CONCLUDING.search(text)))
-            )
-        ):
+        is_answer = plain.status != "unreadable" and not (is_working and plain.remarks)
+        is_bare = plain.is_mislabelled or not (texts[1:] or _CONCLUDING.search(text))
+        is_answer = is_answer or plain.is_incomplete or (is_bare and not page.is_working)
+        if attempt is not None or is_answer:
             return replace(plain, lines=page.lines, is_working=attempt is not None or is_working)
         lines = list(page.lines)
         verdict = self._concluded(page, lines)
@@ -118,22 +113,17 @@ class PageJudge:
                     if lines[i].status == "skipped":
                         lines[i] = Line(i + 1, lines[i].text, status)
                 return own
-        if (
-            not is_complete
-            and page.ending
-            and (own := self.result(page.ending)).status != "unreadable"
-        ):
-            return own
-        return gathered
+        ending = self.result(page.ending) if page.ending and not is_complete else None
+        return gathered if ending is None or ending.status == "unreadable" else ending
 
 
 def _endings(texts: Sequence[str]) -> Iterator[str]:
-    """What follows each word such as "so" in the first of some lines, and then all of them."""
+    """Some lines, and what follows each word such as "so" in the first of them."""
     text = "\n".join(texts)
     yield text
     for word in reversed(list(islice(_CONCLUDING.finditer(texts[0]), 6))):
-        if (
-            not re.search(r"\b(?:not|never|wrong)\b", text[: word.start()].rpartition(".")[2])
-            and word[0] != ": "
-        ) or re.search(r"(?i)answer|result|solution|policy|path", text[: word.start()]):
+        before = text[: word.start()]
+        is_denied = re.search(r"\b(?:not|never|wrong)\b", before.rpartition(".")[2])
+        is_announced = re.search(r"(?i)answer|result|solution|policy|path", before)
+        if is_announced or not (is_denied or word[0] == ": "):
             yield text[word.end() :]

@@ -121,7 +121,7 @@ def without_prose(
         text = re.sub(
             r"(?i)\bstate (\w+)", lambda m: " " if heads.states.find(m[1]) == asked else m[0], text
         )
-    text = _with_places(_without_arguments(text, heads), rows, heads)
+    text = _with_places(_without_arguments(text, heads), rows)
     own = own_words(heads.question)
     idle = IDLE | own | {word for word, meaning in TELLING.items() if meaning in own}
 
@@ -167,7 +167,7 @@ def without_prose(
     text = re.sub(r"\(\s*\)", "", _WORD.sub(word, text))
     text = re.sub(r"(?<!\.)\.(?=\s|\Z)(?<!\d\.(?=\s+\d))", ",", text)
     text = _with_the_rest(text, spot.rows) if not spot.place and not spot.columns else text
-    if spot.columns and len(spot.place) != 1 and (entries := _by_row_and_column(text, spot)):
+    if spot.columns and len(spot.place) != 1 and (entries := _by_row_and_column(text)):
         return entries
     return "\n".join(filter(None, map(_paired, text.split("\n"))))
 
@@ -188,7 +188,7 @@ def _with_the_rest(text: str, rows: Index) -> str:
     return text.replace(_REST, _MARK.format(rest) if named and rest else " ")
 
 
-def _by_row_and_column(text: str, spot: Spot) -> str:
+def _by_row_and_column(text: str) -> str:
     """As in "cool: slow 1, fast 2; warm: slow 3", where a row holds until the next is named."""
     parts = [
         part
@@ -240,7 +240,7 @@ def _without_arguments(text: str, heads: Heads) -> str:
     )
 
 
-def _with_places(text: str, rows: Index, heads: Heads) -> str:
+def _with_places(text: str, rows: Index) -> str:
     """With a mark around each of "from state 0" and "in 1, 2 and 3"."""
     more = rf"(?:(?:, *| +and +|, and )(?:{_NAME})(?= *(?:[,;.\n]|\Z|and\b)))*"
 

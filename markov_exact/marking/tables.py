@@ -354,14 +354,13 @@ class TableReader:
                 return self._by_position(
                     [cells[i : i + width] for i in range(0, len(cells), width)]
                 )
-            if len(self.order) == height and not any(isinstance(x, ClosedForm) for x in found):
-                if result := tried([], self._sum, text):
-                    return result
-                raise errors[0]
-        if result := tried([], self._sum, text) or tried(
-            errors, self._by_position, self._cells(text)
+        if table := tried([], self._sum, text):
+            return table
+        may_be_cut = len(self.order) > height or any(isinstance(x, ClosedForm) for x in found)
+        if (may_be_cut or not errors) and (
+            table := tried(errors, self._by_position, self._cells(text))
         ):
-            return result
+            return table
         raise errors[0] if errors else unreadable(text, "there are no entries")
 
     def _sum(self, text: str) -> Table:

@@ -11,7 +11,7 @@ from markov_exact.algebra.scalars import ONE, Rational
 from markov_exact.errors import MarkovError
 from markov_exact.limits import LONGEST_PAGE, MAX_PAGE_LINES
 from markov_exact.marking.attempts import Attempt, Incomplete, Refuted, Typed
-from markov_exact.marking.lines.page import ANY_LETTER
+from markov_exact.marking.lines.excerpts import ANY_LETTER
 from markov_exact.marking.lines.statements import Side
 from markov_exact.marking.marker import Marker
 from markov_exact.marking.readings import each_reading

@@ -95,7 +95,7 @@ def _page(verdict: Judgement) -> Iterator[Block]:
         yield say("{} from {}.", _lines(following, "follows", "follow"), cause)
     for reason in list(dict.fromkeys(line.reason for line in unread))[:MAX_REMARKS]:
         own = [line for line in unread if line.reason == reason]
-        yield say("{} skipped: {}.", _lines(own, "was", "were"), reason)
+        yield say("{} {}.", _lines(own, "was skipped:", "were skipped, each because"), reason)
     if verdict.status == "wrong":
         yield from _wrong(verdict, say("The result is wrong."), explains=not false)
     elif not is_right:
@@ -220,7 +220,9 @@ def _where(verdict: Judgement, wrong: list[Finding]) -> Paragraph:
         return say("You gave {}, and the answer is {}.", as_given(f.found), _due(f.due))
     given = sum(f.found is not None for f in verdict.findings)
     if len(wrong) == given > 1:
-        return say("None of the {} is right.", counted(given, "entry", "entries"))
+        return say(
+            "{} is right.", "Neither entry" if given == 2 else f"None of the {given} entries"
+        )
     rest = "; the rest is right" * (
         len(wrong) < given
         and not verdict.reason

@@ -66,16 +66,12 @@ class Amount:
 
     def __mul__(self, other: Amount) -> Amount:
         factor, rest = (self, other) if self.is_constant else (other, self)
-        form = (
-            combined({}, rest.form, factor.number)
-            if factor.is_constant and rest.form is not None
-            else None
-        )
-        error = (
-            self.error * (other.size + other.error) + other.error * self.size
-            if self.error or other.error
-            else 0.0
-        )
+        form = None
+        if factor.is_constant and rest.form is not None:
+            form = combined({}, rest.form, factor.number)
+        error = 0.0
+        if self.error or other.error:
+            error = self.error * (other.size + other.error) + other.error * self.size
         value = self.value * other.value
         if isinstance(value, Rational) and value.height_bits() > MAX_BITS:
             raise NoValue("its numbers are too long")
@@ -127,7 +123,7 @@ class Identity:
     factor: Amount
 
 
-Quantity: TypeAlias = Amount | MatrixAmount | Identity
+Operand: TypeAlias = Amount | MatrixAmount | Identity
 UNIT, NOTHING = Amount.constant(ONE), Amount.constant(ZERO)
 _MISFIT = "its matrices do not fit together"
 
@@ -136,12 +132,12 @@ def flat(rows: Iterable[Iterable[T]]) -> list[T]:
     return [x for row in rows for x in row]
 
 
-def entries_of(a: Quantity) -> list[Amount]:
+def entries_of(a: Operand) -> list[Amount]:
     """In reading order. An identity has none, since its size is open."""
     return flat(a.rows) if isinstance(a, MatrixAmount) else [a] if isinstance(a, Amount) else []
 
 
-def aligned(a: Quantity, b: Quantity) -> tuple[MatrixAmount, MatrixAmount]:
+def aligned(a: Operand, b: Operand) -> tuple[MatrixAmount, MatrixAmount]:
     """Both in one shape. A number stands for each entry of a vector, as in k = 1 + Qk."""
     if not isinstance(a, MatrixAmount):
         if isinstance(b, MatrixAmount):
@@ -162,14 +158,14 @@ def aligned(a: Quantity, b: Quantity) -> tuple[MatrixAmount, MatrixAmount]:
     raise NoValue(_MISFIT)
 
 
-def plus(a: Quantity, b: Quantity) -> Quantity:
+def plus(a: Operand, b: Operand) -> Operand:
     if isinstance(a, Amount) and isinstance(b, Amount):
         return a + b
     rows = zip(*(x.rows for x in aligned(a, b)), strict=True)
     return MatrixAmount([[x + y for x, y in zip(*pair, strict=True)] for pair in rows])
 
 
-def times(a: Quantity, b: Quantity) -> Quantity:
+def times(a: Operand, b: Operand) -> Operand:
     if isinstance(a, MatrixAmount) and isinstance(b, MatrixAmount):
         ways = [(x, y) for x in a.turns() for y in b.turns() if x.shape[1] == y.shape[0]]
         if not ways:
@@ -203,7 +199,7 @@ def determinant(rows: Sequence[Sequence[Amount]]) -> Amount:
     return sum(terms, NOTHING)
 
 
-def inverse(a: Quantity) -> Quantity:
+def inverse(a: Operand) -> Operand:
     """Of a matrix by Gauss–Jordan elimination."""
     if not isinstance(a, MatrixAmount):
         return a.inverse() if isinstance(a, Amount) else Identity(a.factor.inverse())
@@ -241,12 +237,12 @@ def in_floats(function: Callable[..., float], *arguments: Amount) -> Amount:
     return make(Rational(*Fraction(y).as_integer_ratio()), error)
 
 
-def power(base: Quantity, exponent: Quantity) -> Quantity:
+def power(base: Operand, exponent: Operand) -> Operand:
     if not isinstance(exponent, Amount):
         raise NoValue(_MISFIT)
     if (k := exponent.number).q == 1 and abs(k) <= HIGHEST_POWER:
         factor = base if k > 0 else inverse(base) if k else base
-        unit: Quantity = UNIT if isinstance(base, Amount) else Identity(UNIT)
+        unit: Operand = UNIT if isinstance(base, Amount) else Identity(UNIT)
         return reduce(times, [factor] * abs(int(k)), unit)
     if not isinstance(base, Amount):
         raise NoValue(_MISFIT)
@@ -259,11 +255,11 @@ def extreme(options: Sequence[Amount], sign: int) -> Amount:
 
 
 def evaluated(
-    node: Node, name: Callable[[str], Quantity], number: Callable[[Number], Amount]
-) -> Quantity:
+    node: Node, name: Callable[[str], Operand], number: Callable[[Number], Amount]
+) -> Operand:
     """`name` and `number` give the value of each leaf."""
 
-    def value(node: Node) -> Quantity:
+    def value(node: Node) -> Operand:
         match node:
             case Number():
                 return number(node)
@@ -278,11 +274,8 @@ def evaluated(
                     *map(value, node.numerator),
                     *(inverse(value(x)) for x in node.denominator),
                 ]
-                if (
-                    isinstance(factors[0], MatrixAmount)
-                    and node.numerator[1:]
-                    and node.numerator[-1] == Number(ONE)
-                ):
+                ends_in_one = node.numerator[1:] and node.numerator[-1] == Number(ONE)
+                if ends_in_one and isinstance(factors[0], MatrixAmount):
                     factors.append(MatrixAmount([[UNIT]] * factors[0].shape[1]))  # as in t = N1
                 return reduce(times, factors)
             case Power(base, Symbol("Zqtrn")):
@@ -295,7 +288,7 @@ def evaluated(
                 return call(node.function, [*map(value, node.arguments)])
         raise NoValue("it is no formula")
 
-    def call(function: str, arguments: list[Quantity]) -> Quantity:
+    def call(function: str, arguments: list[Operand]) -> Operand:
         if function == "Abs" and isinstance(own := arguments[0], MatrixAmount):
             return determinant(own.rows)
         amounts = [x for x in arguments if isinstance(x, Amount)]

@@ -16,8 +16,8 @@ from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.values import Place
 from markov_exact.errors import MarkovError
 from markov_exact.marking.lines.amounts import NoValue, flat
+from markov_exact.marking.lines.excerpts import ANY_LETTER
 from markov_exact.marking.lines.meanings import Located, Meaning, Meanings
-from markov_exact.marking.lines.page import ANY_LETTER
 from markov_exact.marking.lines.references import Reference, Scanner
 from markov_exact.marking.lines.statements import Side, Statement, as_reference
 from markov_exact.marking.lines.unknowns import Unknown, letter_of
@@ -188,9 +188,9 @@ class Binding:
                     yield pattern
         time = self.unknowns.time
         for statement in self.page if time else ():
-            own = [self.references[name] for side in statement.sides[-1:] for name in side.names]
-            if any(x.symbol == time for x in own) and not statement.sides[-1].arrays:
-                for x in own:
+            named = [self.references[name] for side in statement.sides[-1:] for name in side.names]
+            if any(x.symbol == time for x in named) and not statement.sides[-1].arrays:
+                for x in named:
                     is_timed = any(str(time) in key for key in (*x.keys, x.time or ""))
                     if not is_timed and x.letter not in "PGQπμ" and len(x.keys) < 2:
                         yield x.pattern
@@ -289,12 +289,8 @@ class Binding:
     def _vote(self, pattern: Pattern, rivals: Sequence[Meaning]) -> None:
         scores, is_own = {}, False
         if rivals[0].is_running:  # whose members differ, so that only the shape can be told
-            rivals = [
-                meaning
-                for meaning in rivals
-                if meaning.step == rivals[0].step and not meaning.shift and not meaning.backwards
-            ]
-            self.chosen[pattern] = max(rivals, key=lambda meaning: self._readable(pattern, meaning))
+            alike = [x for x in rivals if x.step == rivals[0].step and not (x.shift or x.backwards)]
+            self.chosen[pattern] = max(alike, key=lambda meaning: self._readable(pattern, meaning))
             return
         for meaning in rivals:
             self.chosen[pattern] = meaning
@@ -322,12 +318,8 @@ class Binding:
         for text, pattern in bare.items():
             found = meanings.heads.states.find(text)
             is_step = text in meanings.letters and self._score([pattern])[0]
-            if (
-                found
-                and found[0] in rows
-                and not is_step
-                and (text == str(found[0]) or text not in meanings.letters)
-            ):
+            is_state = found and (text == str(found[0]) or text not in meanings.letters)
+            if is_state and found[0] in rows and not is_step:
                 yield pattern, self._entry(found)
         for letters, words in _DESCRIBED.findall(prose):
             names = re.split(r", *| and ", letters)

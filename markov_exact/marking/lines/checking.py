@@ -18,7 +18,7 @@ from markov_exact.marking.lines.amounts import (
     Amount,
     MatrixAmount,
     NoValue,
-    Quantity,
+    Operand,
     entries_of,
     flat,
 )
@@ -41,7 +41,7 @@ class Checker:
     def __init__(self, binding: Binding, point: Point) -> None:
         self.binding, self.unknowns, self.point = binding, binding.unknowns, point
         self.beliefs = Beliefs()
-        self.letters: dict[Letter, Side | Quantity] = {}
+        self.letters: dict[Letter, Side | Operand] = {}
         self.order: list[Label] = []
         self.progress = Progress(binding)
         self.solution: Unknown | None = None  # of the augmented matrix that is being reduced
@@ -414,7 +414,7 @@ def _why(error: NoValue | MarkovError) -> str:
     return str(error) if isinstance(error, NoValue) else "it could not be worked out"
 
 
-def _as_constant(value: Quantity) -> Quantity:
+def _as_constant(value: Operand) -> Operand:
     if isinstance(value, MatrixAmount):
         return value.map(lambda x: Amount.constant(x.value, x.error))
     return Amount.constant(value.value, value.error) if isinstance(value, Amount) else value

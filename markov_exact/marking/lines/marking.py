@@ -20,10 +20,10 @@ from markov_exact.marking.lines import results, slips
 from markov_exact.marking.lines.amounts import Amount, NoValue, flat
 from markov_exact.marking.lines.binding import Binding
 from markov_exact.marking.lines.checking import Checker
+from markov_exact.marking.lines.excerpts import ANY_LETTER, excerpts
 from markov_exact.marking.lines.line import Kind, Line, LineStatus, Page, worst
 from markov_exact.marking.lines.meanings import Meanings
 from markov_exact.marking.lines.outcome import Judged, Pair
-from markov_exact.marking.lines.page import ANY_LETTER, passages
 from markov_exact.marking.lines.references import Scanner
 from markov_exact.marking.lines.statements import Side, Statement, as_reference, statements
 from markov_exact.marking.lines.unknowns import Rule, Unknown, Unknowns, letter_of, number_at
@@ -52,19 +52,19 @@ class PageMarker:
 
     def statements(self, text: str) -> list[Statement]:
         """The page as it is read, with nothing judged."""
-        page = passages(text.split("\n"), self.meanings.names)
+        page = excerpts(text.split("\n"), self.meanings.names)
         return list(islice(statements(page, self._scanner(text)), MAX_STATEMENTS))
 
     def marked(self, text: str, is_right: bool, carried: Sequence[Carried]) -> Page:
         """With symbols, a line is false only if it is so at each of several points."""
         texts = text.split("\n")
-        page = list(passages(texts, self.meanings.names))
+        page = list(excerpts(texts, self.meanings.names))
         scanner = self._scanner(text)
         found = list(islice(statements(page, scanner), MAX_STATEMENTS))
         points = self._points(found)
         first = next(points)
         binding = Binding(self.meanings, scanner, found, first, is_right)
-        binding.settle(" . ".join(passage.text for passage in page))
+        binding.settle(" . ".join(excerpt.text for excerpt in page))
         outcomes = list(self._run(binding, first, carried))
         lines = self._lines(texts, outcomes)
         for point in islice(points, 30):
@@ -205,7 +205,7 @@ class PageMarker:
         pair = next(pair for pair in outcome.pairs if pair.status == "false")
         world, sides, (gap, *more) = outcome.world, (pair.left, pair.right), flat(pair.gaps)
         is_first = pair.left in outcome.statement.sides[:1] or pair.left.lone is not None
-        name = self._namer(checker.binding, world)
+        name = self._namer(checker.binding)
 
         def said(
             kind: Kind | None, nearest: str = "", mistake: Mistake | None = None, reason: str = ""
@@ -378,7 +378,7 @@ class PageMarker:
         is_constant = all(x.is_constant for x in flat(pair.gaps))
         return said("arithmetic" if is_constant else "setting up", reason=reason)
 
-    def _namer(self, binding: Binding, world: World) -> Callable[[Unknown], str]:
+    def _namer(self, binding: Binding) -> Callable[[Unknown], str]:
         """Each unknown as the page names it, or in the style of another that it names."""
         found: dict[Unknown, str] = {}
         for placeholder, reference in binding.references.items():

@@ -54,7 +54,7 @@ class Meanings:
 
     def __init__(self, unknowns: Unknowns, asked: Place) -> None:
         self.unknowns, self.asked = unknowns, asked
-        self.heads = Heads(unknowns.question, lambda _: None)
+        self.heads = Heads(unknowns.question)
         self._axes: dict[str, tuple[Index, Index | None]] = {}
         self._located: dict[tuple[Meaning, Reference], Located | None] = {}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, product
 from string import ascii_lowercase
 
-from markov_exact.marking.lines.page import ANY_LETTER
+from markov_exact.marking.lines.excerpts import ANY_LETTER
 from markov_exact.marking.vocabulary import CONNECTIVES, EQUALS, IDLE
 from markov_exact.notation.markup import groups, split
 from markov_exact.notation.names import GREEK_LETTERS, symbol_name

@@ -86,9 +86,8 @@ def is_final(unknown: Unknown, outcome: Judged) -> bool:
     """Whether it is an entry of the answer, or one of a series that no later member changes."""
     unknowns = outcome.world.unknowns
     if unknown.time is not None:
-        return unknown.step == unknowns.main and unknown.time == outcome.world.point.get(
-            unknowns.time or ""
-        )
+        now = outcome.world.point.get(unknowns.time or "")
+        return unknown.step == unknowns.main and unknown.time == now
     own, _, k = letter_of(unknown.step)
     if k is None or own != letter_of(unknowns.main)[0] or not unknowns.steps[unknowns.main].source:
         return unknown.step in (unknowns.main, unknowns.working.last)

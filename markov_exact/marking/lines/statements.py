@@ -1,4 +1,4 @@
-"""The chains `a = b = c` in a passage, apart from the prose around them."""
+"""The chains `a = b = c` in an excerpt, apart from the prose around them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markov_exact.errors import MarkovError
-from markov_exact.marking.lines.page import ANY_LETTER, BREAK, Excerpt
+from markov_exact.marking.lines.excerpts import ANY_LETTER, BREAK, Excerpt
 from markov_exact.marking.lines.references import FUNCTIONS, PLACEHOLDER, Reference, Scanner
 from markov_exact.marking.vocabulary import CHANGING, CONNECTIVES, DOUBTING, SUPPOSING, TELLING
 from markov_exact.notation.cutting import cuts
@@ -157,17 +157,14 @@ class Statement:
 def statements(page: Iterable[Excerpt], scanner: Scanner) -> Iterator[Statement]:
     sweep, words = None, frozenset[str]()
     last: Statement | None = None
-    for passage in page:
-        text = passage.text
+    for excerpt in page:
+        text = excerpt.text
         words |= frozenset(re.findall("[a-z]{3,}", text.lower()))
         if heading := _HEADING.search(text):
             sweep = int(heading[1])
             rest = text[heading.end() :].lstrip(" :.,|")
-            if (
-                not heading.start()
-                and re.fullmatch(r"[(\[]?[-0-9., /|]+[)\]]?", rest)
-                and re.search("[0-9][ ,|]+[-0-9]", rest)
-            ):
+            is_row = re.fullmatch(r"[(\[]?[-0-9., /|]+[)\]]?", rest) and not heading.start()
+            if is_row and re.search("[0-9][ ,|]+[-0-9]", rest):
                 text = f"{ANY_LETTER}_{sweep} = [{rest.strip('()[]| ').replace('|', ' ')}]"
             elif "=" in heading[0]:
                 text = text[: heading.start()] + BREAK + text[heading.end() :]
@@ -178,7 +175,7 @@ def statements(page: Iterable[Excerpt], scanner: Scanner) -> Iterator[Statement]
         )
         for signed in dict.fromkeys(text.replace("±", sign) for sign in "+-"):
             for own in _chains(scanner.scanned(_summed(signed)), scanner, last):
-                yield (last := replace(own, lines=passage.lines, sweep=sweep, words=words))
+                yield (last := replace(own, lines=excerpt.lines, sweep=sweep, words=words))
 
 
 def _summed(text: str) -> str:
@@ -204,38 +201,29 @@ def _chains(text: str, scanner: Scanner, last: Statement | None) -> Iterator[Sta
             texts[-1] = f"[{listed[0]}]"
         sides = [Side(x, scanner) for x in texts]
         # Words may have taken part of a side, as in "twice k = 8" and "the sum of row 1 = 3".
-        if texts[0][:1] == "+" or (
-            before
-            and not (
-                before in CONNECTIVES or (before not in _OPERATING and PLACEHOLDER.match(texts[0]))
-            )
-        ):
+        is_apart = before in CONNECTIVES or (
+            before not in _OPERATING and PLACEHOLDER.match(texts[0])
+        )
+        if texts[0][:1] == "+" or (before and not is_apart):
             sides[0] = Side("?", scanner)
         if after in _OPERATING - {"by", "or", "not", "no", "of", "per", "sum"} or (
             after == "of" and not sides[-1].names
         ):
             sides[-1] = Side("?", scanner)
-        is_bare = bool(
-            (own := as_reference(sides[0]))
-            and not own.keys
-            and len(sides) == 2
-            and sides[1].is_closed
-        )
+        own = as_reference(sides[0])
+        is_bare = bool(own and not own.keys and len(sides) == 2 and sides[1].is_closed)
         continues = bool(not texts[0] and not before and last and last.sides)
         if continues and last:
             sides[:1], relations[:0] = [last.sides[0], last.sides[-1]], ["="]
-        yield (
-            last := Statement(
-                (),
-                tuple(sides),
-                tuple(relations),
-                None,
-                is_doubted=not said.isdisjoint(DOUBTING)
-                or (is_bare and not said.isdisjoint(_SOMEWHERE)),
-                is_supposed=not said.isdisjoint(SUPPOSING),
-                continues=continues,
-            )
+        last = Statement(
+            (),
+            tuple(sides),
+            tuple(relations),
+            is_doubted=bool(said & DOUBTING or (is_bare and said & _SOMEWHERE)),
+            is_supposed=bool(said & SUPPOSING),
+            continues=continues,
         )
+        yield last
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
@@ -247,11 +235,8 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
     for start, end in reversed(groups(text)):  # an aside, as in "(since k_0 = 0)"
         inside = text[start + 1 : end - 1]
         is_aside = _WORDS.search(inside) or re.search(_RELATION, masked(inside))
-        if (
-            is_aside
-            and text[start - 1 : start] in ("", " ")
-            and not re.search(r"[-+*/=] *\Z|(?:max|min) *\Z", text[:start])
-        ):
+        is_operand = re.search(r"\S\Z|(?:[-+*/=]|max|min) *\Z", text[:start])
+        if is_aside and not is_operand:
             text = f"{text[:start]}{BREAK}{inside}{BREAK}{text[end:]}"
     text = _with_lists(_RATIO.sub("∝", text))
     for clause in split(

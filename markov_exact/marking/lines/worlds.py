@@ -21,14 +21,14 @@ from markov_exact.marking.lines.amounts import (
     Identity,
     MatrixAmount,
     NoValue,
-    Quantity,
+    Operand,
     aligned,
     evaluated,
     extreme,
     flat,
 )
+from markov_exact.marking.lines.excerpts import ANY_LETTER
 from markov_exact.marking.lines.meanings import Located
-from markov_exact.marking.lines.page import ANY_LETTER
 from markov_exact.marking.lines.references import Reference
 from markov_exact.marking.lines.statements import Side
 from markov_exact.marking.lines.unknowns import Rule, Unknown, Unknowns, number_at
@@ -67,7 +67,7 @@ class World:
     unknowns: Unknowns
     point: Point
     meaning: Callable[[str], Located | None]
-    letters: Mapping[Letter, Side | Quantity] = field(default_factory=dict)
+    letters: Mapping[Letter, Side | Operand] = field(default_factory=dict)
     order: Sequence[Label] = ()
     trimmed: bool = False
     value: Callable[[Unknown], Amount | None] = lambda _: None
@@ -96,7 +96,7 @@ class World:
         if not is_found:
             raise errors[0] if errors else NoValue("it could not be read")
 
-    def of(self, side: Side, tree: Node | None = None, is_near: bool = False) -> Quantity:
+    def of(self, side: Side, tree: Node | None = None, is_near: bool = False) -> Operand:
         if tree is None and not side.trees:
             raise NoValue("it could not be read")
         tree = tree or side.trees[0]
@@ -106,7 +106,7 @@ class World:
                 typed=typed,
             )
 
-        def name(placeholder: str) -> Quantity:
+        def name(placeholder: str) -> Operand:
             if placeholder not in side.arrays:
                 return self._named(placeholder, side)
             rows = [
@@ -126,7 +126,7 @@ class World:
             return Amount.constant(x)
         return Amount.constant(x, _unit(typed) / (1 if typed.places > 1 else 2))
 
-    def _named(self, placeholder: str, side: Side) -> Quantity:
+    def _named(self, placeholder: str, side: Side) -> Operand:
         if (reference := side.scanner.references.get(placeholder)) is None:
             raise NoValue("it could not be read")
         unknowns, roots = self.unknowns, self.unknowns.roots
@@ -187,7 +187,7 @@ class World:
             own = [s for s in own if s in self.unknowns.free] or own
         return sorted(own, key=self.order.index) if set(own) <= set(self.order) else own
 
-    def whole(self, unknown: Unknown) -> Quantity:
+    def whole(self, unknown: Unknown) -> Operand:
         entries = self.entries(unknown)
         if entries == [[unknown]]:
             return self.entry(unknown)
@@ -228,7 +228,7 @@ def _unit(typed: Number) -> float:
     return 10.0 ** -max(min(typed.places or 0, 200), -200)
 
 
-def gaps(a: Quantity, b: Quantity, has_number: bool = False) -> list[list[Amount]]:
+def gaps(a: Operand, b: Operand, has_number: bool = False) -> list[list[Amount]]:
     """A number other than a typed 0 is set equal to a whole vector only if that is true."""
     left, right = aligned(a, b)
     found = [

@@ -1,4 +1,4 @@
-"""The lines of a page as passages of plain text: a matrix is joined up, and a table spelt out."""
+"""The lines of a page as excerpts of plain text: a matrix is joined up, and a table spelt out."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Excerpt(NamedTuple):
     text: str
 
 
-def passages(lines: Sequence[str], names: Index) -> Iterator[Excerpt]:
+def excerpts(lines: Sequence[str], names: Index) -> Iterator[Excerpt]:
     """`names` are those that may head the rows and columns of a table."""
     tidy = [_tidied(line) for line in lines]
     i, head = 0, ""
