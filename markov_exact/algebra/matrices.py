@@ -289,6 +289,10 @@ class Matrix(Generic[T]):
         entries: Iterable[Entry] = () if self.is_rational else self.nonzero()
         return list({id(x): x for x in entries if isinstance(x, RationalFunction)}.values())
 
+    def if_small(self) -> fmpq_mat | None:
+        """FLINT's matrix, where the entries are too few to be worth a search for structure."""
+        return self._dense(self.labels) if len(self.labels) <= 4 and self.is_rational else None
+
     def _dense(self, labels: tuple[Label, ...]) -> fmpq_mat:
         entries = [self._rows[s].get(t, ZERO) for s in labels for t in self.columns]
         return fmpq_mat(len(labels), len(self.columns), cast(list[Rational], entries))

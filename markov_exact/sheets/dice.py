@@ -39,6 +39,6 @@ class Dice:
         pool = list(items)
         size = len(pool)
         for i in range(size if count is None else count):
-            j = i + self.randrange(size - i)
-            pool[i], pool[j] = pool[j], pool[i]
+            if j := self.randrange(size - i):
+                pool[i], pool[i + j] = pool[i + j], pool[i]
         return pool[:count]

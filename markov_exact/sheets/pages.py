@@ -104,12 +104,12 @@ def solutions_of(source: Source, variant: Variant) -> Document:
     blocks: list[Block] = [*addressed(variant)]
     stated: Stated = ()
     for posed in variant.problems:
-        solved, stated = _solved_problem(source, posed, stated)
+        solve = _solved_problem if posed.problem.recipe else _shared_solution
+        solved, stated = solve(source, posed, stated)
         blocks.append(solved)
     return Document(titled(source, "Solutions"), tuple(blocks))
 
 
-@lru_cache(maxsize=512)  # all would take too much memory
 def _solved_problem(source: Source, posed: Posed, before: Stated) -> tuple[Section, Stated]:
     stated = dict(before)
     with posed.problem.located():
@@ -118,6 +118,10 @@ def _solved_problem(source: Source, posed: Posed, before: Stated) -> tuple[Secti
             asking = question(source, posed, part)
             blocks.append(section(source, posed, [Heading(f"Part {part.label}"), *asking, *steps]))
         return section(source, posed, blocks, heading(posed)), tuple(stated.items())
+
+
+# Students often share drawn values, but hardly ever a generated model.
+_shared_solution = lru_cache(maxsize=512)(_solved_problem)
 
 
 def key_of(source: Source, variant: Variant) -> Document:

@@ -83,10 +83,11 @@ def extended(record: Record, students: Sequence[Student | None]) -> tuple[Record
     fixed = {
         p.number: Posed(p, Draw(), source.orientation) for p in source.problems if not p.varies
     }
+    asked = str([(p.data.get("model"), p.mathematics["parts"]) for p in source.problems])
     for k in tracked(len(students), "Drawing variants"):
         drawn = next_problems(pools, taken) if pools else ()
         problems = fixed | {posed.problem.number: posed for posed in drawn}
-        code = _code(source, drawn, codes) if pools else ""
+        code = _code(asked, drawn, codes) if pools else ""
         variants.append(Variant(code, students[k], tuple(problems[n] for n in sorted(problems))))
     notes = [
         f"In {blemish.label}, {blemish.words}; no draw that was tried does better."
@@ -102,9 +103,8 @@ def extended(record: Record, students: Sequence[Student | None]) -> tuple[Record
     return replace(record, variants=tuple(variants)), notes
 
 
-def _code(source: Source, drawn: Sequence[Posed], used: set[str]) -> str:
+def _code(asked: str, drawn: Sequence[Posed], used: set[str]) -> str:
     """It depends on the questions, so that a code from another sheet or draw fits no variant."""
-    asked = [(p.data.get("model"), p.mathematics["parts"]) for p in source.problems]
     dice = Dice(asked, [posed.draw.key for posed in drawn])
     while (code := "".join(dice.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))) in used:
         pass

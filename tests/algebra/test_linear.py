@@ -19,6 +19,7 @@ from markov_exact.algebra.linear import (
     characteristic_polynomial,
     determinant,
     elimination,
+    inverse,
     inverse_diagonal,
     rational_reconstruction,
     resolvent,
@@ -368,3 +369,11 @@ def test_eighteen_dense_states_in_three_symbols():
     x, point = solve(IdentityMinus(P), b), {"p": ONE / 7, "q": -ONE / 3, "r": ONE * 5 / 11}
     at = partial(substitute, values=point)
     assert_solves(IdentityMinus(P.map(at)), x.map(at), b)
+
+
+def test_the_inverse_of_a_small_matrix_swaps_its_labels():
+    two, three = Rational(2), Rational(3)
+    A = Matrix({"a": {"x": ONE, "y": two}, "b": {"x": ONE, "y": three}}, "xy")
+    assert inverse(A) == Matrix({"x": {"a": three, "b": -two}, "y": {"a": -ONE, "b": ONE}}, "ab")
+    with pytest.raises(SingularError):
+        inverse(Matrix({"a": {"a": ONE, "b": two}, "b": {"a": ONE, "b": two}}))

@@ -57,6 +57,9 @@ def solve(A: Matrix | IdentityMinus, b: Side) -> Side:
 
 def inverse(A: Matrix | IdentityMinus) -> Matrix:
     """A⁻¹, by one factorisation."""
+    if isinstance(A, Matrix) and (small := A.if_small()) and small.det():
+        rows = (dict(zip(A.labels, row, strict=True)) for row in small.inv().tolist())
+        return Matrix(dict(zip(A.columns, rows, strict=True)), A.labels)
     return solve(A, Matrix.identity(A.P.labels if isinstance(A, IdentityMinus) else A.labels))
 
 

@@ -201,6 +201,8 @@ def _escaped(words: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _wrapped(text: str) -> str:
+    if len(text) <= 96 and text.isprintable():
+        return text.rstrip(" ")
     return textwrap.fill(text, 96, break_long_words=False, break_on_hyphens=False)
 
 

@@ -27,9 +27,9 @@ class AlignedLine(NamedTuple):
 def broken(system: Equations, writer: Writer) -> list[AlignedLine]:
     """Aligned at the first relation, unless the left sides are too long for that."""
     written = [writer.sides(line) for line in system.lines]
-    notes = max(writer.text_width(line.note) for line in system.lines)
+    notes = max([writer.text_width(line.note) for line in system.lines])
     page = writer.page * (0.96 if system.boxed else 1) - (notes + 0.06 * writer.page) * bool(notes)
-    left = max(writer.width(sides[0]) for sides in written)
+    left = max([writer.width(sides[0]) for sides in written])
     pieces = (piece for sides in written for side in sides[1:] for piece in writer.pieces(side))
     whole = max(sum(map(writer.width, sides[1:])) for sides in written)
     is_aligned = (

@@ -69,24 +69,18 @@ class Narrower:
         denominator = tidy_denominator(
             shortest_fraction(e.value)[1], [e.value], self.writer.printer.domain
         )
-        return (
-            e
-            if denominator == 1
-            else Nicknamed(
-                e.value, self._quotient(Exact(e.value * denominator), Exact(denominator))
-            )
-        )
+        if denominator == 1:
+            return e
+        return Nicknamed(e.value, self._quotient(Exact(e.value * denominator), Exact(denominator)))
 
     def _quotient(self, numerator: Node, denominator: Node) -> Node:
         if self.share(numerator / denominator) <= WIDEST_PIECE:
             return numerator / denominator
         if self.share(denominator) > WIDEST_PIECE / 2:
             denominator = self.named("D", denominator)
-        return (
-            numerator / denominator
-            if self.share(numerator) <= WIDEST_PIECE
-            else Product((1 / denominator, numerator))
-        )
+        if self.share(numerator) > WIDEST_PIECE:
+            return Product((1 / denominator, numerator))
+        return numerator / denominator
 
     def _array(self, e: Array) -> Node:
         cells = self.writer.oriented(e).cells

@@ -110,7 +110,8 @@ def any_optimal(ours: Value, optimum: Optimum, objective: Objective = policy_val
 
     def nearest(attempt: Table, comparer: Comparer) -> Value:
         kept = {s: a for s, a in attempt.items() if a in optimum.allowed[s]}
-        due = next((own for own in (ours | attempt, ours | kept) if earns(own)), ours)
+        others = (own for own in (ours | attempt, ours | kept) if own != ours)
+        due = next(filter(earns, others), ours)
         return without_forced(optimum.mdp, due, attempt)
 
     return nearest
