@@ -151,7 +151,7 @@ class Source:
     def orientation(self) -> str:
         return Notation(**self.notation).orientation
 
-    @property
+    @cached_property
     def points(self) -> Rational:
         return sum((part.points for part in self.parts), ZERO)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from operator import is_
-from typing import ClassVar, Literal, Protocol, TypeAlias
+from typing import ClassVar, Literal, Protocol, TypeAlias, cast
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.entries import ENTRY_TYPES
@@ -256,6 +256,8 @@ def say(template: str, *args: object) -> Paragraph:
     >>> say("From {} we need $h(s)$.", ["a", "b", "$c$"]).text
     ('From ', 'a', ', ', 'b', ' and ', '$c$', ' we need ', Maths(source='h(s)', latex=None), '.')
     """
+    if not args:
+        return Paragraph(cast(Text, _pieces(template)))
     remaining = iter(args)
     parts: list[Inline] = []
     for piece in _pieces(template):
@@ -267,7 +269,7 @@ def say(template: str, *args: object) -> Paragraph:
 
 
 @lru_cache(maxsize=4096)
-def _pieces(template: str) -> list[Inline | None]:
+def _pieces(template: str) -> tuple[Inline | None, ...]:
     """None stands for an argument."""
     pieces: list[Inline | None] = []
     for piece in filter(None, re.split(r"(\$[^$]*\$|\*\*.*?\*\*|\{\})", template)):
@@ -277,7 +279,7 @@ def _pieces(template: str) -> list[Inline | None]:
             pieces.append(Strong(piece[2:-2]))
         else:
             pieces.append(None if piece == "{}" else piece)
-    return pieces
+    return tuple(pieces)
 
 
 def cut_at(words: str, steps: Sequence[Block]) -> tuple[list[Block], list[Block]]:

@@ -26,6 +26,8 @@ def determinant(A: Matrix | IdentityMinus) -> Scalar:
     >>> determinant(Matrix({"a": {"b": ONE}, "b": {"a": 2 * ONE}}))
     -2
     """
+    if isinstance(A, Matrix) and (small := A.if_small()):
+        return small.det()
     whole = Pencil.of(A)
     return prod((_of_block(whole.on(labels)) for labels in whole.blocks()), start=ONE)
 
