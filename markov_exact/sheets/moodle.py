@@ -22,7 +22,6 @@ from markov_exact.sheets.variants import Variant
 from markov_exact.solutions.blocks import Block, Equations, Heading, Table
 from markov_exact.solutions.render.html import HtmlRenderer
 from markov_exact.solutions.render.latex import as_one_formula
-from markov_exact.solutions.render.lines import broken
 from markov_exact.solutions.render.renderer import Renderer
 
 _CELL = 'style="padding: 0.2em 0.7em; text-align: left"'
@@ -48,7 +47,7 @@ class MoodleRenderer(HtmlRenderer):
         return rf"<p>\[{_tex(written)}\]</p>"
 
     def equations(self, system: Equations) -> str:
-        return self.display(as_one_formula(broken(system, self.writer), self.writer, system.boxed))
+        return self.display(as_one_formula(self.fitter.lines(system), self.writer, system.boxed))
 
     def table(self, table: Table) -> str:
         return re.sub(r"<(t[dh])>", rf"<\1 {_CELL}>", super().table(table))

@@ -48,7 +48,8 @@ def induce(mdp: DecisionProcess, policy: Policy) -> Induced:
     assumptions = mdp.assumptions.including(
         [*mdp.implied_conditions(), *positive(policy.nonzero())]
     )
-    chain = Chain(P, assumptions=assumptions, rules=mdp.state_rules)
+    is_plain = all(x == 1 for x in policy.nonzero())  # so each row is one that was checked
+    chain = Chain(P, assumptions=assumptions, rules=mdp.state_rules, is_valid=is_plain)
     rewards = Rewards.on_leaving(r)
     process = RewardProcess(
         chain, rewards, mdp.gamma, mdp.minimize, assumptions=assumptions, rules=chain.rules

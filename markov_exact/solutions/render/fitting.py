@@ -40,7 +40,7 @@ from markov_exact.solutions.blocks import (
     say,
 )
 from markov_exact.solutions.expressions import Array, Decimal, Name, matrix
-from markov_exact.solutions.render.lines import broken, system_width
+from markov_exact.solutions.render.lines import AlignedLine, broken, system_width
 from markov_exact.solutions.render.narrowing import MAX_ARRAY_ROWS, Narrower
 from markov_exact.solutions.render.writers import Writer
 from markov_exact.solutions.shortening import written_as
@@ -60,6 +60,13 @@ class Fitter:
     def __init__(self, writer: Writer, shrink: float = 1) -> None:
         """A renderer that can scale a labelled matrix down to `shrink` splits it later."""
         self.writer, self.shrink, self.narrower = writer, shrink, Narrower(writer)
+        self._broken: dict[int, tuple[Equations, list[AlignedLine]]] = {}
+
+    def lines(self, system: Equations) -> list[AlignedLine]:
+        """Broken once, to be measured and to be set."""
+        if id(system) not in self._broken:
+            self._broken[id(system)] = system, broken(system, self.writer)
+        return self._broken[id(system)][1]
 
     def fit(self, block: Block) -> Sequence[Block]:
         """The block, with what defines the names that it brings in."""
@@ -241,7 +248,7 @@ class Fitter:
             case Paragraph(text):
                 width = writer.text_width(text)
             case Equations():
-                lines = broken(block, writer)
+                lines = self.lines(block)
                 width = system_width(lines, writer) + max(writer.text_width(x.note) for x in lines)
             case Augmented(operations=operations):
                 width = writer.width(writer.augmented(block))

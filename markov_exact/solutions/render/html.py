@@ -17,7 +17,7 @@ from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragrap
 from markov_exact.solutions.render.fitting import POINTS_IN_AN_EM, figure_width
 from markov_exact.solutions.render.flowing import SideBySide
 from markov_exact.solutions.render.latex_maths import LatexWriter
-from markov_exact.solutions.render.lines import broken, columns_for
+from markov_exact.solutions.render.lines import columns_for
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.settings import Notation
 
@@ -200,7 +200,7 @@ class HtmlRenderer(Renderer):
 
     def equations(self, system: Equations) -> str:
         measure, rows = self.fitter.writer, []
-        columns = 1 if self.in_a_row else columns_for(system, broken(system, measure), measure)
+        columns = 1 if self.in_a_row else columns_for(system, self.fitter.lines(system), measure)
         for equation in system.lines:
             first, *rest = self.writer.sides(equation)
             sides = [self._large(first), *(self._large("{}" + side) for side in rest)]

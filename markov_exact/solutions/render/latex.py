@@ -12,7 +12,7 @@ from markov_exact.solutions.blocks import Augmented, Equations, Figure, Paragrap
 from markov_exact.solutions.render.fitting import figure_width
 from markov_exact.solutions.render.flowing import SideBySide
 from markov_exact.solutions.render.latex_maths import TexWriter
-from markov_exact.solutions.render.lines import AlignedLine, broken, columns_for, system_width
+from markov_exact.solutions.render.lines import AlignedLine, columns_for, system_width
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.render.writers import Writer
 
@@ -107,7 +107,7 @@ class LatexRenderer(Renderer):
         return environment("itemize", "\n".join(lines))
 
     def equations(self, system: Equations) -> str:
-        lines = broken(system, self.writer)
+        lines = self.fitter.lines(system)
         columns = 1 if self.in_a_row or not lines[1:] else columns_for(system, lines, self.writer)
         too_wide = system_width(lines, self.writer) > self.writer.page
         is_tall = sum(1 + (r"\frac" in x.right) for x in lines) > MAX_UNBROKEN_LINES * columns

@@ -8,7 +8,6 @@ from markov_exact.notation.labels import label_text
 from markov_exact.solutions.blocks import Augmented, Equations, Paragraph, Table
 from markov_exact.solutions.render.latex import as_one_formula, with_operations
 from markov_exact.solutions.render.latex_maths import LatexWriter
-from markov_exact.solutions.render.lines import broken
 from markov_exact.solutions.render.renderer import Renderer
 
 _ESCAPES = str.maketrans(
@@ -44,7 +43,7 @@ class MarkdownRenderer(Renderer):
         return "\n".join(f"- {_not_a_list(item)}" for item in items)
 
     def equations(self, system: Equations) -> str:
-        return self.display(as_one_formula(broken(system, self.writer), self.writer, system.boxed))
+        return self.display(as_one_formula(self.fitter.lines(system), self.writer, system.boxed))
 
     def augmented(self, step: Augmented) -> str:
         return self.display(with_operations(step, self.writer))

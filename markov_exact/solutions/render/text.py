@@ -23,7 +23,6 @@ from markov_exact.solutions.blocks import (
     Text,
 )
 from markov_exact.solutions.expressions import Name
-from markov_exact.solutions.render.lines import broken
 from markov_exact.solutions.render.renderer import Renderer
 from markov_exact.solutions.render.text_maths import TextWriter
 
@@ -77,7 +76,7 @@ class TextRenderer(Renderer):
         return "\n".join(wrapped(f"- {item}", "  ") for item in items)
 
     def equations(self, system: Equations) -> str:
-        lines = broken(system, self.writer)
+        lines = self.fitter.lines(system)
         width, join = self.writer.width, self.writer.join
         left = max(width(line.left) for line in lines)
         rows = [

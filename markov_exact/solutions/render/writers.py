@@ -77,7 +77,6 @@ class Writer(TreePrinter, ABC):
         self._has_rounded = False  # any number so far
         self._formulas: dict[Entry, Printed] = {}
         self._printed: dict[int, tuple[Node, Printed]] = {}  # the node keeps its id its own
-        self._written: dict[int, tuple[Equation, list[str]]] = {}
 
     def print(self, x: Node) -> Printed:
         """Fitting writes each node often, and hashing one takes as long as writing it."""
@@ -233,11 +232,6 @@ class Writer(TreePrinter, ABC):
 
     def sides(self, equation: Equation) -> list[str]:
         """The first side, then each later one with its relation."""
-        if (known := self._written.get(id(equation))) is None:
-            known = self._written[id(equation)] = equation, self._sides(equation)
-        return known[1]
-
-    def _sides(self, equation: Equation) -> list[str]:
         kept = [(text, next(run)) for text, run in groupby(equation.sides, self.write)]
         sides, may_be_near = [kept[0][0]], self._has_rounded and equation.relation == "="
         for (_, before), (text, side) in pairwise(kept):
