@@ -7,7 +7,8 @@ from typing import cast
 
 from markov_exact.algebra.conditions import Condition
 from markov_exact.algebra.domains import Domain
-from markov_exact.algebra.entries import ClosedForm
+from markov_exact.algebra.entries import ClosedForm, to_float
+from markov_exact.algebra.functions import derivative, substitute
 from markov_exact.algebra.scalars import ONE, ZERO, Rational, Scalar, symbol, symbols_of
 from markov_exact.notation.labels import name_text
 from markov_exact.notation.printing import show
@@ -141,11 +142,10 @@ def _iterating(lesson: Lesson[Found], s: Scalar, letter: str) -> Steps:
         yield Maths(f"u_k = u_{{k - 1}}/{m}{c}")
     yield from _founders(lesson, "take that to the power")
     yield from lesson.answer(letter)
-    x, words = _one_line(lesson, lesson.domain)
     if isinstance(n, int):
-        words += say("the probabilities of the sizes of generation 2 add up to 1")
-        yield from verifying(lesson.domain, words, Name("G(G(1))", x.G(x.G(ONE))), ONE)
+        yield from _checking_iterate(lesson, n, s)
     else:
+        x, words = _one_line(lesson, lesson.domain)
         formula = theory.generating_function(x.process, n, ZERO).value
         words += say("the formula at 0 gives what applying $G$ twice does")
         twice, at = Name("G(G(0))", x.G(x.G(ZERO))), dict.fromkeys(symbols_of(n), Rational(2))
@@ -155,6 +155,25 @@ def _iterating(lesson: Lesson[Found], s: Scalar, letter: str) -> Steps:
         if not s
         else f"The coefficient of ${z}^j$ is the probability of the size $j$."
     )
+
+
+def _checking_iterate(lesson: Lesson[Found], n: int, s: Scalar) -> Steps:
+    x, found = lesson.record.offspring, lesson.record.value
+    z = next((name for name in symbols_of(s) - x.process.symbols if s == symbol(name)), None)
+    if z and isinstance(found, Scalar):
+        words = say(f"The slope at ${show(s)} = 1$ is the mean size of generation {n}")
+        slope = substitute(derivative(found, z), {z: ONE})
+        mean = Exact(Rational(x.process.founders)) * Exact(x.mean) ** n
+        yield from verifying(lesson.domain, words, slope, mean)
+        return
+    x, words = _one_line(lesson, lesson.domain)
+    starts = (y for y in (s, ZERO, ONE / 2) if isinstance(y, Rational) and 0 <= y < 1)
+    start = next((y for y in starts if x.G(y) != y), ZERO)
+    steps = [theory.generating_function(x.process, k, start).value for k in (max(n - 1, 0), n)]
+    root = theory.extinction_probability(x.process).value
+    words += say("the iterates from {} move towards the probability of extinction", start)
+    rises = to_float(start) <= to_float(root)
+    yield from verifying(lesson.domain, words, *steps, root, relation="≤" if rises else "≥")
 
 
 def generating_function(lesson: Lesson[Found]) -> Steps:
