@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from base64 import b64decode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -73,7 +74,17 @@ def render_with_viz(source: str, program: str) -> str:
 
 
 forms.use_graphviz(render_with_viz)
-_model = lru_cache(8)(forms.read_model)
+
+
+@lru_cache(8)
+def _read(text: str) -> tuple[Any, list[str]]:
+    """The model, and what the reader has to say, such as that it passed over totals."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
+        return forms.read_model(text), [str(note.message) for note in notes]
+
+
+def _model(text: str) -> Any:
+    return _read(text)[0]
 
 
 def _with_values(model: str, at: Mapping[str, str]) -> Any:
@@ -111,6 +122,7 @@ def outline(model: str, at: Mapping[str, str]) -> dict[str, object]:
     return {
         "offers": [asdict(offer) for offer in offers],
         "usual": usual,
+        "notes": _read(model)[1],
         "symbols": forms.symbols(own),
         "data": own.to_data() if len(own.states) <= MAX_STATES_IN_A_GRID else None,
     }
@@ -124,16 +136,19 @@ def diagram(model: str, at: Mapping[str, str]) -> str:
 @call
 def opened(name: str, base64: str) -> dict[str, object]:
     """The text of a file; a workbook becomes a model file."""
+    notes: list[warnings.WarningMessage] = []
     with TemporaryDirectory() as folder:
         path = Path(folder, Path(name).name)
         path.write_bytes(b64decode(base64))
         try:
             if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-                mx.load(path).save(path := path.with_suffix(".yaml"))
+                with warnings.catch_warnings(record=True, action="always") as notes:
+                    mx.load(path).save(path := path.with_suffix(".yaml"))
             text = forms.read_text(path)
         except mx.MarkovError as error:
             error.places[:1] = [name]
             raise
+    text = "".join(f"# {x.message}\n" for x in notes if x.category is UserWarning) + text
     is_sheet = re.search(r'(?im)^problems *:|"(problems|variants)" *:', text)
     return {"text": text, "is_sheet": bool(is_sheet)}
 

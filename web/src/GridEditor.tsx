@@ -102,6 +102,7 @@ function MatrixEditor({
     event.preventDefault();
     const { value, fault } = await call("outline", { model: text, at: {} });
     const whole = value?.data && gridOf(value.data);
+    if (value?.notes.length) notify(value.notes.join(" "));
     const cells = text.split(/\r?\n/).map((line) => line.split("\t"));
     const size = Math.max(grid.states.length, i + cells.length, ...cells.map((c) => j + c.length));
     if (whole && whole.kind === "chain" && paysRewards(grid)) {

@@ -77,6 +77,9 @@ export function ModelCard(props: {
       )}
       <div id="model-fault" aria-live="polite">
         {outline.fault && <Complaint fault={outline.fault} retry={outline.retry} />}
+        {outline.value?.notes.map((note) => (
+          <p class="tip">{note}</p>
+        ))}
       </div>
       {!outline.fault && (
         <div class="output diagram" aria-busy={!props.at || diagram.stale}>

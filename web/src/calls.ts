@@ -26,6 +26,7 @@ export type ModelData = Record<string, unknown>;
 export interface Outline {
   offers: Offer[];
   usual: string;
+  notes: string[];
   symbols: string[];
   data: ModelData | null;
 }

@@ -143,6 +143,17 @@ def test_a_pasted_matrix_fills_the_grid(page, text, states):
     assert f"{states[0]}5/6" in answer(page)
 
 
+def test_totals_that_are_passed_over_are_named(page):
+    table = "\tsun\train\tTotal\nsun\t0.9\t0.1\t1\nrain\t0.5\t0.5\t1"
+    empty_grid(page)
+    cell(page, 1, 1).focus()
+    paste(page, table)
+    expect(page.get_by_text("Passed over")).to_be_visible()
+    button(page, "Text").click()
+    page.get_by_label("Model as text").fill(table)
+    expect(page.locator("#model-fault")).to_contain_text("Passed over")
+
+
 def test_a_pasted_slip_appears_in_its_row(page):
     empty_grid(page)
     cell(page, 1, 1).focus()
