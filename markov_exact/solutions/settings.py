@@ -126,6 +126,7 @@ def read_settings(data: object) -> dict[str, str]:
 
 def notation_for(model: Model, **settings: str) -> Notation:
     """The settings, then those of their book, then what suits the model."""
+    settings = {name: str(x) for name, x in settings.items()}  # a list would have no hash
     if "notation" in settings:
         settings["book"] = settings.pop("notation")
     if unknown := settings.keys() - Notation.__dataclass_fields__.keys():

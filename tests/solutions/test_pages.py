@@ -151,3 +151,15 @@ def test_a_note_comes_after_the_last_line_of_its_equation():
     text = str(Document("", (equation(60, added([1] * 60), note="sixty ones"),)))
     assert len(text.splitlines()) > 1
     assert text.endswith("sixty ones")
+
+
+@pytest.mark.parametrize("setting", ["stationary", "book", "numbers"])
+def test_a_list_for_a_setting_gets_a_message(setting):
+    with pytest.raises(mx.MarkovError):
+        land_of_oz().stationary().explain(**{setting: ["x", "y"]})
+
+
+def test_names_that_are_equal_but_read_otherwise_keep_their_spelling():
+    for states in ([(0, 1), (1, 0)], [(False, True), (True, False)]):
+        chain = mx.MarkovChain("1/2 1/2; 1/3 2/3", states)
+        assert f"π{states[0]}" in str(chain.stationary().explain(diagram=False))

@@ -84,7 +84,7 @@ class Writer(TreePrinter, ABC):
             return known[1]
         key: object = None
         if type(x) is Name:
-            key = x.letter, x.args, *map(type, x.args)  # a set of states equals a tuple
+            key = x.letter, x.args, repr(x.args), *map(type, x.args)  # (0, 1) equals (False, True)
         elif type(x) is Exact and type(x.value) is Rational and x.value.height_bits() < 64:
             key = str(x.value)
         if key is None:
