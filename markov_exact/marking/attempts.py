@@ -44,6 +44,7 @@ class Typed:
     float_bits: int = 0  # 16, 32 or 64 for a float, which has noise and keeps no zeros at its end
     trails_off: bool = False  # as 0.666… does
     in_table: bool = False  # whose decimals all have these places, which shows them to be rounded
+    was_rounded: bool = False  # it stands for a rounded weight in a ratio
     rough: Rough | None = field(default=None, compare=False)
     tree: Node | None = field(default=None, compare=False)  # of a formula, as it was written
 

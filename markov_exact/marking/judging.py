@@ -50,7 +50,7 @@ class Judge:
     def status(self, typed: Typed, due: Entry) -> Status:
         """`unreadable` stands for what is neither proved equal nor shown to differ."""
         if (same := self.compare(typed.value, due).same) is not False:
-            return "exact" if same else "unreadable"
+            return "unreadable" if not same else "rounded" if typed.was_rounded else "exact"
         if typed.rough:
             fits = with_rounded_constants(typed.value, typed.rough, due, self.scope)
             return "rounded" if fits else "unreadable" if fits is None else "wrong"

@@ -21,7 +21,6 @@ from markov_exact.marking.case_reading import has_cases, read_cases, read_inequa
 from markov_exact.marking.cases import Split
 from markov_exact.marking.comparing import Comparer
 from markov_exact.marking.entries import EntryReader
-from markov_exact.marking.fitted import other_scale
 from markov_exact.marking.heads import Heads, Mislabelled, Spot, plain_head
 from markov_exact.marking.judging import Judge
 from markov_exact.marking.lists import ListReader
@@ -138,11 +137,10 @@ class AttemptReader(PartReader):
     def _layouts(self, data: object) -> Iterator[Callable[[], Attempt]]:
         due, shorthand = self.due, self.step.shorthand
         parts = parts_of(due)
-        weights = (
-            isinstance(data, str) and self.step.is_scaled and ratios.as_list(data, len(parts or ()))
-        )
-        if weights and parts and self.reading.pick([True, False]):  # 1:4 may be state 1's entry too
-            yield partial(self._in_proportion, str(data), weights, parts)
+        if isinstance(data, str) and isinstance(due, Vector) and self.step.is_scaled:
+            weights = ratios.as_list(data, len(due))
+            if weights and self.reading.pick([True, False]):  # 1:4 may be state 1's entry too
+                yield partial(self._in_proportion, data, weights, due)
         yield partial(self.read, data, due)
         if self.spot.place:
             return
@@ -160,14 +158,12 @@ class AttemptReader(PartReader):
         if by_state and isinstance(data, str) and not columns_of(due):
             yield partial(self._as_a_formula_in_the_state, data, by_state)
 
-    def _in_proportion(self, text: str, weights: str, due: Mapping[Label, Entry]) -> Attempt:
-        """Rounded weights, as in 2.33 : 1, are held against the answer before they are scaled."""
-        found, comparer = self._table(weights, self.due), Comparer(self.judge)
+    def _in_proportion(self, text: str, weights: str, due: Vector[Entry]) -> Attempt:
+        found = self._table(weights, due)
         self.reading.remarks.append(f"{quoted(text)} was scaled to add up to 1.")
-        fits = comparer.matches(found, self.due) or other_scale(found, self.due, comparer)
-        if fits and not self.reading.is_blind:
-            return {s: Typed(x) for s, x in due.items()}
-        return ratios.normalized(found)
+        return ratios.normalized(
+            found, due, None if self.reading.is_blind else Comparer(self.judge)
+        )
 
     def _on_a_grid(self, text: str, due: Mapping[Label, Value]) -> Attempt:
         """Arrows beside values, or values beside arrows, must be right too."""
