@@ -9,7 +9,7 @@ from markov_exact.algebra.domains import Condition, Interval
 from markov_exact.algebra.entries import Entry
 from markov_exact.algebra.piecewise import Inequality, Piecewise
 from markov_exact.algebra.reals.points import Point, compare
-from markov_exact.algebra.scalars import Rational, Scalar, symbol
+from markov_exact.algebra.scalars import Rational, Scalar, denominator, symbol
 from markov_exact.algebra.values import Value
 from markov_exact.errors import NotationError, unknown_name
 from markov_exact.limits import MAX_CASES_TYPED, too_large_to_read
@@ -164,4 +164,14 @@ def conditions_of(text: str, judge: Judge, defined: Defined) -> tuple[Condition,
         raise unknown_name("symbol", unknown[0], sorted(judge.scope.symbols))
     if not all(is_modest(c.expression) for c in found):
         raise too_large_to_read("a condition is too long; write it more simply")
+    found = tuple(_cleared(c, judge) for c in found)
     return (*found, *(Condition(symbol(ODD) - (word == "odd"), "==") for word in parities))
+
+
+def _cleared(c: Condition, judge: Judge) -> Condition:
+    """c < 1/γ² as cγ² < 1, so that γ = 0 goes with the values beside it."""
+    divisor = denominator(c.expression)
+    signs = judge.domain.signs(divisor)
+    if 0 not in signs or len(signs) != 2:
+        return c
+    return Condition(c.expression * divisor * sum(signs), c.relation)

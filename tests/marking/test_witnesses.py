@@ -74,3 +74,16 @@ def test_a_wrong_region_is_told_from_ours_by_a_point():
     verdict = PRIZE.policy_regions("c,gamma").check("cγ < 1: now; cγ > 1: later")
     assert verdict.status == "wrong"
     assert "with γ²c < 1: only that one holds the point c = 2 and γ = 1/2." in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("model", "attempt", "status"),
+    [
+        (PRIZE, "1 if c < 1/γ^2; cγ^2 otherwise", "exact"),
+        (PRIZE, "1 if c < 1/γ; cγ^2 otherwise", "wrong"),
+        (DELAY, "1 if 1/γ^2 > 2; 2γ^2 otherwise", "exact"),
+        (DELAY, "1 if 1/γ^2 < 2; 2γ^2 otherwise", "wrong"),
+    ],
+)
+def test_the_pole_of_a_condition_is_no_witness(model, attempt, status):
+    assert model.optimal_values(start="s").check(attempt).status == status
