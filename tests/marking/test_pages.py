@@ -380,6 +380,28 @@ PAGES = {
         . λ^2 - λ + 1/8 = 0
         ! λ = 0.3
         ! p_n = 0.3^n"""),
+    "the roots of a block": (LAZY.distribution(0, "n", state=0), "wrong", None, """
+        . λ^2 - λ + 1/4 - 1/8 = 0
+        . λ = 0.854
+        ! p_n = 0.3^n"""),
+    "the diagonal for an eigenvalue": (WEATHER.eigenvalues(), "wrong", None, """
+        + λ^2 - 1.5λ + 0.5 = 0
+        ! λ = 1 or λ = 0.6"""),
+    "a slip before an or": (WEATHER.eigenvalues(), "wrong", None, """
+        + λ^2 - 1.5λ + 0.5 = 0
+        ! λ = 0.9 or λ = 0.5"""),
+    "swapped probabilities, and the result all the same": (WIN, "exact", "transposed", """
+        ! h_1 = 2h_2/3
+        ! h_2 = 2/3 + h_1/3
+        > h_1 = 4/7
+        + h_1 = 1/7"""),
+    "one letter from another": (WEATHER.stationary(), "exact", None, """
+        + y = 1/5
+        + x = 4y
+        + x = 4/5"""),
+    "a ratio, and then the distribution": (WEATHER.stationary(), "exact", None, """
+        . π ∝ (4, 1)
+        + π = (4/5, 1/5)"""),
     "the eigenvalues of a multiple": (LAZY.eigenvalues(), "exact", None, """
         + 4P = [2 2 0; 1 2 1; 0 2 2]
         . λ(λ - 2)(λ - 4) = 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from markov_exact.algebra.entries import ENTRY_TYPES, to_float
 from markov_exact.algebra.matrices import Matrix, Vector
-from markov_exact.algebra.scalars import Rational
+from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.values import Place, Value, parts_of
 from markov_exact.marking.attempts import part_at
 from markov_exact.marking.lines.amounts import Amount, Form, NoValue
@@ -33,6 +33,7 @@ class Beliefs:
         self.miscalculated: dict[Rational, Rational] = {}
         self.exact: set[Rational] = set()
         self.polynomials: list[Amount] = []  # whose roots were wrongly taken for eigenvalues
+        self.blocks: set[Scalar] = set()  # the polynomials of blocks that the page has set to 0
         self.used_a_slip = False  # in a world of the student's own
 
     def note(self, gap: Amount, is_slipped: bool) -> None:

@@ -134,12 +134,12 @@ class Binding:
         if self.chosen[pattern].is_series:  # whose members are told apart only as lines are judged
             return not is_own and any(map(self._is_own, others))
         values = [x for _, x in self._values() if x in page]
-        if self.is_right or self._ends_in_the_answer():
-            return not all(self._score([pattern], [x])[0] for x in values)
         asked = self.meanings.asked
         last = {at: x for at, x in self._values() if at[: len(asked)] == asked[: len(at)]}
-        gives_the_result = any(x in page for x in last.values())
-        return not (is_own or gives_the_result or any(map(self._has_the_terms_of_a_rule, page)))
+        results = [x for x in last.values() if x in page]
+        if self.is_right or self._ends_in_the_answer():
+            return not all(self._score([pattern], [x])[0] for x in results or values)
+        return not (is_own or results or any(map(self._has_the_terms_of_a_rule, page)))
 
     def _fits(self, pattern: Pattern) -> bool:
         """In most lines, or in the first, which rests on no slip. A step's letter may miss once."""
@@ -177,13 +177,19 @@ class Binding:
     def _is_own(self, pattern: Pattern) -> bool:
         return self.meanings.is_own(self._uses[pattern][0], self.chosen[pattern])
 
+    def _is_bare(self, x: Reference | None) -> bool:
+        return bool(x and x.text == x.letter and x.letter not in self.meanings.letters)
+
     def _constants(self) -> Iterator[Pattern]:
-        """Letters that open as a number and are then used, and A and B in A + B(1/2)^n."""
+        """Letters that open as a number and are then used, and A and B in A + B(1/2)^n.
+
+        One that serves to find another letter, as in `y = 1 - x`, may be an entry of the answer.
+        """
         for pattern, (first, *later) in self._equations.items():
             own, is_set = self._uses[pattern][0], first.sides[1:] and first.sides[1].is_closed
-            is_bare = own.text == own.letter and own.letter not in self.meanings.letters
-            if is_bare and is_set and as_reference(first.sides[0]) is own:
-                used = (self.references[name] for x in later for name in x.sides[1].names)
+            if self._is_bare(own) and is_set and as_reference(first.sides[0]) is own:
+                uses = (x for x in later if not self._is_bare(as_reference(x.sides[0])))
+                used = (self.references[name] for x in uses for name in x.sides[1].names)
                 if own in used:
                     yield pattern
         time = self.unknowns.time

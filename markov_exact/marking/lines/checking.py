@@ -232,9 +232,7 @@ class Checker:
             )
         readings = list(world.gaps(left, right, relation))
         if self._has_roots(left, right):
-            status = roots.status(
-                world, left, right, self.beliefs.polynomials, self.binding.is_right
-            )
+            status = roots.status(world, left, right, self.beliefs, self.binding.is_right)
             return Pair(left, right, relation, readings[0], [status])
         judged = []
         for found in readings:

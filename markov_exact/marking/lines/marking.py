@@ -78,7 +78,7 @@ class PageMarker:
         judged = [outcome for outcome, _ in outcomes]
         is_working = any(
             len(x.sides) != 2 or not x.sides[0].lone or not x.sides[1].is_closed for x in found
-        )
+        ) or any("∝" in x.relations for x in found[:-1])
         is_working = is_working or (
             bool(found[1:])
             and any(x.subject and not results.is_final(x.subject[0], x) for x in judged)

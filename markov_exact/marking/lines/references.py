@@ -143,7 +143,7 @@ class Scanner:
             word.lower() in IDLE | CONNECTIVES | EQUALS
             and not word[1:].isupper()
             and text[end : end + 1] not in "_("
-        ) or (word.lower() in CONNECTIVES and word.islower()):
+        ) or word in CONNECTIVES | {"or"}:
             return word, end
         is_indexed = re.match(r"[_0-9]|\*?\(", text[end:])
         if len(word) <= 4 and all(

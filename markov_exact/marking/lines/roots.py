@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -27,6 +27,7 @@ from markov_exact.marking.lines.amounts import (
     flat,
     plus,
 )
+from markov_exact.marking.lines.beliefs import Beliefs
 from markov_exact.marking.lines.line import LineStatus
 from markov_exact.marking.lines.statements import Side
 from markov_exact.marking.lines.unknowns import Unknown
@@ -35,13 +36,9 @@ from markov_exact.marking.lines.worlds import ROOT, World, gaps, holds
 ROUGHEST = 0.03  # the most that rounded coefficients may move a polynomial
 
 
-def status(
-    world: World, left: Side, right: Side, believed: Sequence[Amount], is_right: bool
-) -> LineStatus:
-    """`believed` are the wrong polynomials that the page has come to.
-
-    λ may be an eigenvalue of a block, or of any other matrix if the result `is_right`.
-    """
+def status(world: World, left: Side, right: Side, beliefs: Beliefs, is_right: bool) -> LineStatus:
+    """λ may be of a block whose equation is given, or of any matrix if the result `is_right`."""
+    believed = beliefs.polynomials
     roots, references = world.unknowns.roots, left.scanner.references
     letters = roots.aliases if roots else ()
     named = [references[name] for name in (*left.names, *right.names)]
@@ -66,19 +63,27 @@ def status(
         return "follows"
     if is_named and any(_vanishes(b - own) for own in believed):
         return "follows"
-    of_blocks = (_has_roots(x, own) for own in _blocks(world) for x in found)
+    if not is_identity:
+        beliefs.blocks.update(
+            own for x in found for own in _blocks(world, x.value) if _has_roots(x, own)
+        )
+    of_blocks = (_has_roots(x, own) for own in beliefs.blocks for x in found)
     if not is_identity and (is_right or any(of_blocks)):
         raise NoValue("it may be about another matrix, such as a block")
     return "false"
 
 
-def _blocks(world: World) -> Iterator[Scalar]:
-    """The characteristic polynomial of each principal block of the model's matrix."""
+def _blocks(world: World, like: Scalar) -> Iterator[Scalar]:
+    """The characteristic polynomials of the model's principal blocks that have this degree.
+
+    An entry of the diagonal is no block: to take it for an eigenvalue is a common slip.
+    """
+    if not isinstance(like, RationalFunction) or like.degree < 2:
+        return
     M = world.whole(Unknown("G" if "G" in world.unknowns.steps else "P"))
     rows = aligned(plus(M, Identity(Amount(-symbol(ROOT)))), M)[0].rows
-    for size in range(1, len(rows)):
-        for kept in combinations(range(len(rows)), size):
-            yield determinant([[rows[i][j] for j in kept] for i in kept]).value
+    for kept in combinations(range(len(rows)), like.degree):
+        yield determinant([[rows[i][j] for j in kept] for i in kept]).value
 
 
 def _vanishes(gap: Amount) -> bool:

@@ -204,7 +204,9 @@ def _chains(text: str, scanner: Scanner, last: Statement | None) -> Iterator[Sta
         is_apart = before in CONNECTIVES or (
             before not in _OPERATING and PLACEHOLDER.match(texts[0])
         )
-        if texts[0][:1] == "+" or (before and not is_apart):
+        # Of two roots only one may be meant, but in "λ = 1 or λ = 1/2" both are.
+        is_eigenvalue = before == "or" and (own := as_reference(sides[0])) and own.letter == "λ"
+        if texts[0][:1] == "+" or (before and not (is_apart or is_eigenvalue)):
             sides[0] = Side("?", scanner)
         if after in _OPERATING - {"by", "or", "not", "no", "of", "per", "sum"} or (
             after == "of" and not sides[-1].names
