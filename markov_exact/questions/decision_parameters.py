@@ -37,13 +37,12 @@ POLICY_CLAIMS = (*PROCESS_CLAIMS, "stochastic", "average")
 
 def _by_state(reader: Reader, model: Model, value: object) -> Vector | None:
     """A list, a mapping in which omitted states are 0, or a formula in the model's variables."""
-    if is_nested(value):
-        return reader.vector(value, Names("state", model.states))
-    if not model.rules or not (isinstance(value, str) or hasattr(value, "free_symbols")):
-        return None
-    from markov_exact.models.rules.of_state import function_of_state  # few models need it
+    if model.rules and (isinstance(value, str | Mapping) or hasattr(value, "free_symbols")):
+        from markov_exact.models.rules.of_state import function_of_state  # few models need it
 
-    return function_of_state(reader, model, value, any_symbols=True)
+        if amounts := function_of_state(reader, model, value, any_symbols=True):
+            return amounts
+    return reader.vector(value, Names("state", model.states)) if is_nested(value) else None
 
 
 def read_amounts(reader: Reader, model: Model, value: object) -> Vector:

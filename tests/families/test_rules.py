@@ -219,10 +219,27 @@ def test_amounts_by_state_may_be_formulas_in_the_variables():
         assert walk.finite_horizon_values(1, terminal=square) == [1, 4, 4]
         assert walk.value_iteration(1, initial=square) == [1, 4, 4]
     assert walk.finite_horizon_values(1, terminal="1 if x > 1 else 0") == [0, 1, 1]
+    for at_one in ("x = 1", {"x": 1}):  # the second is what the command makes of the first
+        assert walk.finite_horizon_values(0, terminal=at_one) == [0, 1, 0]
+    with pytest.raises(mx.MarkovError, match="no state '7'"):
+        walk.finite_horizon_values(0, terminal={7: 1})
     assert walk.greedy_actions("-x").value == {0: [0], 1: [0], 2: [0, 1]}
     assert walk.finite_horizon_values(0, terminal="c x").at(c=2) == [0, 2, 4]
     for one in ("c", c, "50%", "1e-3", r"\frac12", "0,5", "2pi"):
         assert walk.finite_horizon_values(1, terminal=one) == [one] * 3
+
+
+@pytest.mark.parametrize("product", ["xy", "px", "px + y"])
+def test_a_product_of_variables_is_no_new_symbol(product):
+    rules = {"variables": {"x": "0 to 1", "y": "0 to 1"}, "next": {"x": "y"}, "reward": "p"}
+    with pytest.raises(mx.MarkovError, match=rf"write {product[0]}\*{product[1]}"):
+        mx.from_data(rules | {"discount": 1}).finite_horizon_values(1, terminal=product)
+
+
+def test_the_draw_of_a_family_takes_no_letter_from_the_user():
+    ruin = mx.families.gamblers_ruin(2, p="1/2", rewards=[0, 1, 0], discount=1)
+    assert ruin.finite_horizon_values(1, terminal="d") == ["d", "1 + d", "d"]
+    assert ruin.finite_horizon_values(1, terminal="x") == [0, 2, 2]
 
 
 @pytest.mark.parametrize("key", [{"discount": "1/(x + 2)"}, {"rewards": ["x", "2x"]}])

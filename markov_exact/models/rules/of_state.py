@@ -65,13 +65,16 @@ def function_of_state(
     if is_nested(value := as_condition(model, value)):
         return None
     scope, formula = _read(reader, model, value)
-    if not scope.uses(formula.tree):
-        if any_symbols:
-            return None
-        if strange := sorted({name for name, _ in scope.symbols(formula.tree)} - model.symbols):
-            raise unknown_name("variable", strange[0], _variables(scope))
+    # The user did not choose the names of a family's draws, so those stay free for symbols.
+    names = set(_variables(scope) if model.rules and model.rules.family else scope.kinds)
+    used = scope.uses(formula.tree) & names
+    strange = sorted({name for name, _ in scope.symbols(formula.tree)} - model.symbols)
+    if strange and not used and not any_symbols:
+        raise unknown_name("variable", strange[0], _variables(scope))
+    reader.assumptions(names | model.symbols)  # refuses xy for x*y
+    if any_symbols and not used:
+        return None
     function = _function(scope, formula, False, number)
-    reader.assumptions(scope.kinds)  # refuses xy for x*y
     return Vector({s: function(point_of(s)) for s in model.states})
 
 
