@@ -58,7 +58,9 @@ def records_data(
     records = list(records)
     keys = {key for record in records for key in record}
     for key in keys.difference(_FIELDS):
-        if get_close_matches(str(key).lower(), set(_FIELDS) - keys, cutoff=0.85):
+        word = str(key).strip().lower()
+        missing = [x for x in _FIELDS if x not in keys and x[0] == word[:1]]  # not for `reaction`
+        if get_close_matches(word, missing, cutoff=0.85):
             raise unknown_name("column", key, _FIELDS)
     for one, other in (("probability", "rate"), ("reward", "cost")):
         if {one, other} <= keys:

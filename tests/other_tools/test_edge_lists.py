@@ -84,7 +84,7 @@ def test_answers_as_series_and_frames():
     ],
 )
 def test_no_column_of_the_model_is_passed_over(columns, words):
-    frame = mx.to_pandas(mx.MarkovChain([[0, 1], [1, 0]])).assign(remark="fine")
+    frame = mx.to_pandas(mx.MarkovChain([[0, 1], [1, 0]])).assign(remark="fine", reaction="flip")
     assert mx.from_pandas(frame).period() == 2
     with pytest.raises(mx.MarkovError, match=words):
         mx.from_pandas(frame.assign(**columns), discount=1)
