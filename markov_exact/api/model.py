@@ -23,7 +23,7 @@ from markov_exact.models.processes import NO_DISCOUNT, DecisionProcess, as_proce
 from markov_exact.models.to_data import model_to_data
 from markov_exact.questions.guesses import meant
 from markov_exact.questions.question import ask, read_values
-from markov_exact.questions.table import all_quantities, rows_named
+from markov_exact.questions.table import all_quantities, kinds_for, rows_named
 
 if TYPE_CHECKING:
     import sympy
@@ -120,7 +120,7 @@ class PublicModel:
         if Chain in kinds and isinstance(self._model, DecisionProcess):
             best = f", or ask for `optimal_{name}`" * (f"optimal_{name}" in own)
             return f"give it a policy first, as in `.under(policy).{name}()`{best}."
-        return f"`{name}` is asked of a {' or a '.join(kind.noun for kind in kinds)}."
+        return f"`{name}` is asked of a {kinds_for(name)}."
 
     def _repr_html_(self) -> str:
         return self.describe().html(standalone=False)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from markov_exact.errors import QuestionError, UnknownNameError, listed, unknown_name
-from markov_exact.models.base import Model
+from markov_exact.models.base import Model, Unlisted
 from markov_exact.questions.guesses import meant
 from markov_exact.questions.quantity import Quantity
 
@@ -44,6 +44,12 @@ def rows_named(name: str) -> list[Quantity[Any]]:
     raise unknown_name("quantity", name, known)
 
 
+def kinds_for(name: str) -> str:
+    """The models that answer a quantity. A general size is named only if no other does."""
+    kinds = [row.kind for row in rows_named(name)]
+    return " or a ".join(kind.noun for kind in kinds if kind is not Unlisted) or Unlisted.noun
+
+
 def quantity_for(model: Model, name: str) -> Quantity[Any]:
     """The row for this kind of model, or else for the chain inside it."""
     rows = rows_named(name)
@@ -51,13 +57,12 @@ def quantity_for(model: Model, name: str) -> Quantity[Any]:
     for row in own or rows:
         if row.subject(model) is not None:
             return row
-    kinds = " or a ".join(row.kind.noun for row in rows)
     names = [row.name for row in all_quantities() if row.subject(model) is not None]
     right = meant(rows[0].name, names, all_quantities(), nearly=False)
     model.require_finite(
         f"Or did you mean `{right}`?" if right else f"For a general size there are {listed(names)}."
     )
     raise QuestionError(
-        f"`{rows[0].name}` is asked of a {kinds}, and this model is a {model.noun}"
+        f"`{rows[0].name}` is asked of a {kinds_for(name)}, and this model is a {model.noun}"
         + (f"; did you mean `{right}`?" if right else ".")
     )

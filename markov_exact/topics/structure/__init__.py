@@ -39,7 +39,7 @@ CLASSES: Quantity[Classification] = Quantity(
 
 RECURRENT_CLASSES: Quantity[Classification] = Quantity(
     name="recurrent_classes",
-    known_as="closed_classes recurrent_states absorbing_states",
+    known_as="closed_classes recurrent_states absorbing_states recurrence",
     kind=Chain,
     title="Recurrent classes",
     convention="A class is recurrent if it is closed: no transition leaves it.",
