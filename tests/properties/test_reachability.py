@@ -45,6 +45,23 @@ def test_the_best_chance_is_that_of_the_best_policy(own, is_avoiding):
     assert list(found) == list(map(max, by_state))
 
 
+def times(rows, target):
+    """The mean times of one policy, which are infinite where it may miss the target."""
+    sure = [s for s, h in enumerate(chances(rows, target)) if h == 1 and s != target]
+    Q = sympy.Matrix(len(sure), len(sure), lambda i, j: rows[sure[i]][sure[j]])
+    found = dict(
+        zip(sure, (sympy.eye(len(sure)) - Q).inv() * sympy.ones(len(sure), 1), strict=True)
+    )
+    return [0 if s == target else found.get(s, sympy.oo) for s in range(len(rows))]
+
+
+@given(options())
+def test_the_least_time_is_that_of_the_best_policy(own):
+    target, policies = len(own) - 1, product(*(rows or [None] for rows in own))
+    by_state = zip(*(times(rows, target) for rows in policies), strict=True)
+    assert list(process(own).optimal_hitting_time([target])) == list(map(min, by_state))
+
+
 @given(options(), st.sampled_from(["optimal_hitting_probability", "optimal_hitting_time"]))
 def test_each_case_in_a_symbol_is_right_throughout(own, quantity):
     """Each first action mixes its row with the same row moved on by one state."""
