@@ -33,6 +33,7 @@ def compared_in_areas(mine: Branches, theirs: Branches, scope: Scope, same: Same
     for point in chain(simple, scope.domain.samples(POINTS, scope.symbols)):
         if found := witness(_at(mine, point), _at(theirs, point), [point], same):
             return Sameness(False, found)
+    mine = [(y, (*where, *there)) for x, where in mine for y, there in _options(x)]
     if any(isinstance(x, ClosedForm) for x, _ in (*mine, *theirs)):
         return Sameness(None)
     conditions = [c for _, where in (*mine, *theirs) for c in where]
@@ -83,6 +84,14 @@ def compared_in_areas(mine: Branches, theirs: Branches, scope: Scope, same: Same
     with metered("Comparing these cases", "write fewer"):
         each = [patch.content for patch in plane.cover(survey)]
     return min(each, key=lambda x: (False, None, True).index(x.same))
+
+
+def _options(x: Value) -> Branches:
+    if not isinstance(x, ClosedForm):
+        return [(x, ())]
+    from markov_exact.marking.closed_forms import options_of
+
+    return options_of(x)
 
 
 def _at(side: Branches, point: Point) -> Value:

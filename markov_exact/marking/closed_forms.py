@@ -5,7 +5,8 @@ Numbers can only show that two forms differ. Equal forms need a proof, or are le
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -23,6 +24,7 @@ from markov_exact.algebra.reals.points import AlgebraicNumber
 from markov_exact.algebra.scalars import Rational, Scalar
 from markov_exact.algebra.sympy_bridge import to_sympy
 from markov_exact.errors import MarkovError
+from markov_exact.limits import MAX_CASES_TYPED
 from markov_exact.marking.scope import Point, Scope
 from markov_exact.notation.reading import read_scalar
 
@@ -104,6 +106,26 @@ def cases_of(x: ClosedForm) -> tuple[tuple[Entry, tuple[Condition, ...]], ...]:
             for value, where in x.cases
         )
     return ((x, ()),)
+
+
+def options_of(x: ClosedForm) -> list[tuple[Entry, tuple[Condition, ...]]]:
+    """A formula with Max or Min as cases, one for each choice of the options that win."""
+
+    def options(e: sympy.Expr) -> Iterator[tuple[Entry, tuple[Condition, ...]]]:
+        inner = (y for y in sympy.postorder_traversal(e) if isinstance(y, sympy.Max | sympy.Min))
+        if (choice := next(inner, None)) is None:
+            yield read_scalar(e), ()
+            return
+        sign = 1 if isinstance(choice, sympy.Max) else -1
+        for a in choice.args:
+            wins = [Condition(read_scalar(sign * (a - b)), ">=") for b in choice.args if b != a]
+            yield from ((y, (*wins, *where)) for y, where in options(e.xreplace({choice: a})))
+
+    with suppress(MarkovError):  # an option is no scalar
+        found = list(islice(options(x.to_sympy()), MAX_CASES_TYPED + 1))
+        if len(found) <= MAX_CASES_TYPED:
+            return found
+    return [(x, ())]
 
 
 def put_in(x: Entry, name: str, value: Scalar) -> Written | None:

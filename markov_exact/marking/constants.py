@@ -14,7 +14,7 @@ from markov_exact.algebra.matrices import Matrix, Vector
 from markov_exact.algebra.scalars import ZERO, Rational
 from markov_exact.marking.attempts import Rough
 from markov_exact.marking.rounding import HALF, near, rounded_number
-from markov_exact.marking.scope import Point, Scope
+from markov_exact.marking.scope import Point
 from markov_exact.notation.decimals import TEN
 
 ROUNDS = 5
@@ -22,9 +22,11 @@ _STEP, _RIDGE, _CLOSE = TEN**-20, TEN**-24, TEN**-11
 _CURVATURE = Rational(11, 10)  # allows for what a first-order bound leaves out
 
 
-def with_rounded_constants(typed: Entry, rough: Rough, due: Entry, scope: Scope) -> bool | None:
+def with_rounded_constants(
+    typed: Entry, rough: Rough, due: Entry, samples: Sequence[Point]
+) -> bool | None:
     """None where the formula is as near as its rounding allows, but no rounding of the answer."""
-    points = [(at, y) for at in scope.points(typed, due) if (y := near(due, at)) is not None]
+    points = [(at, y) for at in samples if (y := near(due, at)) is not None]
     units = {name: TEN ** -(x.places or 0) for name, x in rough.constants.items()}
     constants = {name: x.value for name, x in rough.constants.items()}
     if not points or rough.formula is None:

@@ -7,13 +7,13 @@ from typing import Literal, TypeAlias
 
 from markov_exact.algebra.domains import Condition
 from markov_exact.algebra.entries import ENTRY_TYPES, ClosedForm, Entry, symbols_in
-from markov_exact.algebra.scalars import ONE, Rational, RationalFunction
+from markov_exact.algebra.scalars import ONE, ZERO, Rational, RationalFunction
 from markov_exact.algebra.values import Value, leaves
 from markov_exact.errors import QuestionError
 from markov_exact.marking import cases
 from markov_exact.marking.attempts import Typed
 from markov_exact.marking.constants import with_rounded_constants
-from markov_exact.marking.rounding import is_shown_by, is_within_noise
+from markov_exact.marking.rounding import is_shown_by, is_within_noise, number
 from markov_exact.marking.scope import Scope
 from markov_exact.marking.spellings import Spellings
 from markov_exact.marking.witnesses import Sameness
@@ -49,10 +49,18 @@ class Judge:
 
     def status(self, typed: Typed, due: Entry) -> Status:
         """`unreadable` stands for what is neither proved equal nor shown to differ."""
-        if (same := self.compare(typed.value, due).same) is not False:
-            return "unreadable" if not same else "rounded" if typed.was_rounded else "exact"
+        if (found := self.compare(typed.value, due)).same is not False:
+            return "unreadable" if not found.same else "rounded" if typed.was_rounded else "exact"
         if typed.rough:
-            fits = with_rounded_constants(typed.value, typed.rough, due, self.scope)
+            points = [*self.scope.points(typed.value, due)]
+            fits = with_rounded_constants(typed.value, typed.rough, due, points)
+            if fits and cases.has_pieces(due):  # the samples may miss a case
+                points += self.scope.points(typed.value, due, simple=True)
+                if found.witness:
+                    at = found.witness.point
+                    points.append({name: number(x, 0) or ZERO for name, x in at.items()})
+                # At the edge of a case, a right rounding may fail too.
+                fits = with_rounded_constants(typed.value, typed.rough, due, points) or None
             return "rounded" if fits else "unreadable" if fits is None else "wrong"
         return "rounded" if self.rounds(typed, due) else "wrong"
 

@@ -87,3 +87,30 @@ def test_a_wrong_region_is_told_from_ours_by_a_point():
 )
 def test_the_pole_of_a_condition_is_no_witness(model, attempt, status):
     assert model.optimal_values(start="s").check(attempt).status == status
+
+
+# The worth of a low battery under waiting, recharging and searching.
+LOW = "10, 180/(19 - 9α), 10(27α + 32β - 45αβ - 12)/(19 - 9α - 9β)"
+
+
+@pytest.mark.parametrize(
+    ("model", "start", "attempt", "status"),
+    [
+        (PRIZE, "s", "max(1, cγ²)", "exact"),
+        (PRIZE, "s", "1 - min(0, 1 - max(0, c)γ²)", "exact"),
+        (PRIZE, "s", "max(1, cγ², 1001cγ²/1000 - 1000)", "wrong"),
+        (PRIZE, "s", "max(1, cγ², sqrt(γ))", "unreadable"),
+        (ROBOT, "low", f"Max({LOW})", "exact"),
+    ],
+)
+def test_a_maximum_in_two_symbols(model, start, attempt, status):
+    assert model.optimal_values(start=start).check(attempt).status == status
+
+
+def test_rounded_constants_are_tried_in_a_case_that_the_samples_miss():
+    answer = ROBOT.optimal_values(start="low")
+    assert not answer.check(f"max({LOW.replace('10,', '10.001,')})")
+    assert not answer.check(f"max({LOW.replace('10,', '9.55,')})")
+    third = PRIZE.optimal_values(start="s").at(c="7/3")
+    assert third.check("max(1, 2.33γ²)").status == "rounded"
+    assert not third.check("max(1, 2.35γ²)")
