@@ -42,11 +42,13 @@ Q = learning.replay(
     alpha=0.5,
 )
 SLOW = mx.MarkovChain("0.5 0.3 0.2; 0.2 0.4 0.4; 0 0 1", [1, 2, 3])  # t = (15/4, 35/12)
+RARE = mx.MarkovChain("0 0.1 0.9; 0.1 0.9 0; 0 0 1", [*"abc"])  # t = (20/9, 110/9)
 SUNNY_CHAIN = mx.MarkovChain("0.8 0.2; 0.6 0.4")
 TIMES = WALK.hitting_time([0, 4])
 FACES = gallery("six_faces").hitting_time(6, start=0)
 # From 1, the walk reaches 3 before 0 with probability 1/7.
-WIN = mx.MarkovChain("1 0 0 0; 2/3 0 1/3 0; 0 2/3 0 1/3; 0 0 0 1").hitting_probability(3, start=1)
+BIASED = mx.MarkovChain("1 0 0 0; 2/3 0 1/3 0; 0 2/3 0 1/3; 0 0 0 1")
+WIN, WINS = BIASED.hitting_probability(3, start=1), BIASED.hitting_probability(3)
 # The eigenvalues are 1, 1/2 and 0.
 LAZY = mx.MarkovChain("1/2 1/2 0; 1/4 1/2 1/4; 0 1/2 1/2")
 
@@ -368,6 +370,62 @@ PAGES = {
         . h_1 = 2/3 + h_2/3, h_2 = 2h_1/3
         . h_1 = 6/7
         + So the answer is 1/7"""),
+    "the opposite event, from a line that holds for both": (WIN, "exact", None, """
+        + h_1 = 2h_0/3 + h_2/3
+        . h_0 = 1, h_3 = 0
+        . h_2 = 2h_1/3, so h_1 = 6/7
+        + So the answer is 1/7"""),
+    "the opposite event, and each entry from it": (WINS, "exact", None, """
+        . g_1 = 2/3 + g_2/3, g_2 = 2g_1/3
+        . g_1 = 6/7, g_2 = 4/7
+        + u_1 = 1 - g_1 = 1/7
+        + u_2 = 1 - g_2 = 3/7"""),
+    "a slip in the first line, and the answer in words": (WIN, "exact", "setting up", """
+        ! u_1 = 1/9 + u_2/3
+        + u_2 = 1/3 + 2u_1/3
+        > u_1 = 2/7
+        + The answer is 1/7"""),
+    "a slip in the first line, and the answer under another letter": (WIN, "exact", None, """
+        . Let u_i be the chance to win from i.
+        ! u_1 = 1/9 + u_2/3
+        + u_2 = 1/3 + 2u_1/3
+        > u_1 = 2/7
+        + h_1 = 1/7"""),
+    "a swap is not the opposite": (SUNNY_CHAIN.stationary(state=0), "exact", None, """
+        ! 0.6 π_0 = 0.2 π_1
+        > π_0 = 1/4
+        + The answer is 3/4"""),
+    "a letter that is defined as something else": (SLOW.absorption_time(start=1), "exact", None, """
+        . Let s_i be the length of a stay in i.
+        . s_1 = 1 + 0.5 s_1, so s_1 = 2
+        . s_2 = 1 + 0.4 s_2, so s_2 = 5/3
+        + The answer is 15/4"""),
+    "a slip that fits N": (RARE.absorption_time(start="a"), "exact", "missing-step", """
+        ! k(a) = 0.1 k(b)
+        + k(b) = 1 + 0.1 k(a) + 0.9 k(b)
+        + k(b) = 10 + k(a)
+        > k(a) = 1 + 0.1 k(a)
+        > k(a) = 10/9 ≈ 1.111
+        + The answer is 20/9"""),
+    "values, and a summary of them": (WINS, "exact", None, """
+        + h_2 = 3/7
+        + h_1 = 1/7
+        + h_1 = 1/7, h_2 = 3/7"""),
+    "rounded values are no table": (TIMES, "exact", None, """
+        + k(1) = 1 + k(2)/2
+        + k(1) ≈ 3
+        + k(3) ≈ 3
+        + k(1) = 3, k(2) = 4, k(3) = 3"""),
+    "x as a name": (SLOW.absorption_time(), "exact", None, """
+        + x1 = 1 + 0.5x1 + (3/10)x2
+        + 0.6 x(2) = 1 + 0.2 x(1)
+        + x1 = 15/4, x2 = (7/9) x 15/4 = 35/12"""),
+    "x as a symbol": (mx.MarkovChain("1-x x; 1 0").stationary(state=1), "exact", None, """
+        + π_1 = x(1 - π_1)
+        + 2π_1 = 2x(1 - π_1)
+        + π_1 = x/(1 + x)"""),
+    "x for times": (SLOW.absorption_time(start=1), "exact", None, """
+        + t_1 = 1 + 0.5x3.75 + 0.3x(35/12) = 3.75"""),
     "a slip in the first line": (WIN, "wrong", "transposed", """
         ! u_1 = 2u_2/3
         + u_2 = 1/3 + 2u_1/3

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, compress, pairwise, permutations
 from string import ascii_lowercase
 
 from markov_exact.algebra.entries import ENTRY_TYPES
 from markov_exact.algebra.values import Place
 from markov_exact.errors import MarkovError
-from markov_exact.marking.lines.amounts import NoValue, flat
+from markov_exact.marking.lines.amounts import Amount, NoValue, flat
 from markov_exact.marking.lines.excerpts import ANY_LETTER
 from markov_exact.marking.lines.meanings import Located, Meaning, Meanings
 from markov_exact.marking.lines.references import Reference, Scanner
@@ -32,6 +33,9 @@ _DESCRIBED = re.compile(
     r"(?<![\w.])((?:[^\W\d_](?:, *| and ))*[^\W\d_]) +(?:be|is|are|denotes?|=|:) +"
     r"([^\W\d]{2}[^=.;]*?)"
     r"(?=[.;=]|\Z|,? (?:and )?[^\W\d_] (?:be|is|=) )"
+)
+_DEFINED = re.compile(
+    r"(?<!\w)([^\W\d_])(?:_\S+|\(\w+\)|[0-9i-k]) +(?:be|is|denotes?|=|:) +[a-z]{3}"
 )
 
 
@@ -115,31 +119,55 @@ class Binding:
         credible = {p for p in self.chosen if p in sure or self._is_borne_out(p, p in guessed)}
         credible |= {p for p in self.chosen for q in credible if self._is_like(p, q)}
         if not any(map(self._is_main, credible)):
+            for pattern in [p for p in self.chosen if p not in credible and not self._is_main(p)]:
+                # It fits another step in a line or two, by chance.
+                if own := [x for x in rivals[pattern] if x.step == self.unknowns.main]:
+                    self._vote(pattern, own)
             for pattern in self._of_the_answer():
                 credible |= {p for p in self.chosen if p == pattern or self._is_like(p, pattern)}
         self.chosen = {p: meaning for p, meaning in self.chosen.items() if p in credible}
-        self._doubted = {p for p in credible - {*sure, *guessed} if self._may_be_another(p)}
+        self._doubted = {p for p in credible - {*sure, *guessed} if self._may_be_another(p, prose)}
 
-    def _may_be_another(self, pattern: Pattern) -> bool:
+    def _may_be_another(self, pattern: Pattern, prose: str) -> bool:
         """Whether a name that is taken for the answer may be that of another quantity.
 
         So is e_k if k counts from the other end, and u_i if it is the chance of the opposite.
         """
-        page, is_own = self._equations[pattern], self._is_own(pattern)
-        if not self._is_main(pattern) or self._fits(pattern):
+        if not self._is_main(pattern):
             return False
-        others = [p for p in self.chosen if p[0] != pattern[0] and self._is_main(p)]
-        if not is_own and any(self._uses[p][0].keys and self._fits(p) for p in others):
-            return True  # the page has another letter for the answer
-        if self.chosen[pattern].is_series:  # whose members are told apart only as lines are judged
-            return not is_own and any(map(self._is_own, others))
-        values = [x for _, x in self._values() if x in page]
+        page, is_own = self._equations[pattern], self._is_own(pattern)
         asked = self.meanings.asked
         last = {at: x for at, x in self._values() if at[: len(asked)] == asked[: len(at)]}
         results = [x for x in last.values() if x in page]
-        if self.is_right or self._ends_in_the_answer():
-            return not all(self._score([pattern], [x])[0] for x in results or values)
-        return not (is_own or results or any(map(self._has_the_terms_of_a_rule, page)))
+        values = results or [x for _, x in self._values() if x in page]
+        is_right = self.is_right or self._ends_in_the_answer()
+        is_bypassed = is_right and not all(self._score([pattern], [x])[0] for x in values)
+        others = [p for p in self.chosen if p[0] != pattern[0] and self._is_main(p)]
+        if is_bypassed and self._is_the_opposite(pattern, others):
+            return True
+        if self._fits(pattern):
+            return False
+        rivals = [p for p in others if not is_own and self._uses[p][0].keys and self._fits(p)]
+        if self.chosen[pattern].is_series:  # whose members are told apart only as lines are judged
+            return bool(rivals) or (not is_own and any(map(self._is_own, others)))
+        if set_up := self._set_up(pattern):
+            is_defined = not is_own and pattern[0] in _DEFINED.findall(prose)
+            is_apart = is_bypassed and is_defined and not self._score([pattern], set_up)[0]
+            return is_apart or any(map(self._set_up, rivals))
+        return bool(rivals) or (is_bypassed if is_right else not (is_own or results))
+
+    def _is_the_opposite(self, pattern: Pattern, others: Sequence[Pattern]) -> bool:
+        """Whether its own lines hold for 1 minus the answer. In a distribution that is a swap."""
+        world, shared = self.world, {x for p in others for x in self._equations[p]}
+        self.world = replace(world, value=lambda x: Amount.constant(1 - world.entry(x).value))
+        true, read = self._score(
+            [pattern], [x for x in self._equations[pattern] if x not in shared]
+        )
+        self.world = world
+        return true == read > 0 and not self.unknowns.steps[self.unknowns.main].is_scaled
+
+    def _set_up(self, pattern: Pattern) -> list[Statement]:
+        return [*filter(self._has_the_terms_of_a_rule, self._equations[pattern])]
 
     def _fits(self, pattern: Pattern) -> bool:
         """In most lines, or in the first, which rests on no slip. A step's letter may miss once."""

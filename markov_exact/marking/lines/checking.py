@@ -62,6 +62,11 @@ class Checker:
         outcome = self._in_the_best_world(statement)
         names = flat(x.left.names + x.right.names for x in outcome.pairs if x.status == "false")
         if guess := next(filter(self.binding.is_a_guess, names), None):
+            first, *between, last = statement.sides
+            is_between = not any(map(self.binding.is_a_guess, (*first.names, *last.names)))
+            if between and is_between and statement.is_equation and not statement.continues:
+                ends = replace(statement, sides=(first, last), relations=statement.relations[-1:])
+                return self.judged(ends)
             text = self.binding.references[guess].text
             return Judged(
                 statement, outcome.world, reason=f"it is not clear what {text} stands for"

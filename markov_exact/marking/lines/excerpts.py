@@ -235,7 +235,7 @@ def _cells(line: str) -> list[str]:
 
 def _table(lines: Sequence[str], top: int, head: str, names: Index) -> Iterator[Excerpt]:
     """Each row of a table with headings, as statements such as `V_1(a) = 2`."""
-    if top >= len(lines) or "=" in re.sub(r"\b[knt] ?= ?[0-9]", "", lines[top]):
+    if top >= len(lines) or re.search("[=≈]", re.sub(r"\b[knt] ?= ?[0-9]", "", lines[top])):
         return
     header, unnamed = _cells(lines[top]), f"{ANY_LETTER}^{{#{top}}}"
     for i in range(top + 1, len(lines)):

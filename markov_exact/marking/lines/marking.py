@@ -24,7 +24,7 @@ from markov_exact.marking.lines.excerpts import ANY_LETTER, excerpts
 from markov_exact.marking.lines.line import Kind, Line, LineStatus, Page, worst
 from markov_exact.marking.lines.meanings import Meanings
 from markov_exact.marking.lines.outcome import Judged, Pair
-from markov_exact.marking.lines.references import Scanner
+from markov_exact.marking.lines.references import Scanner, times_sign
 from markov_exact.marking.lines.statements import Side, Statement, as_reference, statements
 from markov_exact.marking.lines.unknowns import Rule, Unknown, Unknowns, letter_of, number_at
 from markov_exact.marking.lines.worlds import World, holds, letter
@@ -83,6 +83,10 @@ class PageMarker:
             bool(found[1:])
             and any(x.subject and not results.is_final(x.subject[0], x) for x in judged)
         )
+        # Values that are found, and then summed up. Two that differ are left to a person.
+        given = flat(x.subject for x in judged)
+        is_summed_up = len({*given}) < len(given) and all(x.status == "true" for x in judged)
+        is_working = is_working or (is_summed_up and bool(lines[1:]))
         return Page(tuple(lines), results.entries(judged), results.ending(judged), is_working)
 
     def _scanner(self, text: str) -> Scanner:
@@ -111,7 +115,9 @@ class PageMarker:
         if unknowns.roots and not re.search("|".join(["lambda", *unknowns.roots.aliases]), text):
             squared = set(re.findall(r"(?<![^\W\d])([xtzrsμ])(?:²|(?:\^|\*\*)\{?2)", text))
             renamed |= dict.fromkeys(squared - symbols, unknowns.roots.aliases[0])
-        return Scanner(symbols, known, constants | customary - {"λ"}, self.meanings.is_key, renamed)
+        constants |= customary - {"λ"}
+        times = times_sign(text, "x" in {*symbols, *renamed})
+        return Scanner(symbols, known, constants, self.meanings.is_key, renamed, times)
 
     def _points(self, page: Sequence[Statement]) -> Iterator[Point]:
         """Some that are not special; for an answer by cases more, and any that are supposed."""

@@ -66,7 +66,8 @@ class Scanner:
     """Puts a word that the grammar takes for a symbol in the place of each reference.
 
     `letters` are those that may be run together as a product, and `constants` those that take no
-    index. `is_key` says whether text may be an index. What is `renamed` stands for a letter.
+    index. `is_key` says whether text may be an index. What is `renamed` stands for a letter, and
+    `times` finds each x that is a sign of multiplication.
     """
 
     symbols: Collection[str]
@@ -74,6 +75,7 @@ class Scanner:
     constants: Collection[str]
     is_key: Callable[[str], bool]
     renamed: Mapping[str, str]
+    times: re.Pattern[str]
     references: dict[str, Reference] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -100,7 +102,7 @@ class Scanner:
         return " ".join(re.sub(r"_\{(\w)\}(?!\w)", r"_\1", retyped(named)).split())
 
     def scanned(self, text: str) -> str:
-        text = re.sub(r"(?<=[0-9)]) ?x ?(?=[0-9(])|(?<=[0-9)]) x (?=\w)", " * ", text)
+        text = self.times.sub(" * ", text)
         if re.search("max|min", text):  # as in max(go: 4, wait: 3)
             text = _OPTION.sub(lambda m: "" if self.is_key(m[1]) else m[0], text)
         parts, done = [], 0
@@ -215,6 +217,15 @@ class Scanner:
         inside = re.sub(r"\{(\w+)\}", r"\1", inside).strip()
         *given, main = split(inside, r"\|")[::-1]
         return tuple(key for part in (*given, main) for key in split(part, r",|→"))
+
+
+def times_sign(page: str, is_symbol: bool) -> re.Pattern[str]:
+    """0.5x2 is a product of numbers, unless x `is_symbol` or the page has names such as x2."""
+    if is_symbol:
+        return re.compile(r"(?<=[0-9)]) x (?=[0-9])")
+    spaced = r"(?<=[0-9)]) x (?=[\w(])"
+    is_indexed = re.search(r"(?m)(?:^|[-+*=(,;:$⇒]|[a-z]{2} ) *x[0-9(]", page)
+    return re.compile(spaced if is_indexed else rf"(?<=[0-9)]) ?x ?(?=[0-9(])|{spaced}")
 
 
 def _name(text: str) -> str:
