@@ -54,7 +54,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.set_threshold(100_000, 20, 1000)  # imports and long jobs keep many small objects alive
+    gc.set_threshold(2_000_000)  # imports and long jobs keep most of their small objects alive
     atexit.register(gc.freeze)  # spares the last collection, which takes as long as a small job
     progress.CLOCK.starts_at_once = True
     run()

@@ -220,6 +220,9 @@ def substituted(part: Part, values: Mapping[str, Scalar]) -> Part:
     return cast(Part, inside(part))
 
 
+_PLAIN = frozenset({Rational, int, str, bool, type(None)})
+
+
 def formulas_within(part: object) -> Iterator[RationalFunction]:
     """Every formula in a model, or in any part or argument of one."""
     if isinstance(part, RationalFunction):
@@ -228,7 +231,7 @@ def formulas_within(part: object) -> Iterator[RationalFunction]:
         yield from part.formulas
     elif isinstance(part, Mapping | list):
         for item in part.values() if isinstance(part, Mapping) else part:
-            if type(item) not in (Rational, int, str):  # spares a call for each of many
+            if type(item) not in _PLAIN:  # spares a call for each of many
                 yield from formulas_within(item)
     elif _is_part(part) and not isinstance(part, Assumptions | Rules | Story):
         yield from formulas_within([getattr(part, f.name) for f in fields(cast(Any, part))])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections import Counter
 from collections.abc import Container, Iterable
 from functools import partial
@@ -60,9 +59,6 @@ def command(
     if template:
         format_of(template, TABLE_FORMATS)
         require_new(template)
-    # The variants and their pages all stay alive, so a search for garbage would find little.
-    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(1_000_000)
     with showing_time("Reading"):
         sheet = load_sheet(file)
     handout = sheet.hand_out(roster, variants=variants, seed=seed, redraw=redraw)

@@ -104,7 +104,7 @@ def _paragraphs_joined(blocks: Iterable[Block], share: Callable[[Block], float])
         for block in rest:
             if are_words and isinstance(last, Paragraph) and isinstance(block, Paragraph):
                 is_new = not block.text or isinstance(block.text[0], Strong)
-                if not is_new and min(share(last), share(block)) < LONGEST_SHORT_SENTENCE:
+                if not is_new and any(share(x) < LONGEST_SHORT_SENTENCE for x in (block, last)):
                     last += block
                     continue
             yield last
