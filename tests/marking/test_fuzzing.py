@@ -82,6 +82,12 @@ def test_any_attempt_gets_a_verdict(answer, data):
     assert_is_verdict(answer.check(working={step: data.draw(attempts)}))
 
 
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: a.result.question.quantity.name)
+def test_an_empty_attempt_gets_a_verdict(answer):
+    for attempt in ([], {}, [[]], "", "none", "[]", "{}"):
+        assert_is_verdict(answer.check(attempt))
+
+
 @given(st.sampled_from(sorted(PAGES)), st.data())
 def test_any_page_gets_a_verdict(name, data):
     text = page_of(name)[1]

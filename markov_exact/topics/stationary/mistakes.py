@@ -111,8 +111,8 @@ def stationary_distributions(result: Result) -> Iterator[Step]:
 
     def for_each(rule: Equality) -> Equality:
         def sides(own: list[Vector]) -> tuple[Value, Value]:
-            left, right = zip(*map(rule.sides, own), strict=True)
-            return dict(enumerate(left, 1)), dict(enumerate(right, 1))
+            pairs = dict(enumerate(map(rule.sides, own), 1))
+            return {k: x for k, (x, _) in pairs.items()}, {k: y for k, (_, y) in pairs.items()}
 
         return Equality(rule.equation, sides)
 
