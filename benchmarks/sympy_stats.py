@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import random
 import signal
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import sympy
@@ -47,6 +49,7 @@ def _out_of_time(*_: object) -> None:
 
 def _milliseconds(job: Callable[[], object], limit: float) -> str:
     clear_cache()
+    gc.collect()
     signal.setitimer(signal.ITIMER_REAL, limit)
     start = time.process_time()
     try:
@@ -65,8 +68,8 @@ def main() -> None:
     options = parser.parse_args()
     cap_memory()
     signal.signal(signal.SIGALRM, _out_of_time)
-    for solver in (_ours, _theirs):  # to leave imports out
-        solver(sympy.Matrix([[0, 1], [1, 0]]), "stationary")
+    for solver, name in product((_ours, _theirs), THEIR_NAMES):  # to leave imports out
+        solver(sympy.Matrix([[0, 1], [0, 1]]), name)
     chains = [(4, False), (40, False), (4, True), (12, True)]
     heads = [f"{size} states" + ", a symbol" * symbolic for size, symbolic in chains]
     print("| ours / sympy.stats |", " | ".join(heads), "|\n|---" + "|--:" * len(heads) + "|")
