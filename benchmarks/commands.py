@@ -94,7 +94,7 @@ def _a_class(students: int, seed: int) -> list[float]:
 
 
 def _sheets(seed: int) -> None:
-    print("\n| the starter sheet, of 8 parts | 30 students | 300 students |\n|---|--:|--:|")
+    print("\n| the starter sheet | 30 students | 300 students |\n|---|--:|--:|")
     jobs = (
         "`sheet --roster FILE -o FILE.tex`",
         "`grade`, all right",

@@ -90,7 +90,7 @@ def _for_column(
     """Without b, as in `harmonic`."""
     has_formulas, A = not A.P.is_rational, A._replace(P=in_one_ring(A.P))
     x, row_of, n = dict(known), A.P.row, len(A.P.labels)
-    gamma, is_scaled, is_general = A.gamma, A.gamma != 1, not A.identity
+    gamma, is_scaled, lacks_identity = A.gamma, A.gamma != 1, not A.identity
     room, short = _Room(), MAX_BITS // (n + 1)
     # A model from rules repeats its rows and blocks, and their entries are the very same objects.
     sums: dict[Hashable, Scalar] = {}
@@ -104,7 +104,7 @@ def _for_column(
             x[s] = ZERO if t == s else x[t]
         elif len(labels) == n:
             return Vector(zip(A.P.labels, _for_block(A, [*A.P.labels], b, x, solved), strict=True))
-        elif len(labels) > 1 or s in row or is_general:
+        elif len(labels) > 1 or s in row or lacks_identity:
             found = _for_block(A, labels, b, x, solved)
             x.update(zip(labels, found, strict=True))
             room.take(found, is_last=len(x) == n)
@@ -121,7 +121,7 @@ def _for_column(
 
 
 def _recipe(row: Mapping[Label, Scalar], x: Sparse, side: Scalar | None) -> Hashable:
-    """Tells a sum that was done before. That takes longer than a sum of fractions does."""
+    """The same for a sum of the very same terms. It pays for formulas, but not for fractions."""
     return (id(side), *map(id, row.values()), *map(id, map(x.__getitem__, row)))
 
 
@@ -236,7 +236,7 @@ def _solve_block(A: Pencil, B: Columns) -> Columns:
         if not (pivot := A.diagonal(A.P.labels[0])):
             raise singular()
         return B if pivot == 1 else [[b[0] / pivot] for b in B]
-    if len(A.P.labels) == 2:  # Cramer's rule is done before the others have cleared denominators
+    if len(A.P.labels) == 2:  # Cramer's rule, which takes less time than clearing denominators
         s, t = A.P.labels
         first, second, to_t, to_s = A.diagonal(s), A.diagonal(t), A.P[s, t], A.P[t, s]
         to_t, to_s = A.gamma * to_t, A.gamma * to_s
