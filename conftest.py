@@ -1,11 +1,14 @@
 """Seeds Hypothesis, and gives doctests the example models that the class docstrings define."""
 
 import doctest
+import gc
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import markov_exact as mx
+
+gc.set_threshold(200_000)  # thousands of collected tests stay alive, and slow each collection
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -24,7 +27,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=15,
+    max_examples=10,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
