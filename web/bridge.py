@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from markov_exact.sheets.copies import Copy
     from markov_exact.solutions.document import Document
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
 
 # The archive that holds each library which the page does not start with.
@@ -76,11 +77,15 @@ def render_with_viz(source: str, program: str) -> str:
 forms.use_graphviz(render_with_viz)
 
 
+def _with_notes(read: Callable[[T], Any], source: T) -> tuple[Any, list[str]]:
+    """The model, and what the reader has to say, such as that it passed over totals."""
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        return read(source), [str(x.message) for x in notes if x.category is UserWarning]
+
+
 @lru_cache(8)
 def _read(text: str) -> tuple[Any, list[str]]:
-    """The model, and what the reader has to say, such as that it passed over totals."""
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
-        return forms.read_model(text), [str(note.message) for note in notes]
+    return _with_notes(forms.read_model, text)
 
 
 def _model(text: str) -> Any:
@@ -136,19 +141,19 @@ def diagram(model: str, at: Mapping[str, str]) -> str:
 @call
 def opened(name: str, base64: str) -> dict[str, object]:
     """The text of a file; a workbook becomes a model file."""
-    notes: list[warnings.WarningMessage] = []
+    notes: list[str] = []
     with TemporaryDirectory() as folder:
         path = Path(folder, Path(name).name)
         path.write_bytes(b64decode(base64))
         try:
             if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-                with warnings.catch_warnings(record=True, action="always") as notes:
-                    mx.load(path).save(path := path.with_suffix(".yaml"))
+                model, notes = _with_notes(mx.load, path)
+                model.save(path := path.with_suffix(".yaml"))
             text = forms.read_text(path)
         except mx.MarkovError as error:
             error.places[:1] = [name]
             raise
-    text = "".join(f"# {x.message}\n" for x in notes if x.category is UserWarning) + text
+    text = "".join(f"# {note}\n" for note in notes) + text
     is_sheet = re.search(r'(?im)^problems *:|"(problems|variants)" *:', text)
     return {"text": text, "is_sheet": bool(is_sheet)}
 
